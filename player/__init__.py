@@ -1,0 +1,1 @@
+"""The Z80 sources, shipped as package data."""

@@ -1,0 +1,1 @@
+"""The demo songs, shipped as package data."""

@@ -1,0 +1,1 @@
+"""TVC Tracker: music for the Videoton TV Computer."""

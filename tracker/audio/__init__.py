@@ -1,0 +1,1 @@
+"""The sound card, driven from a child process."""

@@ -1,0 +1,55 @@
+"""The command line. Commands import what they need when they run, so that --help is quick."""
+
+import io
+import os
+import sys
+
+import click
+
+from tracker.errors import TrackerError
+
+
+class _Commands(click.Group):
+    """Treats anything that is not a command as the editor's arguments."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, "-h", "--help", "--version"):
+            if len(args) > 1 and not any(arg.startswith("-") for arg in args[:2]):
+                return super().parse_args(ctx, args)  # a misspelt command
+            args = ["edit", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except TrackerError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            # Python flushes once more as it exits, and would complain then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as error:
+            raise click.ClickException(str(error)) from error
+        return result
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tvctracker")
+def commands() -> None:
+    """Music for the Videoton TV Computer.
+
+    With no command, 'tvctracker [SONG]' opens the editor.
+
+    \b
+    Example:
+      tvctracker import tune.mid -o tune.tvcsong
+      tvctracker tune.tvcsong
+      tvctracker export tune.tvcsong -o tune.cas
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a title must not crash a legacy console
+    commands(prog_name="tvctracker")

@@ -1,0 +1,48 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.errors import TrackerError, located
+
+if TYPE_CHECKING:
+    from tracker.song.model import Song
+
+# Not checked by click: a file that cannot be read is bad input (status 1), not a wrong call.
+FILE = click.Path(path_type=Path, readable=False)
+
+song_argument = click.argument("song_path", metavar="SONG", type=FILE)
+tune_option = click.option(
+    "--tune", type=click.IntRange(0), metavar="N", help="Which tune, counted from 0."
+)
+mix_option = click.option(
+    "--mix",
+    type=click.Choice(["strict", "smart", "dac"]),
+    help="Mix this way, whatever the song says.",
+)
+
+
+def open_song(path: Path, tune: int | None = None, mix: str | None = None) -> "Song":
+    """The song at `path`, or the demo of that name, with --tune checked and --mix applied."""
+    from dataclasses import replace
+
+    from tracker.engine.timing import check_duration
+    from tracker.song.demos import locate
+    from tracker.song.file import load
+    from tracker.song.model import Mix
+
+    song = load(locate(path))
+    with located(path):
+        check_duration(song)
+        if tune is not None and tune >= len(song.tunes):
+            raise TrackerError(f"there is no tune {tune}; it has 0 to {len(song.tunes) - 1}")
+    if mix:
+        song = replace(song, tunes=tuple(replace(each, mix=Mix(mix)) for each in song.tunes))
+    return song
+
+
+def refuse_to_overwrite_input(source: Path, output: Path) -> None:
+    if source.exists() and output.exists() and source.samefile(output):
+        raise TrackerError(f"{output}: this is the input file; choose another output")

@@ -1,0 +1,91 @@
+"""One track or effect as it plays: its note, its slide and its place in the instrument."""
+
+from collections.abc import Sequence as Listing
+
+from tracker.engine.flatten import NO_SLIDE, Slide, Step
+from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
+from tracker.song.model import FixedNote, Instrument, Sequence
+from tracker.song.notes import clamp_note
+
+SILENCE = Instrument("", Sequence((0,)))
+NOISE_MULTIPLIER = 5
+NOISE_INCREMENT = 119
+
+_LOWEST_PITCH = LOWEST_NOTE * FINE_STEPS
+_HIGHEST_PITCH = HIGHEST_NOTE * FINE_STEPS
+
+
+class Channel:
+    def __init__(self) -> None:
+        self.number: int | None = None  # of the instrument that is playing
+        self.instrument = SILENCE
+        self.level = 0  # this frame's volume
+        # The step that each sequence played last, or -1 before its first.
+        self.volume_step = self.arpeggio_step = self.pitch_step = -1
+        self._pitch = _HIGHEST_PITCH
+        self._fine = 0
+        self._attenuation = 0
+        self._slide = NO_SLIDE
+        self._noise = 0
+
+    def play(self, step: Step, instruments: Listing[Instrument], transpose: int = 0) -> bool:
+        """Take a row; return whether it started an instrument or ended one."""
+        if step.note is not None:
+            self._pitch = clamp_note(step.note + transpose) * FINE_STEPS
+        if step.volume is not None:
+            self._attenuation = MAX_VOLUME - step.volume
+        if step.slide is not None:
+            self._slide = Slide(step.slide.rate, clamp_note(step.slide.target + transpose))
+        if step.attack is None and not step.off:
+            return False
+        self.number = step.attack
+        self.volume_step = self.arpeggio_step = self.pitch_step = -1
+        self.use(instruments)
+        return True
+
+    def use(self, instruments: Listing[Instrument]) -> None:
+        """Look the playing instrument up again, as it may have been edited."""
+        if self.number is not None and self.number >= len(instruments):
+            self.number = None
+        self.instrument = SILENCE if self.number is None else instruments[self.number]
+
+    def tick(self) -> int:
+        """Advance what runs on every frame, heard or not, and return the volume."""
+        volume, pitch = self.instrument.volume, self.instrument.pitch
+        self.volume_step += 1
+        if self.volume_step >= len(volume.steps):
+            self.volume_step = volume.restart
+        self._fine = 0
+        if pitch.steps:
+            self.pitch_step += 1
+            if self.pitch_step >= len(pitch.steps):
+                self.pitch_step = pitch.restart
+            self._fine = pitch.steps[self.pitch_step]
+        rate, target = self._slide
+        if rate:
+            self._pitch += min(max(target * FINE_STEPS - self._pitch, -rate), rate)
+        level = volume.steps[self.volume_step] - self._attenuation
+        self.level = level if level > 0 else 0
+        return self.level
+
+    def sound(self) -> int:
+        """This frame's pitch in sixteenths of a semitone.
+
+        The arpeggio moves on only here, when the channel has the voice, so that it cannot fall
+        into step with the mixer's slots and lose notes.
+        """
+        pitch = self._pitch + self._fine
+        arpeggio = self.instrument.arpeggio
+        if arpeggio.steps:
+            self.arpeggio_step += 1
+            if self.arpeggio_step >= len(arpeggio.steps):
+                self.arpeggio_step = arpeggio.restart
+            step = arpeggio.steps[self.arpeggio_step]
+            if isinstance(step, FixedNote):
+                return (step.note + (self._random() if step.noise else 0)) * FINE_STEPS
+            pitch += step * FINE_STEPS
+        return min(max(pitch, _LOWEST_PITCH), _HIGHEST_PITCH)
+
+    def _random(self) -> int:
+        self._noise = (self._noise * NOISE_MULTIPLIER + NOISE_INCREMENT) & 0xFF
+        return 15 - (self._noise >> 4)

@@ -1,0 +1,26 @@
+"""The TVC's clocks and sound ports."""
+
+from typing import NamedTuple
+
+CLOCK_HZ = 3_125_000
+FRAME_TSTATES = 62_800
+FRAME_HZ = CLOCK_HZ / FRAME_TSTATES
+
+PITCH_RANGE = 4096  # the divider is this minus PITCH
+TONE_STEPS = 16  # divider overflows in one cycle of the square wave
+
+PORT_PITCH_LOW = 0x04
+PORT_PITCH_HIGH = 0x05
+PORT_VOLUME = 0x06
+TONE_ON = 0x10
+VOLUME_SHIFT = 2
+
+
+class PortWrite(NamedTuple):
+    tstate: int
+    port: int
+    value: int
+
+
+def pitch_hz(pitch: int) -> float:
+    return CLOCK_HZ / TONE_STEPS / (PITCH_RANGE - pitch)

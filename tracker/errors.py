@@ -1,0 +1,24 @@
+"""The one exception that is shown to users as a message instead of a traceback."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class TrackerError(Exception):
+    """Bad input or a failed operation; the text says where, and what to do."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a file, line or row in front of any TrackerError raised inside."""
+    try:
+        yield
+    except TrackerError as error:
+        raise type(error)(f"{place}: {error}") from error
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence naming the choice nearest to a misspelt word, or nothing."""
+    nearest = get_close_matches(word, list(choices), n=1, cutoff=0.5)
+    return f" Did you mean {nearest[0]!r}?" if nearest else ""

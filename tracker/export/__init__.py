@@ -1,0 +1,1 @@
+"""From a song to the machine: packer, driver build, assembler and media."""

@@ -1,0 +1,1 @@
+"""From other formats to a song: readers, timed notes, grid, arrangement, patterns."""

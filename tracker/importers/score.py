@@ -1,0 +1,51 @@
+"""Timed notes: what every reader gives, and all that the pipeline knows of the source."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from tracker.song.model import Instrument
+
+
+class Drum(StrEnum):
+    """The values are the names of presets."""
+
+    KICK = "Kick"
+    SNARE = "Snare"
+    HI_HAT = "Hi-hat"
+    TOM = "Tom"
+    CRASH = "Crash"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    start: float  # seconds
+    end: float
+    pitch: int  # a MIDI number, the musical pitch; meaningless for a drum
+    sound: Instrument  # how it would best be played; the pipeline merges the rare ones
+    loudness: float = 1.0  # 0 to 1
+    drum: Drum | None = None
+    legato: bool = False  # carries on from the part's last note with no new attack
+
+
+@dataclass(frozen=True)
+class Part:
+    number: int  # MIDI channel, SID voice or MOD channel, from 1
+    name: str
+    notes: tuple[Note, ...]  # by start
+
+
+@dataclass(frozen=True)
+class Score:
+    kind: str  # "MIDI", "PSID" and so on, for the report
+    title: str
+    author: str
+    parts: tuple[Part, ...]
+    duration: float  # seconds
+    # The time of each beat by the source's own clock, which live playing may ignore.
+    beats: tuple[float, ...] = ()
+    beats_a_bar: int = 4
+    # For register dumps, the seconds between calls of the play routine: onsets fall on these.
+    tick: float | None = None
+    # Where the source goes on after `duration`, when it says so.
+    loop_start: float | None = None
+    warnings: tuple[str, ...] = field(default=())

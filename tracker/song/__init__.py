@@ -1,0 +1,1 @@
+"""The song model, its text notation and its file."""

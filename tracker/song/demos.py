@@ -1,0 +1,28 @@
+"""The songs that come with the package. `demo:NAME` stands for one wherever a song is named."""
+
+from importlib import resources
+from pathlib import Path
+
+from tracker.errors import TrackerError
+from tracker.song.file import SUFFIX
+
+PREFIX = "demo:"
+
+
+def demo_paths() -> dict[str, Path]:
+    folder = Path(str(resources.files("tracker.songs")))
+    return {path.stem: path for path in sorted(folder.glob(f"*{SUFFIX}"))}
+
+
+def is_demo(path: Path) -> bool:
+    """A demo belongs to the installation, so a changed one is saved elsewhere."""
+    return path.resolve() in {demo.resolve() for demo in demo_paths().values()}
+
+
+def locate(path: Path) -> Path:
+    if not str(path).startswith(PREFIX):
+        return path
+    name, demos = str(path).removeprefix(PREFIX), demo_paths()
+    if name not in demos:
+        raise TrackerError(f"there is no demo {name!r}; the demos are {', '.join(demos)}")
+    return demos[name]

@@ -1,0 +1,163 @@
+"""The song, as immutable values: an edit makes a new Song that shares what did not change."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+NOTE_OFF = -1
+TRACK_NAMES = ("lead", "bass")
+
+
+class Mix(StrEnum):
+    STRICT = "strict"
+    SMART = "smart"
+    DAC = "dac"
+
+
+class CommandKind(StrEnum):
+    UP = "U"
+    DOWN = "D"
+    GLIDE = "G"
+    SPEED = "S"
+    CUE = "C"
+
+
+class Command(NamedTuple):
+    kind: CommandKind
+    value: float  # whole, except for a speed
+
+
+class Row(NamedTuple):
+    note: int | None = None  # a MIDI number or NOTE_OFF
+    instrument: int | None = None
+    volume: int | None = None
+    command: Command | None = None
+    legato: bool = False  # written in the instrument's place, so never set together with one
+
+
+EMPTY_ROW = Row()
+
+
+class Remark(NamedTuple):
+    """A comment that a person wrote in the file, kept so that a save can put it back."""
+
+    anchor: str | int  # a key, a row number, or "" for the table's header
+    text: str
+    inline: bool  # after its anchor on the same line, rather than above it
+
+
+Remarks = tuple[Remark, ...]
+
+
+class FixedNote(NamedTuple):
+    """An arpeggio step that ignores the played note. With `noise` it is randomly raised."""
+
+    note: int
+    noise: bool = False
+
+
+ArpeggioStep = int | FixedNote
+StepT = TypeVar("StepT", bound=ArpeggioStep, covariant=True)
+
+
+@dataclass(frozen=True)
+class Sequence(Generic[StepT]):
+    """One value a frame. After the last it goes back to `loop`, or holds if there is none."""
+
+    steps: tuple[StepT, ...] = ()
+    loop: int | None = None
+
+    @property
+    def restart(self) -> int:
+        """The step that follows the last."""
+        return len(self.steps) - 1 if self.loop is None else self.loop
+
+
+@dataclass(frozen=True)
+class Instrument:
+    name: str
+    volume: Sequence[int] = field(default=Sequence((15,)))  # never empty
+    arpeggio: Sequence[ArpeggioStep] = field(default=Sequence())
+    pitch: Sequence[int] = field(default=Sequence())
+    remarks: Remarks = field(default=(), compare=False)
+
+    @cached_property
+    def is_drum(self) -> bool:
+        """Whether it sounds the same on every note."""
+        steps = self.arpeggio.steps
+        return bool(steps) and all(isinstance(step, FixedNote) for step in steps)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    name: str
+    rows: tuple[Row, ...]
+    remarks: Remarks = field(default=(), compare=False)
+
+
+class Order(NamedTuple):
+    pattern: str
+    transpose: int = 0
+
+
+@dataclass(frozen=True)
+class Track:
+    orders: tuple[Order, ...] = ()
+    loop: int | None = None  # the order that follows the last; None ends the track
+
+
+@dataclass(frozen=True)
+class Tune:
+    name: str
+    lead: Track = Track()
+    bass: Track = Track()
+    speed: float = 6  # frames a row
+    mix: Mix = Mix.SMART
+    slot: int = 2  # frames for which a track keeps the voice
+    beat: int = 4  # rows a beat
+    bar: int = 16  # rows a bar
+    remarks: Remarks = field(default=(), compare=False)
+
+    @property
+    def tracks(self) -> tuple[Track, Track]:
+        return self.lead, self.bass
+
+
+@dataclass(frozen=True)
+class Effect:
+    name: str
+    rows: tuple[Row, ...]
+    speed: float = 2
+    priority: int = 0  # it interrupts effects of the same or a lower priority
+    remarks: Remarks = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class Song:
+    title: str = ""
+    author: str = ""
+    instruments: tuple[Instrument, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
+    tunes: tuple[Tune, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    budget: int | None = None  # bytes that the export should fit in
+    remarks: Remarks = field(default=(), compare=False)
+    # The text it was read from, so that saving it unchanged changes no byte.
+    source: str = field(default="", compare=False, repr=False)
+
+    @cached_property
+    def pattern_named(self) -> Mapping[str, Pattern]:
+        return {pattern.name: pattern for pattern in self.patterns}
+
+    def order_rows(self, track: Track) -> list[int]:
+        """The row on which each order starts, then the track's length."""
+        starts = [0]
+        for order in track.orders:
+            starts.append(starts[-1] + len(self.pattern_named[order.pattern].rows))
+        return starts
+
+    def tune_rows(self, tune: Tune) -> int:
+        """The rows of one pass, which lasts as long as the longer track."""
+        return max(self.order_rows(track)[-1] for track in tune.tracks)

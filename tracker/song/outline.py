@@ -1,0 +1,63 @@
+"""What tomllib forgets: the line of each key, and the comments."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from tracker.song.model import Remark
+
+END = "end of table"  # the anchor of comments that nothing follows
+
+_TOKEN = re.compile(
+    r"""(?P<comment>\#[^\r\n]*)
+      | \"{3}(?:[^"\\]++|\\.|"(?!""))*+"{3,5} | '{3}.*?'{3,5}
+      | "(?:[^"\\]++|\\.)*+" | '[^']*'
+      | [][{}=\n] | [^][{}=\s"'\#]+""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+@dataclass
+class Section:
+    lines: dict[str, int] = field(default_factory=dict)  # by key; "" is the header
+    # Where a multi-line string's content starts, by key.
+    content_lines: dict[str, int] = field(default_factory=dict)
+    remarks: list[Remark] = field(default_factory=list)
+
+
+def outline(text: str) -> defaultdict[tuple[str, int], Section]:
+    """The sections of valid TOML by table name and number; ("", 0) is the top of the file."""
+    sections: defaultdict[tuple[str, int], Section] = defaultdict(Section)
+    seen: Counter[str] = Counter()
+    section = sections["", 0]
+    waiting: list[str] = []  # comments above a statement that has not begun yet
+    key: str | None = None
+    line, depth = 1, 0
+    tokens = _TOKEN.finditer(text)
+    for match in tokens:
+        token = match[0]
+        if match["comment"]:
+            if key is None:
+                waiting.append(token.rstrip())
+            else:
+                section.remarks.append(Remark(key, token.rstrip(), inline=depth == 0))
+        elif token == "\n":
+            key = key if depth else None
+        elif key is None:
+            key = token.strip("\"'")
+            if token == "[":
+                while (table := next(tokens)[0]) == "[":
+                    depth += 1
+                table, key, depth = table.strip("\"'"), "", depth + 1
+                section = sections[table, seen[table]]
+                seen[table] += 1
+            section.lines.setdefault(key, line)
+            section.remarks += [Remark(key, comment, inline=False) for comment in waiting]
+            waiting = []
+        elif token[:3] in ("'''", '"""'):
+            section.content_lines[key] = line + token.startswith(("\n", "\r\n"), 3)
+        else:
+            depth += (token in ("[", "{")) - (token in ("]", "}"))
+        line += token.count("\n")
+    sections["", 0].remarks += [Remark(END, comment, inline=False) for comment in waiting]
+    return sections

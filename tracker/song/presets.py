@@ -1,0 +1,65 @@
+"""Ready-made instruments, and the song that the editor starts from."""
+
+from tracker.song.model import EMPTY_ROW, Instrument, Order, Pattern, Sequence, Song, Track, Tune
+from tracker.song.sequences import parse_arpeggio, parse_pitch, parse_volume
+
+
+def instrument(name: str, volume: str, arpeggio: str = "", pitch: str = "") -> Instrument:
+    return Instrument(name, parse_volume(volume), parse_arpeggio(arpeggio), parse_pitch(pitch))
+
+
+def envelope(attack: int, decay: int, sustain: int, peak: int = 15) -> Sequence[int]:
+    """Rise to `peak` over `attack` frames, then fall to `sustain` over `decay` frames."""
+    rise = [max(1, round(peak * (frame + 1) / (attack + 1))) for frame in range(attack)]
+    fall = [round(peak + (sustain - peak) * frame / decay) for frame in range(decay)]
+    return Sequence((*rise, *fall, sustain))
+
+
+_VIBRATO = "0*12 | 1 3 3 1 -1 -3 -3 -1"
+_CHORD_VOLUME = "13*3 12*3 11*3 10*3 9*6 8"
+
+PRESET_GROUPS: dict[str, tuple[Instrument, ...]] = {
+    "Leads": (
+        instrument("Lead", "15*2 14*2 13*4 12*8 11"),
+        instrument("Singing lead", "13 15*3 14*4 13*8 12", pitch=_VIBRATO),
+        instrument("Piano", "15*2 13*2 12*3 11*4 10*5 9*6 8*8 7*10 6*12 5*16 4"),
+        instrument("Pluck", "15*2 12*2 10*2 8*2 6*3 4*4 3*5 2*6 1*6 0"),
+        instrument("Bell", "15*2 13*2 11*3 9*4 7*6 5*8 3*10 2*10 1*10 0", "12 0"),
+        instrument("Flute", "7 10 12*6 11", pitch=_VIBRATO),
+        instrument("Strings", "6 8 10 11 12*8 11"),
+        instrument("Brass", "11 14 15*3 14*3 13*6 12"),
+        instrument("Organ", "13*2 12"),
+    ),
+    "Basses": (
+        instrument("Bass", "15*4 14*2 13*2 12*4 11*8 10"),
+        instrument("Short bass", "15*4 13*2 10 7 4 0"),
+        instrument("Slap bass", "15*4 13*2 12*2 11*4 10*6 9", "12 0"),
+        instrument("Kick bass", "15*4 14*2 13*2 12*4 11", "D-4 F-3 0"),
+    ),
+    "Chords": (
+        instrument("Major", _CHORD_VOLUME, "| 0 4 7"),
+        instrument("Minor", _CHORD_VOLUME, "| 0 3 7"),
+        instrument("Seventh", _CHORD_VOLUME, "| 0 4 7 10"),
+        instrument("Fifth", _CHORD_VOLUME, "| 0 7 12"),
+        instrument("Octave", _CHORD_VOLUME, "| 0 12"),
+    ),
+    "Drums": (
+        instrument("Kick", "15*3 13 9 0", "G-3 C-3 G-2 D-2 A-1"),
+        instrument("Snare", "15 14 13 11 8 5 0", "A-3 | ?C-6"),
+        instrument("Hi-hat", "9 6 3 0", "| ?A-6"),
+        instrument("Tom", "15 14 13 11 9 6 0", "D-4 B-3 G-3 E-3 D-3 C-3"),
+        instrument("Crash", "13*2 11*2 9*2 7*3 5*3 3*4 1*4 0", "| ?F-6"),
+    ),
+}
+PRESETS = {preset.name: preset for group in PRESET_GROUPS.values() for preset in group}
+
+
+def new_song() -> Song:
+    names = ("Lead", "Bass", "Kick", "Snare", "Hi-hat", "Pluck", "Major", "Minor")
+    empty = (EMPTY_ROW,) * 64
+    return Song(
+        title="Untitled",
+        instruments=tuple(PRESETS[name] for name in names),
+        patterns=(Pattern("lead 1", empty), Pattern("bass 1", empty)),
+        tunes=(Tune("Main", Track((Order("lead 1"),), 0), Track((Order("bass 1"),), 0)),),
+    )

@@ -1,0 +1,83 @@
+"""An instrument's sequences as text: `15 13*4 | 10 9` holds 13 for four frames, then loops."""
+
+import re
+from collections.abc import Callable
+from itertools import groupby
+from typing import TypeVar
+
+from tracker.errors import TrackerError
+from tracker.song import limits
+from tracker.song.model import ArpeggioStep, FixedNote, Sequence
+from tracker.song.notes import note_name, parse_note
+
+_StepT = TypeVar("_StepT", bound=ArpeggioStep)
+_SHORTEST_WRITTEN_RUN = 3
+HIGHEST_NOISE_NOTE = limits.HIGHEST_NOTE - limits.NOISE_SPREAD + 1
+
+
+def parse_volume(text: str) -> Sequence[int]:
+    sequence = _parse(text, lambda word: _number(word, 0, limits.MAX_VOLUME))
+    if not sequence.steps:
+        raise TrackerError("a volume sequence needs at least one step")
+    return sequence
+
+
+def parse_pitch(text: str) -> Sequence[int]:
+    return _parse(text, lambda word: _number(word, -limits.MAX_FINE_PITCH, limits.MAX_FINE_PITCH))
+
+
+def parse_arpeggio(text: str) -> Sequence[ArpeggioStep]:
+    return _parse(text, _arpeggio_step)
+
+
+def format_step(step: ArpeggioStep) -> str:
+    if isinstance(step, FixedNote):
+        return "?" * step.noise + note_name(step.note)
+    return str(step)
+
+
+def format_sequence(sequence: Sequence[ArpeggioStep]) -> str:
+    if sequence.loop is None:
+        return " ".join(_words(sequence.steps))
+    head, tail = sequence.steps[: sequence.loop], sequence.steps[sequence.loop :]
+    return " ".join([*_words(head), "|", *_words(tail)])
+
+
+def _words(steps: tuple[ArpeggioStep, ...]) -> list[str]:
+    words = []
+    for word, run in groupby(map(format_step, steps)):
+        count = len(list(run))
+        words += [f"{word}*{count}"] if count >= _SHORTEST_WRITTEN_RUN else [word] * count
+    return words
+
+
+def _parse(text: str, parse_step: Callable[[str], _StepT]) -> Sequence[_StepT]:
+    steps: list[_StepT] = []
+    loop = None
+    for word in re.findall(r"\||[^\s,|]+", text):
+        if word == "|":
+            if loop is not None:
+                raise TrackerError("a sequence has one loop mark '|' at most")
+            loop = len(steps)
+            continue
+        step, star, count = word.partition("*")
+        steps += [parse_step(step)] * (_number(count, 1, limits.MAX_SEQUENCE_STEPS) if star else 1)
+        if len(steps) > limits.MAX_SEQUENCE_STEPS:
+            raise TrackerError(f"a sequence has {limits.MAX_SEQUENCE_STEPS} steps at most")
+    if loop == len(steps):
+        raise TrackerError("the loop mark '|' needs a step after it")
+    return Sequence(tuple(steps), loop)
+
+
+def _arpeggio_step(word: str) -> ArpeggioStep:
+    if word.startswith("?"):
+        return FixedNote(parse_note(word[1:], HIGHEST_NOISE_NOTE), noise=True)
+    if word[:1].isalpha():
+        return FixedNote(parse_note(word))
+    return _number(word, -limits.MAX_ARPEGGIO, limits.MAX_ARPEGGIO)
+
+
+def _number(word: str, lowest: int, highest: int) -> int:
+    if not re.fullmatch(r"[-+]?[0-9]{1,9}", word) or not lowest <= int(word) <= highest:
+        raise TrackerError(f"{word!r} must be a whole number from {lowest} to {highest}")
+    return int(word)

@@ -49,3 +49,13 @@ class Score:
     # Where the source goes on after `duration`, when it says so.
     loop_start: float | None = None
     warnings: tuple[str, ...] = field(default=())
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a file does not say about itself. None leaves the choice to the reader."""
+
+    subtune: int | None = None  # from 1
+    seconds: float | None = None  # stop reading after this long
+    rate: float | None = None  # calls of the play routine a second
+    ntsc: bool = False

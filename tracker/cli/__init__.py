@@ -6,6 +6,8 @@ import sys
 
 import click
 
+from tracker.cli.render import render
+from tracker.cli.trace import trace
 from tracker.errors import TrackerError
 
 
@@ -47,6 +49,10 @@ def commands() -> None:
       tvctracker tune.tvcsong
       tvctracker export tune.tvcsong -o tune.cas
     """
+
+
+commands.add_command(render)
+commands.add_command(trace)
 
 
 def main() -> None:

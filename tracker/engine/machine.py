@@ -1,7 +1,5 @@
 """The TVC's clocks and sound ports."""
 
-from typing import NamedTuple
-
 CLOCK_HZ = 3_125_000
 FRAME_TSTATES = 62_800
 FRAME_HZ = CLOCK_HZ / FRAME_TSTATES
@@ -14,12 +12,6 @@ PORT_PITCH_HIGH = 0x05
 PORT_VOLUME = 0x06
 TONE_ON = 0x10
 VOLUME_SHIFT = 2
-
-
-class PortWrite(NamedTuple):
-    tstate: int
-    port: int
-    value: int
 
 
 def pitch_hz(pitch: int) -> float:

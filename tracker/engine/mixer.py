@@ -26,8 +26,8 @@ class Mixer:
         if not self.strict:
             self._start_slot(track)
 
-    def choose(self, lead_volume: int, bass_volume: int) -> Source:
-        if self.strict:
+    def choose(self, lead_volume: int, bass_volume: int, alone: bool = False) -> Source:
+        if self.strict and not alone:
             return self.turn
         if self.turn is Source.LEAD:
             return Source.LEAD if lead_volume else Source.BASS

@@ -139,7 +139,7 @@ class Sequencer:
         if self.mix is Mix.DAC:
             voices = self._voice(Source.LEAD, lead), self._voice(Source.BASS, bass)
             return (self._effect_voice(), voices[1]) if overlaid else voices
-        source = self._mixer.choose(lead, bass)
+        source = self._mixer.choose(lead, bass, alone=bool(self.muted))
         voice = self._voice(source, bass if source is Source.BASS else lead)
         if overlaid and not self._bass_keeps(voice, attack):
             voice = self._effect_voice()

@@ -1,0 +1,43 @@
+import sys
+from pathlib import Path
+
+import click
+
+from tracker.cli import options
+
+
+@click.command()
+@options.song_argument
+@click.option(
+    "--frames", type=click.IntRange(0), metavar="N", help="How many; one pass by default."
+)
+@options.tune_option
+@options.mix_option
+@click.option("--voices", is_flag=True, help="Show lead and bass apart, as dac mixing plays them.")
+def trace(
+    song_path: Path, frames: int | None, tune: int | None, mix: str | None, voices: bool
+) -> None:
+    """Print the pitch and volume of every frame as CSV.
+
+    A pitch is the 12-bit port value, and 0 on a silent frame. Without --voices this is what
+    TvcFrame plays, which for a dac tune is its smart mix.
+
+    \b
+    Example:
+      tvctracker trace demo:first-light --frames 8
+    """
+    from tracker.engine.sequencer import Sequencer
+    from tracker.engine.timing import tune_frames
+    from tracker.song.model import Mix
+
+    song = options.open_song(song_path, tune, mix)
+    chosen = song.tunes[tune or 0]
+    mixing = Mix.DAC if voices else chosen.mix
+    if mixing is Mix.DAC and not voices:
+        mixing = Mix.SMART
+        click.echo("This is the dac tune on one voice; add --voices to see both.", err=True)
+    sequencer = Sequencer(song, tune or 0, mixing)
+    print("frame,lead_pitch,lead_volume,bass_pitch,bass_volume" if voices else "frame,pitch,volume")
+    for number in range(tune_frames(song, chosen) if frames is None else frames):
+        columns = "".join(f",{voice.pitch},{voice.volume}" for voice in sequencer.frame())
+        sys.stdout.write(f"{number}{columns}\n")

@@ -44,7 +44,7 @@ def test_symbols_keep_their_spelling_and_may_refer_forward():
 
 
 @pytest.mark.parametrize(
-    ("expression", "value"), [("2+3*4", 14), ("2*3-4*5", -14), ("-1+3", 2), ("2*-3", -6)]
+    ("expression", "value"), [("2+3*4", 14), ("2*3-4*5", -14), ("-2*3", -6), ("2*-3", -6)]
 )
 def test_precedence(expression, value):
     assert assemble(f"X: EQU {expression}").symbols["X"] == value
@@ -72,6 +72,7 @@ def test_the_first_org_places_the_code_and_later_ones_pad():
         ("\n LD (BC),B", "not a Z80 instruction"),
         ("\n BIT 8,A", "not a Z80 instruction"),
         ("\n LD A,10h", "cannot read the expression"),
+        ("\n LD A,(IX-1+3)", "pasmo would negate all"),
         ("\nNOP", "cannot read"),
         ("\nHL: NOP", "cannot be a label"),
     ],

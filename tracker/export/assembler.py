@@ -64,6 +64,8 @@ def _expression(text: str) -> _Expression:
             number *= int(decimal) if decimal else int(hexadecimal, 16)
         terms.append((-number if minus else number, names))
         position = factor.end()
+    if text.startswith("-") and len(terms) > 1:
+        raise TrackerError(f"pasmo would negate all of {text!r}; put a positive term first")
     return tuple(terms)
 
 
@@ -91,7 +93,7 @@ def _instruction(mnemonic: str, operands: list[str]) -> list[_Part]:
         elif indexed := _INDEXED.fullmatch(operand):
             index, offset = indexed[1].upper(), indexed[2] or ""
             shapes.append(f"({index})" if mnemonic == "JP" and not offset else f"({index}+#)")
-            values.append(_expression(f"0{offset}"))
+            values.append(_expression(offset.removeprefix("+") or "0"))
         elif mnemonic in NUMBERED and position == 0:
             number = _constant(_expression(operand))
             if number is None:
@@ -192,7 +194,8 @@ class _Assembler:
 
     def lay_out(self, source: str) -> None:
         """Give every label its address and every line its room."""
-        for self.line_number, text in enumerate(source.splitlines(), 1):
+        for number, text in enumerate(source.splitlines(), 1):
+            self.line_number = number
             line = _parse(text)
             if line.directive == "ORG":
                 self._move_to(self.symbols.evaluate(line.arguments[0]))
@@ -202,20 +205,21 @@ class _Assembler:
                     line.label, line.arguments[0] if line.directive == "EQU" else here
                 )
             if line.directive == "EQU":
-                self._open_lines.append((self.line_number, 0, line))
+                self._open_lines.append((number, 0, line))
             elif line.directive == "DS":
                 self._reserve(*map(self.symbols.evaluate, line.arguments))
             elif len(line.parts) == 1 and isinstance(line.parts[0], bytes):
                 self.code += line.parts[0]
             elif line.parts:
-                self._open_lines.append((self.line_number, len(self.code), line))
+                self._open_lines.append((number, len(self.code), line))
                 self.code += bytes(line.size)
             if self.origin + len(self.code) > MEMORY_SIZE:
                 raise TrackerError("the code runs past the end of memory at $FFFF")
 
     def fill_in(self) -> None:
         """Complete the lines that refer to labels."""
-        for self.line_number, offset, line in self._open_lines:
+        for number, offset, line in self._open_lines:
+            self.line_number = number
             if line.label and line.directive == "EQU":
                 self.symbols.value(line.label)
             for part in line.parts:

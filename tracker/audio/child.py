@@ -1,0 +1,133 @@
+"""The audio process: commands on standard input, statuses on standard output.
+
+It is a process of its own so that nothing the editor does can hold up the sound.
+"""
+
+import gc
+import os
+import signal
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO, cast
+
+from tracker.audio import messages
+from tracker.audio.messages import Command, send
+from tracker.audio.output import Output, Silence, SoundCard, devices
+from tracker.audio.playback import Playback
+from tracker.engine.machine import FRAME_HZ
+from tracker.engine.render import Renderer
+from tracker.errors import TrackerError
+from tracker.song.model import Song
+
+_SCOPE_SAMPLES = 120
+_AWAKE_FRAMES = round(10 * FRAME_HZ)  # of silence before the device rests; waking it takes time
+_SWITCH_SECONDS = 0.0003  # the longest that a seek keeps the interpreter from the sound
+_GRACE_SECONDS = 1
+
+
+class Server:
+    def __init__(self, output: Output, inbox: "SimpleQueue[Command | None]", pipe: IO[bytes]):
+        self._output, self._inbox, self._pipe = output, inbox, pipe
+        self._playback = Playback(ThreadPoolExecutor(1).submit)
+        self._renderer = Renderer(output.rate)
+        self._quiet_frames = _AWAKE_FRAMES
+        self._dropouts = 0
+        self._reported = messages.Status()
+
+    def run(self) -> None:
+        while self._take_commands():
+            if self._playback.sounding:
+                self._quiet_frames = 0
+            if self._quiet_frames < _AWAKE_FRAMES:
+                self._play_frame()
+            else:
+                self._report(self._playback.status(), 0)
+        self._output.rest()
+
+    def _take_commands(self) -> bool:
+        """Obey what has arrived, waiting for it if the device is at rest. False at the end."""
+        timeout: float | None = 0
+        if self._quiet_frames >= _AWAKE_FRAMES:
+            if self._playback.waiting:
+                timeout = 0.002
+            elif not self._playback.sounding:
+                self._output.rest()
+                gc.collect()
+                timeout = None
+        try:
+            while (command := self._inbox.get(timeout=timeout)) is not None:
+                self._playback.obey(command)
+                timeout = 0
+        except Empty:
+            return True
+        return False
+
+    def _play_frame(self) -> None:
+        samples = self._renderer.render([self._playback.frame()])
+        self._dropouts += self._output.write(samples)
+        self._quiet_frames += 1
+        status = self._playback.status()
+        if status.sources:
+            step = len(samples) // _SCOPE_SAMPLES
+            status = status._replace(scope=tuple(samples[::step][:_SCOPE_SAMPLES].tolist()))
+        # A write returns with the buffer full, and this frame at its far end.
+        self._report(status, max(self._output.latency - 1 / FRAME_HZ, 0))
+
+    def _report(self, status: messages.Status, delay: float) -> None:
+        status = status._replace(dropouts=self._dropouts)
+        if status != self._reported:
+            self._reported = status
+            send(self._pipe, messages.Played(status, delay))
+
+
+def _listen(inbox: "SimpleQueue[Command | None]") -> None:
+    song = Song()
+    try:
+        for message in messages.receive(sys.stdin.buffer):
+            if isinstance(message, messages.SendSong):
+                song = message.change.apply(song)
+                message = messages.SetSong(song, message.tune)
+            inbox.put(cast(Command, message))
+    finally:
+        inbox.put(None)
+        time.sleep(_GRACE_SECONDS)
+        os._exit(0)  # even if a device has hung the main thread
+
+
+def _serve(device: str, pipe: IO[bytes]) -> None:
+    inbox: SimpleQueue[Command | None] = SimpleQueue()
+    Thread(target=_listen, args=[inbox], daemon=True).start()
+    output: Output
+    try:
+        output, problem = SoundCard(device), None
+    except TrackerError as error:
+        output, problem = Silence(), str(error)
+    server = Server(output, inbox, pipe)
+    # A collection can outlast the buffer, so it waits until the device rests.
+    gc.freeze()
+    gc.disable()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    send(pipe, messages.Opened(problem))
+    server.run()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
+    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # sound libraries print there too
+    try:
+        if sys.argv[1] == "list":
+            send(pipe, devices())
+        else:
+            _serve(sys.argv[2], pipe)
+    except Exception as error:
+        send(pipe, messages.Crashed(str(error) or type(error).__name__))
+    finally:
+        os._exit(0)  # without waiting for a seek, or for a thread that is reading
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""What passes between the client and the audio process, as pickles on a private pipe."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO, NamedTuple
+
+from tracker.engine.mixer import Source
+from tracker.song.model import Pattern, Song
+
+
+class ChannelStatus(NamedTuple):
+    instrument: int | None = None
+    level: int = 0  # its volume, whether or not it has the voice
+    # The step that each sequence played last, or -1 before its first.
+    volume_step: int = -1
+    arpeggio_step: int = -1
+    pitch_step: int = -1
+
+
+class Status(NamedTuple):
+    """One frame of playback."""
+
+    playing: bool = False  # a tune or a loop; a preview, an effect or one row does not count
+    row: int | None = None  # on the tune's time axis, folded back where the tune loops
+    positions: tuple[int | None, ...] = (None, None)  # each track's own row, None once it ends
+    frames: int = 0  # played since the last `play` or `loop`
+    sources: tuple[Source, ...] = ()  # who is heard: none, one, or two in `dac` mixing
+    channels: tuple[ChannelStatus, ...] = (ChannelStatus(),) * len(Source)  # by Source
+    effect: int | None = None
+    effect_row: int | None = None
+    previewing: bool = False  # a previewed note is on the EFFECT channel
+    scope: tuple[int, ...] = ()  # 16-bit samples across the frame; empty in silence
+    dropouts: int = 0
+    request: int = 0  # how many Play and Stop commands have arrived
+
+
+class SongChange(NamedTuple):
+    """A song, with each pattern that the last one had too replaced by its number there."""
+
+    shell: Song
+    patterns: tuple[Pattern | int, ...]
+
+    @classmethod
+    def between(cls, before: Song, after: Song) -> "SongChange":
+        numbers = {id(pattern): number for number, pattern in enumerate(before.patterns)}
+        patterns = tuple(numbers.get(id(pattern), pattern) for pattern in after.patterns)
+        return cls(replace(after, patterns=(), source=""), patterns)
+
+    def apply(self, before: Song) -> Song:
+        patterns = (before.patterns[it] if isinstance(it, int) else it for it in self.patterns)
+        return replace(self.shell, patterns=tuple(patterns))
+
+
+class SetSong(NamedTuple):
+    song: Song
+    tune: int = 0
+
+
+class SendSong(NamedTuple):
+    """SetSong as it travels."""
+
+    change: SongChange
+    tune: int
+
+
+class Play(NamedTuple):
+    row: int = 0
+    loop: range | None = None  # rows to repeat
+    frames: int | None = None  # stop after this many
+    one_row: bool = False  # let this row ring, and start no other
+
+
+class MoveLoop(NamedTuple):
+    rows: range
+
+
+class Stop(NamedTuple):
+    pass
+
+
+class Mute(NamedTuple):
+    tracks: frozenset[Source]
+
+
+class Preview(NamedTuple):
+    note: int
+    instrument: int
+    volume: int
+    frames: int
+
+
+class Fire(NamedTuple):
+    effect: int
+    transpose: int = 0
+
+
+Command = SetSong | Play | MoveLoop | Stop | Mute | Preview | Fire
+
+
+class Opened(NamedTuple):
+    problem: str | None  # why there is no sound
+
+
+class Played(NamedTuple):
+    status: Status
+    delay: float  # seconds until it leaves the loudspeaker
+
+
+class Crashed(NamedTuple):
+    reason: str
+
+
+class Device(NamedTuple):
+    number: int
+    name: str
+    system: str  # ALSA, Core Audio, MME and the like
+    default: bool
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Iterator[object]:
+    """Each message, until the other end closes or dies."""
+    while True:
+        try:
+            yield pickle.load(pipe)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            return

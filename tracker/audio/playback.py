@@ -1,0 +1,190 @@
+"""What to play on each frame, given the commands so far. No clock, no pipe, no sound card."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from tracker.audio import messages
+from tracker.audio.messages import ChannelStatus, Command, Play, Status
+from tracker.audio.seeking import HOLD, LiveSequencer, Seeker
+from tracker.engine.mixer import Source
+from tracker.engine.sequencer import Frame
+from tracker.song.model import EMPTY_ROW, Effect, Row, Song
+
+
+class Prepared(NamedTuple):
+    """The result of the slow work for one version of the song."""
+
+    play: Play
+    start: LiveSequencer  # at the row where playback starts, or at the top once it has
+    lap: LiveSequencer | None  # at the first row of the loop
+
+
+Submit = Callable[[Callable[[], Prepared]], Future[Prepared]]
+
+
+class Playback:
+    """Commands and frames take constant time. Flattening and seeking go to `submit`, one job at
+    a time, and the music runs on with the old tracks until the job is done.
+    """
+
+    def __init__(self, submit: Submit) -> None:
+        self._submit = submit
+        self._seeker = Seeker()
+        self._job: Future[Prepared] | None = None
+        self._outdated = False  # the song or the rows to play have changed since the last job
+        self._song, self._tune = Song(), 0
+        self._sequencer = LiveSequencer(self._song, None)
+        self._muted: frozenset[Source] = frozenset()
+        self._play: Play | None = None  # what the sequencer is playing
+        self._wanted: Play | None = None  # what it will play as soon as the seek is done
+        self._lap: LiveSequencer | None = None
+        self._effect: int | None = None  # None while the effect channel holds a preview
+        self._frames = self._requests = 0
+        self._heard: Frame = ()
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a Play is waiting for its seek."""
+        self._collect()
+        return self._wanted is not None
+
+    @property
+    def sounding(self) -> bool:
+        self._collect()
+        return self._play is not None or self._sequencer.effect_row is not None
+
+    def obey(self, command: Command) -> None:
+        match command:
+            case messages.SetSong(song, tune):
+                self._set_song(song, tune)
+            case Play():
+                self._requests += 1
+                if self._song.tunes:
+                    self._wanted, self._outdated = command, True
+            case messages.MoveLoop(rows):
+                if self._wanted and self._wanted.loop:
+                    self._wanted, self._outdated = self._wanted._replace(loop=rows), True
+                elif self._play and self._play.loop:
+                    self._play, self._outdated = self._play._replace(loop=rows), True
+            case messages.Stop():
+                self._requests += 1
+                self._wanted = None
+                self._sequencer.cancel_effect()
+                self._stop_music()
+            case messages.Mute(tracks):
+                self._muted = tracks
+            case messages.Preview():
+                self._preview(command)
+            case messages.Fire(effect, transpose):
+                self._fire(effect, transpose)
+
+    def frame(self) -> Frame:
+        self._collect()
+        if self._play:
+            self._steer(self._play)
+        self._sequencer.muted = self._muted
+        self._heard = self._sequencer.frame()
+        self._frames += self._play is not None
+        return self._heard
+
+    def status(self) -> Status:
+        """The last frame, without what only the sound card knows."""
+        sequencer, coming = self._sequencer, self._wanted or self._play
+        positions: tuple[int | None, ...] = (None, None)
+        if self._play and self._play.one_row:
+            positions = (self._play.row,) * 2
+        elif self._play and not self._wanted:
+            positions = tuple(track.position(sequencer.row) for track in sequencer.tracks)
+        longest_first = sorted(range(2), key=lambda track: -len(sequencer.tracks[track].steps))
+        overlaid = sequencer.effect_row is not None
+        channels = [
+            ChannelStatus(it.number, it.level, it.volume_step, it.arpeggio_step, it.pitch_step)
+            for it in sequencer.channels
+        ]
+        return Status(
+            playing=coming is not None and not coming.one_row,
+            row=next((positions[it] for it in longest_first if positions[it] is not None), None),
+            positions=positions,
+            frames=0 if self._wanted else self._frames,
+            sources=tuple(voice.source for voice in self._heard if voice.source is not None),
+            channels=(*channels[:2], channels[2] if overlaid else ChannelStatus()),
+            effect=self._effect if overlaid else None,
+            effect_row=None if self._effect is None else sequencer.effect_row,
+            previewing=overlaid and self._effect is None,
+            request=self._requests,
+        )
+
+    def _set_song(self, song: Song, tune: int) -> None:
+        tune = min(tune, len(song.tunes) - 1)
+        coming = self._wanted or self._play
+        if tune != self._tune and coming:
+            self._wanted = None if coming.one_row else Play()
+            self._stop_music()
+        self._song, self._tune, self._outdated = song, tune, True
+        self._sequencer.follow(song, tune if self._play else None)
+
+    def _preview(self, preview: messages.Preview) -> None:
+        if 0 <= preview.instrument < len(self._song.instruments):
+            row = Row(preview.note, preview.instrument, preview.volume)
+            self._effect = None
+            self._sequencer.cancel_effect()
+            self._sequencer.fire(Effect("", (row, *[EMPTY_ROW] * (preview.frames - 1)), speed=1))
+
+    def _fire(self, number: int, transpose: int) -> None:
+        effects = self._song.effects
+        if 0 <= number < len(effects) and not self._sequencer.outranks(effects[number].priority):
+            self._effect = number
+            self._sequencer.fire(effects[number], transpose)
+
+    def _steer(self, play: Play) -> None:
+        """Stop or jump back if the last frame was the last one asked for."""
+        next_row = self._sequencer.next_row
+        if play.frames is not None:
+            if self._frames >= play.frames:
+                self._stop_music()
+            elif play.one_row and self._frames:
+                self._sequencer.tracks = (HOLD, HOLD)
+        elif play.loop:
+            if self._lap and next_row is not None and next_row >= play.loop.stop:
+                self._switch(self._lap.clone(), self._tune)
+        elif self._frames and self._sequencer.ended:
+            self._stop_music()
+
+    def _stop_music(self) -> None:
+        self._play = self._lap = None
+        self._switch(LiveSequencer(self._song, None), None)
+
+    def _switch(self, sequencer: LiveSequencer, tune: int | None) -> None:
+        sequencer.take_effect_from(self._sequencer)
+        sequencer.follow(self._song, tune)
+        self._sequencer = sequencer
+
+    def _collect(self) -> None:
+        """Take the finished job's result, and start the next job if one is due."""
+        while self._job is None or self._job.done():
+            if self._job:
+                self._adopt(self._job.result())
+                self._job = None
+            play = self._wanted or self._play
+            if not (self._outdated and play):
+                return
+            self._outdated = False
+            self._job = self._submit(self._preparation(play))
+
+    def _preparation(self, play: Play) -> Callable[[], Prepared]:
+        seeker, song, tune = self._seeker, self._song, self._tune
+        row = play.row if self._wanted else 0
+
+        def prepare() -> Prepared:
+            lap = seeker.at(song, tune, play.loop.start) if play.loop else None
+            return Prepared(play, seeker.at(song, tune, row), lap)
+
+        return prepare
+
+    def _adopt(self, prepared: Prepared) -> None:
+        if prepared.play is self._wanted:
+            self._play, self._wanted, self._frames = self._wanted, None, 0
+            self._switch(prepared.start, self._tune)
+        if prepared.play is self._play:
+            self._sequencer.tracks, self._lap = prepared.start.tracks, prepared.lap

@@ -1,0 +1,75 @@
+"""Starts the audio process and carries its messages, on threads of their own."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO
+
+import tracker
+from tracker.audio.messages import Command, SendSong, SetSong, SongChange, receive, send
+from tracker.song.model import Song
+
+
+def spawn(*arguments: str) -> "subprocess.Popen[bytes]":
+    # -P keeps the working directory off the import path; PYTHONPATH names this very package.
+    paths = [str(Path(tracker.__file__).parent.parent), os.environ.get("PYTHONPATH")]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "tracker.audio.child", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,  # ALSA and JACK chatter there
+        env=os.environ
+        | {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "OPENBLAS_NUM_THREADS": "1"},
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+class AudioProcess:
+    """One life of the child. The callbacks run on its reading thread."""
+
+    def __init__(
+        self, device: str | None, on_message: Callable[[object], None], on_exit: Callable[[], None]
+    ) -> None:
+        self._child = spawn("serve", device or "")
+        self._outbox: SimpleQueue[Command | None] = SimpleQueue()
+        self._on_message, self._on_exit = on_message, on_exit
+        Thread(target=self._write, args=[self._child.stdin], daemon=True).start()
+        Thread(target=self._read, args=[self._child.stdout], daemon=True).start()
+
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
+    def send(self, command: Command) -> None:
+        self._outbox.put(command)
+
+    def close(self, wait: float = 0) -> None:
+        """Close its input, which ends it. Kill it if that takes more than `wait` seconds."""
+        self._outbox.put(None)
+        if wait:
+            try:
+                self._child.wait(wait)
+            except subprocess.TimeoutExpired:
+                self._child.kill()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        sent = Song()
+        with suppress(OSError), pipe:  # the reading thread reports a death
+            while (command := self._outbox.get()) is not None:
+                if isinstance(command, SetSong):
+                    send(pipe, SendSong(SongChange.between(sent, command.song), command.tune))
+                    sent = command.song
+                else:
+                    send(pipe, command)
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            for message in receive(pipe):
+                self._on_message(message)
+        self.close(wait=2)
+        self._on_exit()

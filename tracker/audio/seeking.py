@@ -1,0 +1,86 @@
+"""The slow half of playback: flattening a tune and finding its state on any row."""
+
+from dataclasses import replace
+
+from tracker.engine.flatten import EMPTY_STEP, FlatTrack
+from tracker.engine.sequencer import Sequencer
+from tracker.song.model import Song, Track, Tune
+
+_CHECKPOINT_ROWS = 64
+HOLD = FlatTrack((EMPTY_STEP,), loop=0)  # a track on which nothing new ever happens
+
+
+class LiveSequencer(Sequencer):
+    """A sequencer that can be edited and swapped between two frames, in constant time."""
+
+    def follow(self, song: Song, tune: int | None) -> None:
+        """Take an edited song's instruments and settings, but keep the flattened tracks."""
+        tracks = self.tracks
+        if tune is None:
+            self.update(song, None)
+        else:
+            self.update(replace(song, tunes=(_settings(song.tunes[tune]),)), 0)
+        self.tracks = tracks
+
+    def take_effect_from(self, other: "LiveSequencer") -> None:
+        self._effect = other._effect
+        self.channels = (self.channels[0], self.channels[1], other.channels[2])
+
+    def cancel_effect(self) -> None:
+        self._effect = None
+
+    def outranks(self, priority: int) -> bool:
+        return self._effect is not None and self._effect.priority > priority
+
+
+class Seeker:
+    """Remembers the state every few rows, for as long as edits leave the rows before it alone."""
+
+    def __init__(self) -> None:
+        self._song = Song()
+        self._tune = 0
+        self._checkpoints: list[LiveSequencer] = []
+
+    def at(self, song: Song, tune: int, row: int) -> LiveSequencer:
+        """A new sequencer whose next frame starts `row`."""
+        if song is not self._song or tune != self._tune:
+            self._load(song, tune)
+        while len(self._checkpoints) <= row // _CHECKPOINT_ROWS:
+            sequencer = self._restore(len(self._checkpoints) - 1)
+            sequencer.seek(len(self._checkpoints) * _CHECKPOINT_ROWS)
+            self._checkpoints.append(sequencer)
+        sequencer = self._restore(row // _CHECKPOINT_ROWS)
+        sequencer.seek(row)
+        return sequencer
+
+    def _restore(self, checkpoint: int) -> LiveSequencer:
+        sequencer = self._checkpoints[checkpoint].clone()
+        sequencer.follow(self._song, self._tune)
+        sequencer.tracks = self._checkpoints[0].tracks
+        return sequencer
+
+    def _load(self, song: Song, tune: int) -> None:
+        top = LiveSequencer(song, tune)
+        valid = 0
+        if (
+            self._checkpoints
+            and song.instruments == self._song.instruments
+            and _settings(song.tunes[tune]) == _settings(self._song.tunes[self._tune])
+        ):
+            horizon = len(self._checkpoints) * _CHECKPOINT_ROWS
+            pairs = zip(self._checkpoints[0].tracks, top.tracks, strict=True)
+            valid = min(_rows_alike(old, new, horizon) for old, new in pairs) // _CHECKPOINT_ROWS
+        self._song, self._tune = song, tune
+        self._checkpoints = [top, *self._checkpoints[1 : valid + 1]]
+        for checkpoint in self._checkpoints:
+            checkpoint.tracks = top.tracks  # lets go of the old ones
+
+
+def _settings(tune: Tune) -> Tune:
+    return replace(tune, lead=Track(), bass=Track())
+
+
+def _rows_alike(old: FlatTrack, new: FlatTrack, horizon: int) -> int:
+    if old == new:
+        return horizon
+    return next((row for row in range(horizon) if old.step_at(row) != new.step_at(row)), horizon)

@@ -1,0 +1,80 @@
+"""Taking instruments and effects from one song into another."""
+
+from dataclasses import replace
+
+from tracker.errors import TrackerError
+from tracker.song.limits import MAX_EFFECTS, MAX_INSTRUMENTS, MAX_NAME_LENGTH
+from tracker.song.model import NOTE_OFF, Effect, Instrument, Row, Song
+
+
+def take_instrument(song: Song, source: Song, index: int) -> Song:
+    """`song` with that instrument of `source` last, or unchanged if it has one of that sound."""
+    instrument = source.instruments[index]
+    if find_instrument(song, instrument) is not None:
+        return song
+    if len(song.instruments) >= MAX_INSTRUMENTS:
+        raise TrackerError(
+            f"no room for instrument {instrument.name!r}: a song holds {MAX_INSTRUMENTS} at most"
+        )
+    name = _free_name(instrument.name, song.instruments)
+    return replace(song, instruments=(*song.instruments, replace(instrument, name=name)))
+
+
+def take_effect(song: Song, source: Song, index: int) -> Song:
+    """`song` with that effect of `source` last, and its instruments; unchanged if it has it."""
+    effect = source.effects[index]
+    rows = []
+    for row in _naming_first_instrument(effect.rows):
+        if row.instrument is not None:
+            song = take_instrument(song, source, row.instrument)
+            row = row._replace(instrument=find_instrument(song, source.instruments[row.instrument]))
+        rows.append(row)
+    effect = replace(effect, rows=tuple(rows))
+    if any(_same_effect(song, effect, other) for other in song.effects):
+        return song
+    if len(song.effects) >= MAX_EFFECTS:
+        raise TrackerError(
+            f"no room for effect {effect.name!r}: a song holds {MAX_EFFECTS} at most"
+        )
+    name = _free_name(effect.name, song.effects)
+    return replace(song, effects=(*song.effects, replace(effect, name=name)))
+
+
+def find_instrument(song: Song, instrument: Instrument) -> int | None:
+    """The number of the first instrument that sounds the same, whatever its name."""
+    for number, other in enumerate(song.instruments):
+        if replace(other, name=instrument.name) == instrument:
+            return number
+    return None
+
+
+def _naming_first_instrument(rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    """A first note with no instrument plays 00, which is another one in another song."""
+    for number, row in enumerate(rows):
+        if row.instrument is not None:
+            break
+        if row.note not in (None, NOTE_OFF):
+            return (*rows[:number], row._replace(instrument=0, legato=False), *rows[number + 1 :])
+    return rows
+
+
+def _same_effect(song: Song, one: Effect, other: Effect) -> bool:
+    def essence(effect: Effect) -> object:
+        rows = [
+            row._replace(instrument=find_instrument(song, song.instruments[row.instrument]))
+            if row.instrument is not None
+            else row
+            for row in _naming_first_instrument(effect.rows)
+        ]
+        return rows, effect.speed, effect.priority
+
+    return essence(one) == essence(other)
+
+
+def _free_name(name: str, parts: tuple[Instrument, ...] | tuple[Effect, ...]) -> str:
+    taken = {part.name for part in parts}
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name[: MAX_NAME_LENGTH - 3]} {number}"
+    return candidate

@@ -34,8 +34,6 @@ class Output(Protocol):
 class SoundCard:
     def __init__(self, device: str) -> None:
         sounddevice = _sounddevice()
-        if not devices():
-            raise TrackerError("there is no sound device. Connect or enable one")
         try:
             found = sounddevice.query_devices(_device_number(device), "output")
             try:
@@ -86,18 +84,21 @@ def devices() -> list[Device]:
     sounddevice = _sounddevice()
     systems = sounddevice.query_hostapis()
     default = sounddevice.default.device["output"]
-    return [
+    found = [
         Device(it["index"], it["name"], systems[it["hostapi"]]["name"], it["index"] == default)
         for it in sounddevice.query_devices()
         if it["max_output_channels"]
     ]
+    if not found:
+        raise TrackerError("there is no sound device. Connect or enable one")
+    return found
 
 
 def _device_number(wanted: str) -> int | None:
     """By number, by name or by part of a name. Windows lists one card under several systems."""
+    known = devices()
     if not wanted:
         return None
-    known = devices()
     if wanted.isdecimal():
         matches = [it for it in known if it.number == int(wanted)]
     else:

@@ -6,7 +6,9 @@ import sys
 
 import click
 
+from tracker.cli.play import play
 from tracker.cli.render import render
+from tracker.cli.songs import songs, take
 from tracker.cli.trace import trace
 from tracker.errors import TrackerError
 
@@ -51,7 +53,10 @@ def commands() -> None:
     """
 
 
+commands.add_command(play)
 commands.add_command(render)
+commands.add_command(songs)
+commands.add_command(take)
 commands.add_command(trace)
 
 

@@ -23,21 +23,26 @@ def take_instrument(song: Song, source: Song, index: int) -> Song:
 def take_effect(song: Song, source: Song, index: int) -> Song:
     """`song` with that effect of `source` last, and its instruments; unchanged if it has it."""
     effect = source.effects[index]
+    if find_effect(song, source, index) is not None:
+        return song
+    if len(song.effects) >= MAX_EFFECTS:
+        raise TrackerError(
+            f"no room for effect {effect.name!r}: a song holds {MAX_EFFECTS} at most"
+        )
     rows = []
     for row in _naming_first_instrument(effect.rows):
         if row.instrument is not None:
             song = take_instrument(song, source, row.instrument)
             row = row._replace(instrument=find_instrument(song, source.instruments[row.instrument]))
         rows.append(row)
-    effect = replace(effect, rows=tuple(rows))
-    if any(_same_effect(song, effect, other) for other in song.effects):
-        return song
-    if len(song.effects) >= MAX_EFFECTS:
-        raise TrackerError(
-            f"no room for effect {effect.name!r}: a song holds {MAX_EFFECTS} at most"
-        )
-    name = _free_name(effect.name, song.effects)
-    return replace(song, effects=(*song.effects, replace(effect, name=name)))
+    effect = replace(effect, name=_free_name(effect.name, song.effects), rows=tuple(rows))
+    return replace(song, effects=(*song.effects, effect))
+
+
+def find_effect(song: Song, source: Song, index: int) -> int | None:
+    """The number in `song` of an effect that sounds like that one of `source`."""
+    wanted = _essence(source, source.effects[index])
+    return next((n for n, it in enumerate(song.effects) if _essence(song, it) == wanted), None)
 
 
 def find_instrument(song: Song, instrument: Instrument) -> int | None:
@@ -58,17 +63,14 @@ def _naming_first_instrument(rows: tuple[Row, ...]) -> tuple[Row, ...]:
     return rows
 
 
-def _same_effect(song: Song, one: Effect, other: Effect) -> bool:
-    def essence(effect: Effect) -> object:
-        rows = [
-            row._replace(instrument=find_instrument(song, song.instruments[row.instrument]))
-            if row.instrument is not None
-            else row
-            for row in _naming_first_instrument(effect.rows)
-        ]
-        return rows, effect.speed, effect.priority
-
-    return essence(one) == essence(other)
+def _essence(song: Song, effect: Effect) -> object:
+    """An effect without its names and numbers."""
+    sounds = [replace(instrument, name="") for instrument in song.instruments]
+    rows = [
+        row if row.instrument is None else (row._replace(instrument=0), sounds[row.instrument])
+        for row in _naming_first_instrument(effect.rows)
+    ]
+    return rows, effect.speed, effect.priority
 
 
 def _free_name(name: str, parts: tuple[Instrument, ...] | tuple[Effect, ...]) -> str:

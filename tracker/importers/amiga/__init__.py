@@ -1,0 +1,1 @@
+"""ProTracker modules: the file, how it plays, and what its samples are."""

@@ -1,0 +1,89 @@
+"""Reads a PSID file by running its player."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tracker.errors import TrackerError
+from tracker.importers.c64 import sid_file
+from tracker.importers.c64.loops import Loop, LoopFinder
+from tracker.importers.c64.machine import Machine
+from tracker.importers.c64.recording import MAX_CALLS, NTSC, PAL
+from tracker.importers.c64.transcribe import transcribe
+from tracker.importers.score import ReadOptions, Score
+from tracker.song.limits import MAX_SECONDS
+
+SEARCH_SECONDS = 15 * 60  # for a loop, unless told how long to play
+INSTRUCTIONS_A_SECOND = 100_000  # of music; several times what the busiest players need
+
+_SPARE_INSTRUCTIONS = 3_000_000
+_LAST_NOTE_SECONDS = 3  # how long a tune that ends may ring on
+
+
+def recognises(data: bytes) -> bool:
+    return data.startswith(sid_file.MAGICS)
+
+
+def read(
+    data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
+) -> Score:
+    file = sid_file.parse(data)
+    subtune = file.first_subtune if options.subtune is None else options.subtune
+    if not 1 <= subtune <= file.subtunes:
+        raise TrackerError(f"there is no subtune {subtune}; the file has 1 to {file.subtunes}")
+    machine = Machine(file, subtune, NTSC if file.ntsc or options.ntsc else PAL, options.rate)
+    seconds = SEARCH_SECONDS if options.seconds is None else min(options.seconds, MAX_SECONDS - 1)
+    loop = _play(machine, seconds, progress)
+    warnings = []
+    if file.subtunes > 1 and options.subtune is None:
+        warnings.append(f"this is subtune {subtune} of {file.subtunes}; --subtune picks another")
+    if file.more_chips:
+        warnings.append("the tune is for several SID chips; only the first is read")
+    if loop is None and options.seconds is None:
+        warnings.append(
+            f"the tune neither loops nor ends in {machine.times[-1] / 60:.0f} minutes; "
+            "--seconds sets how much is read"
+        )
+    recording = machine.recording(loop.end if loop else machine.calls)
+    score = transcribe(recording, "PSID", file.title, file.author, warnings)
+    if loop is None:
+        return score
+    if loop.start is None:
+        return _without_silence(score)
+    return replace(score, loop_start=float(recording.times[loop.start]))
+
+
+def _play(
+    machine: Machine, seconds: float, progress: Callable[[int, int], None] | None
+) -> Loop | None:
+    finder = LoopFinder(machine)
+    reported = 0
+    while True:
+        machine.play()
+        elapsed = machine.times[-1]
+        if machine.processor.instructions > _SPARE_INSTRUCTIONS + elapsed * INSTRUCTIONS_A_SECOND:
+            raise TrackerError(
+                "the play routine keeps the processor busy, as sample players do. "
+                f"{sid_file.INSTEAD}"
+            )
+        if loop := finder.after_call():
+            return loop
+        if elapsed >= seconds - 1e-6 or machine.calls >= MAX_CALLS:
+            return None
+        if progress and int(elapsed) > reported:
+            reported = int(elapsed)
+            progress(reported, int(seconds) + 1)
+
+
+def _without_silence(score: Score) -> Score:
+    """A tune that ends, cut where its last notes do."""
+    if not score.parts:
+        return score
+    last_start = max(part.notes[-1].start for part in score.parts)
+    last_end = max(part.notes[-1].end for part in score.parts)
+    # A held last note is found to be the last at once, so the recording may stop inside it.
+    end = min(last_end, last_start + _LAST_NOTE_SECONDS)
+    parts = tuple(
+        replace(part, notes=tuple(replace(note, end=min(note.end, end)) for note in part.notes))
+        for part in score.parts
+    )
+    return replace(score, parts=parts, duration=end)

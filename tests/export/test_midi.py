@@ -1,0 +1,105 @@
+import io
+from dataclasses import replace
+
+import mido
+import pytest
+
+from tracker.engine.machine import FRAME_HZ
+from tracker.engine.timing import row_frames
+from tracker.export.midi import drum_key, midi_file
+from tracker.song.model import (
+    EMPTY_ROW,
+    NOTE_OFF,
+    Command,
+    CommandKind,
+    Order,
+    Pattern,
+    Row,
+    Song,
+    Track,
+    Tune,
+)
+from tracker.song.presets import PRESETS, instrument
+
+INSTRUMENTS = (
+    instrument("Held", "15"),
+    instrument("Short", "15*3 0"),
+    PRESETS["Kick"],
+    instrument("High", "15", "0 12"),
+)
+
+
+def song_of(lead, bass=(EMPTY_ROW,), transpose=0, **tune):
+    tracks = Track((Order("l", transpose),)), Track((Order("b"),), 0)
+    patterns = Pattern("l", tuple(lead)), Pattern("b", tuple(bass))
+    return Song("Tűz 曲", "", INSTRUMENTS, patterns, (Tune("T", *tracks, **tune),))
+
+
+def read(song):
+    return mido.MidiFile(file=io.BytesIO(midi_file(song)), charset="utf-8")
+
+
+def notes(song):
+    """Channel from 1, key, velocity, first frame and end frame."""
+    found, sounding, now = [], {}, 0.0
+    for message in read(song):
+        now += message.time * FRAME_HZ
+        if message.type == "note_on":
+            assert (message.channel, message.note) not in sounding
+            sounding[message.channel, message.note] = message.velocity, now
+        elif message.type == "note_off":
+            velocity, start = sounding.pop((message.channel, message.note))
+            found.append((message.channel + 1, message.note, velocity, round(start), round(now)))
+    assert not sounding
+    return sorted(found, key=lambda note: (note[0], note[3]))
+
+
+def test_channels_keys_and_lengths():
+    lead = [Row(60, 0), Row(60, 0, 5), Row(NOTE_OFF), Row(64, 1), Row(60, 3), Row(60, 0, 0)]
+    bass = [Row(36, 0), EMPTY_ROW, Row(60, 2)]
+    assert notes(song_of(lead, bass, transpose=2)) == [
+        (1, 62, 127, 0, 6),
+        (1, 62, 42, 6, 12),
+        (1, 66, 127, 18, 21),
+        (1, 74, 127, 24, 30),
+        (2, 36, 127, 0, 12),
+        (2, 36, 127, 18, 30),
+        (10, 36, 127, 12, 17),
+        (10, 36, 127, 30, 35),
+    ]
+
+
+def test_ties_and_glides_become_notes_but_slides_do_not():
+    glide, slide = Command(CommandKind.GLIDE, 4), Command(CommandKind.UP, 4)
+    lead = [Row(60, 0), Row(62, legato=True), Row(67, command=glide), Row(command=slide)]
+    assert [note[1::2] for note in notes(song_of(lead))] == [(60, 0), (62, 6), (67, 12)]
+
+
+@pytest.mark.parametrize(("speed", "beat"), [(5.3731, 4), (1, 7), (99, 256)])
+def test_notes_fall_on_the_grid_and_within_a_frame_of_the_machine(speed, beat):
+    lead = [Row(60, 0)] * 256
+    lead[100] = Row(60, 0, command=Command(CommandKind.SPEED, 2.5))
+    song = song_of(lead, speed=speed, beat=beat)
+    frames = row_frames(song, song.tunes[0])
+    assert [note[3] for note in notes(song)] == pytest.approx(frames[:-1], abs=1)
+    file = read(song)
+    assert file.length * FRAME_HZ == pytest.approx(frames[-1], abs=1)
+    if beat < 256:
+        gaps = {m.time for m in file.tracks[1] if m.type == "note_off"}
+        assert gaps == {file.ticks_per_beat / beat}
+
+
+@pytest.mark.parametrize(("beat", "bar", "signature"), [(4, 12, (3, 4)), (4, 14, (7, 8))])
+def test_the_conductor_track(beat, bar, signature):
+    song = song_of([Row(command=Command(CommandKind.CUE, 9))], beat=beat, bar=bar)
+    track = read(song).tracks[0]
+    meta = {message.type: message for message in track}
+    assert (meta["time_signature"].numerator, meta["time_signature"].denominator) == signature
+    assert (track.name, meta["cue_marker"].text) == ("Tűz 曲", "9")
+
+
+@pytest.mark.parametrize(
+    ("name", "key"), [("Kick", 36), ("Snare", 38), ("Hi-hat", 42), ("Tom", 45), ("Crash", 49)]
+)
+def test_drums_are_known_by_name_or_by_sound(name, key):
+    assert drum_key(PRESETS[name]) == drum_key(replace(PRESETS[name], name="Dob")) == key

@@ -25,6 +25,8 @@ class Note:
     loudness: float = 1.0  # 0 to 1
     drum: Drum | None = None
     legato: bool = False  # carries on from the part's last note with no new attack
+    # When the player let go, if it sounds on after that, as under a sustain pedal.
+    release: float | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,15 @@ class Score:
     # Where the source goes on after `duration`, when it says so.
     loop_start: float | None = None
     warnings: tuple[str, ...] = field(default=())
+    # Where the source has them: the time of each bar line, and (beat, time) at each tempo change.
+    bars: tuple[float, ...] = ()
+    tempo_changes: tuple[tuple[float, float], ...] = ()
+    ends: bool = False  # the source says that the music stops, so the song gets no loop
+
+    @property
+    def is_dump(self) -> bool:
+        """Whether it is a record of a player routine's writes, which knows nothing of beats."""
+        return not self.beats
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,60 @@
+"""Checks a score against the limits, and cuts the wanted time range out of it."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+from tracker.engine.timing import clock_text
+from tracker.errors import TrackerError
+from tracker.importers.score import Note, Score
+from tracker.song.limits import MAX_SECONDS
+
+MAX_NOTES = 250_000
+_EARLY = 0.03  # seconds by which a note may come before the start and still be its first
+
+
+def excerpt(score: Score, start: float | None, end: float | None) -> Score:
+    if not any(part.notes for part in score.parts):
+        cause = "".join(f"; {warning}" for warning in score.warnings[:1])
+        raise TrackerError(f"this {score.kind} file has no notes{cause}")
+    if start or (end is not None and end < score.duration):
+        score = _cut(score, start or 0, score.duration if end is None else end)
+    notes = sum(len(part.notes) for part in score.parts)
+    advice = "Import a part of it with --start and --end"
+    if notes > MAX_NOTES:
+        raise TrackerError(f"it has {notes:,} notes; the limit is {MAX_NOTES:,}. {advice}")
+    if score.duration > MAX_SECONDS:
+        raise TrackerError(
+            f"it lasts {clock_text(score.duration)}; the limit is {clock_text(MAX_SECONDS)}."
+            f" {advice}"
+        )
+    return score
+
+
+def _cut(score: Score, start: float, end: float) -> Score:
+    def moved(note: Note) -> Note:
+        release = None if note.release is None else note.release - start
+        stop = max(min(note.end, end) - start, 0)
+        return replace(note, start=max(note.start - start, 0), end=stop, release=release)
+
+    parts = tuple(
+        replace(part, notes=tuple(moved(n) for n in part.notes if start - _EARLY <= n.start < end))
+        for part in score.parts
+    )
+    if end <= start or not any(part.notes for part in parts):
+        raise TrackerError(
+            f"there are no notes from {start:g} s to {end:g} s;"
+            f" the music lasts {score.duration:.1f} s"
+        )
+    first, last = max(bisect_left(score.beats, start) - 1, 0), bisect_left(score.beats, end) + 1
+    return replace(
+        score,
+        parts=parts,
+        duration=min(end, score.duration) - start,
+        beats=tuple(time - start for time in score.beats[first:last]),
+        bars=tuple(time - start for time in score.bars if start - _EARLY <= time <= end),
+        tempo_changes=tuple(
+            (beat - first, time - start) for beat, time in score.tempo_changes if start < time < end
+        ),
+        loop_start=None,
+        ends=score.ends and end >= score.duration,
+    )

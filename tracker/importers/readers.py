@@ -1,0 +1,42 @@
+"""Tells the source formats apart by their content."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from tracker.errors import TrackerError, located
+from tracker.files import read_limited
+from tracker.importers import midi, psid, sid2midi, siddump
+from tracker.importers.score import ReadOptions, Score
+
+__all__ = ["ReadOptions", "read_score"]
+
+MAX_SOURCE_BYTES = 100_000_000
+# MOD has the weakest signature, so it is asked last.
+_READERS = (midi, psid, sid2midi, siddump)
+_OTHER_FORMATS = {
+    (b"PK\3\4", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"): "this is an archive; unpack it first",
+    (b"RIFF", b"ID3", b"OggS", b"fLaC"): "this is recorded sound, which has no notes to import",
+    (b"format =",): "this is a song already; open it with 'tvctracker SONG'",
+}
+
+
+def read_score(
+    path: Path,
+    options: ReadOptions | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Score:
+    data = read_limited(path, MAX_SOURCE_BYTES)
+    with located(path):
+        for reader in _READERS:
+            if reader.recognises(data):
+                score: Score = reader.read(data, options or ReadOptions(), progress)
+                return score if score.title.strip() else replace(score, title=path.stem)
+        raise TrackerError(_refusal(data))
+
+
+def _refusal(data: bytes) -> str:
+    if not data.strip():
+        return "the file is empty"
+    known = (text for starts, text in _OTHER_FORMATS.items() if data.startswith(starts))
+    return next(known, "this is not a MIDI, PSID or MOD file, nor SID2MIDI or siddump text")

@@ -1,0 +1,132 @@
+"""What an import chose, and what became of the source's notes, as data and as text."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tracker.engine.timing import bpm, clock_text
+from tracker.importers.score import Part
+from tracker.song.limits import MAX_NAME_LENGTH
+from tracker.song.notes import note_name
+from tracker.song.rows import format_speed
+
+_MOST_PARTS_NAMED = 4
+
+
+class Share(NamedTuple):
+    part: int
+    name: str
+    notes: int
+
+
+class Kept(NamedTuple):
+    """Where a note of the source went."""
+
+    track: int  # 0 for the lead, 1 for the bass
+    row: int
+    pitch: int | None  # None for a drum
+    part: int
+    source_time: float
+    filler: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    kind: str
+    source_seconds: float
+    seconds: float
+    rows: int
+    beat: int
+    bar: int
+    speed: float  # the commonest
+    speed_changes: int
+    grid_reason: str
+    loop: int | None  # a row
+    loop_reason: str
+    lead: tuple[Share, ...]  # the most used part first
+    bass: tuple[Share, ...]
+    instruments: int
+    patterns: int
+    orders: int
+    notes: int  # in the source
+    kept: tuple[Kept, ...]
+    moved: Mapping[str, int]  # kept notes, by how they changed
+    dropped: Mapping[str, int]  # by why
+    warnings: tuple[str, ...]
+
+    def lines(self) -> list[str]:
+        """The report as plain text, without the warnings."""
+        changes = f", {_counted(self.speed_changes, 'tempo change')}" if self.speed_changes else ""
+        drums = sum(note.filler and note.pitch is None for note in self.kept)
+        filler = sum(note.filler for note in self.kept) - drums
+        loop = "none" if self.loop is None else f"back to row {self.loop:,}"
+        entries = [
+            ("Source", f"{self.kind}, {clock_text(self.source_seconds)}"),
+            ("Song", f"{clock_text(self.seconds)}, {_counted(self.rows, 'row')}"),
+            (
+                "Grid",
+                f"{_counted(self.beat, 'row')} a beat, {self.bar} a bar, {self.grid_reason}",
+            ),
+            (
+                "Speed",
+                f"{format_speed(self.speed)} ({bpm(self.speed, self.beat):.1f} BPM){changes}",
+            ),
+            ("Lead", _shares(self.lead)),
+            ("Bass", _shares(self.bass)),
+            ("Fill", f"{_counted(drums, 'drum')}, {_counted(filler, 'third-voice note')}"),
+            ("Loop", f"{loop}, {self.loop_reason}"),
+            (
+                "Built",
+                f"{_counted(self.instruments, 'instrument')}, {_counted(self.patterns, 'pattern')}"
+                f" in {_counted(self.orders, 'order')}",
+            ),
+            ("Kept", f"{len(self.kept):,} of {_counted(self.notes, 'note')}"),
+            *_reasons("Moved", self.moved),
+            *_reasons("Dropped", self.dropped),
+        ]
+        return [f"{label:8} {text}" for label, text in entries]
+
+
+class PartSummary(NamedTuple):
+    number: int
+    name: str
+    notes: int  # pitched
+    drums: int
+    range: str
+
+
+def summarise(part: Part) -> PartSummary:
+    pitches = [note.pitch for note in part.notes if not note.drum]
+    span = f"{_pitch_text(min(pitches))} to {_pitch_text(max(pitches))}" if pitches else ""
+    drums = len(part.notes) - len(pitches)
+    return PartSummary(part.number, plain_text(part.name), len(pitches), drums, span)
+
+
+def plain_text(text: str) -> str:
+    """A name from a source file, on one line, with nothing that a terminal would obey."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text[:1000])
+    return " ".join(printable.split())[:MAX_NAME_LENGTH]
+
+
+def _pitch_text(pitch: int) -> str:
+    return note_name(pitch) if pitch >= 12 else "below C-0"
+
+
+def _shares(shares: tuple[Share, ...]) -> str:
+    texts = [
+        f"part {part}{f' {name!r}' if name else ''}, {_counted(notes, 'note')}"
+        for part, name, notes in shares[:_MOST_PARTS_NAMED]
+    ]
+    if others := shares[_MOST_PARTS_NAMED:]:
+        texts.append(_counted(len(others), "other part"))
+    return "; ".join(texts) or "none"
+
+
+def _reasons(label: str, counts: Mapping[str, int]) -> list[tuple[str, str]]:
+    texts = [f"{count:,} {reason}" for reason, count in (+Counter(counts)).most_common()] or ["0"]
+    return [("" if index else label, text) for index, text in enumerate(texts)]
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

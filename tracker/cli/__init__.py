@@ -7,6 +7,7 @@ import sys
 import click
 
 from tracker.cli.importing import import_command
+from tracker.cli.info import info
 from tracker.cli.play import play
 from tracker.cli.render import render
 from tracker.cli.songs import songs, take
@@ -56,6 +57,7 @@ def commands() -> None:
 
 commands.add_command(import_command)
 commands.add_command(play)
+commands.add_command(info)
 commands.add_command(render)
 commands.add_command(songs)
 commands.add_command(take)

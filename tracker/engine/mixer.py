@@ -29,9 +29,9 @@ class Mixer:
     def choose(self, lead_volume: int, bass_volume: int, alone: bool = False) -> Source:
         if self.strict and not alone:
             return self.turn
-        if self.turn is Source.LEAD:
-            return Source.LEAD if lead_volume else Source.BASS
-        return Source.BASS if bass_volume else Source.LEAD
+        if not lead_volume or (bass_volume and self.turn is Source.BASS):
+            return Source.BASS
+        return Source.LEAD
 
     def _start_slot(self, track: Source) -> None:
         self.turn = track

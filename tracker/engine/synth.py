@@ -58,7 +58,7 @@ class Synth:
     def _high_pass(self, slope: Floats, stage: int) -> Floats:
         """y[n] = decay * y[n - 1] + slope[n], for a whole block at once."""
         decay = self._decay[: len(slope)]
-        output = decay * (self._coupled[stage] + np.cumsum(slope / decay))
+        output: Floats = decay * (self._coupled[stage] + np.cumsum(slope / decay))
         self._coupled[stage] = output[-1]
         return output
 

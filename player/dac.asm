@@ -1,0 +1,2 @@
+TvcOnPlayDac:
+        RET

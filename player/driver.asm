@@ -1,0 +1,273 @@
+TvcStart:
+        JP TvcOnStart
+TvcFrame:
+        JP TvcOnFrame
+TvcStop:
+        JP TvcOnStop
+TvcEffect:
+        JP TvcOnEffect
+TvcEnable:
+        JP TvcOnEnable
+  IF Dac
+TvcPlayDac:
+        JP TvcOnPlayDac
+  ENDIF
+
+TvcOnStart:
+        LD HL,TvcRunning        ; cleared first and set last, to keep TvcFrame out
+        LD B,TvcRamSize
+        CALL TvcClear
+        CP TvcTuneCount
+        JR C,TvcKnownTune
+        LD A,TvcTuneCount       ; the silent tune
+TvcKnownTune:
+        ADD A,A
+        ADD A,A
+        ADD A,A
+        LD C,A
+        LD HL,TvcTunes
+        ADD HL,BC
+        LD DE,TvcLead-TvcPlaceSize
+        LDI
+        LDI
+        LD DE,TvcBass-TvcPlaceSize
+        LDI
+        LDI
+        LD DE,TvcSpeed
+        LD BC,4
+        LDIR
+        DEC BC
+        LD (TvcHeard),BC        ; and TvcRunning, in one instruction
+        RET
+
+TvcOnEnable:
+        LD (TvcHeard),A
+  IF Effects
+        RET
+
+TvcOnEffect:
+        CP TvcEffectCount
+        RET NC
+        LD E,A
+        LD D,0
+        LD HL,TvcEffects+2
+        ADD HL,DE
+        ADD HL,DE
+        ADD HL,DE
+        LD A,(HL)
+        EX DE,HL
+        LD HL,TvcSound+TvcStatus
+        CP (HL)
+        RET C                   ; a more important effect is playing
+        LD B,TvcChannelSize
+        CALL TvcClear           ; the status goes first, to keep TvcFrame out
+        LD (HL),C
+        DEC HL
+        DEC HL
+        EX DE,HL
+        DEC HL
+        LDD
+        LDD
+        LD (TvcSound+TvcStatus),A
+  ELSE
+TvcOnEffect:
+  ENDIF
+        RET
+
+; Zeroes B bytes from HL downwards.
+TvcClear:
+        LD (HL),0
+        DEC HL
+        DJNZ TvcClear
+        RET
+
+TvcOnFrame:
+        LD A,(TvcRunning)
+        OR A
+        RET Z
+        LD HL,TvcFramesLeft
+        DEC (HL)
+        CALL M,TvcNextRow
+        LD HL,TvcBass+TvcTickAt
+        CALL TvcTick
+        LD B,C
+        LD HL,TvcLead+TvcTickAt
+        CALL TvcTick
+
+; The mixer. B = the bass's volume, C = the lead's.
+        LD HL,TvcSlot
+        LD A,(HL)
+        INC HL
+        XOR (HL)
+        ADD A,A
+        LD A,(HL)
+        JR NZ,TvcSameSlot
+        CPL
+        AND $80
+TvcSameSlot:
+        INC A
+        LD (HL),A
+        RLA
+        SBC A,A                 ; 255 on the bass's turn
+  IF Commands
+        DEC HL
+        BIT 7,(HL)
+        LD HL,TvcBass+TvcVoiceAt
+        JR Z,TvcSmart
+        OR A
+        JR NZ,TvcBassChosen
+        JR TvcLeadChosen
+TvcSmart:
+  ELSE
+        LD HL,TvcBass+TvcVoiceAt
+  ENDIF
+        AND B
+        JR NZ,TvcBassChosen
+        OR C
+        JR Z,TvcBassChosen
+TvcLeadChosen:
+        LD HL,TvcLead+TvcVoiceAt
+        LD B,C
+  IF Effects
+        LD C,0
+        JR TvcChosen
+TvcBassChosen:
+        LD C,B                  ; the volume that an effect may give way to
+TvcChosen:
+  ELSE
+TvcBassChosen:
+  ENDIF
+        CALL TvcVoice
+        LD A,(TvcHeard)
+        RRA
+        SBC A,A
+        AND B
+
+; An effect goes on top of the finished mix, so the music is the same after it.
+  IF Effects
+        LD B,A
+        LD A,(TvcSound+TvcStatus)
+        OR A
+        JR Z,TvcMusicHeard
+        PUSH DE
+        PUSH BC
+        LD IX,TvcSound
+        CALL TvcRow
+        CCF
+        SBC A,A
+        AND (IX+TvcTurn-TvcSound)
+        LD B,A                  ; bit 7: the bass's turn, and no attack to override it
+        LD HL,TvcSound+TvcTickAt
+        CALL TvcTick
+        POP HL
+        POP DE
+        LD A,(TvcHeard)
+        AND (IX+TvcStatus)
+        AND 2
+        LD A,H
+        JR Z,TvcOutput
+        AND L
+        JR Z,TvcEffectHeard
+        INC C
+        DEC C
+        JR Z,TvcOutput
+        BIT 7,B
+        JR NZ,TvcOutput
+TvcEffectHeard:
+        LD HL,TvcSound+TvcVoiceAt
+        CALL TvcVoice
+        LD B,C
+TvcMusicHeard:
+        LD A,B
+  ENDIF
+
+; A = volume, D = note, E = fraction.
+TvcOutput:
+        ADD A,A
+        ADD A,A
+        JR Z,TvcSilence
+        LD C,A
+  IF Fractions
+        LD A,E
+  ENDIF
+        LD E,D
+        LD D,0
+        LD HL,TvcDividers
+        ADD HL,DE
+        ADD HL,DE
+        LD E,(HL)
+        INC HL
+        LD D,(HL)
+  IF Fractions
+        OR A
+        JR Z,TvcWritePorts
+        LD HL,128
+TvcFlatten:
+        ADD HL,DE               ; a 16th of a semitone is near 1/256 of the divider
+        SUB 16
+        JR NZ,TvcFlatten
+        LD L,H
+        LD H,A
+        ADD HL,DE
+        EX DE,HL
+  ENDIF
+; DE = divider - 1, C = volume * 4.
+TvcWritePorts:
+        LD A,E
+        CPL
+        OUT ($04),A
+        LD A,(TvcPort5Copy)
+        AND $C0
+        OR $1F
+        XOR D
+        OUT ($05),A
+        LD A,(TvcPort6Copy)
+        AND $C3
+        OR C
+        OUT ($06),A
+        RET
+
+TvcOnStop:
+        XOR A
+        LD (TvcRunning),A
+TvcSilence:
+        LD C,A
+        LD DE,$0FFF
+        JR TvcWritePorts
+
+; Plays a row of both tracks and times it. An attack starts a slot for its track;
+; the lead goes last, so it wins.
+TvcNextRow:
+  IF Commands
+        LD HL,(TvcSlot)
+        PUSH HL
+  ENDIF
+        LD IX,TvcBass
+        CALL TvcRow
+        JR NC,TvcLeadRow
+        LD A,$80
+        LD (TvcTurn),A
+TvcLeadRow:
+        LD IX,TvcLead
+        CALL TvcRow
+        JR NC,TvcTimeRow
+        XOR A
+        LD (TvcTurn),A
+TvcTimeRow:
+  IF Commands
+        POP HL
+        BIT 7,L
+        JR Z,TvcKeepTurn
+        LD (TvcSlot),HL         ; strict mixing takes no notice of attacks
+TvcKeepTurn:
+  ENDIF
+        LD A,(TvcSpeed+2)
+  IF Tempo
+        LD HL,(TvcSpeed)
+        LD DE,(TvcLateness)
+        ADD HL,DE
+        LD (TvcLateness),HL
+        ADC A,0
+  ENDIF
+        LD (TvcFramesLeft),A
+        RET

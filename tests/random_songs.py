@@ -1,0 +1,148 @@
+"""Random songs from a seed. They repeat themselves, as music does, so the packer has work."""
+
+import random
+from dataclasses import fields
+
+from hypothesis import strategies
+
+from tracker.export.plan import Features
+from tracker.song import limits
+from tracker.song.model import (
+    EMPTY_ROW,
+    NOTE_OFF,
+    Command,
+    CommandKind,
+    Effect,
+    FixedNote,
+    Instrument,
+    Mix,
+    Order,
+    Pattern,
+    Row,
+    Sequence,
+    Song,
+    Track,
+    Tune,
+)
+from tracker.song.sequences import HIGHEST_NOISE_NOTE
+from tracker.song.validation import validate
+
+FEATURES = [field.name for field in fields(Features)]
+seeds = strategies.integers(0, 2**32)
+
+
+def random_song(seed, features=None):
+    """A song that uses no driver feature but those named; by default a random choice of them."""
+    rng = random.Random(seed)
+    if features is None:
+        features = [name for name in FEATURES if rng.random() < 0.75]
+    return _Composer(rng, set(features)).song()
+
+
+class _Composer:
+    def __init__(self, rng, features):
+        self.rng, self.features = rng, features
+        self.instrument_count = rng.choice([1, 2, 4, 6, 6, limits.MAX_INSTRUMENTS])
+        self.wide = rng.random() < 0.5
+
+    def song(self):
+        rng = self.rng
+        patterns = [Pattern(f"p{n}", self.rows()) for n in range(rng.randint(1, 5))]
+        tunes = [self.tune(n, patterns) for n in range(rng.randint(1, 3))]
+        effects = [
+            Effect(f"e{n}", self.rows(12), rng.choice([1, 2, 1.5, 3.25]), rng.choice([0, 1, 15]))
+            for n in range(rng.randint(1, 4) if "effects" in self.features else 0)
+        ]
+        instruments = [self.instrument(n) for n in range(self.instrument_count)]
+        parts = map(tuple, (instruments, patterns, tunes, effects))
+        return validate(Song("Random", "", *parts))
+
+    def edge(self, lowest, highest):
+        return self.rng.choice([lowest, highest, *(self.rng.randint(lowest, highest),) * 4])
+
+    def note(self):
+        return (
+            self.edge(limits.LOWEST_NOTE, limits.HIGHEST_NOTE) if self.wide else self.edge(55, 70)
+        )
+
+    def speed(self):
+        whole = self.rng.choice([1, 1, 2, 2, 3, 6])
+        return round(whole + self.rng.random(), 4) if "tempo" in self.features else whole
+
+    def sequence(self, step, longest_run=1):
+        rng = self.rng
+        steps = []
+        for _ in range(rng.choice([1, 2, 3, 5, 8] * 6 + [limits.MAX_SEQUENCE_STEPS])):
+            steps += [step()] * rng.choice([1, 1, rng.randint(1, longest_run)])
+        steps = steps[: limits.MAX_SEQUENCE_STEPS]
+        return Sequence(tuple(steps), rng.choice([None, 0, rng.randrange(len(steps))]))
+
+    def arpeggio_step(self, drum):
+        kind = self.rng.randrange(2 if drum else 8)
+        if kind == 0:
+            return FixedNote(self.note())
+        if kind == 1:
+            return FixedNote(self.edge(limits.LOWEST_NOTE, HIGHEST_NOISE_NOTE), noise=True)
+        reach = limits.MAX_ARPEGGIO if self.wide else 12
+        return self.edge(-reach, reach)
+
+    def instrument(self, number):
+        rng, arpeggio, pitch = self.rng, Sequence(), Sequence()
+        if "arpeggios" in self.features and (number == 0 or rng.random() < 0.6):
+            drum = number > 0 and rng.random() < 0.4
+            arpeggio = self.sequence(lambda: self.arpeggio_step(drum))
+        if "vibrato" in self.features and (number == 0 or rng.random() < 0.6):
+            depth = rng.choice([4, limits.MAX_FINE_PITCH])
+            pitch = self.sequence(lambda: self.edge(-depth, depth), 3)
+        return Instrument(
+            f"i{number}", self.sequence(lambda: self.edge(0, 15), 20), arpeggio, pitch
+        )
+
+    def command(self):
+        kinds = [CommandKind.UP, CommandKind.DOWN, CommandKind.GLIDE] * ("slides" in self.features)
+        kinds += [CommandKind.SPEED, CommandKind.CUE] * ("commands" in self.features)
+        if not kinds or self.rng.random() < 0.75:
+            return None
+        kind = self.rng.choice(kinds)
+        if kind is CommandKind.SPEED:
+            return Command(kind, self.speed())
+        # A glide at rate 0 is a legato note, which is another feature.
+        lowest = kind is CommandKind.GLIDE and "commands" not in self.features
+        return Command(kind, self.edge(int(lowest), self.rng.choice([8, 255])))
+
+    def row(self):
+        rng = self.rng
+        legato = "commands" in self.features and rng.random() < 0.15
+        return Row(
+            rng.choice([None, NOTE_OFF, *(self.note(),) * 6]),
+            None if legato or rng.random() < 0.5 else rng.randrange(self.instrument_count),
+            self.edge(0, 15) if "volumes" in self.features and rng.random() < 0.3 else None,
+            self.command(),
+            legato,
+        )
+
+    def rows(self, longest=70):
+        rng = self.rng
+        density = rng.choice([0.03, 0.5, 0.5, 1])
+        length = rng.choice([1, 2, 3, 8, 12, rng.randint(1, longest)])
+        return tuple(self.row() if rng.random() < density else EMPTY_ROW for _ in range(length))
+
+    def track(self, patterns):
+        rng = self.rng
+        orders = []
+        for _ in range(rng.choice([0, 1, 3, 6, 10, 10])):
+            if orders and rng.random() < 0.4:
+                shift = rng.choice([0, 0, 1, -2])
+                tail = orders[rng.randrange(len(orders)) :][:8]
+                orders += [Order(name, max(-48, min(48, by + shift))) for name, by in tail]
+            else:
+                by = rng.choice([0, 0, 5, -7, self.edge(-48, 48) * self.wide])
+                orders.append(Order(rng.choice(patterns).name, by))
+        loop = rng.choice([None, 0, rng.randrange(len(orders))]) if orders else None
+        return Track(tuple(orders), loop)
+
+    def tune(self, number, patterns):
+        mixes = [Mix.SMART] + [Mix.STRICT] * ("commands" in self.features)
+        mix = Mix.DAC if "dac" in self.features and number == 0 else self.rng.choice(mixes)
+        tracks = self.track(patterns), self.track(patterns)
+        return Tune(f"t{number}", *tracks, self.speed(), mix, self.edge(1, limits.MAX_SLOT))

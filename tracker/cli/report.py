@@ -1,0 +1,42 @@
+"""Where an export's bytes and time go."""
+
+import click
+
+from tracker.engine.machine import FRAME_TSTATES
+from tracker.export.build import Build, Sizes
+from tracker.export.proof import Cost
+from tracker.song.model import Song
+
+
+def one_line(text: str) -> str:
+    """Users' text with nothing in it that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def print_report(song: Song, built: Build, cost: Cost | None) -> None:
+    print_sizes(song, built.sizes)
+    click.echo(f"Driver features: {', '.join(built.features.names()) or 'none'}")
+    if cost is None:
+        return
+    click.echo(
+        f"T-states a frame: {cost.mean:,} mean ({cost.mean / FRAME_TSTATES:.1%} of the CPU),"
+        f" {cost.worst:,} worst" + f"; an effect adds up to {cost.effect:,}" * bool(cost.effect)
+    )
+    click.echo(f"Stack: {cost.stack} bytes")
+    click.echo("Proven on a Z80: every frame of a pass and a lap of the loop matches the song.")
+
+
+def print_sizes(song: Song, sizes: Sizes) -> None:
+    tunes = [f"tune {number}: {one_line(tune.name)}" for number, tune in enumerate(song.tunes)]
+    budget = "" if song.budget is None else f" (the budget is {song.budget:,})"
+    click.echo("  Bytes")
+    for size, part in (
+        (sizes.driver, "driver"),
+        (sizes.tables, "tables"),
+        (sizes.instruments, "instruments"),
+        *zip(sizes.tunes, tunes, strict=True),
+        (sizes.effects, f"effects ({len(song.effects)})"),
+        (sizes.total, f"in all{budget}"),
+        (sizes.ram, "of RAM for variables"),
+    ):
+        click.echo(f"{size:7,}  {part}")

@@ -1,0 +1,39 @@
+"""The notes that a song can reach, so that the pitch table can leave out the others."""
+
+from collections.abc import Iterable, Iterator
+
+from tracker.engine.flatten import FlatTrack
+from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, NOISE_SPREAD
+from tracker.song.model import FixedNote, Instrument, Song
+
+
+def note_range(song: Song, tracks: Iterable[FlatTrack], effects: Iterable[FlatTrack]) -> range:
+    """It may go past the machine's range; then the driver has to limit its notes."""
+    notes = [note for track in tracks for note in _track_notes(song, track)]
+    for effect in effects:
+        notes += _track_notes(song, effect)
+        if any(step.note is not None for step in effect.steps):
+            notes += LOWEST_NOTE, HIGHEST_NOTE  # the caller can transpose it anywhere
+    return range(min(notes, default=LOWEST_NOTE), max(notes, default=LOWEST_NOTE) + 1)
+
+
+def _track_notes(song: Song, track: FlatTrack) -> Iterator[int]:
+    steps = set(track.steps)
+    played = {(step.attack, step.note or 0) for step in steps if step.attack is not None}
+    # Legato notes and slides carry on with whichever instrument is sounding.
+    carried = [step.note for step in steps if step.attack is None and step.note is not None]
+    carried += [step.slide.target for step in steps if step.slide and step.slide.rate]
+    if carried:
+        played |= {(number, note) for number, _ in played for note in (min(carried), max(carried))}
+    for number, note in played:
+        yield from _instrument_notes(song.instruments[number], note)
+
+
+def _instrument_notes(instrument: Instrument, note: int) -> Iterator[int]:
+    bends = instrument.pitch.steps or (0,)
+    for step in set(instrument.arpeggio.steps or (0,)):
+        if isinstance(step, FixedNote):
+            yield from (step.note, step.note + (NOISE_SPREAD - 1) * step.noise)
+        else:
+            # A pitch between two notes is worked out from the higher one.
+            yield from (note + step - -bend // FINE_STEPS for bend in (min(bends), max(bends)))

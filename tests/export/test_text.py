@@ -27,7 +27,7 @@ def test_text_never_becomes_a_control_code(text):
 
 @pytest.mark.parametrize(
     ("stem", "name"),
-    [("run", "RUN"), ("Tűz.v2 final", "TUZ_V2_F"), ("曲", "MUSIC"), ("aux", "MUSIC")],
+    [("run", "RUN"), ("Tűz.v2 final", "TUZ_V2_F"), ("曲", "MUSIC")],
 )
 def test_names_from_files(stem, name):
     assert name_from(stem, 8) == name
@@ -37,7 +37,7 @@ def test_a_chosen_name_is_put_in_upper_case():
     assert checked_name("level-1", 8) == "LEVEL-1"
 
 
-@pytest.mark.parametrize("name", ["", "ninechars", "a b", "a.b", 'a"', "tűz", "con"])
+@pytest.mark.parametrize("name", ["", "ninechars", "a b", "a.b", 'a"', "tűz"])
 def test_a_chosen_name_is_never_altered_otherwise(name):
     with pytest.raises(TrackerError, match="use 1 to 8 of A-Z"):
         checked_name(name, 8)

@@ -15,7 +15,6 @@ _ACCENTED = {
     for offset, letter in enumerate(letters)
 }
 _NOT_IN_A_NAME = re.compile(r"[^A-Z0-9_-]")
-_DEVICES = ("AUX", "CON", "LST", "NUL", "PRN")
 
 
 def screen_text(text: str) -> str:
@@ -32,15 +31,14 @@ def screen_codes(shown: str) -> bytes:
 def name_from(stem: str, length: int) -> str:
     """The nearest name to a host file's that LOAD can find."""
     name = _NOT_IN_A_NAME.sub("_", ascii_text(stem).upper())[:length]
-    return name if name.strip("_") and name not in _DEVICES else "MUSIC"
+    return name if name.strip("_") else "MUSIC"
 
 
 def checked_name(name: str, length: int) -> str:
     """A name that the user chose, in upper case as LOAD looks for it."""
     upper = name.upper()
-    if not 1 <= len(upper) <= length or _NOT_IN_A_NAME.search(upper) or upper in _DEVICES:
+    if not 1 <= len(upper) <= length or _NOT_IN_A_NAME.search(upper):
         raise TrackerError(
-            f"the TVC cannot load the name {name!r}: use 1 to {length} of A-Z, 0-9, - and _,"
-            f" and none of the device names {', '.join(_DEVICES)}"
+            f"the TVC cannot load the name {name!r}: use 1 to {length} of A-Z, 0-9, - and _"
         )
     return upper

@@ -1,0 +1,196 @@
+; A very small game, to show where the driver's calls go. A ball bounces between
+; two walls, and sounds higher each time. It may be used in any program without notice.
+;
+; To try it with a song:      tvctracker export SONG -o game.cas --player game
+; To get a source to change:  tvctracker export SONG -o game.asm --player game
+; The second is this file followed by the song's exported .asm, without ORG.
+
+FirstTune: EQU 0
+BounceEffect: EQU 0             ; or a label of the song's, such as TvcEffect_Bounce
+LeftWall: EQU 2
+RightWall: EQU 31
+
+        ORG $19EF
+        DB 15,10,0,$DD," USR",$96,"6659",$95,$FF,0,0,0,0,0  ; 10 PRINT USR(6659)
+
+        PUSH IX                 ; the driver changes IX, and BASIC needs it back
+        LD C,1
+        RST $30                 ; system call: 32 columns, cleared
+        DB $04
+        LD BC,2*256+2
+        RST $30                 ; system call: go to column B, row C
+        DB $03
+        LD DE,Help
+        LD BC,HelpEnd-Help
+        RST $30                 ; system call: print BC characters from DE
+        DB $02
+
+; 1. Set the driver up, then take the frame interrupt.
+        DI
+        LD A,FirstTune
+        CALL TvcStart
+        LD A,3                  ; TvcStart has switched music and effects on
+        LD (Heard),A
+        LD HL,$0038
+        LD B,(HL)
+        LD (HL),$C3             ; JP Interrupt
+        PUSH BC
+        LD HL,($0039)
+        PUSH HL
+        LD HL,Interrupt
+        LD ($0039),HL
+        OUT ($07),A             ; forget a pending interrupt
+        EI
+
+GameLoop:
+        HALT                    ; the ball moves on every second frame
+        HALT
+        CALL MoveBall
+        CALL EffectKeys
+        LD A,4
+        CALL NewKeys
+        LD B,2
+        BIT 2,A                 ; S
+        CALL NZ,Toggle
+        LD A,7
+        CALL NewKeys
+        PUSH AF
+        LD B,1
+        BIT 7,A                 ; M
+        CALL NZ,Toggle
+        POP AF
+        BIT 3,A                 ; Esc
+        JR Z,GameLoop
+
+; 2. Silence the driver and give the interrupt back.
+        DI
+        CALL TvcStop
+        POP HL
+        LD ($0039),HL
+        POP AF
+        LD ($0038),A
+        EI
+        RST $30                 ; system call: clear the screen
+        DB $05
+        POP IX
+        LD HL,0
+        RET
+
+; 3. Call TvcFrame once a frame, saving the registers that it changes.
+Interrupt:
+        PUSH AF
+        PUSH BC
+        PUSH DE
+        PUSH HL
+        PUSH IX
+        OUT ($07),A             ; acknowledge
+        LD A,$70                ; the screen may be paged in over the music
+        OUT ($02),A
+        CALL TvcFrame
+        LD A,($0003)            ; the system's copy of the paging port
+        OUT ($02),A
+        POP IX
+        POP HL
+        POP DE
+        POP BC
+        POP AF
+        EI
+        RET
+
+; 4. Fire effects from anywhere in the main program, with interrupts on.
+MoveBall:
+        LD C,32
+        CALL DrawBall
+        LD HL,BallStep
+        LD A,(BallColumn)
+        ADD A,(HL)
+        LD (BallColumn),A
+        CP LeftWall
+        JR Z,Bounce
+        CP RightWall
+        JR NZ,ShowBall
+Bounce:
+        XOR A
+        SUB (HL)
+        LD (HL),A
+        LD A,(BouncePitch)
+        LD C,A                  ; semitones up
+        ADD A,2
+        AND 15
+        LD (BouncePitch),A
+        LD A,BounceEffect
+        CALL TvcEffect
+ShowBall:
+        LD C,111                ; "o"
+DrawBall:
+        PUSH BC
+        LD A,(BallColumn)
+        LD B,A
+        LD C,12
+        RST $30
+        DB $03
+        POP BC
+        RST $30                 ; system call: print character C
+        DB $01
+        RET
+
+EffectKeys:
+        XOR A
+        CALL NewKeys
+        LD BC,0                 ; B = effect, C = no transposition
+        BIT 6,A                 ; 1
+        JR NZ,Fire
+        INC B
+        BIT 2,A                 ; 2
+        JR NZ,Fire
+        INC B
+        BIT 1,A                 ; 3
+        RET Z
+Fire:
+        LD A,B
+        JP TvcEffect
+
+; 5. Switch the music (B = 1) or the effects (B = 2) on or off.
+Toggle:
+        LD A,B
+        LD HL,Heard
+        XOR (HL)
+        LD (HL),A
+        JP TvcEnable
+
+; In: A = a keyboard row. Out: A = a 1 for each of its keys that has just gone down.
+NewKeys:
+        LD C,A
+        LD B,0
+        LD HL,KeysUp
+        ADD HL,BC
+        LD A,($0B11)            ; the system's copy of the port
+        AND $F0
+        OR C
+        OUT ($03),A
+        IN A,($58)              ; 0 = pressed
+        LD B,(HL)
+        LD (HL),A
+        CPL
+        AND B
+        RET
+
+Help:
+        DB "1 2 3  fire effects",13,10
+        DB " M      music on or off",13,10
+        DB " S      sounds on or off",13,10
+        DB " Esc    back to BASIC"
+HelpEnd:
+
+BallColumn:
+        DB LeftWall
+BallStep:
+        DB 1
+BouncePitch:
+        DB 0
+Heard:
+        DB 3
+KeysUp:
+        DS 8
+
+; The music comes last, because its variables follow its last byte.

@@ -1,0 +1,364 @@
+; The stand-alone player: a page of text, and keys for the tunes and effects.
+; It takes the frame interrupt while it runs and gives it back on Esc.
+;
+; The exporter sets FirstTune and adds the song's own part, then the music:
+;   Heading      HeadingRows lines of text, each ending in 0
+;   TuneNames    a line for each tune
+;   EffectNames  a line for each effect
+;   TuneIsDac    a byte for each tune, if any is mixed in two voices
+
+FirstTune: EQU 0
+
+Paging: EQU $0003               ; the system's copies of ports 02h, 03h and 06h
+Port3Copy: EQU $0B11
+Port6Copy: EQU $0B13
+Vector: EQU $0038
+BasicFree: EQU $1726            ; where BASIC puts its next variable
+
+; System calls are RST $30 and one of these bytes.
+OsCharacter: EQU $01            ; C = character
+OsPosition: EQU $03             ; B = column, C = row, both from 1
+OsMode: EQU $04                 ; C = 1 for 32 columns
+OsClear: EQU $05
+
+Columns: EQU 30
+HeadingRows: EQU 7
+TuneRow: EQU 10
+EffectRow: EQU 13
+KeyRows: EQU 9
+
+        ORG $19EF
+        DB 15,10,0,$DD," USR",$96,"6659",$95,$FF,0  ; 10 PRINT USR(6659)
+        DS 4
+
+        PUSH IX                 ; BASIC needs it back
+        LD HL,Vector
+        LD DE,SystemVector
+        LD BC,3
+        LDIR
+        LD HL,Held              ; the keys that started the program do not count
+        LD BC,KeyRows*256+255
+        CALL Fill
+        CALL ShowPage
+  IF Effects
+        XOR A
+        CALL ChooseEffect
+  ENDIF
+        LD A,FirstTune
+        CALL PlayTune
+MainLoop:
+        HALT
+        CALL NewKey
+        LD HL,Keys
+        LD BC,KeyCount
+        CPIR
+        JR NZ,MainLoop
+        LD A,KeyCount-1
+        SUB C                   ; the key's place in the table
+        JR Z,Quit
+        CALL Obey
+        JR MainLoop
+
+Quit:
+        DI
+        CALL TvcStop
+        LD HL,SystemVector
+        LD DE,Vector
+        LD BC,3
+        LDIR
+WaitForRelease:                 ; or BASIC would take the Esc too
+        LD A,7
+        CALL ReadKeys
+        AND 8
+        JR NZ,WaitForRelease
+        EI
+        RST $30
+        DB OsClear
+        LD HL,TvcEnd            ; new variables must leave the music for another RUN
+        LD (BasicFree),HL
+        POP IX
+        LD HL,0
+        RET
+
+; The system may have the screen paged in over the music, and keeps its paging in
+; a copy. This code lies low enough to be there in any case.
+Interrupt:
+        PUSH AF
+        PUSH BC
+        PUSH DE
+        PUSH HL
+        PUSH IX
+        LD A,$70
+        OUT ($02),A
+        OUT ($07),A
+        LD HL,Lag               ; a tune's first frame reads the most, so the others
+        LD B,(HL)               ; wait a little to keep in step with it
+        LD (HL),0
+Linger:
+        DJNZ Linger
+        CALL TvcFrame
+        LD A,(Paging)
+        OUT ($02),A
+        POP IX
+        POP HL
+        POP DE
+        POP BC
+        POP AF
+        EI
+        RET
+
+; A = a key's place in the table, after Esc.
+Obey:
+  IF Effects
+        CP LetterKeys-Keys
+        JR NC,OnLetter
+        CP EffectKeys-Keys
+        JR NC,OnEffectKey
+  ENDIF
+        SUB DigitKeys-Keys
+        JR NC,OnDigit
+        LD HL,Tune
+        LD B,TvcTuneCount
+        CALL Step
+OnDigit:
+        CP TvcTuneCount
+        RET NC
+
+; Shows tune A, and plays it from the next frame interrupt.
+PlayTune:
+        LD (Tune),A
+        LD HL,TuneNames
+        LD C,TuneRow
+        CALL ShowName
+        DI
+        LD A,$C3                ; JP
+        LD (Vector),A
+        LD HL,Interrupt
+        LD (Vector+1),HL
+        LD A,(Tune)
+  IF Dac
+        LD HL,TuneIsDac
+        LD C,A
+        LD B,0
+        ADD HL,BC
+        BIT 0,(HL)
+        JR Z,OneVoice
+        CALL TvcPlayDac
+        LD HL,Held              ; so that the key which stopped it is obeyed
+        LD BC,KeyRows*256
+        CALL Fill
+        LD A,255                ; effects only
+OneVoice:
+  ENDIF
+        CALL TvcStart
+        LD A,1
+        LD (Lag),A
+        OUT ($07),A             ; a stale interrupt would cut the first frame short
+        EI
+        RET
+
+  IF Effects
+OnLetter:
+        SUB LetterKeys-Keys
+        CP TvcEffectCount
+        RET NC
+        JR FireEffect
+OnEffectKey:
+        SUB LetterKeys-Keys
+        LD HL,Effect
+        LD B,TvcEffectCount
+        CALL Step
+FireEffect:
+        PUSH AF
+        LD C,0
+        CALL TvcEffect
+        POP AF
+ChooseEffect:
+        LD (Effect),A
+        LD HL,EffectNames
+        LD C,EffectRow
+        JR ShowName
+  ENDIF
+
+; Steps round a list of B entries from the one at (HL).
+; In: A = -3 for the previous, -2 for the same, -1 for the next. Out: A = the entry.
+Step:
+        ADD A,2
+        ADD A,B
+        ADD A,(HL)
+Wrap:
+        SUB B
+        JR NC,Wrap
+        ADD A,B
+        RET
+
+ShowPage:
+        LD C,1
+        LD A,(Port6Copy)
+        AND 3
+        CP C
+        JR Z,ModeIsSet
+        RST $30
+        DB OsMode
+ModeIsSet:
+        RST $30
+        DB OsClear
+        LD HL,Heading
+        LD BC,HeadingRows*256+1
+        CALL PrintLines
+        LD HL,Help
+        LD BC,HelpRows*256+TuneRow-1
+; Prints B lines from HL, starting on row C.
+PrintLines:
+        PUSH BC
+        CALL PrintLine
+        POP BC
+        INC C
+        DJNZ PrintLines
+        RET
+
+; Prints line A of those at HL on row C, and blanks the rest of the row.
+ShowName:
+        LD B,A
+        XOR A
+        INC B
+        JR CountName
+SkipName:
+        CP (HL)
+        INC HL
+        JR NZ,SkipName
+CountName:
+        DJNZ SkipName
+        CALL PrintLine
+        INC B
+Blank:
+        DEC B
+        RET Z
+        LD A,32
+        CALL PrintCharacter
+        JR Blank
+
+; Prints the line at HL on row C. Out: HL = the next line, B = the columns left.
+PrintLine:
+        PUSH HL
+        LD B,2
+        RST $30
+        DB OsPosition
+        POP HL
+        LD B,Columns
+NextCharacter:
+        LD A,(HL)
+        INC HL
+        OR A
+        RET Z
+        CALL PrintCharacter
+        DEC B
+        JR NextCharacter
+
+PrintCharacter:
+        PUSH BC
+        PUSH HL
+        LD C,A
+        RST $30
+        DB OsCharacter
+        POP HL
+        POP BC
+        RET
+
+; Out: A = row * 8 + bit of a key that has gone down since the last call, or 255.
+; Of keys that went down together, the next call gives the next.
+NewKey:
+        LD HL,Held
+        LD B,0
+NextKeyRow:
+        LD A,B
+        CALL ReadKeys
+        LD C,A
+        AND (HL)
+        LD (HL),A
+        XOR C
+        JR NZ,KeyIsDown
+        INC HL
+        INC B
+        LD A,KeyRows-1
+        SUB B
+        JR NC,NextKeyRow
+        RET
+KeyIsDown:
+        LD DE,$FF80             ; D counts bits and E is the mask, both one short
+FindBit:
+        INC D
+        RLC E
+        RRA
+        JR NC,FindBit
+        LD A,E
+        OR (HL)
+        LD (HL),A
+        LD A,B
+        ADD A,A
+        ADD A,A
+        ADD A,A
+        ADD A,D
+        RET
+
+; In: A = a keyboard row. Out: A = its keys, 1 for pressed. Changes C.
+ReadKeys:
+        LD C,A
+        LD A,(Port3Copy)
+        AND $F0
+        OR C
+        OUT ($03),A
+        IN A,($58)
+        CPL
+        RET
+
+; Sets B bytes from HL to C.
+Fill:
+        LD (HL),C
+        INC HL
+        DJNZ Fill
+        RET
+
+Keys:
+        DB 59                   ; Esc
+        DB 70,44,69             ; Left, Return, Right
+DigitKeys:
+        DB 3,6,2,1,7,0,4,15,9,10
+  IF Effects
+EffectKeys:
+        DB 66,61,65             ; Down, Space, Up
+LetterKeys:
+        DB 38,48,49,33,17,39,32,36,25,47,41,42,63
+        DB 52,26,30,22,23,34,16,31,55,18,50,54,20
+  ENDIF
+KeysEnd:
+KeyCount: EQU KeysEnd-Keys
+
+Help:
+        DB "Tune",0,0,0
+  IF Effects
+HelpRows: EQU 15
+        DB "Effect",0,0,0,0
+        DB "A-Z         fire an effect",0
+        DB "Up, Down    next, previous",0
+        DB "Space       fire it again",0,0
+  ELSE
+HelpRows: EQU 7
+  ENDIF
+        DB "0-9         play a tune",0
+        DB "Right, Left next, previous",0
+        DB "Return      play it again",0
+        DB "Esc         back to BASIC",0
+
+SystemVector:
+        DS 3
+Held:
+        DS KeyRows
+Lag:
+        DB 0
+Tune:
+        DB 0
+  IF Effects
+Effect:
+        DB 0
+  ENDIF

@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from tests.export.small_songs import with_parts
+from tracker.cli import commands
+from tracker.song.file import save
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(replace(with_parts(tunes=2, effects=1), budget=100), tmp_path / "a.tvcsong")
+
+
+def export(*arguments):
+    return CliRunner().invoke(commands, ["export", "a.tvcsong", *arguments], catch_exceptions=False)
+
+
+def test_an_export_is_proven_unless_told_otherwise():
+    proven, unproven = export("-o", "a.cas"), export("-o", "a.cas", "--no-verify")
+    assert proven.exit_code == unproven.exit_code == 0
+    assert "T-states" in proven.stdout
+    assert "T-states" not in unproven.stdout
+    assert "over the budget of 100" in proven.stderr
+
+
+@pytest.mark.parametrize("address", ["$4A00", "0x4a00", "0X4A00", "4A00h", "4a00H", " 18944"])
+def test_addresses_as_people_write_them(tmp_path, address):
+    assert export("-o", "a.asm", "--org", address, "--no-verify").exit_code == 0
+    assert "ORG $4A00" in (tmp_path / "a.asm").read_text("ascii")
+
+
+@pytest.mark.parametrize("address", ["4A00", "-1", "", "0x", "000", "$4000h"])
+def test_what_is_not_an_address_is_a_wrong_call(address):
+    result = export("-o", "a.asm", "--org", address)
+    assert result.exit_code == 2
+    assert "is not an address" in result.stderr
+
+
+def test_media_options(tmp_path):
+    result = export(
+        "-o", "a.dsk", "--disk", "360K", "--machine", "32K", "--name", "hi", "--rom=1.2"
+    )
+    assert 'LOAD"HI"' in result.stdout
+    assert "free on a 32K machine" in result.stdout
+    assert (tmp_path / "a.dsk").stat().st_size == 360 * 1024
+
+
+def test_mix_changes_the_bytes(tmp_path):
+    export("-o", "a.bin", "--no-verify")
+    export("-o", "b.bin", "--no-verify", "--mix", "strict")
+    assert (tmp_path / "a.bin").read_bytes() != (tmp_path / "b.bin").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "a.tvcsong", "--format", "asm"], "this is the input file"),
+        (["-o", "a.bin", "--symbols", "a.tvcsong"], "this is the input file"),
+        (["-o", "a.bin", "--max-bytes", "10"], "over the limit of 10"),
+        (["-o", "a.bin", "--org", "0x10000"], "past $FFF"),
+        (["-o", "a.mid", "--tune", "2"], "no tune 2"),
+    ],
+)
+def test_bad_input_changes_nothing(tmp_path, arguments, message):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = export(*arguments)
+    assert result.exit_code == 1
+    assert message in result.stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

@@ -1,0 +1,101 @@
+"""The music inside a program that the TVC loads and runs."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from tracker.errors import TrackerError
+from tracker.export.assembler import assemble
+from tracker.export.build import Build, Placement, build
+from tracker.export.cas import LOAD_ADDRESS
+from tracker.export.options import Player
+from tracker.export.source import comment_text, player_source, select
+from tracker.export.text import screen_codes, screen_text
+from tracker.song.model import Mix, Song
+
+# The page of player/standalone.asm.
+_COLUMNS = 30
+_TITLE_ROWS = 4
+_AUTHOR_ROWS = 2
+
+
+@dataclass(frozen=True)
+class Program:
+    source: str
+    body: bytes  # as loaded, from LOAD_ADDRESS
+    music: Build
+
+
+def _text_lines(label: str, lines: Iterable[str]) -> Iterator[str]:
+    yield f"{label}:"
+    for line in lines:
+        if line:
+            yield f"; {comment_text(line)}"
+        codes = screen_codes(line[:_COLUMNS].rstrip()) + b"\0"
+        for start in range(0, len(codes), 16):
+            yield f"        DB {','.join(map(str, codes[start : start + 16]))}"
+
+
+def _wrapped(text: str, rows: int) -> list[str]:
+    lines = textwrap.wrap(screen_text(text), _COLUMNS)
+    if len(lines) > rows:
+        lines[rows - 1] = f"{lines[rows - 1][: _COLUMNS - 3]}..."
+    return lines[:rows]
+
+
+def _page(song: Song, switches: dict[str, bool]) -> Iterator[str]:
+    heading = ["", *_wrapped(song.title, _TITLE_ROWS), *_wrapped(song.author, _AUTHOR_ROWS)]
+    heading += [""] * (1 + _TITLE_ROWS + _AUTHOR_ROWS - len(heading))
+    yield from _text_lines("Heading", heading)
+    tunes = (f"{number} {screen_text(tune.name)}" for number, tune in enumerate(song.tunes))
+    yield from _text_lines("TuneNames", tunes)
+    if switches["Effects"]:
+        keys = dict(enumerate(f"({letter}) " for letter in ascii_uppercase))
+        effects = (
+            f"{n} {keys.get(n, '')}{screen_text(e.name)}" for n, e in enumerate(song.effects)
+        )
+        yield from _text_lines("EffectNames", effects)
+    if switches["Dac"]:
+        yield "TuneIsDac:"
+        yield from (f"        DB {int(tune.mix is Mix.DAC)}" for tune in song.tunes)
+
+
+def _player_text(song: Song, player: Player, first_tune: int | None) -> str:
+    switches = {
+        "Dac": any(tune.mix is Mix.DAC for tune in song.tunes),
+        "Effects": bool(song.effects),
+    }
+    source = select(player_source(f"{player}.asm"), switches)
+    if first_tune is not None:
+        source = re.sub(r"(?m)^FirstTune: .*", f"FirstTune: EQU {first_tune}", source)
+    if player is Player.STANDALONE:
+        source += "\n" + "".join(f"{line}\n" for line in _page(song, switches))
+    return source
+
+
+def player_end(song: Song, player: Player) -> int:
+    """The address after the player, which does not depend on where the driver's labels are."""
+    source = _player_text(song, player, None)
+    labels = set(re.findall(r"\bTvc\w+", re.sub(";.*", "", source)))
+    stand_ins = "".join(f"{label}: EQU 0\n" for label in labels)
+    return LOAD_ADDRESS + len(assemble(source + stand_ins).code)
+
+
+def link(
+    song: Song, player: Player, first_tune: int | None = None, org: int | None = None
+) -> Program:
+    """The player, then the music: straight after it, or at `org`."""
+    source = _player_text(song, player, first_tune)
+    end = player_end(song, player)
+    if org is not None and org < end:
+        raise TrackerError(
+            f"the music cannot start at ${org:04X}: a program loads at ${LOAD_ADDRESS:04X} and its"
+            f" player ends at ${end - 1:04X}. Choose ${end:04X} or higher, or leave --org out"
+        )
+    if org is not None:
+        source += f"        DS {org - end}\n"  # not every assembler fills the gap before an ORG
+    music = build(song, Placement(org=org or end))
+    source += f"\n{music.source}"
+    return Program(source, assemble(source).code, music)

@@ -1,6 +1,6 @@
 """Imports every file under a folder, and measures how well the songs keep the notes.
 
-    python -m tests.benchmarks.imports FOLDER [--rolls PICTURE_FOLDER]
+    python -m tests.benchmarks.imports FOLDER [--rolls PICTURE_FOLDER] [--every-part]
 
 Each MIDI file is imported a second time with --lead and --bass set to the parts that the importer
 used most. The onsets of those channels, as mido alone reads them, are then looked for among the
@@ -8,6 +8,8 @@ attacks that the song plays.
 """
 
 import argparse
+import io
+import re
 import statistics
 import time
 from bisect import bisect_left
@@ -23,13 +25,16 @@ from tracker.importers.readers import read_score
 
 TOLERANCE = 0.05
 CHORD = 0.03  # onsets this close count once
-FEWEST_ONSETS = 50  # shorter parts would flatter the median
+DRUM_CHANNEL = 10
+FEWEST_ONSETS = 30  # shorter parts would flatter the median
 
 
 def channel_onsets(path):
     onsets = defaultdict(list)
     now = 0
-    for message in mido.MidiFile(path, clip=True):
+    # mido refuses a file whose key signature is meaningless.
+    data = re.sub(rb"(?s)\xff\x59\x02..", b"\xff\x59\x02\0\0", path.read_bytes())
+    for message in mido.MidiFile(file=io.BytesIO(data), clip=True):
         now += message.time
         if message.type == "note_on" and message.velocity:
             times = onsets[message.channel + 1]
@@ -49,18 +54,30 @@ def share_on_time(onsets, notes):
     return found / len(onsets)
 
 
-def forced_shares(path, score, report):
-    if score.kind != "MIDI" or not report.lead or not report.bass:
+def forced_shares(path, score, report, every_part):
+    if score.kind != "MIDI" or not report.lead:
         return []
-    parts = report.lead[0].part, report.bass[0].part
     try:
         onsets = channel_onsets(path)
-    except (OSError, EOFError, ValueError, IndexError, TypeError, mido.KeySignatureError):
+    except (OSError, EOFError, ValueError, IndexError, TypeError):
         return []
-    if parts[0] == parts[1] or min(len(onsets[part]) for part in parts) < FEWEST_ONSETS:
-        return []
-    song, _ = arrange(score, ImportOptions(*parts, fill=False))
-    return [share_on_time(onsets[part], played(song, track)) for track, part in enumerate(parts)]
+    long = [part for part in sorted(onsets) if len(onsets[part]) >= FEWEST_ONSETS]
+    if every_part:
+        long = [part for part in long if part != DRUM_CHANNEL]
+        pairs = zip(long[::2], [*long[1::2], *long[:1]], strict=False)
+    else:
+        others = [share.part for share in report.bass] + long
+        pairs = [(report.lead[0].part, part) for part in others if part != report.lead[0].part][:1]
+    shares = []
+    for parts in pairs:
+        if parts[0] != parts[1]:
+            song, _ = arrange(score, ImportOptions(*parts, fill=False))
+            shares += [
+                share_on_time(onsets[part], played(song, track))
+                for track, part in enumerate(parts)
+                if part in long
+            ]
+    return shares
 
 
 def draw_rolls(score, song, report, picture):
@@ -71,7 +88,7 @@ def draw_rolls(score, song, report, picture):
     def colour(part):
         return colormaps["tab20"]((2 * (part - 1) + (part > 10)) % 20)
 
-    figure = Figure(figsize=(20, 10), layout="constrained")
+    figure = Figure(figsize=(18, 6.5), layout="constrained")
     source, result = figure.subplots(2, sharex=True, sharey=True)
     for part in score.parts:
         notes = [(20 if n.drum else n.pitch, n.start, n.end) for n in part.notes]
@@ -98,6 +115,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rolls", type=Path, help="write piano rolls to this folder")
+    parser.add_argument("--every-part", action="store_true", help="try every pitched channel")
     arguments = parser.parse_args()
     shares, refused = [], 0
     paths = sorted(path for path in arguments.folder.rglob("*") if path.is_file())
@@ -112,7 +130,7 @@ def main():
             print(f"{path.name:38} refused: {str(error).removeprefix(f'{path}: ')}")
             continue
         seconds = time.process_time() - began
-        forced = forced_shares(path, score, report)
+        forced = forced_shares(path, score, report, arguments.every_part)
         shares += forced
         parts = "; ".join(" ".join(str(s.part) for s in t) for t in (report.lead, report.bass))
         print(

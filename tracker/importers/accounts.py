@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.importers.grid import Grid
+from tracker.importers.grid import AUDIBLE_ERROR, Grid
 from tracker.importers.options import ImportOptions
 from tracker.importers.placing import Placed
 from tracker.importers.report import Kept, Share, plain_text
@@ -43,7 +43,8 @@ def shares(score: Score, track: list[Placed]) -> tuple[Share, ...]:
 
 
 def count_off_time(kept: Sequence[Kept], grid: Grid, frames: Sequence[int]) -> int:
-    return sum(abs(frames[n.row] / FRAME_HZ + grid.origin - n.source_time) > 0.05 for n in kept)
+    errors = (frames[note.row] / FRAME_HZ + grid.skipped - note.source_time for note in kept)
+    return sum(abs(error) > AUDIBLE_ERROR for error in errors)
 
 
 def dropped_notes(

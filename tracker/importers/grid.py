@@ -1,7 +1,7 @@
-"""The rows: the coarsest division of the beat that keeps the notes, and the speeds that time it."""
+"""The rows: the coarsest division of the beat that keeps the notes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,16 +9,23 @@ from tracker.engine.machine import FRAME_HZ
 from tracker.errors import TrackerError
 from tracker.importers.pulse import Pulse
 from tracker.importers.score import Score
+from tracker.importers.speeds import plan_speeds, played_times, smoothed
 from tracker.importers.tracking import Floats, Ints
-from tracker.song.limits import MAX_SPEED, MAX_TRACK_ROWS, MIN_SPEED, SPEED_DECIMALS
+from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SPEED, MAX_TRACK_ROWS
+
+AUDIBLE_ERROR = 0.05  # seconds
 
 _FRAME = 1 / FRAME_HZ
 _DIVISIONS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48)
 _LONGEST_ROW = 0.3  # seconds; longer rows leave no room for rests and drums
-_AUDIBLE_ERROR = 0.048  # seconds
-_BEARABLE_LOSS = 0.012  # of a line's onsets
-_ROW_PRICE = 0.012  # the share of onsets that doubling the rows has to save
-_CLOCK_SLACK, _TRACKED_SLACK, _DUMP_SLACK = 0.008, 0.028, 0.045  # seconds that rows may stray
+# Prices, as the share of a line's onsets that a thing has to save.
+_BEARABLE_LOSS = 0.012
+_DOUBLING_PRICE, _LIVE_DOUBLING_PRICE = 0.012, 0.04
+_SPEED_PRICE = 0.35  # of a speed command, in onsets
+_DRUM_WEIGHT = 0.1
+# How closely the speeds follow the rows: seconds of smoothing, and seconds of slack.
+_CLOCK_TIMING, _DUMP_TIMING = (0, 0.008), (0.5, 0.03)
+_LIVE_TIMINGS = ((4, 0.025), (1.5, 0.02), (0.5, 0.02), (0, 0.035))
 
 
 @dataclass(frozen=True)
@@ -27,8 +34,8 @@ class Grid:
     beat: int  # rows
     bar: int
     bar_rows: tuple[int, ...]
-    origin: float  # the source's time at which the song starts
-    slack: float
+    skipped: float  # seconds at the start of a dump that are not part of the song
+    timing: tuple[float, float]
 
     def places(self, seconds: Sequence[float] | Floats) -> Floats:
         """Times as rows with fractions."""
@@ -39,39 +46,74 @@ class Grid:
 
     def speeds(self, rows: int) -> dict[int, float]:
         """The speed from row 0, and from each row at which it has to change to keep time."""
-        frames = (self.times[: rows + 1] - self.origin) * FRAME_HZ
-        frames[0] = 0
-        speeds: dict[int, float] = {}
-        row, elapsed, speed = 0, 0.0, 0.0
-        for corner in _corners(frames, self.slack * FRAME_HZ):
-            if not speed or abs(elapsed + speed * (corner - row) - frames[corner]) > 0.25:
-                wanted = float(frames[corner] - elapsed) / (corner - row)
-                speed = speeds[row] = round(min(max(wanted, MIN_SPEED), MAX_SPEED), SPEED_DECIMALS)
-            row, elapsed = corner, elapsed + speed * (corner - row)
-        return speeds
+        smoothing, slack = self.timing
+        times = self.times[: rows + 1] - self.skipped
+        # A row starts up to a frame early, so a start that is nearly right is right.
+        if -2 * _FRAME < times[0] < _FRAME:
+            times = times - times[0]
+        row = (times[-1] - times[0]) / rows
+        return plan_speeds(smoothed(times, round(smoothing / row)), slack)
 
 
 def fit_grid(
     score: Score, pulse: Pulse, lines: Sequence[Floats], drums: Floats, rows_a_beat: int | None
 ) -> Grid:
     """`lines` holds the onsets of lead and bass, which must be kept; `drums` count for less."""
-    beat = rows_a_beat or _division(score, pulse, [line for line in lines if len(line)], drums)
-    first, last = pulse.beat_at(np.array([0, score.duration]))
-    if (last - first) * beat > MAX_TRACK_ROWS:
+    if score.is_dump:
+        return _grid(score, pulse, rows_a_beat or pulse.rows_a_beat or 4, _DUMP_TIMING)
+    timings = _LIVE_TIMINGS if pulse.rows_a_beat else (_CLOCK_TIMING,)
+    doubling = _LIVE_DOUBLING_PRICE if pulse.rows_a_beat else _DOUBLING_PRICE
+    onsets = np.concatenate([*lines, drums])
+    choices: list[tuple[float, Grid]] = []
+    for beat in [rows_a_beat] if rows_a_beat else _divisions(score, pulse, onsets):
+        price = doubling * np.log2(beat)
+        if choices and price >= min(cost for cost, _ in choices):
+            break
+        rows = _grid(score, pulse, beat, timings[0])
+        for grid in (replace(rows, timing=timing) for timing in timings):
+            speeds = grid.speeds(len(grid.times) - 1)
+            played = played_times(speeds, len(grid.times) - 1)
+            losses = [_loss(grid, played, line) for line in lines]
+            loss = max([*losses, _DRUM_WEIGHT * _loss(grid, played, drums)])
+            if loss <= _BEARABLE_LOSS and not pulse.rows_a_beat:
+                return grid
+            commands = len(speeds) / len(onsets) if pulse.rows_a_beat else 0
+            choices.append((loss + price + _SPEED_PRICE * commands, grid))
+    return min(choices, key=lambda choice: choice[0])[1]
+
+
+def _divisions(score: Score, pulse: Pulse, onsets: Floats) -> Iterator[int]:
+    """The rows a beat that are worth trying, coarsest first."""
+    beats = pulse.beat_at(onsets)
+    beat = float(np.median(pulse.time_at(beats + 0.5) - pulse.time_at(beats - 0.5)))
+    unit = pulse.rows_a_beat or 1
+    possible = [
+        rows
+        for rows in (unit * division for division in _DIVISIONS)
+        if beat / rows >= _FRAME and _row_count(score, pulse, rows) < 0.99 * MAX_TRACK_ROWS
+    ]
+    yield from [rows for rows in possible if beat / rows <= _LONGEST_ROW] or possible[-1:] or [unit]
+
+
+def _row_count(score: Score, pulse: Pulse, beat: int) -> int:
+    return round(float(np.ptp(pulse.beat_at(np.array([0, score.duration])))) * beat)
+
+
+def _grid(score: Score, pulse: Pulse, beat: int, timing: tuple[float, float]) -> Grid:
+    if (rows := _row_count(score, pulse, beat)) > MAX_TRACK_ROWS:
         raise TrackerError(
-            f"the song would have {(last - first) * beat:,.0f} rows; the limit is"
-            f" {MAX_TRACK_ROWS:,}. Choose fewer rows a beat with --grid, or a part with --end"
+            f"the song would have {rows:,} rows; the limit is {MAX_TRACK_ROWS:,}."
+            " Choose fewer rows a beat with --grid, or a part of the music with --end"
         )
     times = _row_times(score, pulse, beat)
     bar_rows = np.rint(np.interp(pulse.time_at(pulse.bars), times, np.arange(len(times))))
-    slack = _DUMP_SLACK if score.is_dump else _TRACKED_SLACK if pulse.rows_a_beat else _CLOCK_SLACK
     return Grid(
         times,
         beat,
-        min(beat * pulse.beats_a_bar, 256),
+        min(beat * pulse.beats_a_bar, MAX_PATTERN_ROWS),
         tuple(sorted({0, *map(int, bar_rows)})),
         float(times[0]) if score.is_dump else 0,
-        slack,
+        timing,
     )
 
 
@@ -80,7 +122,7 @@ def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
     rows = np.arange(np.floor(first * beat) - 1, np.ceil((last + pulse.beats_a_bar) * beat) + 2)
     times = pulse.time_at(rows / beat)
     # A player routine's first few calls are not part of the music; a MIDI file's late start is.
-    start = np.searchsorted(times, -0.03) if score.is_dump else np.searchsorted(times, 0.025) - 1
+    start = np.searchsorted(times, -0.03) if score.is_dump else np.searchsorted(times, _FRAME) - 1
     times = times[max(int(start), 0) :]
     if np.diff(times).min(initial=1) < _FRAME:
         kept = [times[0]]
@@ -88,64 +130,23 @@ def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
             if time - kept[-1] >= _FRAME * 0.999:
                 kept.append(time)
         times = np.array(kept)
-    times = np.append(times, max(times[-1], score.duration) + 0.1)
+    row = times[-1] - times[-2] if len(times) > 1 else _FRAME
+    times = np.append(times, max(times[-1], score.duration) + row * np.arange(1, 3))
     pieces = np.ceil(np.diff(times) / (MAX_SPEED * _FRAME))
     ends = np.concatenate(([0], np.cumsum(pieces)))
     return np.asarray(np.interp(np.arange(ends[-1] + 1), ends, times))
 
 
-def _division(score: Score, pulse: Pulse, lines: list[Floats], drums: Floats) -> int:
-    if score.is_dump and pulse.rows_a_beat:
-        return pulse.rows_a_beat
-    first, last = pulse.beat_at(np.array([0, score.duration]))
-    onsets = pulse.beat_at(np.concatenate([*lines, drums]))
-    beat = float(np.median(pulse.time_at(onsets + 0.5) - pulse.time_at(onsets - 0.5)))
-    unit = pulse.rows_a_beat or 1
-    choices = [
-        rows
-        for rows in (unit * division for division in _DIVISIONS)
-        if _FRAME <= beat / rows <= _LONGEST_ROW and (last - first) * rows < 0.99 * MAX_TRACK_ROWS
-    ] or [unit]
-    costs = {}
-    for rows in choices:
-        times = _row_times(score, pulse, rows)
-        loss = max([_loss(times, line) for line in lines] + [_loss(times, drums) / 10])
-        costs[rows] = loss + _ROW_PRICE * np.log2(rows)
-        if loss <= _BEARABLE_LOSS:
-            break
-    return min(costs, key=costs.__getitem__)
-
-
-def _loss(times: Floats, onsets: Floats) -> float:
-    """The share of onsets that these rows would lose, move audibly or make limp."""
+def _loss(grid: Grid, played: Floats, onsets: Floats) -> float:
+    """The share of onsets that this grid would lose, move audibly or make limp."""
     if not len(onsets):
         return 0
-    places = np.interp(onsets, times, np.arange(len(times)))
-    rows = np.floor(places + 0.5).astype(np.int64)
-    late = times[rows] - onsets
-    # A row starts up to a frame early, since it starts on a whole frame.
-    lost = np.clip((late - _AUDIBLE_ERROR) / _FRAME, 0, 1)
-    lost += np.clip((_FRAME - late - _AUDIBLE_ERROR) / _FRAME, 0, 1)
-    # An onset exactly on a half or third of a row was written there; it is not loose playing.
-    off = np.abs(places - rows)
-    written = (np.minimum(np.abs(off - 1 / 2), np.abs(off - 1 / 3)) < 0.01) & (abs(late) > _FRAME)
-    lost[written] = 1
+    rows = grid.rows(onsets)
+    lost = (np.abs(played[rows] - onsets) > AUDIBLE_ERROR - 0.002).astype(float)
+    # An onset exactly on a half or a third of a row was written there; it is not loose playing.
+    off = np.abs(grid.places(onsets) - rows)
+    written = np.minimum(np.abs(off - 1 / 2), np.abs(off - 1 / 3)) < 0.015
+    limp = np.minimum(np.abs(grid.times[rows] - onsets) / (2 * _FRAME), 1)
+    lost = np.maximum(lost, written * limp)
     lost[1:][np.diff(rows) == 0] = 1
     return float(lost.mean())
-
-
-def _corners(frames: Floats, slack: float) -> list[int]:
-    """The rows between which straight lines stay within `slack` of `frames`, the last included."""
-    corners = []
-    spans = [(0, len(frames) - 1, 0)]
-    while spans:
-        start, stop, depth = spans.pop()
-        line = np.linspace(frames[start], frames[stop], stop - start + 1)
-        errors = np.abs(frames[start : stop + 1] - line)
-        if errors.max() <= slack:
-            corners.append(stop)
-            continue
-        # Halving bounds the work on a tempo that zigzags without end.
-        split = start + int(errors.argmax()) if depth < 48 else (start + stop) // 2
-        spans += [(split, stop, depth + 1), (start, split, depth + 1)]
-    return corners

@@ -1,6 +1,6 @@
 """A part, which may hold chords, as single lines of notes that one voice could play."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -56,27 +56,31 @@ def outer_voice(part: Part, side: Side) -> Line:
     return Line(part, side, tuple(strokes))
 
 
-def two_hands(part: Part) -> tuple[Line, Line] | None:
-    """The upper and lower line of a part that plays both at once, as a piano does."""
+def hands(part: Part) -> tuple[Line, ...]:
+    """The part's upper line, then its lower one if it ever plays two notes at once.
+
+    The two may share notes that sound alone, unless they lie as far apart as a pianist's hands.
+    """
     top, bottom = outer_voice(part, Side.TOP), outer_voice(part, Side.BOTTOM)
-    in_top = {id(stroke.note) for stroke in top.strokes}
-    in_bottom = {id(stroke.note) for stroke in bottom.strokes}
-    highs = sorted(s.note.pitch for s in top.strokes if id(s.note) not in in_bottom)
-    lows = sorted(s.note.pitch for s in bottom.strokes if id(s.note) not in in_top)
-    if not highs or not lows or len(lows) < 0.1 * len(bottom.strokes):
-        return None
-    high, low = highs[len(highs) // 2], lows[len(lows) // 2]
-    # A note that is alone belongs to the hand in whose register it lies.
-    split = (high + low) / 2
-    wide = high - low >= _TWO_HANDS
-    upper = tuple(
-        stroke
-        for stroke in top.strokes
-        if not wide or id(stroke.note) not in in_bottom or stroke.note.pitch >= split
+    shared = {id(s.note) for s in top.strokes} & {id(s.note) for s in bottom.strokes}
+    highs, lows = (
+        sorted(stroke.note.pitch for stroke in line.strokes if id(stroke.note) not in shared)
+        for line in (top, bottom)
     )
-    in_upper = {id(stroke.note) for stroke in upper}
-    lower = tuple(stroke for stroke in bottom.strokes if id(stroke.note) not in in_upper)
-    return Line(part, Side.TOP, upper), Line(part, Side.BOTTOM, lower)
+    if not highs or not lows:
+        return (top,)
+    high, low = highs[len(highs) // 2], lows[len(lows) // 2]
+    if high - low <= _TWO_HANDS or len(lows) < 0.1 * len(bottom.strokes):
+        return top, bottom
+    split = (high + low) / 2
+    upper = (s for s in top.strokes if id(s.note) not in shared or s.note.pitch >= split)
+    lower = (s for s in bottom.strokes if id(s.note) not in shared or s.note.pitch < split)
+    return replace(top, strokes=tuple(upper)), replace(bottom, strokes=tuple(lower))
+
+
+def without(line: Line, other: Line) -> Line:
+    taken = {id(stroke.note) for stroke in other.strokes}
+    return replace(line, strokes=tuple(s for s in line.strokes if id(s.note) not in taken))
 
 
 def _chords(notes: list[Note]) -> list[list[Note]]:

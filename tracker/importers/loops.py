@@ -20,13 +20,17 @@ class Span(NamedTuple):
 def find_span(score: Score, grid: Grid) -> Span:
     onsets = grid.rows([note.start for part in score.parts for note in part.notes])
     first, last = int(onsets.min()), int(onsets.max())
-    end = max(
-        int(grid.rows([score.duration + grid.origin * bool(score.loop_start is not None)])[0]), 1
-    )
+    end = max(int(grid.rows([score.duration])[0]), 1)
     if score.loop_start is not None:
-        loop = int(grid.rows([score.loop_start + grid.origin])[0])
-        if loop < end and first < end:
-            return Span(end if score.is_dump else _rounded(grid, end), loop, "as the source does")
+        # A dump's rows start a little after its calls do, so round the loop's length as a whole.
+        start, stop = grid.places([score.loop_start, score.duration])
+        if score.loop_start < grid.times[0]:
+            start -= (grid.times[0] - score.loop_start) / (grid.times[1] - grid.times[0])
+        loop = max(round(start), 0)
+        length = min(round(stop - start), len(grid.times) - 2 - loop)
+        if length > 0 and first < loop + length:
+            rows = loop + length if score.is_dump else _rounded(grid, loop + length)
+            return Span(rows, loop, "as the source does")
     if score.is_dump and not score.ends and (found := _repeat(score, grid, last)):
         return found
     end = max(end, last + 1)
@@ -67,7 +71,6 @@ def _repeat(score: Score, grid: Grid, last: int) -> Span | None:
         if start <= first + 1:
             shown = sum(map(len, rows[start : start + min(matched, 4 * grid.bar)]))
             sure = (long and shown >= _FEWEST_ONSETS) or (matched >= period and heard >= 20)
-            start = start if start > first + 1 or matched >= period + known else min(start, first)
         else:
             sure = heard >= _SHORTEST_TUNE and (long or matched >= 2 * period)
         if sure:

@@ -1,5 +1,6 @@
 """Placed notes written out as a track's rows."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tracker.engine.machine import FRAME_HZ
@@ -11,22 +12,31 @@ from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instru
 
 _DRUM_NOTE = 60  # any note would do
 _OFF = Row(NOTE_OFF)
+_OFTEN, _FEWEST_TOO_LOW = 0.15, 12
 
 
-def transpose_into_range(track: list[Placed], semitones: int) -> int:
-    """Returns how many notes had to move by octaves as well."""
+def transpose_into_range(track: list[Placed], semitones: int, whole_parts: bool) -> int:
+    """Returns how many notes had to move by octaves as well.
+
+    With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
+    """
+    pitched = [note for note in track if not note.stroke.note.drum]
+    notes = Counter(note.stroke.part for note in pitched)
+    too_low = Counter(note.stroke.part for note in pitched if note.pitch + semitones < LOWEST_NOTE)
+    raised = {
+        part
+        for part, count in too_low.items()
+        if whole_parts and count >= max(_OFTEN * notes[part], _FEWEST_TOO_LOW)
+    }
     moved = 0
-    for note in track:
-        if note.stroke.note.drum:
-            continue
-        pitch = note.pitch + semitones
-        if pitch < LOWEST_NOTE:
-            note.pitch = LOWEST_NOTE + (pitch - LOWEST_NOTE) % 12
-        elif pitch > HIGHEST_NOTE:
-            note.pitch = HIGHEST_NOTE - (HIGHEST_NOTE - pitch) % 12
-        else:
-            note.pitch = pitch
-        moved += note.pitch != pitch
+    for note in pitched:
+        wanted = note.pitch + semitones
+        note.pitch = wanted + 12 * (note.stroke.part in raised)
+        if note.pitch < LOWEST_NOTE:
+            note.pitch = LOWEST_NOTE + (note.pitch - LOWEST_NOTE) % 12
+        elif note.pitch > HIGHEST_NOTE:
+            note.pitch = HIGHEST_NOTE - (HIGHEST_NOTE - note.pitch) % 12
+        moved += note.pitch != wanted
     return moved
 
 

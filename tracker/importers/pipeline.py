@@ -60,8 +60,9 @@ def arrange(
     tracks = lead, bass = place(roles.lead, grid, span.rows), place(roles.bass, grid, span.rows)
     if options.fill:
         fill(score, roles.spare, lead, bass, grid, span.rows)
-    out_of_range = transpose_into_range(lead, options.transpose)
-    out_of_range += transpose_into_range(bass, options.transpose + 12 * options.bass_octave)
+    out_of_range = transpose_into_range(lead, options.transpose, options.lead is None)
+    bass_shift = options.transpose + 12 * options.bass_octave
+    out_of_range += transpose_into_range(bass, bass_shift, options.bass is None)
     advance(4, _STAGES)
     speeds = grid.speeds(span.rows) if options.speed is None else {0: checked_speed(options.speed)}
     song = _song(score, lead, bass, grid, span, speeds)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from tracker.errors import TrackerError, located
 from tracker.files import read_limited
-from tracker.importers import midi, psid, sid2midi, siddump
+from tracker.importers import midi, mod, psid, sid2midi, siddump
 from tracker.importers.score import ReadOptions, Score
 
 __all__ = ["ReadOptions", "read_score"]
 
 MAX_SOURCE_BYTES = 100_000_000
 # MOD has the weakest signature, so it is asked last.
-_READERS = (midi, psid, sid2midi, siddump)
+_READERS = (midi, mod, psid, sid2midi, siddump, mod)
 _OTHER_FORMATS = {
     (b"PK\3\4", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"): "this is an archive; unpack it first",
     (b"RIFF", b"ID3", b"OggS", b"fLaC"): "this is recorded sound, which has no notes to import",

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tracker.errors import TrackerError
-from tracker.importers.lines import Line, Side, Stroke, every_onset, outer_voice, two_hands
+from tracker.importers.lines import Line, Side, Stroke, every_onset, hands, without
 from tracker.importers.options import ImportOptions
-from tracker.importers.score import Part, Score
+from tracker.importers.score import Score
 from tracker.importers.tracking import Floats, Ints
 
 _LEAD_NAMES = (
@@ -19,7 +19,6 @@ _LEAD_NAMES = (
     (r"bass(?!oon)|tuba|timpani|effect|orchestra hit", -1.0),
 )
 _BASS_NAMES = ((r"bass(?!oon| ?drum)|tuba|basszus", 0.8), (r"timpani|effect", -1.0))
-_PLAYING = 2.0  # what any line that plays in a bar has over one that rests
 _LOYALTY = 0.7  # the weight of a line's merit over the whole piece, beside that in the bar
 _SWITCH = 2.5  # the cost of changing line
 _INTERRUPT = 2.5  # and more, if the line that is left plays on
@@ -59,45 +58,56 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
                 f" the parts are {', '.join(map(str, parts))}"
             )
     pitched = [part for part in parts.values() if any(not note.drum for note in part.notes)]
-    lines = [line for part in pitched for line in _lines(part)]
+    lines = [line for part in pitched for line in hands(part)]
     evidence = {line: _observe(line, bar_times) for line in lines}
     tuneful = _lead_merits(evidence)
     spare = sorted(lines, key=lambda line: -_overall(tuneful[line], evidence[line]))
     if options.lead is not None and options.lead == options.bass:
-        hands = _lines(parts[options.lead])
-        return Roles(list(hands[0].strokes), [s for h in hands[1:] for s in h.strokes], spare)
+        upper, *lower = hands(parts[options.lead])
+        return Roles(
+            list(upper.strokes), [s for h in lower for s in without(h, upper).strokes], spare
+        )
     lead = bass = None
     if options.lead is not None:
         lead = list(every_onset(parts[options.lead], Side.TOP).strokes)
     if options.bass is not None:
         bass = list(every_onset(parts[options.bass], Side.BOTTOM).strokes)
     free = [line for line in spare if line.part.number not in (options.lead, options.bass)]
-    bars = len(bar_times) - 1
-    in_bass: list[Line | None] = [None] * bars
+    upper_lines = [line for line in free if line.side is Side.TOP]
     if bass is None:
         # The most tuneful line is kept for the lead, however low it lies.
-        star = next((line for line in free if line.side is Side.TOP), None)
-        low = {line: _bass_merit(line, evidence[line]) for line in free}
-        if lead is None and star:
-            del low[star]
-        in_bass = _follow(low, evidence, bars)
-        bass = _gather(in_bass, evidence)
+        bass = _choose_bass(free, upper_lines[:1] if lead is None else [], bar_times)
     if lead is None:
-        merits = {
-            line: np.where([taken is line for taken in in_bass], -np.inf, tuneful[line])
-            for line in free
-            if line.side is Side.TOP
-        }
-        lead = _gather(_follow(merits, evidence, bars), evidence)
+        lead = _choose_lead({line: tuneful[line] for line in upper_lines}, evidence, bass)
     if not lead and not bass:  # nothing but drums
         busiest = max(parts.values(), key=lambda part: len(part.notes))
         lead = list(every_onset(busiest, Side.TOP).strokes)
     return Roles(lead, bass, spare)
 
 
-def _lines(part: Part) -> tuple[Line, ...]:
-    hands = two_hands(part)
-    return hands if hands and all(h.strokes for h in hands) else (outer_voice(part, Side.TOP),)
+def _choose_bass(lines: list[Line], reserved: list[Line], bar_times: Floats) -> list[Stroke]:
+    lowest = {line.part.number: line for line in lines if line.side is Side.TOP}
+    lowest |= {line.part.number: line for line in lines if line.side is Side.BOTTOM}
+    for line in reserved:
+        lowest[line.part.number] = without(lowest[line.part.number], line)
+    evidence = {line: _observe(line, bar_times) for line in lowest.values() if line.strokes}
+    return _follow({line: _bass_merit(line, seen) for line, seen in evidence.items()}, evidence)
+
+
+def _choose_lead(
+    merits: dict[Line, Floats], evidence: dict[Line, _Evidence], bass: list[Stroke]
+) -> list[Stroke]:
+    """A line is barred from the bars in which the bass has, or doubles, most of its notes."""
+    taken = {id(stroke.note) for stroke in bass}
+    unison = {(round(stroke.note.start, 1), stroke.note.pitch) for stroke in bass}
+    allowed = {}
+    for line, merit in merits.items():
+        seen = evidence[line]
+        doubled = [(round(s.note.start, 1), s.note.pitch) in unison for s in line.strokes]
+        lost = np.bincount(seen.bar_of_stroke, doubled, len(merit))
+        allowed[line] = np.where(lost > 0.6 * seen.onsets, -np.inf, merit)
+    strokes = _follow(allowed, evidence)
+    return [stroke for stroke in strokes if id(stroke.note) not in taken]
 
 
 def _observe(line: Line, bar_times: Floats) -> _Evidence:
@@ -189,23 +199,21 @@ def _overall(values: Floats, seen: _Evidence) -> float:
     return float((np.where(weights > 0, values, 0) * weights).sum() / max(weights.sum(), 1e-9))
 
 
-def _follow(
-    merits: dict[Line, Floats], evidence: dict[Line, _Evidence], bars: int
-) -> list[Line | None]:
+def _follow(merits: dict[Line, Floats], evidence: dict[Line, _Evidence]) -> list[Stroke]:
     """The best line for each bar, changing seldom, and by choice where a line falls silent."""
     lines = list(merits)
     if not lines:
-        return [None] * bars
+        return []
+    bars = len(merits[lines[0]])
     gains = np.zeros((bars, len(lines)))
-    playing = np.array([evidence[line].onsets > 0 for line in lines]).T
+    playing = np.array([(evidence[n].onsets > 0) & np.isfinite(merits[n]) for n in lines]).T
     for column, line in enumerate(lines):
         seen, merit = evidence[line], merits[line]
         allowed = np.isfinite(merit)
         standing = _overall(merit, seen) + 0.5 * np.sqrt((seen.presence * allowed).mean())
         blend = (1 - _LOYALTY) * np.where(allowed, merit, 0) + _LOYALTY * standing
-        worth = np.logaddexp(0, 2 * (blend + _PLAYING - 2)) + 0.1
-        gains[:, column] = np.where(allowed, np.sqrt(seen.presence) * worth, -np.inf)
-    gains = np.maximum(gains, -100)
+        worth = np.logaddexp(0, 2 * (blend)) + 0.1
+        gains[:, column] = np.where(allowed, np.sqrt(seen.presence) * worth, -0.01)
     total, columns = gains[0], np.arange(len(lines))
     came_from = np.zeros((bars, len(lines)), np.int64)
     for bar in range(1, bars):
@@ -218,7 +226,7 @@ def _follow(
     for bar in reversed(range(bars)):
         path.append(lines[column] if gains[bar, column] >= 0 else None)
         column = int(came_from[bar, column])
-    return path[::-1]
+    return _gather(path[::-1], evidence)
 
 
 def _gather(path: list[Line | None], evidence: dict[Line, _Evidence]) -> list[Stroke]:

@@ -193,6 +193,10 @@ OnRun:
         OR A
         SBC HL,DE
         JR NZ,MakeWay
+        LD DE,Greeting
+        LD BC,GreetingEnd-Greeting
+        RST $30                 ; system call: print BC characters from DE
+        DB $22
         LD A,FirstTune
         PUSH AF
         CALL Start
@@ -241,6 +245,10 @@ Mover:
         LDIR
         JP Entry
 MoverEnd:
+
+Greeting:
+        DB "Music: PRINT USR(6662,0)",13,10
+GreetingEnd:
 
 SystemHandler:
         DW 0

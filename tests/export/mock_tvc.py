@@ -185,7 +185,7 @@ class MockTvc:
         match function:
             case 0x01:
                 self._print(cpu.c)
-            case 0x02:
+            case 0x02 | 0x22:
                 for code in self.memory[cpu.de : cpu.de + cpu.bc]:
                     self._print(code)
             case 0x03:

@@ -4,8 +4,9 @@ from dataclasses import replace
 import mido
 import pytest
 
+from tests.random_songs import random_song
 from tracker.engine.machine import FRAME_HZ
-from tracker.engine.timing import row_frames
+from tracker.engine.timing import row_frames, tune_frames
 from tracker.export.midi import drum_key, midi_file
 from tracker.song.model import (
     EMPTY_ROW,
@@ -103,3 +104,11 @@ def test_the_conductor_track(beat, bar, signature):
 )
 def test_drums_are_known_by_name_or_by_sound(name, key):
     assert drum_key(PRESETS[name]) == drum_key(replace(PRESETS[name], name="Dob")) == key
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_song_gives_a_file_of_its_own_length(seed):
+    song = random_song(seed)
+    frames = tune_frames(song, song.tunes[0])
+    assert read(song).length * FRAME_HZ == pytest.approx(frames, abs=1.01)
+    assert all(start <= end <= frames + 1 for *_, start, end in notes(song))

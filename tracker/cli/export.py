@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,14 @@ from tracker.export.options import ExportOptions, Format, Player
 _ADDRESS_FORMS = re.compile(r"(?:\$|0x)([0-9a-f]{1,8})|([0-9a-f]{1,8})h|(0|[1-9][0-9]{0,9})")
 
 
-class _Address(click.ParamType):
-    name = "address"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        text = value.strip().lower()
-        if match := _ADDRESS_FORMS.fullmatch(text):
-            return int(match[3]) if match[3] else int(match[1] or match[2], 16)
-        self.fail(f"{value!r} is not an address; write 0x4000, 4000h, '$4000' or 16384", param, ctx)
+def _address(text: str) -> int:
+    match = _ADDRESS_FORMS.fullmatch(text.strip().lower())
+    if match is None:
+        raise ValueError(f"{text!r} is not an address; write 0x4000, 4000h, '$4000' or 16384")
+    return int(match[3]) if match[3] else int(match[1] or match[2], 16)
 
 
-_ADDRESS = _Address()
+_address_option = partial(click.option, type=_address, metavar="ADDRESS")
 
 
 def _choice(*choices: object) -> "click.Choice[Any]":
@@ -41,9 +39,9 @@ def _choice(*choices: object) -> "click.Choice[Any]":
 )
 @options.tune_option
 @options.mix_option
-@click.option("--org", type=_ADDRESS, help="Where the driver starts, such as 0x4000 or 4000h.")
-@click.option("--data", type=_ADDRESS, help="Put the song's data here, in the file NAME-data.")
-@click.option("--ram", type=_ADDRESS, help="Put the variables here, not after the last byte.")
+@_address_option("--org", help="Where the driver starts, such as 0x4000 or 4000h.")
+@_address_option("--data", help="Put the song's data here, in the file NAME-data.")
+@_address_option("--ram", help="Put the variables here, not after the last byte.")
 @click.option("--symbols", type=options.FILE, help="Also write the labels' values to this file.")
 @click.option(
     "--max-bytes",

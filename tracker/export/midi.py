@@ -99,18 +99,20 @@ def _notes(song: Song, track: FlatTrack, frames: Sequence[int]) -> list[_Note]:
     return [note for note in notes if note.peak]
 
 
-def _note_events(note: _Note, channel: int, frames: Sequence[int], row_ticks: int) -> list[_Event]:
-    row = bisect_right(frames, note.end_frame - 1) - 1
-    part = (note.end_frame - frames[row]) / (frames[row + 1] - frames[row])
-    end = row * row_ticks + max(1, round(part * row_ticks))
-    key, velocity = _key(note), round(127 * note.peak / MAX_VOLUME)
-    return [
-        (
-            note.row * row_ticks,
-            mido.Message("note_on", channel=channel, note=key, velocity=velocity),
-        ),
-        (end, mido.Message("note_off", channel=channel, note=key)),
-    ]
+def _note_events(
+    notes: Iterable[_Note], channel: int, frames: Sequence[int], row_ticks: int
+) -> Iterator[_Event]:
+    struck_next: dict[int, int] = {}  # both tracks may play the same drum, but a key sounds once
+    for note in sorted(notes, key=lambda note: (note.row, note.peak), reverse=True):
+        key, velocity = _key(note), round(127 * note.peak / MAX_VOLUME)
+        row = bisect_right(frames, note.end_frame - 1) - 1
+        part = (note.end_frame - frames[row]) / (frames[row + 1] - frames[row])
+        start, end = note.row * row_ticks, row * row_ticks + max(1, round(part * row_ticks))
+        end = min(end, struck_next.get(key, end))
+        struck_next[key] = start
+        if start < end:
+            yield start, mido.Message("note_on", channel=channel, note=key, velocity=velocity)
+            yield end, mido.Message("note_off", channel=channel, note=key)
 
 
 def _row_lengths(tune: Tune, tracks: Sequence[FlatTrack], rows: int) -> dict[int, float]:
@@ -172,17 +174,17 @@ def midi_file(song: Song, number: int = 0) -> bytes:
     file = mido.MidiFile(ticks_per_beat=row_ticks * beat, charset="utf-8")
     file.tracks.append(_track(title, conductor, end))
 
-    drums: list[_Event] = []
+    drums: list[_Note] = []
     for channel, (name, program) in enumerate(_PARTS):
+        notes = _notes(song, tracks[channel], frames)
+        drums += (note for note in notes if note.instrument.is_drum)
+        pitched = (note for note in notes if not note.instrument.is_drum)
         events = [(0, mido.Message("program_change", channel=channel, program=program))]
-        for note in _notes(song, tracks[channel], frames):
-            if note.instrument.is_drum:
-                drums += _note_events(note, _DRUM_CHANNEL, frames, row_ticks)
-            else:
-                events += _note_events(note, channel, frames, row_ticks)
+        events += _note_events(pitched, channel, frames, row_ticks)
         file.tracks.append(_track(name, events, end))
     if drums:
-        file.tracks.append(_track("Drums", drums, end))
+        hits = _note_events(drums, _DRUM_CHANNEL, frames, row_ticks)
+        file.tracks.append(_track("Drums", hits, end))
     output = io.BytesIO()
     file.save(file=output)
     return output.getvalue()

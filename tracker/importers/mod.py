@@ -11,7 +11,7 @@ from tracker.errors import TrackerError
 from tracker.importers.amiga import module as module_file
 from tracker.importers.amiga.channel import Channel, Heard
 from tracker.importers.amiga.module import FULL_VOLUME, Module
-from tracker.importers.amiga.route import PlayedRow, follow
+from tracker.importers.amiga.route import PlayedRow, Route, follow
 from tracker.importers.amiga.voicing import Voicing, voice
 from tracker.importers.amiga.waveform import audible_bytes
 from tracker.importers.score import Note, Part, ReadOptions, Score
@@ -38,11 +38,11 @@ def read(
             "Open it in OpenMPT, export it as MIDI or save it as MOD, and import that"
         )
     module = module_file.parse(data)
-    rows, loop_start = follow(module, options.seconds)
+    warnings: list[str] = []
+    rows, loop_start, _, stops = _route(module, options, warnings)
     if not rows:
         raise TrackerError("effect F00 stops the song on its first row, so there are no notes")
     duration = min(rows[-1].end, options.seconds or inf)
-    warnings: list[str] = []
     channels = _play(module, rows, duration, _lengths(module, warnings), progress)
     uses = defaultdict(list)
     for heard in channels:
@@ -65,7 +65,26 @@ def read(
         beats_a_bar=beats_a_bar,
         loop_start=loop_start,
         warnings=tuple(warnings),
+        ends=stops,
     )
+
+
+def _route(module: Module, options: ReadOptions, warnings: list[str]) -> Route:
+    """A further subtune starts at the first order that none before it reaches."""
+    wanted = 1 if options.subtune is None else options.subtune
+    unplayed, count = list(range(len(module.orders))), 0
+    while unplayed:
+        count += 1
+        route = follow(module, unplayed[0], options.seconds if count == wanted else None)
+        unplayed = [order for order in unplayed if order not in route.orders]
+        if count == wanted:
+            if unplayed and options.subtune is None and options.seconds is None:
+                warnings.append(
+                    f"the song never reaches {len(unplayed)} of its {len(module.orders)} orders; "
+                    "--subtune 2 starts at the first of them"
+                )
+            return route
+    raise TrackerError(f"there is no subtune {wanted}; the module has 1 to {count}")
 
 
 def _lengths(module: Module, warnings: list[str]) -> list[float]:

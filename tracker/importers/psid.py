@@ -48,7 +48,7 @@ def read(
     if loop is None:
         return score
     if loop.start is None:
-        return _without_silence(score)
+        return replace(_without_silence(score), ends=True)
     return replace(score, loop_start=float(recording.times[loop.start]))
 
 

@@ -27,23 +27,27 @@ class PlayedRow(NamedTuple):
 class Route(NamedTuple):
     rows: list[PlayedRow]
     loop_start: float | None
+    orders: set[int]  # those that it enters
+    stops: bool = False
 
 
-def follow(module: Module, seconds: float | None) -> Route:
+def follow(module: Module, order: int, seconds: float | None) -> Route:
     """One pass: until a row comes round again with the same loop counts, or F00 stops the song."""
     rows: list[PlayedRow] = []
     visited: dict[tuple[int, int, bytes], float] = {}
     loop_rows, loop_counts = [0] * module.channels, bytearray(module.channels)
-    order = number = 0
+    number, stops = 0, False
+    loop_start = None
     speed, tempo, time = 6, 125, 0.0
     while seconds is None or time < seconds - 1e-9:
         state = (order, number, bytes(loop_counts))
         if state in visited:
-            return Route(rows, visited[state])
+            loop_start = visited[state]
+            break
         visited[state] = time
         cells = module.patterns[module.orders[order]][number]
         next_order = next_row = loop_row = None
-        repeats, stops = 1, False
+        repeats = 1
         for channel, (_, _, effect, value) in enumerate(cells):
             if effect < _JUMP:
                 continue
@@ -79,7 +83,7 @@ def follow(module: Module, seconds: float | None) -> Route:
             order = order + 1 if next_order is None else next_order
             order = order if order < len(module.orders) else module.restart
             number = next_row if next_row and next_row < ROWS else 0
-    return Route(rows, None)
+    return Route(rows, loop_start, {order for order, _, _ in visited}, stops)
 
 
 def _check_length(rows: int, seconds: float) -> None:

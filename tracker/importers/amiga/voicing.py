@@ -16,6 +16,7 @@ from tracker.song.model import Instrument
 from tracker.song.presets import PRESETS
 
 _UNKNOWN = Waveform(60, None, 1, 1, 260, swells=False, half_life=inf)
+_SHORTEST_WAVE = 64  # bytes
 _TUNE_PITCHES = 5  # a sample played on this many pitches carries a tune, unless it is sheer noise
 _BASS_BELOW = 48
 # Sample names often hold the composer's greetings instead, so they only tip the balance.
@@ -37,8 +38,9 @@ class Voicing(NamedTuple):
 def voice(samples: Sequence[Sample], uses: Mapping[int, list[Heard]]) -> dict[int, Voicing]:
     """A voicing for each used sample, by its number from 1."""
     waves = {
-        number: measure(samples[number - 1]) if audible_bytes(samples[number - 1]) else _UNKNOWN
-        for number in uses
+        number: measure(sample) if audible_bytes(sample) >= _SHORTEST_WAVE else _UNKNOWN
+        for number, sample in enumerate(samples, 1)
+        if number in uses
     }
     drums = {number: _drum(samples[number - 1], waves[number], uses[number]) for number in uses}
     # Samples are tuned to each other rather than to 440 Hz, and must all be rounded the same way.
@@ -82,7 +84,7 @@ def _drum_by_sound(wave: Waveform, centre_hz: float, half_life: float) -> Drum:
         return Drum.KICK
     if centre_hz < 400 and wave.clarity >= 0.7:
         return Drum.TOM
-    if centre_hz < 2_500:
+    if centre_hz < 3_500:
         return Drum.SNARE
     return Drum.CRASH if 0.25 < half_life < inf else Drum.HI_HAT
 

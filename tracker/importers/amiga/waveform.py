@@ -15,6 +15,7 @@ _WINDOW = 8_192
 _LONGEST_CYCLE = 1_024
 _BLOCK = 256
 _FADED = 0.08
+_RUMBLE_HZ = 12
 _CLEAR = 0.75  # how alike one cycle and the next must be for the cycle to give the pitch
 _NEARLY_BEST = 0.9
 # A root and its fifth count as one note, as most notes have both among their partials.
@@ -35,7 +36,8 @@ def audible_bytes(sample: Sample) -> float:
     wave = _wave(sample)
     if not len(wave) or not np.ptp(wave):
         return 0
-    if sample.loop and np.ptp(wave[sample.loop.start :]) > _FADED * np.ptp(wave):
+    faint = _FADED * np.ptp(wave) if len(wave) > _BLOCK else 0
+    if sample.loop and np.ptp(wave[sample.loop.start :]) > faint:
         return inf
     levels = _levels(wave)
     return float(min(len(wave), (np.flatnonzero(levels >= levels.max() * _FADED)[-1] + 1) * _BLOCK))
@@ -53,6 +55,8 @@ def measure(sample: Sample) -> Waveform:
     body = body - body.mean()
     power = np.abs(np.fft.rfft(body * _taper(len(body)), 4 * _WINDOW)) ** 2 + 1e-9
     hz = np.fft.rfftfreq(4 * _WINDOW, 1 / REFERENCE_RATE)
+    # Many samples drift about the zero line, more slowly than anything that can be heard.
+    power *= (hz**2 / (hz**2 + _RUMBLE_HZ**2)) ** 4
     cycle, clarity = _cycle(body)
     pitch, chord = _pitch(power[1:], _midi(hz[1:]), float(_midi(REFERENCE_RATE / cycle)), clarity)
     levels = _levels(wave)
@@ -117,7 +121,7 @@ def _tonality(power: _Wave, length: int) -> float:
 
 def _pitch(power: _Wave, notes: _Wave, by_cycle: float, clarity: float) -> tuple[float, str | None]:
     """A chord repeats only at a pitch far below its notes, so there the spectrum decides."""
-    if clarity >= _CLEAR and power[notes < by_cycle + 20].sum() > 0.05 * power.sum():
+    if clarity >= _CLEAR and power[notes < by_cycle + 6].sum() > 0.01 * power.sum():
         return by_cycle, None
     tuning = float(np.angle((power * np.exp(2j * np.pi * notes)).sum()) / (2 * np.pi))
     semitones = np.maximum(np.round(notes - tuning).astype(int), 0)

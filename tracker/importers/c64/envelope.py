@@ -1,5 +1,6 @@
 """The SID's ADSR envelope, and the volume sequence that stands for it."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -23,8 +24,10 @@ _SWEEPS_TO_LEVEL = np.cumsum(
 _AUDIBLE = 0.1
 _RELEASE_OVER = 0.3  # of the level at gate-off: a TVC note cannot fade, so it is cut here
 _STAIRS = (0, 2, 4, 6, 9, 12, 15)  # few volumes make long runs, which pack small
-_SOFTEST_ATTACK = 4
-_LONGEST_SEQUENCE = 128
+_SOFTEST = 4
+_SOFTEST_START = 6
+_LONGEST_ATTACK = 24  # frames
+_LONGEST_DECAY = 160
 
 
 class Envelope(NamedTuple):
@@ -71,19 +74,26 @@ class Envelope(NamedTuple):
 @lru_cache(maxsize=1024)
 def volume_sequence(envelope: Envelope) -> Sequence[int]:
     final = round(envelope.level(60) * MAX_VOLUME)
+    final = final and max(final, _SOFTEST)
     stairs = [final, *(stair for stair in _STAIRS if stair > final + 1)]
-    steps = []
-    for frame in range(_LONGEST_SEQUENCE):
-        time = (frame + 0.5) / FRAME_HZ
-        level = envelope.level(time) * MAX_VOLUME
-        # The first frames always sound: the chip's own delays stretch the very shortest envelopes.
-        rising = time < min(envelope.attack, envelope.gate or envelope.attack) or frame < 2
-        choices = _STAIRS if rising else stairs
-        level = max(level, _SOFTEST_ATTACK) if rising else level
-        steps.append(min(choices, key=lambda stair: abs(stair - level)))
+    peak_time = min(envelope.attack, envelope.gate or envelope.attack)
+    # A slow attack on the SID starts from wherever the last note left off, but ours cannot.
+    rise = min(int(peak_time * FRAME_HZ), _LONGEST_ATTACK)
+    peak = max(envelope.level(peak_time) * MAX_VOLUME, _SOFTEST_START)
+    levels = [_SOFTEST_START + (peak - _SOFTEST_START) * frame / rise for frame in range(rise)]
+    steps = [_nearest(_STAIRS, level) for level in (*levels, peak)]
+    for frame in range(1, _LONGEST_DECAY):
+        level = envelope.level(peak_time + frame / FRAME_HZ) * MAX_VOLUME
+        # Lead and bass take turns, so a sound of one frame might never be heard.
+        steps.append(_nearest(stairs, level if frame > 1 else max(level, _SOFTEST)))
+    steps.append(final)
     while len(steps) > 1 and steps[-1] == steps[-2]:
         steps.pop()
     return Sequence(tuple(steps))
+
+
+def _nearest(stairs: Iterable[int], level: float) -> int:
+    return min(stairs, key=lambda stair: abs(stair - level))
 
 
 def _level_after(sweeps: float) -> float:

@@ -2,7 +2,7 @@
 
 Notes alone cannot tell a loop from a section that is played twice, and memory alone seldom
 repeats, because players keep counters that never reset. So a loop is a stretch of notes heard
-before, during which all memory that moves in step with the notes is also as it was then.
+before, with no byte of memory having counted on since then as a place in an order list would.
 """
 
 from array import array
@@ -12,22 +12,20 @@ from hashlib import blake2b
 from math import log2
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from tracker.importers.c64.counters import MemoryWatch
 from tracker.importers.c64.machine import CONTROL, VOICE_REGISTERS, Machine
 from tracker.importers.c64.recording import GATE, NOISE, VOICES, WAVEFORMS
 
 _CHECK_SECONDS = 4
 _EVIDENCE_SECONDS = 8
 _EVIDENCE_EVENTS = 16
-_CANDIDATES = 64
+_CANDIDATES = 32
+_LONGEST_PATTERN_SECONDS = 30
 # Memory may never agree, as when a player counts its passes. Then only the notes are left.
 _NOTES_ALONE_SECONDS = 150
 _NOTES_ALONE_PASSES = 2
 _SILENCE_SECONDS = 12
 _STILLNESS_SECONDS = 40
-_MAX_WATCHED_BYTES = 2_048
 
 
 class Loop(NamedTuple):
@@ -38,11 +36,7 @@ class Loop(NamedTuple):
 class LoopFinder:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._memory = np.frombuffer(machine.memory, np.uint8)
-        self._before = self._memory.copy()
-        self._changes = np.zeros(len(self._memory), np.int32)  # in how many calls, for each byte
-        self._watched = np.zeros(0, np.intp)  # the bytes that have changed, by when they first did
-        self._original = self._memory.copy()
+        self._memory = MemoryWatch(machine.memory)
         self._states: dict[bytes, int] = {}
         self._sounds = array("q")
         self._last_change = self._last_held = 0
@@ -50,34 +44,24 @@ class LoopFinder:
         # An event is a call in which some gate rises.
         self._calls: list[int] = []
         self._notes: list[int] = []
-        self._snapshots: list[NDArray[np.uint8]] = []
+        self._matches: dict[int, tuple[int, int]] = {}  # for a lag, the events known to repeat
         self._phrases: dict[int, list[int]] = defaultdict(list)
 
     def after_call(self) -> Loop | None:
         machine = self._machine
         call = machine.calls - 1
-        self._watch_memory()
-        snapshot = self._memory[self._watched]
-        self._listen(call, snapshot)
-        if len(self._watched) < _MAX_WATCHED_BYTES:
-            state = blake2b(snapshot.tobytes() + machine.registers, digest_size=12).digest()
-            if (earlier := self._states.setdefault(state, call)) != call:
+        state = self._memory.state()
+        self._listen(call)
+        if state is not None:
+            digest = blake2b(state + machine.registers, digest_size=12).digest()
+            if (earlier := self._states.setdefault(digest, call)) != call:
                 return self._exact_loop(earlier, call)
         if machine.times[-1] < self._next_check:
             return None
         self._next_check += _CHECK_SECONDS
         return self._ending() or self._loop_of_notes()
 
-    def _watch_memory(self) -> None:
-        changed = np.flatnonzero(self._memory != self._before)
-        self._before[changed] = self._memory[changed]
-        changed = changed[changed >> 8 != 1]  # what lies on the stack is left over from calls
-        counts = self._changes[changed]
-        if not counts.all():
-            self._watched = np.append(self._watched, changed[counts == 0])[:_MAX_WATCHED_BYTES]
-        self._changes[changed] = counts + 1
-
-    def _listen(self, call: int, snapshot: NDArray[np.uint8]) -> None:
+    def _listen(self, call: int) -> None:
         machine = self._machine
         voices = [machine.registers[n * VOICE_REGISTERS :][:VOICE_REGISTERS] for n in range(VOICES)]
         self._sounds.append(hash(tuple((v[0], v[1], v[CONTROL]) for v in voices)))
@@ -89,7 +73,7 @@ class LoopFinder:
             struck = [(n, *_note(voices[n])) for n in range(VOICES) if machine.struck >> n & 1]
             self._calls.append(call)
             self._notes.append(hash(tuple(struck)))
-            self._snapshots.append(snapshot)
+            self._memory.mark()
             self._phrases[self._latest_phrase()].append(len(self._notes) - 1)
 
     def _latest_phrase(self) -> int:
@@ -125,17 +109,40 @@ class LoopFinder:
         first = bisect_left(self._calls, bisect_left(times, now - _EVIDENCE_SECONDS))
         first = min(first, last - _EVIDENCE_EVENTS)
         earlier = self._phrases[self._latest_phrase()][:-1]
+        loops = {}
         for lag in sorted({last - e for e in earlier[:_CANDIDATES] + earlier[-_CANDIDATES:]}):
-            if lag > first or not all(self._alike(e - lag, e) for e in range(first + 1, last + 1)):
+            if lag > first:
+                break
+            # A match that is still going on need not be checked again.
+            since, checked = self._matches.get(lag, (0, -1))
+            event = last
+            while event > checked and event >= lag and self._alike(event - lag, event):
+                event -= 1
+            since = since if event == checked else event + 1
+            self._matches[lag] = since, last - 1
+            loop = Loop(self._calls[since - lag], self._calls[min(since, last)])
+            if since > first or any(lag % shorter == 0 for shorter in loops):
                 continue
-            loop = self._earliest(first + 1 - lag, lag)
-            heard_again = now - times[loop.end]
-            passes = heard_again / (times[loop.end] - times[loop.start or 0])
-            if heard_again >= _NOTES_ALONE_SECONDS and passes >= _NOTES_ALONE_PASSES:
-                return loop
-            if self._memory_agrees(first, lag):
-                return loop
-        return None
+            if self._is_certain(loop, first, lag):
+                loops[lag] = loop
+        # A tune that opens with a phrase played twice seems at first to go back to either one.
+        best = min(loops, key=lambda lag: self._differences(first, lag), default=None)
+        return None if best is None else loops[best]
+
+    def _differences(self, first: int, lag: int) -> int:
+        return int((self._memory.differs(lag) & self._memory.in_step(first, lag)).sum())
+
+    def _is_certain(self, loop: Loop, first: int, lag: int) -> bool:
+        times = self._machine.times
+        length, heard_again = times[loop.end] - times[loop.start or 0], times[-1] - times[loop.end]
+        if heard_again >= max(_NOTES_ALONE_SECONDS, _NOTES_ALONE_PASSES * length):
+            return True
+        # An order list is stepped through once a pattern at least; a flag or a setting is not.
+        counting = self._memory.counted(lag) >= max(1, length / _LONGEST_PATTERN_SECONDS)
+        if length < _LONGEST_PATTERN_SECONDS:
+            return heard_again >= _LONGEST_PATTERN_SECONDS and not counting.any()
+        # Clocks count too, but take no notice of the notes.
+        return not (counting & self._memory.in_step(first, lag)).any()
 
     def _alike(self, one: int, other: int) -> bool:
         """Whether two events have the same notes and, but for stalls, the same wait after them."""
@@ -150,19 +157,6 @@ class LoopFinder:
         while event and self._alike(event - 1, event - 1 + lag):
             event -= 1
         return Loop(self._calls[event], self._calls[event + lag])
-
-    def _memory_agrees(self, first: int, lag: int) -> bool:
-        count = len(self._calls) - first
-        then, now = self._memory_at(first - lag, count), self._memory_at(first, count)
-        in_step = ((then[1:] != then[:-1]) == (now[1:] != now[:-1])).all(axis=0)
-        restless = self._changes[self._watched] * 2 > self._machine.calls
-        return not ((then != now).all(axis=0) & in_step & ~restless).any()
-
-    def _memory_at(self, first: int, count: int) -> NDArray[np.uint8]:
-        table = np.tile(self._original[self._watched], (count, 1))
-        for row, snapshot in zip(table, self._snapshots[first : first + count], strict=True):
-            row[: len(snapshot)] = snapshot
-        return table
 
 
 def _note(voice: bytearray) -> tuple[int, ...]:

@@ -3,6 +3,7 @@
 from array import array
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tracker.errors import TrackerError
 from tracker.importers.c64.processor import Processor
@@ -13,6 +14,7 @@ from tracker.importers.c64.recording import (
     Recording,
     System,
     check_rate,
+    even_times,
 )
 from tracker.importers.c64.sid_file import INSTEAD, SidFile
 
@@ -28,6 +30,7 @@ _FILTER_ROUTES, _MODE = 0x17, 0x18
 _THIRD_VOICE_FILTERED, _THIRD_VOICE_OFF = 0x04, 0x80
 _TIMER = 0xDC04
 _DEFAULT_TIMER_HZ = 60
+_UNHEARD_JITTER = 0.01  # seconds
 _PAL_FLAG = 0x02A6
 _KERNAL_VECTOR, _HARDWARE_VECTOR = 0x0314, 0xFFFE
 
@@ -83,7 +86,7 @@ class Machine:
             attack_decay << 8 | sustain_release,
             (pulse_high & 15) << 8 | pulse_low,
             log[:, -1:] >> np.arange(VOICES) & 1 > 0,
-            np.round(self.times[: calls + 1], 7),
+            _evened(np.array(self.times[: calls + 1])),
         )
 
     def _calls_a_second(self) -> float:
@@ -119,6 +122,12 @@ class Machine:
         elif address in (_TIMER, _TIMER + 1):
             self._timer[address - _TIMER] = value
         return False
+
+
+def _evened(times: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Multispeed players may space their calls unevenly within each frame, to no musical end."""
+    even = even_times(len(times) - 1, round((len(times) - 1) / times[-1], 6))
+    return even if np.abs(times - even).max() < _UNHEARD_JITTER else times
 
 
 def _banks_for(address: int) -> int:

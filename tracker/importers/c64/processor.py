@@ -46,7 +46,7 @@ _NOPS = {
 }
 
 
-class _Returned(Exception):  # noqa: N818
+class _Returned(Exception):
     pass
 
 
@@ -120,9 +120,6 @@ class Processor(MPU):  # type: ignore[misc]
         pointer = memory[self.pc]
         return (memory[pointer] | memory[pointer + 1 & 0xFF] << 8) + self.y & 0xFFFF
 
-    def BranchRelAddr(self) -> None:
-        self.pc += (self.memory[self.pc] ^ 0x80) - 0x7F
-
     def FlagsNZ(self, value: int) -> None:
         self.p = self.p & _NOT_NZ | _NZ[value]
 
@@ -135,9 +132,7 @@ class Processor(MPU):  # type: ignore[misc]
         self.p = self.p & _NOT_NZ | _NZ[value]
 
     def opSTA(self, address: _Address) -> None:
-        place = address()
-        if place not in _IO or self.write_io(place, self.a):
-            self.memory[place] = self.a
+        self.store(address(), self.a)
 
     def opSTX(self, address: _Address) -> None:
         self.store(address(), self.x)
@@ -202,6 +197,11 @@ def _instruction_table() -> list[_Instruction]:
     for size, opcodes in _NOPS.items():
         for opcode in opcodes:
             table[opcode] = _instruction("ProgramCounter", size)
+    for load, store, index in ((0xAD, 0x8D, None), (0xBD, 0x9D, "x"), (0xB9, 0x99, "y")):
+        table[load], table[store] = _load_and_store(index)
+    for number, flag in enumerate((MPU.NEGATIVE, MPU.OVERFLOW, MPU.CARRY, MPU.ZERO)):
+        table[number << 6 | 0x10] = _branch(flag, 0)
+        table[number << 6 | 0x30] = _branch(flag, flag)
     table[0x00] = _break
     table[0x40] = _leaving(table[0x40])
     table[0x60] = _leaving(table[0x60])
@@ -214,6 +214,34 @@ def _instruction(mode: str, size: int, *operations: str) -> _Instruction:
         for operation in operations:
             getattr(cpu, operation)(lambda: place)
         cpu.pc += size
+
+    return run
+
+
+def _load_and_store(index: str | None) -> tuple[_Instruction, _Instruction]:
+    """LDA and STA with a full address. With the branches, they are most of what a player runs."""
+    by_x, by_y = index == "x", index == "y"
+
+    def load(cpu: Processor) -> None:
+        memory, pc = cpu.memory, cpu.pc
+        place = memory[pc] + memory[pc + 1] * 256 + (cpu.x if by_x else cpu.y if by_y else 0)
+        cpu.a = value = memory[place & 0xFFFF]
+        cpu.p = cpu.p & _NOT_NZ | _NZ[value]
+        cpu.pc = pc + 2
+
+    def store(cpu: Processor) -> None:
+        memory, pc = cpu.memory, cpu.pc
+        place = memory[pc] + memory[pc + 1] * 256 + (cpu.x if by_x else cpu.y if by_y else 0)
+        if not 0xD000 <= place < 0xE000 or cpu.write_io(place, cpu.a):
+            memory[place & 0xFFFF] = cpu.a
+        cpu.pc = pc + 2
+
+    return load, store
+
+
+def _branch(flag: int, taken_on: int) -> _Instruction:
+    def run(cpu: Processor) -> None:
+        cpu.pc += (cpu.memory[cpu.pc] ^ 0x80) - 0x7F if cpu.p & flag == taken_on else 1
 
     return run
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import groupby
 from statistics import median
 from typing import NamedTuple
 
 from tracker.importers.c64.contour import Cycle
 from tracker.importers.c64.envelope import Envelope, volume_sequence
 from tracker.importers.c64.strikes import Strike
-from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_ARPEGGIO
+from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 from tracker.song.model import Instrument, Sequence
 from tracker.song.presets import PRESETS
 
@@ -16,6 +17,7 @@ _LONGEST_OWN_GATE = 0.13  # seconds; a longer gate is the length of the note
 _VIBRATO_SECONDS = 0.35
 _VIBRATO_DEPTH = 0.45
 _VIBRATO = PRESETS["Singing lead"].pitch
+_WIDEST_CHORD = 36
 _BASS_BELOW = 52
 _CHORDS = {(0,): "Octave", (0, 7): "Fifth", (0, 4, 7): "Major", (0, 3, 7): "Minor"}
 
@@ -52,10 +54,22 @@ def envelope_of(strikes: Mapping[Strike, int], rate: float) -> Envelope:
     return Envelope(adsr, max(usual, 0.5) / rate if own else None)
 
 
+def usual_cycles(counts: Counter[Cycle]) -> dict[Cycle, Cycle]:
+    """For each arpeggio of one sound, the commonest that has the same notes in the same order."""
+    usual: dict[Cycle, Cycle] = {}
+    return {
+        # A leap this wide is a buzz from a ring modulator or a stray table, not part of a chord.
+        cycle: usual.setdefault(tuple(step for step, _ in groupby(cycle)), cycle)
+        if max(map(abs, cycle), default=0) <= _WIDEST_CHORD
+        else ()
+        for cycle, _ in counts.most_common()
+    }
+
+
 def instrument_for(sound: Sound, uses: list[Use]) -> Instrument:
     pitches = sorted(use.pitch for use in uses)
-    tenth = len(pitches) // 10
-    cycle = tuple(_in_range(step, pitches[tenth], pitches[-1 - tenth]) for step in sound.cycle)
+    spare = len(pitches) // 50
+    cycle = tuple(_in_range(step, pitches[spare], pitches[-1 - spare]) for step in sound.cycle)
     cycle = cycle if any(cycle) else ()
     sung = sum(use.seconds for use in uses if use.vibrato >= _VIBRATO_DEPTH)
     vibrato = (
@@ -74,9 +88,9 @@ def instrument_for(sound: Sound, uses: list[Use]) -> Instrument:
 
 def _in_range(step: int, low_note: int, high_note: int) -> int:
     """An arpeggio step, moved by octaves until the TVC can play it on nearly every note."""
-    while step > 0 and (high_note + step > HIGHEST_NOTE or step > MAX_ARPEGGIO):
+    while step > 0 and high_note + step > HIGHEST_NOTE:
         step -= 12
-    while step < 0 and (low_note + step < LOWEST_NOTE or step < -MAX_ARPEGGIO):
+    while step < 0 and low_note + step < LOWEST_NOTE:
         step += 12
     return step
 

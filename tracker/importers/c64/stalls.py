@@ -15,7 +15,7 @@ _CHAIN = 6  # evenly spaced idle calls that it takes to suspect a stall
 
 def working_calls(recording: Recording) -> NDArray[np.intp]:
     """The numbers of the calls that are not stalls."""
-    changed = recording.attack.any(axis=1)
+    changed = np.logical_or.reduce(recording.attack, axis=1)
     onsets = np.flatnonzero(changed)
     changed[0] = True
     for register in (recording.hz, recording.control, recording.adsr, recording.pulse):

@@ -10,7 +10,7 @@ from tracker.importers.c64 import contour
 from tracker.importers.c64.drums import find_drums
 from tracker.importers.c64.envelope import Envelope
 from tracker.importers.c64.recording import Recording, check_duration
-from tracker.importers.c64.sounds import Sound, Use, envelope_of, instrument_for
+from tracker.importers.c64.sounds import Sound, Use, envelope_of, instrument_for, usual_cycles
 from tracker.importers.c64.stalls import working_calls
 from tracker.importers.c64.strikes import MUTED, TONE, Strike, cut
 from tracker.importers.score import Drum, Note, Part, Score
@@ -144,6 +144,7 @@ def _pitched(
         for tone in found:
             cycles[tone.cycle] += family[strike]
     known = [cycle for cycle, _ in cycles.most_common(_KNOWN_CYCLES)]
+    usual = usual_cycles(cycles)
     pieces: dict[Strike, list[_Piece]] = {}
     for strike, curve in curves.items():
         found = tones[strike] or [contour.best_guess(curve.pitches, rate, known)]
@@ -152,7 +153,7 @@ def _pitched(
             _Piece(
                 tone._replace(start=curve.calls[tone.start] if tone.start else 0),
                 curve.end,
-                Sound(envelope, tone.cycle),
+                Sound(envelope, usual.get(tone.cycle, tone.cycle)),
                 contour.vibrato_depth(curve.pitches[tone.start : stop], tone.pitch),
             )
             for tone, stop in zip(found, stops, strict=True)

@@ -1,0 +1,60 @@
+"""Follows a player's memory, to see whether it is still counting its way through the tune."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_WATCHED = 1_024
+_STACK_PAGE = 1
+_WIDEST_STEP = 16  # a byte that moves further at once is being set, not counted
+
+
+class MemoryWatch:
+    def __init__(self, memory: bytearray) -> None:
+        self._memory = np.frombuffer(memory, np.uint8)
+        self._original = self._memory.copy()
+        self._unwatched = np.ones(len(memory), np.bool_)
+        # What lies on the stack is left over from calls.
+        self._unwatched[_STACK_PAGE << 8 : _STACK_PAGE + 1 << 8] = False
+        self._watched = np.zeros(0, np.intp)  # the bytes that have changed, by when they first did
+        self._marks: list[bytes] = []
+        # For each watched byte, the last mark at which it counted up, counted down or was set.
+        self._rose, self._fell, self._leapt = np.full((3, MAX_WATCHED), -1)
+
+    def state(self) -> bytes | None:
+        """Every byte that has ever changed, or None if there are too many to follow."""
+        fresh = np.flatnonzero((self._memory != self._original) & self._unwatched)
+        if len(fresh):
+            self._unwatched[fresh] = False
+            self._watched = np.append(self._watched, fresh)[:MAX_WATCHED]
+        return self._memory[self._watched].tobytes() if len(self._watched) < MAX_WATCHED else None
+
+    def mark(self) -> None:
+        """Remember the memory as it is now."""
+        self._marks.append(self._memory[self._watched].tobytes())
+        now = len(self._marks) - 1
+        steps = self._at(now) - self._at(max(0, now - 1))
+        self._rose[np.flatnonzero(steps > 0)] = now
+        self._fell[np.flatnonzero(steps < 0)] = now
+        self._leapt[np.flatnonzero(np.abs(steps) > _WIDEST_STEP)] = now
+
+    def counted(self, lag: int) -> NDArray[np.int16]:
+        """How far each byte has moved in the last `lag` marks, if it only counted one way."""
+        now, size = len(self._marks) - 1, len(self._watched)
+        turned = np.maximum(np.minimum(self._rose, self._fell), self._leapt)[:size] > now - lag
+        return np.where(turned, 0, np.abs(self._at(now) - self._at(now - lag))).astype(np.int16)
+
+    def differs(self, lag: int) -> NDArray[np.bool_]:
+        now = len(self._marks) - 1
+        return np.not_equal(self._at(now), self._at(now - lag))
+
+    def in_step(self, first: int, lag: int) -> NDArray[np.bool_]:
+        """Which bytes have changed, from mark `first` on, just where they did `lag` marks ago."""
+        marks = range(first, len(self._marks))
+        then, now = (np.diff([self._at(m - back) for m in marks], axis=0) != 0 for back in (lag, 0))
+        same: NDArray[np.bool_] = (then == now).all(axis=0)
+        return same
+
+    def _at(self, mark: int) -> NDArray[np.int16]:
+        values = self._original[self._watched].astype(np.int16)
+        values[: len(self._marks[mark])] = np.frombuffer(self._marks[mark], np.uint8)
+        return values

@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from tracker.cli.edit import edit
 from tracker.cli.export import export
 from tracker.cli.importing import import_command
 from tracker.cli.info import info
@@ -56,6 +57,7 @@ def commands() -> None:
     """
 
 
+commands.add_command(edit)
 commands.add_command(export)
 commands.add_command(import_command)
 commands.add_command(play)

@@ -1,0 +1,41 @@
+"""tvctracker edit"""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from tracker.cli.options import FILE
+from tracker.ui.piano import LAYOUTS
+
+
+@click.command()
+@click.argument("song_path", metavar="[SONG]", type=FILE, required=False)
+@click.option(
+    "--layout", type=click.Choice(list(LAYOUTS)), help="The keyboard, for the piano keys."
+)
+@click.option("--device", metavar="NAME", help="A sound device's number, or part of its name.")
+@click.option(
+    "--settings", "settings_path", type=FILE, metavar="FILE", help="Another settings file."
+)
+def edit(
+    song_path: Path | None, layout: str | None, device: str | None, settings_path: Path | None
+) -> None:
+    """Open the editor. The word 'edit' may be left out.
+
+    A file that does not exist yet is a new song. With no SONG it opens a demo.
+    Inside, F1 or ? shows the keys and Ctrl+Q quits.
+
+    \b
+    Example:
+      tvctracker my-tune.tvcsong
+      tvctracker edit demo:first-light --layout hu
+    """
+    # Textual waits this many milliseconds to tell Esc from Alt+key. Its own 100 feel slow.
+    os.environ.setdefault("ESCDELAY", "30")
+
+    from tracker.ui import launch, settings
+
+    chosen = settings.load_settings(settings_path or settings.default_path())
+    sys.exit(launch.run(song_path, chosen, layout, device))

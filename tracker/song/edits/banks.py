@@ -1,0 +1,51 @@
+"""Adding and removing tunes and effects."""
+
+from dataclasses import replace
+
+from tracker.errors import TrackerError
+from tracker.song.edits import orders
+from tracker.song.edits.parts import spliced, unique_name
+from tracker.song.limits import MAX_EFFECTS, MAX_TUNES
+from tracker.song.model import EMPTY_ROW, Effect, Song, Track, Tune
+
+NEW_PATTERN_ROWS = 64
+_NEW_EFFECT_ROWS = 8
+
+
+def add_tune(song: Song, tune: Tune) -> Song:
+    if len(song.tunes) == MAX_TUNES:
+        raise TrackerError(f"a song holds {MAX_TUNES} tunes at most")
+    name = unique_name(tune.name, (each.name for each in song.tunes))
+    return replace(song, tunes=(*song.tunes, replace(tune, name=name)))
+
+
+def new_tune(song: Song, name: str) -> Song:
+    """With an empty, looping pattern on each track."""
+    song = add_tune(song, Tune(name, Track(), Track()))
+    for track in (0, 1):
+        place = orders.OrderPlace(len(song.tunes) - 1, track, -1)
+        song = orders.add_pattern(song, place, NEW_PATTERN_ROWS)
+        if place.track_in(song).loop is None:
+            song = orders.toggle_loop(song, place._replace(order=0))
+    return song
+
+
+def remove_tune(song: Song, index: int) -> Song:
+    if len(song.tunes) == 1:
+        raise TrackerError("a song needs one tune at least")
+    return replace(song, tunes=spliced(song.tunes, index, 1))
+
+
+def add_effect(song: Song, effect: Effect) -> Song:
+    if len(song.effects) == MAX_EFFECTS:
+        raise TrackerError(f"a song holds {MAX_EFFECTS} effects at most")
+    name = unique_name(effect.name, (each.name for each in song.effects))
+    return replace(song, effects=(*song.effects, replace(effect, name=name)))
+
+
+def new_effect(song: Song, name: str) -> Song:
+    return add_effect(song, Effect(name, (EMPTY_ROW,) * _NEW_EFFECT_ROWS))
+
+
+def remove_effect(song: Song, index: int) -> Song:
+    return replace(song, effects=spliced(song.effects, index, 1))

@@ -1,0 +1,73 @@
+"""Adding, moving and removing instruments. Rows name them by number, so rows follow."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from tracker.errors import TrackerError
+from tracker.song.edits.fields import with_instrument
+from tracker.song.edits.lanes import EffectLane, Lane, TrackLane, write
+from tracker.song.edits.parts import moved, spliced, unique_name
+from tracker.song.limits import MAX_INSTRUMENTS
+from tracker.song.model import NOTE_OFF, Instrument, Row, Song
+
+
+def uses(song: Song) -> Counter[int | None]:
+    """How many rows of patterns and effects name each instrument."""
+    song = _with_first_named(song)
+    blocks = [*(each.rows for each in song.patterns), *(each.rows for each in song.effects)]
+    return Counter(row.instrument for rows in blocks for row in rows)
+
+
+def add(song: Song, instrument: Instrument) -> Song:
+    if len(song.instruments) == MAX_INSTRUMENTS:
+        raise TrackerError(f"a song holds {MAX_INSTRUMENTS} instruments at most")
+    name = unique_name(instrument.name, (each.name for each in song.instruments))
+    return replace(song, instruments=(*song.instruments, replace(instrument, name=name)))
+
+
+def move(song: Song, index: int, to: int) -> Song:
+    order = moved(tuple(range(len(song.instruments))), index, to)
+    song = _renumber(song, {old: new for new, old in enumerate(order)})
+    return replace(song, instruments=moved(song.instruments, index, to))
+
+
+def remove(song: Song, index: int, substitute: int) -> Song:
+    """Its notes go to `substitute`, which is numbered as before the removal."""
+    if len(song.instruments) == 1:
+        raise TrackerError("a song needs one instrument at least")
+    if substitute == index:
+        raise TrackerError("choose another instrument to play its notes")
+    numbers = {old: old - (old > index) for old in range(len(song.instruments))}
+    song = _renumber(song, numbers | {index: numbers[substitute]})
+    return replace(song, instruments=spliced(song.instruments, index, 1))
+
+
+def _renumbered(rows: tuple[Row, ...], numbers: Mapping[int, int]) -> tuple[Row, ...]:
+    return tuple(
+        row if row.instrument is None else row._replace(instrument=numbers[row.instrument])
+        for row in rows
+    )
+
+
+def _with_first_named(song: Song) -> Song:
+    """Write 00 on the first notes that rely on it being the default."""
+    lanes: list[Lane] = [TrackLane(song, track) for tune in song.tunes for track in tune.tracks]
+    lanes += [EffectLane(song, index) for index in range(len(song.effects))]
+    changes = []
+    for lane in lanes:
+        for cell in filter(None, map(lane.cell, range(lane.length))):
+            if cell.written.instrument is not None:
+                break
+            if cell.written.note not in (None, NOTE_OFF):
+                changes.append((cell, with_instrument(cell.written, 0)))
+                break
+    return write(song, changes)
+
+
+def _renumber(song: Song, numbers: Mapping[int, int]) -> Song:
+    if numbers[0]:
+        song = _with_first_named(song)
+    patterns = (replace(each, rows=_renumbered(each.rows, numbers)) for each in song.patterns)
+    effects = (replace(each, rows=_renumbered(each.rows, numbers)) for each in song.effects)
+    return replace(song, patterns=tuple(patterns), effects=tuple(effects))

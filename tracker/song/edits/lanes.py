@@ -1,0 +1,130 @@
+"""A track or an effect as one run of rows, whatever patterns it is made of."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from tracker.errors import TrackerError
+from tracker.song.edits.parts import spliced, with_patterns
+from tracker.song.edits.remarks import renumbered, reworded, with_comment
+from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_PATTERN_ROWS
+from tracker.song.model import EMPTY_ROW, NOTE_OFF, Effect, Pattern, Row, Song, Track
+from tracker.song.notes import clamp_note, note_name
+
+Block = Pattern | Effect
+_BlockT = TypeVar("_BlockT", Pattern, Effect)
+
+
+class Cell(NamedTuple):
+    """Where one row of a lane is kept."""
+
+    block: Block
+    home: str | int  # the pattern's name or the effect's number
+    offset: int
+    order: int = 0
+    transpose: int = 0
+
+    @property
+    def written(self) -> Row:
+        return self.block.rows[self.offset]
+
+    @property
+    def sounding(self) -> Row:
+        """The row with its order's transposition applied."""
+        row = self.written
+        if not self.transpose or row.note is None or row.note == NOTE_OFF:
+            return row
+        return row._replace(note=clamp_note(row.note + self.transpose))
+
+    def to_written(self, sounding: Row) -> Row:
+        if sounding.note == self.sounding.note:
+            return sounding._replace(note=self.written.note)
+        return transposed(sounding, -self.transpose)
+
+
+class TrackLane:
+    def __init__(self, song: Song, track: Track) -> None:
+        self.song = song
+        self.track = track
+        self.starts = song.order_rows(track)
+        self.length = self.starts[-1]
+        self.loop_row = None if track.loop is None else self.starts[track.loop]
+
+    def cell(self, row: int) -> Cell | None:
+        """Past the track's end, this follows its loop."""
+        if row >= self.length:
+            if self.loop_row is None:
+                return None
+            row = self.loop_row + (row - self.loop_row) % (self.length - self.loop_row)
+        index = bisect_right(self.starts, row) - 1
+        name, transpose = self.track.orders[index]
+        return Cell(self.song.pattern_named[name], name, row - self.starts[index], index, transpose)
+
+
+class EffectLane:
+    loop_row = None
+
+    def __init__(self, song: Song, index: int) -> None:
+        self._effect = song.effects[index]
+        self._index = index
+        self.length = len(self._effect.rows)
+
+    def cell(self, row: int) -> Cell | None:
+        return Cell(self._effect, self._index, row) if row < self.length else None
+
+
+Lane = TrackLane | EffectLane
+
+
+def transposed(row: Row, semitones: int) -> Row:
+    if row.note is None or row.note == NOTE_OFF:
+        return row
+    if not LOWEST_NOTE <= row.note + semitones <= HIGHEST_NOTE:
+        raise TrackerError(f"notes run from {note_name(LOWEST_NOTE)} to {note_name(HIGHEST_NOTE)}")
+    return row._replace(note=row.note + semitones)
+
+
+def write(song: Song, changes: list[tuple[Cell, Row]]) -> Song:
+    """Store rows as they are given. Of two for the same row of a shared pattern, the last wins."""
+    rows: dict[str | int, list[Row]] = {}
+    blocks = {cell.home: cell.block for cell, _ in changes}
+    for cell, row in changes:
+        if cell.home not in rows:
+            rows[cell.home] = list(cell.block.rows)
+        rows[cell.home][cell.offset] = row
+    return store(song, {home: replace(blocks[home], rows=tuple(rows[home])) for home in rows})
+
+
+def store(song: Song, blocks: Mapping[str | int, Block]) -> Song:
+    for home, block in blocks.items():
+        if isinstance(block, Effect):
+            song = replace(song, effects=spliced(song.effects, int(home), 1, block))
+    return with_patterns(song, *(block for block in blocks.values() if isinstance(block, Pattern)))
+
+
+def push_down(song: Song, cell: Cell) -> Song:
+    """Open an empty row. The pattern keeps its length, so that the other track stays in step."""
+    block, at = cell.block, cell.offset
+    rows = spliced(block.rows, at, 0, EMPTY_ROW)[:-1]
+    remarks = renumbered(block.remarks, lambda row: row + (row >= at), len(rows))
+    return store(song, {cell.home: replace(block, rows=rows, remarks=remarks)})
+
+
+def pull_up(song: Song, cell: Cell) -> Song:
+    block, at = cell.block, cell.offset
+    rows = (*spliced(block.rows, at, 1), EMPTY_ROW)
+    remarks = renumbered(block.remarks, lambda row: row - (row > at), len(rows))
+    return store(song, {cell.home: replace(block, rows=rows, remarks=remarks)})
+
+
+def comment_row(song: Song, cell: Cell, text: str) -> Song:
+    remarks = with_comment(cell.block.remarks, text, cell.offset)
+    return reworded(store(song, {cell.home: replace(cell.block, remarks=remarks)}))
+
+
+def resized(block: _BlockT, length: int) -> _BlockT:
+    if not 1 <= length <= MAX_PATTERN_ROWS:
+        raise TrackerError(f"the length must be 1 to {MAX_PATTERN_ROWS} rows, not {length}")
+    rows = (*block.rows, *(EMPTY_ROW,) * length)[:length]
+    return replace(block, rows=rows, remarks=renumbered(block.remarks, lambda row: row, length))

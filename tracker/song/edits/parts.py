@@ -1,0 +1,57 @@
+"""Putting a changed part back into its song."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+from typing import Any, TypeVar
+
+from tracker.errors import TrackerError
+from tracker.song.limits import MAX_NAME_LENGTH
+from tracker.song.model import Pattern, Song, Track
+
+_T = TypeVar("_T")
+
+
+def spliced(items: tuple[_T, ...], index: int, removed: int, *added: _T) -> tuple[_T, ...]:
+    return (*items[:index], *added, *items[index + removed :])
+
+
+def moved(items: tuple[_T, ...], index: int, to: int) -> tuple[_T, ...]:
+    if not 0 <= to < len(items):
+        raise TrackerError(f"it is the {'first' if to < 0 else 'last'} already")
+    return spliced(spliced(items, index, 1), to, 0, items[index])
+
+
+def unique_name(wanted: str, taken: Iterable[str]) -> str:
+    """`wanted`, or the same with the first free number at its end."""
+    names = set(taken)
+    if wanted not in names:
+        return wanted
+    stem = re.sub(r" [0-9]+$", "", wanted)[: MAX_NAME_LENGTH - 6]
+    return next(name for number in count(2) if (name := f"{stem} {number}") not in names)
+
+
+def change_instrument(song: Song, index: int, **changes: Any) -> Song:
+    changed = replace(song.instruments[index], **changes)
+    return replace(song, instruments=spliced(song.instruments, index, 1, changed))
+
+
+def change_effect(song: Song, index: int, **changes: Any) -> Song:
+    changed = replace(song.effects[index], **changes)
+    return replace(song, effects=spliced(song.effects, index, 1, changed))
+
+
+def change_tune(song: Song, index: int, **changes: Any) -> Song:
+    changed = replace(song.tunes[index], **changes)
+    return replace(song, tunes=spliced(song.tunes, index, 1, changed))
+
+
+def with_track(song: Song, tune: int, number: int, track: Track) -> Song:
+    return change_tune(song, tune, **{"bass" if number else "lead": track})
+
+
+def with_patterns(song: Song, *patterns: Pattern) -> Song:
+    """Each takes the place of the pattern of its name, or goes last if there is none."""
+    merged = {**song.pattern_named, **{pattern.name: pattern for pattern in patterns}}
+    return replace(song, patterns=tuple(merged.values()))

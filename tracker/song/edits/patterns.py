@@ -1,0 +1,127 @@
+"""Edits on patterns, which reach every order that plays them."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from tracker.errors import TrackerError
+from tracker.song.edits.lanes import TrackLane, resized, transposed
+from tracker.song.edits.orders import OrderPlace
+from tracker.song.edits.parts import spliced, unique_name, with_patterns
+from tracker.song.edits.remarks import on_rows, renumbered
+from tracker.song.limits import MAX_PATTERN_ROWS
+from tracker.song.model import Order, Pattern, Remark, Song, Track
+from tracker.song.orders import check_pattern_name
+
+
+def uses(song: Song) -> Counter[str]:
+    """How many orders, in all tunes, play each pattern."""
+    return Counter(
+        order.pattern for tune in song.tunes for track in tune.tracks for order in track.orders
+    )
+
+
+def resize(song: Song, name: str, length: int) -> Song:
+    return with_patterns(song, resized(song.pattern_named[name], length))
+
+
+def rename(song: Song, old: str, new: str) -> Song:
+    check_pattern_name(new)
+    if new != old and new in song.pattern_named:
+        raise TrackerError(f"another pattern is named {new!r}")
+    patterns = tuple(
+        replace(each, name=new) if each.name == old else each for each in song.patterns
+    )
+    return _substitute(replace(song, patterns=patterns), old, (new,))
+
+
+def split(song: Song, name: str, at: int) -> Song:
+    """Row `at` starts a new pattern. Every order plays both halves, so the music is the same."""
+    pattern = song.pattern_named[name]
+    if not 0 < at < len(pattern.rows):
+        raise TrackerError("a pattern starts here already; move to where the second should start")
+    head_remarks = renumbered(pattern.remarks, lambda row: row if row < at else None, at)
+    rest = pattern.rows[at:]
+    tail_remarks = renumbered(
+        on_rows(pattern.remarks), lambda row: row - at if row >= at else None, len(rest)
+    )
+    head = Pattern(name, pattern.rows[:at], head_remarks)
+    tail = Pattern(unique_name(name, song.pattern_named), rest, tail_remarks)
+    patterns = spliced(song.patterns, song.patterns.index(pattern), 1, head, tail)
+    return _substitute(replace(song, patterns=patterns), name, (name, tail.name))
+
+
+def join(song: Song, place: OrderPlace) -> Song:
+    """Make one pattern of this order and the next, wherever the same two follow each other."""
+    first, track = place.order_in(song), place.track_in(song)
+    if place.order + 1 == len(track.orders):
+        raise TrackerError("no pattern follows this one")
+    if track.loop == place.order + 1:
+        raise TrackerError("the loop starts between the two patterns; move it first")
+    second = track.orders[place.order + 1]
+    head, tail = song.pattern_named[first.pattern], song.pattern_named[second.pattern]
+    interval = second.transpose - first.transpose
+    rows = head.rows + tuple(transposed(row, interval) for row in tail.rows)
+    if len(rows) > MAX_PATTERN_ROWS:
+        raise TrackerError(f"together they have {len(rows)} rows; the limit is {MAX_PATTERN_ROWS}")
+    shifted = renumbered(tail.remarks, lambda row: row + len(head.rows), len(rows))
+    whole = Pattern(unique_name(head.name, song.pattern_named), rows, head.remarks + shifted)
+    song = replace(song, patterns=spliced(song.patterns, song.patterns.index(head) + 1, 0, whole))
+    song = _each_track(song, lambda each: _joined(each, head.name, tail.name, interval, whole.name))
+    gone = {head.name, tail.name} - uses(song).keys()
+    song = replace(song, patterns=tuple(each for each in song.patterns if each.name not in gone))
+    return rename(song, whole.name, head.name) if head.name in gone else song
+
+
+def drop_unused(song: Song) -> Song:
+    used = uses(song)
+    return replace(song, patterns=tuple(each for each in song.patterns if each.name in used))
+
+
+def carry_comments(before: Song, after: Song, tune: int) -> Song:
+    """When a tune is cut anew, each comment goes to the row that plays at its first moment."""
+    kept = {id(pattern) for pattern in after.patterns}
+    waiting = {each.name: each for each in before.patterns if each.remarks and id(each) not in kept}
+    for old, new in zip(before.tunes[tune].tracks, after.tunes[tune].tracks, strict=True):
+        for order, start in zip(old.orders, before.order_rows(old), strict=False):
+            pattern = waiting.pop(order.pattern, None)
+            for anchor, text, inline in pattern.remarks if pattern else ():
+                lane = TrackLane(after, new)
+                row = min(start + (anchor if isinstance(anchor, int) else 0), lane.length - 1)
+                if (cell := lane.cell(row)) and isinstance(cell.block, Pattern):
+                    remark = Remark(cell.offset, text, inline and isinstance(anchor, int))
+                    remarks = (*cell.block.remarks, remark)
+                    after = with_patterns(after, replace(cell.block, remarks=remarks))
+    return after
+
+
+def _joined(track: Track, head: str, tail: str, interval: int, whole: str) -> Track:
+    orders: list[Order] = []
+    loop = None
+    for index, order in enumerate(track.orders):
+        if index == track.loop:
+            loop = len(orders)
+        elif orders and order.pattern == tail and orders[-1] == (head, order.transpose - interval):
+            orders[-1] = orders[-1]._replace(pattern=whole)
+            continue
+        orders.append(order)
+    return Track(tuple(orders), loop)
+
+
+def _substitute(song: Song, old: str, names: tuple[str, ...]) -> Song:
+    def substituted(track: Track) -> Track:
+        orders: list[Order] = []
+        loop = None
+        for index, order in enumerate(track.orders):
+            if index == track.loop:
+                loop = len(orders)
+            played = names if order.pattern == old else (order.pattern,)
+            orders += [Order(name, order.transpose) for name in played]
+        return Track(tuple(orders), loop)
+
+    return _each_track(song, substituted)
+
+
+def _each_track(song: Song, change: Callable[[Track], Track]) -> Song:
+    tunes = (replace(tune, lead=change(tune.lead), bass=change(tune.bass)) for tune in song.tunes)
+    return replace(song, tunes=tuple(tunes))

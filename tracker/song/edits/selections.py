@@ -1,0 +1,113 @@
+"""Edits on a rectangle of rows and fields, which may cross patterns and both tracks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from tracker.errors import TrackerError
+from tracker.song.edits.fields import Field, is_empty, with_field, with_instrument
+from tracker.song.edits.lanes import Cell, Lane, transposed, write
+from tracker.song.model import EMPTY_ROW, NOTE_OFF, Row, Song
+
+
+class Selection(NamedTuple):
+    rows: range
+    columns: range  # four fields a lane, counted across the lanes
+
+    def fields(self, lane: int) -> tuple[Field, ...]:
+        return tuple(field for field in Field if lane * len(Field) + field in self.columns)
+
+
+class ClipColumn(NamedTuple):
+    fields: tuple[Field, ...]
+    rows: tuple[Row, ...]  # as they sound
+
+
+Clip = tuple[ClipColumn, ...]  # one for each lane
+
+
+def copy(lanes: Sequence[Lane], selection: Selection) -> Clip:
+    return tuple(
+        ClipColumn(
+            selection.fields(number),
+            tuple(cell.sounding if cell else EMPTY_ROW for cell in map(lane.cell, selection.rows)),
+        )
+        for number, lane in enumerate(lanes)
+        if selection.fields(number)
+    )
+
+
+def paste(song: Song, lanes: Sequence[Lane], start: int, clip: Clip, mix: bool = False) -> Song:
+    """Paste into `lanes` from the left, up to their ends. `mix` fills empty fields only."""
+    changes = []
+    for lane, (fields, rows) in zip(lanes, clip, strict=False):
+        for number, source in enumerate(rows, start):
+            if not (cell := lane.cell(number)) or start < lane.length <= number:
+                break
+            row = cell.sounding
+            # A note that stays keeps its instrument and its volume.
+            occupied = mix and row.note is not None
+            for field in fields:
+                if not mix or (is_empty(row, field) and (field is Field.COMMAND or not occupied)):
+                    row = with_field(row, field, source)
+            changes.append((cell, cell.to_written(row)))
+    return write(song, changes)
+
+
+def clear(song: Song, lanes: Sequence[Lane], selection: Selection) -> Song:
+    def emptied(row: Row, fields: tuple[Field, ...]) -> Row:
+        for field in fields:
+            row = with_field(row, field, EMPTY_ROW)
+        return row
+
+    return _change(song, lanes, selection, emptied)
+
+
+def transpose(song: Song, lanes: Sequence[Lane], selection: Selection, semitones: int) -> Song:
+    return _change(song, lanes, selection, lambda row, _: transposed(row, semitones))
+
+
+def set_instrument(song: Song, lanes: Sequence[Lane], selection: Selection, number: int) -> Song:
+    def played_by(row: Row, _: object) -> Row:
+        attacks = row.note not in (None, NOTE_OFF) and not row.legato
+        return with_instrument(row, number) if attacks else row
+
+    return _change(song, lanes, selection, played_by)
+
+
+def interpolate(song: Song, lanes: Sequence[Lane], selection: Selection) -> Song:
+    """Draw a straight line from the first selected volume to the last, in each lane."""
+    changes = []
+    for cells, _ in _selected(lanes, selection):
+        marks = [(at, v) for at, cell in enumerate(cells) if (v := cell.written.volume) is not None]
+        if len(marks) < 2:
+            continue
+        (first, low), (last, high) = marks[0], marks[-1]
+        for at in range(first, last + 1):
+            volume = round(low + (high - low) * (at - first) / (last - first))
+            changes.append((cells[at], cells[at].written._replace(volume=volume)))
+    if not changes:
+        raise TrackerError("select rows that start and end with a volume, then interpolate")
+    return write(song, changes)
+
+
+def _selected(
+    lanes: Sequence[Lane], selection: Selection
+) -> Iterator[tuple[list[Cell], tuple[Field, ...]]]:
+    for number, lane in enumerate(lanes):
+        if fields := selection.fields(number):
+            yield [cell for cell in map(lane.cell, selection.rows) if cell], fields
+
+
+def _change(
+    song: Song,
+    lanes: Sequence[Lane],
+    selection: Selection,
+    change: Callable[[Row, tuple[Field, ...]], Row],
+) -> Song:
+    """Every change starts from the old row, so a pattern selected twice is changed once."""
+    changes = [
+        (cell, change(cell.written, fields))
+        for cells, fields in _selected(lanes, selection)
+        for cell in cells
+    ]
+    return write(song, changes)

@@ -1,0 +1,154 @@
+"""The Textual app: keys go to the Editor or the open dialog, and the screen follows."""
+
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.containers import Container
+from textual.theme import Theme
+from textual.widget import Widget
+
+from tracker.ui import theme
+from tracker.ui.commands import entry, table
+from tracker.ui.cursor import Focus
+from tracker.ui.editor import Editor
+from tracker.ui.panels.bars import Header, Tabs
+from tracker.ui.panels.base import Panel
+from tracker.ui.panels.footer import Hints, Status
+from tracker.ui.panels.views import make_view
+
+if TYPE_CHECKING:
+    from tracker.ui.dialogs.base import Dialog
+
+TICK = 1 / 25  # seconds between looks at the sound and the background jobs
+_MIDI_TICK = 1 / 100
+
+_THEME = Theme(
+    "tvctracker",
+    primary=theme.ACCENT,
+    foreground=theme.TEXT,
+    background=theme.BACKGROUND,
+    surface=theme.JAM_ROW,
+    panel=theme.PANEL,
+    variables={"input-selection-background": theme.SELECTED},
+)
+
+
+class EditorApp(App[None], inherit_bindings=False):
+    TITLE = "TVC Tracker"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "short"), (36, "tall")]  # noqa: RUF012
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.editor = editor
+        self.dialog: Dialog | None = None
+        self.register_theme(_THEME)
+        self.theme = _THEME.name
+        self._bars = [Header(editor), Tabs(editor), Status(editor), Hints(editor)]
+        self._view = editor.cursor.focus.view
+        self._views: dict[Focus, Widget] = {self._view: make_view(editor, self._view)}
+        self._holder = Container(self._views[self._view], id="views")
+        self._panels: list[Panel] = []
+        self._seen: tuple[object, ...] = ()
+
+    def compose(self) -> ComposeResult:
+        yield from (*self._bars[:2], self._holder, *self._bars[2:])
+
+    async def on_mount(self) -> None:
+        self.set_interval(TICK, self._tick)
+        self._midi_timer = self.set_interval(_MIDI_TICK, self._take_midi, pause=True)
+        self.call_after_refresh(self.editor.transport.audio.start)
+        await self.catch_up()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Each key is dealt with in full before the next, whatever dialogs it opens or closes."""
+        if not isinstance(event, events.Key):
+            await super().on_event(event)
+            return
+        key = _key_name(event)
+        if self.dialog and self._quits(key):
+            self.dialog.answered = True
+            table.press(self.editor, key)
+        elif self.dialog:
+            await self.dialog.press(key)
+        else:
+            table.press(self.editor, key)
+        await self.catch_up()
+
+    def _quits(self, key: str) -> bool:
+        return len(key) > 1 and key in self.editor.keymap.commands["quit_editor"].keys
+
+    async def on_acted(self) -> None:
+        await self.catch_up()
+
+    async def catch_up(self) -> None:
+        """Do what the Editor is waiting for, and draw it."""
+        editor = self.editor
+        if self.dialog and self.dialog.answered:
+            dialog, self.dialog = self.dialog, None
+            dialog.closed()
+            editor.settle()
+            await self.pop_screen()
+        if editor.quitting:
+            self.exit()
+            return
+        if editor.for_clipboard is not None:
+            self.copy_to_clipboard(editor.for_clipboard)
+            editor.for_clipboard = None
+        if editor.midi:
+            self._midi_timer.resume()
+        await self._show_view(editor.cursor.focus.view)
+        for panel in self._panels:
+            panel.redraw()
+        self._seen = self._situation()
+        if editor.question and not self.dialog:
+            from tracker.ui.dialogs import dialog_for  # not needed for the first paint
+
+            self.dialog, editor.question = dialog_for(editor, editor.question), None
+            await self.push_screen(self.dialog)
+        if self.dialog:
+            self.dialog.redraw()
+
+    async def _show_view(self, view: Focus) -> None:
+        if view is self._view and self._panels:
+            return
+        self._views[self._view].display, self._view = False, view
+        if view not in self._views:
+            self._views[view] = make_view(self.editor, view)
+            await self._holder.mount(self._views[view])
+        self._views[view].display = True
+        self._panels = [*self._bars, *self._views[view].query(Panel)]
+
+    def _situation(self) -> tuple[object, ...]:
+        """What can change with no key pressed, and needs all of the screen drawn again."""
+        editor = self.editor
+        return (id(editor.song), editor.transport.row, editor.question, editor.for_clipboard)
+
+    async def _tick(self) -> None:
+        self.editor.poll()
+        if self.dialog:  # the view behind it rests, as drawing through the dimming is slow
+            self.dialog.poll()
+        elif self._situation() != self._seen:
+            await self.catch_up()
+        else:
+            for panel in self._panels:
+                if panel.live:
+                    panel.redraw()
+
+    async def _take_midi(self) -> None:
+        while self.editor.midi and self.editor.midi.notes:
+            note = self.editor.midi.notes.popleft()
+            if not self.dialog:
+                with self.editor.acting():
+                    entry.play_note(self.editor, note)
+                await self.catch_up()
+
+
+def _key_name(event: events.Key) -> str:
+    """A printable key goes by its character. Alt+letter carries one too, but is not that key."""
+    if event.is_printable and event.character and event.character != " " and "+" not in event.key:
+        return event.character
+    return event.key

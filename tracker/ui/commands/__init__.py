@@ -1,0 +1,1 @@
+"""What the keys do. Each module holds a group of commands that change the Editor."""

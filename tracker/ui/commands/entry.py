@@ -1,0 +1,171 @@
+"""The piano, and typing into rows."""
+
+from functools import partial
+from string import hexdigits
+
+from tracker.errors import TrackerError
+from tracker.song.edits import fields, lanes, selections
+from tracker.song.edits.fields import Field
+from tracker.song.edits.remarks import comment
+from tracker.song.limits import MAX_PATTERN_ROWS
+from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
+from tracker.song.notes import clamp_note
+from tracker.song.rows import COMMAND_HELP, format_speed, parse_speed
+from tracker.ui.cursor import COMMAND_LETTER, STOPS, Focus, clamp
+from tracker.ui.editor import Editor
+from tracker.ui.keymap import Group
+from tracker.ui.questions import Entry, prompt
+
+ENTRY = Group("Entering notes", Focus.ROWS)
+
+_LOWEST_OCTAVE, _HIGHEST_OCTAVE = 1, 7
+_UNTRANSPOSED = 60  # the note that fires an effect as it is written
+
+
+def type_character(editor: Editor, character: str) -> None:
+    writing = editor.editing and editor.cursor.focus in Focus.ROWS
+    if writing and editor.spot.field is not Field.NOTE:
+        _type_in_field(editor, character.upper())
+    elif character in editor.layout.off:
+        if writing:
+            note_off(editor)
+    elif (semitone := editor.layout.semitone(character)) is not None:
+        play_note(editor, 12 * (editor.octave + 1) + semitone)
+
+
+def play_note(editor: Editor, note: int) -> None:
+    """Sound a key of either keyboard, and write it if a row is being edited."""
+    audio, cursor = editor.transport.audio, editor.cursor
+    if cursor.focus is Focus.EFFECT_LIST and editor.song.effects:
+        audio.fire(cursor.effect, note - _UNTRANSPOSED)
+        editor.say(f"Fired {editor.song.effects[cursor.effect].name} {note - _UNTRANSPOSED:+}")
+        return
+    audio.preview(clamp_note(note), cursor.instrument)
+    if editor.editing and cursor.focus in Focus.ROWS:
+        _put(editor, "note", fields.with_note(editor.cell.sounding, note, cursor.instrument))
+        _advance(editor)
+
+
+def _type_in_field(editor: Editor, character: str) -> None:
+    spot, row = editor.spot, editor.cell.sounding
+    stop = STOPS[spot.stop]
+    on_speed = row.command is not None and row.command.kind is CommandKind.SPEED
+    if character == ".":
+        clear(editor)
+    elif spot.stop == COMMAND_LETTER:
+        if character == CommandKind.SPEED:
+            _ask_speed(editor)
+        elif character in COMMAND_HELP:
+            _put(editor, "command", fields.with_command_kind(row, CommandKind(character)))
+            spot.stop += 1
+        else:
+            raise TrackerError(f"a command starts with one of {', '.join(COMMAND_HELP)}")
+    elif stop.field is Field.COMMAND and on_speed:
+        _ask_speed(editor)
+    elif character in hexdigits:
+        digit = int(character, 16)
+        _put(editor, stop.field.name.lower(), fields.with_digit(row, stop.field, digit, stop.high))
+        if stop.high:
+            spot.stop += 1
+        else:
+            spot.stop = next(at for at, each in enumerate(STOPS) if each.field is stop.field)
+            _advance(editor)
+    else:
+        raise TrackerError("this column takes 0-9 and A-F; the piano plays in the note column")
+
+
+def _ask_speed(editor: Editor) -> None:
+    cell, row = editor.cell, editor.spot.row
+    kind, value = cell.written.command or (None, 0)
+    speed = value if kind is CommandKind.SPEED else editor.tune.speed
+
+    def accept(entry: Entry) -> None:
+        command = Command(CommandKind.SPEED, parse_speed(entry.value.strip()))
+        editor.spot.row = row
+        changed = cell.written._replace(command=command)
+        editor.apply("speed command", lanes.write(editor.song, [(cell, changed)]))
+        _advance(editor)
+
+    entry = Entry("Speed", format_speed(speed), "Frames a row from here on, like 6 or 4.5")
+    editor.ask(prompt("Speed command", entry, accept))
+
+
+def _put(editor: Editor, label: str, sounding: Row) -> None:
+    cell = editor.cell
+    editor.apply(label, lanes.write(editor.song, [(cell, cell.to_written(sounding))]))
+    editor.spot.marked = None
+
+
+def _advance(editor: Editor) -> None:
+    if not (editor.transport.following and editor.cursor.focus is Focus.PATTERNS):
+        editor.spot.row += editor.edit_step
+
+
+@ENTRY.command("space", "Switch between edit and jam")
+def toggle_edit(editor: Editor) -> None:
+    editor.editing = not editor.editing
+
+
+def _change_octave(editor: Editor, by: int) -> None:
+    editor.octave = clamp(editor.octave + by, _LOWEST_OCTAVE, _HIGHEST_OCTAVE)
+
+
+def _change_instrument(editor: Editor, by: int) -> None:
+    editor.cursor.instrument += by
+
+
+def _change_step(editor: Editor, by: int) -> None:
+    editor.edit_step = clamp(editor.edit_step + by, 0, MAX_PATTERN_ROWS)
+
+
+for _name, _keys, _title, _change, _by in (
+    ("octave_down", "< alt+left ctrl+left", "Octave down", _change_octave, -1),
+    ("octave_up", "> alt+right ctrl+right", "Octave up", _change_octave, 1),
+    ("previous_instrument", "{ alt+up", "Previous instrument", _change_instrument, -1),
+    ("next_instrument", "} alt+down", "Next instrument", _change_instrument, 1),
+    ("smaller_step", "alt+j", "Smaller edit step", _change_step, -1),
+    ("larger_step", "alt+k", "Larger edit step", _change_step, 1),
+):
+    ENTRY.add(_name, _keys, _title, partial(_change, by=_by), Focus.ANYWHERE)
+
+
+@ENTRY.command("", "Note off (1 on the piano)")
+def note_off(editor: Editor) -> None:
+    _put(editor, "note off", fields.with_note(editor.cell.sounding, NOTE_OFF, 0))
+    _advance(editor)
+
+
+@ENTRY.command("~ alt+h", "Legato: no new attack")
+def legato(editor: Editor) -> None:
+    row = fields.with_legato_toggled(editor.cell.sounding, editor.cursor.instrument)
+    _put(editor, "legato", row)
+
+
+@ENTRY.command("delete", "Clear the field or the selection")
+def clear(editor: Editor) -> None:
+    if marked := editor.spot.marked:
+        editor.apply("clear", selections.clear(editor.song, editor.lanes, marked))
+    else:
+        _put(editor, "clear", fields.cleared(editor.cell.sounding, editor.spot.field))
+        _advance(editor)
+
+
+@ENTRY.command("ctrl+u insert", "Insert a row, pushing the rest down")
+def insert_row(editor: Editor) -> None:
+    editor.apply("insert row", lanes.push_down(editor.song, editor.cell))
+
+
+@ENTRY.command("backspace", "Delete the row, pulling the rest up")
+def delete_row(editor: Editor) -> None:
+    editor.apply("delete row", lanes.pull_up(editor.song, editor.cell))
+
+
+@ENTRY.command("#", "Comment on this row")
+def comment_row(editor: Editor) -> None:
+    cell = editor.cell
+
+    def accept(entry: Entry) -> None:
+        editor.apply("comment", lanes.comment_row(editor.song, cell, entry.value))
+
+    entry = Entry("Comment", comment(cell.block.remarks, cell.offset), "Kept in the song file")
+    editor.ask(prompt(f"Row {cell.offset} of {cell.block.name}", entry, accept))

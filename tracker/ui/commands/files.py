@@ -1,0 +1,190 @@
+"""New, open, save, recover and quit. Nothing here drops unsaved work without asking."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from tracker.errors import TrackerError
+from tracker.song import demos
+from tracker.song.file import SUFFIX, load
+from tracker.song.presets import new_song
+from tracker.ui.document import Document
+from tracker.ui.editor import Editor
+from tracker.ui.keymap import Group
+from tracker.ui.questions import Choice, FileQuestion, Menu
+from tracker.ui.recovery import Leftover
+
+FILES = Group("Files")
+
+Then = Callable[[], None]
+
+
+def _nothing() -> None:
+    pass
+
+
+CANCEL = Choice("Cancel", _nothing)
+
+
+def folder(editor: Editor) -> Path:
+    return editor.document.path.parent if editor.document.path else Path.cwd()
+
+
+def unless_unsaved(editor: Editor, then: Then) -> None:
+    if not editor.document.dirty:
+        then()
+        return
+    choices = [Choice("Save", partial(_save, editor, then)), Choice("Discard", then), CANCEL]
+    editor.ask(Menu("Unsaved work", choices, f"{editor.document.name} has unsaved changes."))
+
+
+def unless_exists(editor: Editor, path: Path, then: Then) -> None:
+    if path.is_file():
+        editor.ask(Menu("Replace?", [CANCEL, Choice("Replace", then)], f"{path} exists already."))
+    else:
+        then()
+
+
+@FILES.command("ctrl+n", "New song")
+def new_file(editor: Editor) -> None:
+    def start() -> None:
+        editor.open(Document(new_song()))
+        editor.editing = True
+
+    unless_unsaved(editor, start)
+
+
+def _open(editor: Editor, path: Path) -> None:
+    if not demos.locate(path).exists():
+        raise TrackerError(f"{path}: there is no such file")
+    editor.open(Document.open(path))
+    greet(editor)
+
+
+@FILES.command("ctrl+o", "Open a song")
+def open_file(editor: Editor) -> None:
+    question = FileQuestion("Open", partial(_open, editor), folder(editor), "", SUFFIX, demos=True)
+    unless_unsaved(editor, partial(editor.ask, question))
+
+
+@FILES.command("alt+shift+d", "Open a demo song")
+def open_demo(editor: Editor) -> None:
+    choices = [
+        Choice(name, partial(_open, editor, path), load(path).title)
+        for name, path in demos.demo_paths().items()
+    ]
+    unless_unsaved(editor, partial(editor.ask, Menu("Demo songs", choices)))
+
+
+def _write(editor: Editor, path: Path, then: Then) -> None:
+    editor.document.save(path)
+    editor.say(f"Saved {path.name}")
+    then()
+
+
+def _save(editor: Editor, then: Then) -> None:
+    path = editor.document.path
+    if path is None:
+        _save_as(editor, then)
+    elif editor.document.changed_on_disk:
+        choices = [
+            Choice("Save under another name", partial(_save_as, editor, then)),
+            Choice("Overwrite it", partial(_write, editor, path, then)),
+            CANCEL,
+        ]
+        text = f"Another program has changed {path.name} since it was opened or saved here."
+        editor.ask(Menu("Changed on disk", choices, text))
+    else:
+        try:
+            _write(editor, path, _nothing)
+        except TrackerError as error:
+            choices = [Choice("Save under another name", partial(_save_as, editor, then)), CANCEL]
+            editor.ask(Menu("Not saved", choices, f"{error}\nThe song is still open."))
+        else:
+            then()
+
+
+def _save_as(editor: Editor, then: Then) -> None:
+    def accept(path: Path) -> None:
+        if path.suffix.lower() != SUFFIX:
+            path = path.with_name(path.name + SUFFIX)
+        unless_exists(editor, path, partial(_write, editor, path, then))
+
+    title = "Save your own copy as" if editor.document.is_demo else "Save as"
+    editor.ask(FileQuestion(title, accept, folder(editor), editor.document.stem + SUFFIX, SUFFIX))
+
+
+FILES.add("save", "ctrl+s", "Save", partial(_save, then=_nothing))
+FILES.add("save_as", "alt+shift+s", "Save as", partial(_save_as, then=_nothing))
+
+
+def greet(editor: Editor, any_leftover: bool = False) -> None:
+    """After opening: offer what a killed editor left of this song, or else of any song."""
+    document = editor.document
+    if document.is_demo:
+        play, new = editor.keymap.label("play_tune"), editor.keymap.label("new_file")
+        editor.say(f"This is a demo: {play} plays it, {new} starts a song of your own")
+    for leftover in editor.autosave.leftovers():
+        if any_leftover or (leftover.path, leftover.stem) == (document.path, document.stem):
+            _offer(editor, leftover)
+            return
+
+
+def _offer(editor: Editor, leftover: Leftover) -> None:
+    choices = [
+        Choice("Recover it", partial(unless_unsaved, editor, partial(_recover, editor, leftover))),
+        Choice("Delete it", partial(leftover.file.unlink, missing_ok=True)),
+        Choice("Keep it for later", _nothing),
+    ]
+    text = f"Unsaved work on {leftover.path or leftover.stem} was autosaved at {_when(leftover)}."
+    editor.ask(Menu("Recover?", choices, text))
+
+
+def _when(leftover: Leftover) -> str:
+    return f"{datetime.fromtimestamp(leftover.time):%Y-%m-%d %H:%M}"
+
+
+def _recover(editor: Editor, leftover: Leftover) -> None:
+    """Recovering is an edit of the file's song, so that undo shows what the file holds."""
+    song, path = leftover.song(), leftover.path
+    try:
+        unchanged = path and not (path.exists() and path.stat().st_mtime > leftover.time)
+        document = (
+            Document.open(path) if path and unchanged else Document(song, path, leftover.stem)
+        )
+    except TrackerError:
+        document = Document(song, path)
+    if document.song is song:
+        document.saved = None
+    editor.open(document)
+    editor.apply("recover", song)
+    if editor.autosave.write(document).exception() is None:
+        leftover.file.unlink(missing_ok=True)
+    editor.say(f"Recovered; {editor.keymap.label('save')} saves it")
+
+
+@FILES.command("", "Recover autosaved work")
+def recover(editor: Editor) -> None:
+    choices = [
+        Choice(
+            each.path.name if each.path else each.stem, partial(_offer, editor, each), _when(each)
+        )
+        for each in editor.autosave.leftovers()
+    ]
+    if not choices:
+        raise TrackerError("there is no autosaved work to recover")
+    editor.ask(Menu("Autosaved work", choices))
+
+
+@FILES.command("ctrl+q", "Quit")
+def quit_editor(editor: Editor) -> None:
+    def leave() -> None:
+        editor.quitting = True
+
+    then = partial(unless_unsaved, editor, leave)
+    if editor.work:
+        choices = [CANCEL, Choice("Quit anyway", then)]
+        editor.ask(Menu("Still busy", choices, f"{editor.work.label} has not finished."))
+    else:
+        then()

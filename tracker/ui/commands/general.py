@@ -1,0 +1,128 @@
+"""Views, help, undo and settings."""
+
+from copy import deepcopy
+from functools import partial
+
+from tracker.engine.advice import warnings
+from tracker.ui.cursor import VIEWS, Focus
+from tracker.ui.editor import Editor, Tone
+from tracker.ui.keymap import Command, Group
+from tracker.ui.piano import LAYOUTS
+from tracker.ui.questions import Choice, Help, Menu
+from tracker.ui.settings import remember
+
+GENERAL = Group("Everywhere")
+
+_MOST_WARNINGS = 7
+
+
+@GENERAL.command("f1 ?", "Show the keys")
+def show_help(editor: Editor) -> None:
+    editor.ask(Help())
+
+
+@GENERAL.command("ctrl+p", "Find a command by name")
+def palette(editor: Editor) -> None:
+    """Commands for other views come last, and go to their view first."""
+
+    def run(command: Command) -> None:
+        if editor.cursor.focus not in command.where:
+            editor.cursor.focus = (command.where & editor.cursor.focus.view or command.where).first
+        with editor.acting():
+            command.run(editor)
+
+    commands = [each for each in editor.keymap.commands.values() if each.in_palette]
+    commands.sort(key=lambda command: editor.cursor.focus not in command.where)
+    choices = [
+        Choice(each.title, partial(run, each), editor.keymap.labels(each.name)) for each in commands
+    ]
+    editor.ask(Menu("Commands", choices))
+
+
+def show(editor: Editor, view: Focus) -> None:
+    if editor.cursor.focus not in view:
+        editor.cursor.focus = view.first
+
+
+def view_command(view: Focus) -> str:
+    return f"show_{VIEWS[view].lower()}"
+
+
+for _view, _keys in zip(
+    VIEWS, ("f2 alt+p", "f3 alt+o", "f4 alt+i", "f9 alt+e", "f10 alt+t"), strict=True
+):
+    GENERAL.add(view_command(_view), _keys, f"{VIEWS[_view]} view", partial(show, view=_view))
+
+
+@GENERAL.command("escape", "Cancel, deselect, go back or stop")
+def back(editor: Editor) -> None:
+    if editor.work:
+        editor.say(f"{editor.work.label} was cancelled")
+        editor.cancel_work()
+    elif editor.spot.marked:
+        editor.spot.marked = None
+    elif editor.cursor.focus is not Focus.PATTERNS:
+        editor.cursor.focus = Focus.PATTERNS
+    else:
+        editor.transport.stop()
+
+
+@GENERAL.command("ctrl+z", "Undo")
+def undo(editor: Editor) -> None:
+    change = editor.document.history.undo()
+    editor.cursor = deepcopy(change.place)
+    editor.say(f"Undid: {change.label}")
+
+
+@GENERAL.command("ctrl+y", "Redo")
+def redo(editor: Editor) -> None:
+    change = editor.document.history.redo()
+    editor.cursor = deepcopy(change.place)
+    editor.say(f"Redid: {change.label}")
+
+
+@GENERAL.command("", "Check the song for mistakes")
+def check_song(editor: Editor) -> None:
+    found = [*filter(None, [editor.budget.problem]), *warnings(editor.song)]
+    if not found:
+        editor.say("Nothing looks wrong")
+        return
+    more = [f"…and {len(found) - _MOST_WARNINGS} more"] * (len(found) > _MOST_WARNINGS)
+    text = "\n".join([*(f"• {each}" for each in found[:_MOST_WARNINGS]), *more])
+    editor.ask(Menu("Warnings", [Choice("OK", lambda: None)], text))
+
+
+@GENERAL.command("", "Choose the keyboard layout")
+def choose_layout(editor: Editor) -> None:
+    def choose(code: str) -> None:
+        editor.settings = remember(editor.settings, "layout", code)
+        editor.say(f"The piano is now {LAYOUTS[code].name}")
+
+    choices = [Choice(each.name, partial(choose, code), code) for code, each in LAYOUTS.items()]
+    editor.ask(Menu("Keyboard layout", choices, start=list(LAYOUTS).index(editor.settings.layout)))
+
+
+@GENERAL.command("", "Choose a MIDI keyboard")
+def choose_midi_input(editor: Editor) -> None:
+    from tracker.ui.midi import input_names
+
+    def choose(name: str) -> None:
+        connect_midi(editor, name)
+        editor.settings = remember(editor.settings, "midi_input", name)
+
+    choices = [Choice(name, partial(choose, name)) for name in input_names()]
+    if not choices and not editor.settings.midi_input:
+        editor.say("No MIDI keyboard is connected", Tone.WARNING)
+    else:
+        editor.ask(Menu("MIDI keyboard", [*choices, Choice("None", partial(choose, ""))]))
+
+
+def connect_midi(editor: Editor, name: str) -> None:
+    from tracker.ui.midi import MidiInput
+
+    if editor.midi:
+        editor.midi.close()
+    editor.midi = None
+    if name:
+        editor.midi = MidiInput(name)
+        editor.say(f"Notes come from {editor.midi.name}")

@@ -1,0 +1,151 @@
+"""Editing an instrument's sequences."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from tracker.errors import TrackerError
+from tracker.song import borrowing, presets
+from tracker.song.edits import instruments, steps
+from tracker.song.edits.parts import change_instrument
+from tracker.song.edits.steps import SequenceKind, Steps
+from tracker.song.limits import MAX_SEQUENCE_STEPS, MAX_VOLUME
+from tracker.song.model import Instrument, Song
+from tracker.song.sequences import format_sequence
+from tracker.ui.cursor import Focus
+from tracker.ui.editor import Editor
+from tracker.ui.keymap import Group
+from tracker.ui.questions import Choice, Entry, Form, Menu, prompt
+
+STEPS = Group("Instrument sequences", Focus.STEPS)
+
+_TEXT_HELP = {
+    steps.VOLUME: "0 to 15, a frame each. 13*4 repeats; | starts the loop",
+    steps.ARPEGGIO: "Semitones, fixed notes (C-3) or noise (?C-6); | starts the loop",
+    steps.PITCH: "Sixteenths of a semitone. 0*8 repeats; | starts the loop",
+}
+_LEAP = {steps.VOLUME: 4, steps.ARPEGGIO: 12, steps.PITCH: 16}
+
+
+def current(editor: Editor) -> tuple[SequenceKind, Steps]:
+    kind = steps.KINDS[editor.cursor.sequence]
+    return kind, kind.of(editor.instrument)
+
+
+def store(editor: Editor, sequence: Steps, merge: bool = False) -> None:
+    key = steps.KINDS[editor.cursor.sequence].key
+    song = change_instrument(editor.song, editor.cursor.instrument, **{key: sequence})
+    editor.apply(f"{key} sequence", song, merge)
+
+
+def _walk(editor: Editor, by: int) -> None:
+    editor.cursor.step += by
+
+
+def nudge(editor: Editor, by: int) -> None:
+    store(editor, steps.nudge(*current(editor), editor.cursor.step, by))
+
+
+def _leap(editor: Editor, by: int) -> None:
+    nudge(editor, by * _LEAP[current(editor)[0]])
+
+
+for _name, _keys, _title, _action, _by in (
+    ("previous_step", "left", "Previous step", _walk, -1),
+    ("next_step", "right", "Next step, or one past the end", _walk, 1),
+    ("first_step", "home", "First step", _walk, -MAX_SEQUENCE_STEPS),
+    ("last_step", "end", "Past the last step", _walk, MAX_SEQUENCE_STEPS),
+    ("raise_step", "up", "Raise the step", nudge, 1),
+    ("lower_step", "down", "Lower the step", nudge, -1),
+    ("raise_step_far", "pageup", "Raise it a long way", _leap, 1),
+    ("lower_step_far", "pagedown", "Lower it a long way", _leap, -1),
+):
+    STEPS.motion(_name, _keys, _title, partial(_action, by=_by))
+
+
+@STEPS.command("enter", "Edit the sequence as text")
+def edit_as_text(editor: Editor) -> None:
+    kind, sequence = current(editor)
+    entry = Entry(kind.key.capitalize(), format_sequence(sequence), _TEXT_HELP[kind])
+    editor.ask(
+        prompt(editor.instrument.name, entry, lambda _: store(editor, kind.parse(entry.value)))
+    )
+
+
+@STEPS.command("ctrl+u insert", "Double the step")
+def insert_step(editor: Editor) -> None:
+    store(editor, steps.insert(current(editor)[1], editor.cursor.step))
+
+
+@STEPS.command("delete backspace", "Delete the step")
+def delete_step(editor: Editor) -> None:
+    store(editor, steps.delete(*current(editor), editor.cursor.step))
+
+
+@STEPS.command("alt+l", "Loop from this step, or hold the last")
+def loop_step(editor: Editor) -> None:
+    store(editor, steps.toggle_loop(current(editor)[1], editor.cursor.step))
+
+
+@STEPS.command("alt+h", "Arpeggio step: offset, fixed, noise")
+def step_kind(editor: Editor) -> None:
+    store(editor, steps.cycle_step(*current(editor), editor.cursor.step))
+
+
+@STEPS.command("alt+q", "Envelope from attack, decay, sustain", Focus.INSTRUMENTS)
+def make_envelope(editor: Editor) -> None:
+    longest = MAX_SEQUENCE_STEPS // 2
+    attack = Entry("Attack", "0", "Frames to rise to the peak, at 50 a second")
+    decay = Entry("Decay", "12", "Frames to fall to the sustain level")
+    sustain = Entry("Sustain", "8", "The level that is held, 0 to 15")
+    peak = Entry("Peak", "15", "The loudest level, 1 to 15")
+
+    def accept() -> None:
+        volume = presets.envelope(
+            attack.whole(0, longest),
+            decay.whole(0, longest),
+            sustain.whole(0, MAX_VOLUME),
+            peak.whole(1, MAX_VOLUME),
+        )
+        song = change_instrument(editor.song, editor.cursor.instrument, volume=volume)
+        editor.apply("envelope", song)
+
+    editor.ask(
+        Form(f"Envelope of {editor.instrument.name}", [attack, decay, sustain, peak], accept)
+    )
+
+
+def choose_preset(editor: Editor) -> None:
+    def add(preset: Instrument) -> None:
+        editor.apply("new instrument", instruments.add(editor.song, preset))
+        editor.cursor.instrument = len(editor.song.instruments) - 1
+
+    def hear(preset: Instrument) -> Callable[[], None]:
+        return partial(hear_foreign, editor, Song(instruments=(preset,)), 0)
+
+    choices = [
+        Choice(preset.name, partial(add, preset), group, hear(preset))
+        for group, members in presets.PRESET_GROUPS.items()
+        for preset in members
+    ]
+    choices.append(Choice("Blank", partial(add, Instrument("Instrument"))))
+    editor.ask(Menu("New instrument", choices, closed=partial(stop_hearing, editor)))
+
+
+def hear_foreign(editor: Editor, source: Song, number: int, is_effect: bool = False) -> None:
+    """Sound a part of another song, by lending it to the audio process until `stop_hearing`."""
+    audio = editor.transport.audio
+    with suppress(TrackerError):  # a full song has no room for the loan
+        if is_effect:
+            lent = borrowing.take_effect(editor.song, source, number)
+            audio.set_song(lent, editor.cursor.tune)
+            audio.fire(borrowing.find_effect(lent, source, number) or 0)
+        else:
+            lent = borrowing.take_instrument(editor.song, source, number)
+            audio.set_song(lent, editor.cursor.tune)
+            found = borrowing.find_instrument(lent, source.instruments[number])
+            audio.preview(12 * (editor.octave + 1), found or 0)
+
+
+def stop_hearing(editor: Editor) -> None:
+    editor.transport.audio.set_song(editor.song, editor.cursor.tune)

@@ -1,0 +1,172 @@
+"""Exporting, rendering and running. All of it happens in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tracker.errors import TrackerError
+from tracker.export.options import ExportOptions, Format, Player
+from tracker.song.file import SUFFIX
+from tracker.song.model import TRACK_NAMES
+from tracker.ui import emulator, tasks
+from tracker.ui.commands.files import folder, unless_exists
+from tracker.ui.editor import Editor
+from tracker.ui.keymap import Group
+from tracker.ui.questions import Entry, Form, expanded, prompt
+from tracker.ui.settings import remember
+
+OUTPUT = Group("Getting music out")
+
+_SUFFIXES = {each.suffix for each in Format}
+
+
+def _output_path(editor: Editor, entry: Entry, suffix: str) -> Path:
+    text = entry.value.strip()
+    if not Path(text).name:
+        raise TrackerError("give the file a name")
+    path = folder(editor) / expanded(text)
+    if path.suffix.lower() in (*_SUFFIXES, SUFFIX):
+        return path if path.suffix.lower() == suffix else path.with_suffix(suffix)
+    return path.with_name(path.name + suffix)
+
+
+def _remembered(editor: Editor, title: str, *entries: Entry) -> Callable[[], None]:
+    """Fill in the answers of last time, and return what stores this time's."""
+    for entry in entries:
+        entry.value = editor.export_answers.get(f"{title} {entry.label}", entry.value)
+    return lambda: editor.export_answers.update({f"{title} {e.label}": e.value for e in entries})
+
+
+def _start(editor: Editor, paths: list[Path], run: Callable[[], None]) -> None:
+    def start() -> None:
+        run()
+        editor.repeat_export = run
+
+    existing = [path for path in paths if path.is_file()]
+    unless_exists(editor, (existing or paths)[0], start)
+
+
+@OUTPUT.command("alt+shift+e", "Export for the TVC, a game or MIDI")
+def export(editor: Editor) -> None:
+    kinds, players = tuple(map(str, Format)), ("usual", *map(str, Player))
+    address = "; empty for the usual place"
+    entries = (
+        kind := Entry(
+            "Format", "cas", "cas, tape and dsk load and play; asm and bin join a game", kinds
+        ),
+        name := Entry("File", editor.document.stem, "Beside the song; the format adds its ending"),
+        tunes := Entry("Tunes", "all", "A player starts with the current one", ("all", "current")),
+        player := Entry("Player", "usual", "Usual: standalone if it loads, else none", players),
+        org := Entry("Org", "", f"Where the driver starts, like $4000{address}"),
+        data := Entry("Data", "", f"Puts the data in a file of its own{address}"),
+        ram := Entry("Variables", "", f"Where the driver's variables go{address}"),
+        symbols := Entry("Symbols", "no", "Also write the labels to a .sym file", ("no", "yes")),
+        memory := Entry("Machine", "64", "Kilobytes of RAM to fit in", ("64", "32")),
+        rom := Entry("ROM", "2.2", "2.2 leaves less room", ("2.2", "1.2")),
+        disk := Entry("Disk", "720", "Kilobytes, for dsk", ("720", "360")),
+    )
+    store = _remembered(editor, "export", *entries)
+
+    def accept() -> None:
+        typed = Path(name.value.strip()).suffix.lower()
+        chosen = next((each for each in Format if each.suffix == typed), Format(kind.value))
+        path = _output_path(editor, name, chosen.suffix)
+        one_tune = tunes.value == "current" or chosen is Format.MID
+        options = ExportOptions(
+            format=chosen,
+            player=None if player.value == "usual" else Player(player.value),
+            tune=editor.cursor.tune if one_tune else None,
+            org=org.optional_address(),
+            data=data.optional_address(),
+            ram=ram.optional_address(),
+            symbols=path.with_suffix(".sym") if symbols.value == "yes" else None,
+            memory=int(memory.value),
+            rom=rom.value,
+            disk=int(disk.value),
+        )
+        store()
+        extras = [options.symbols, path.with_stem(f"{path.stem}-data") if options.data else None]
+
+        def run() -> None:
+            editor.start_work("Exporting", editor.say, tasks.export, editor.song, path, options)
+
+        _start(editor, [path, *filter(None, extras)], run)
+
+    editor.ask(Form("Export", entries, accept, "Export"))
+
+
+@OUTPUT.command("alt+shift+r", "Render the tune as WAV")
+def render(editor: Editor) -> None:
+    entries = (
+        name := Entry("File", f"{editor.document.stem}.wav", "Beside the song"),
+        passes := Entry("Passes", "1", "One pass, then laps of the loop"),
+        seconds := Entry("Length", "", "Instead of passes: seconds, or M:SS"),
+        track := Entry("Track", "both", "One track alone, or both", ("both", *TRACK_NAMES)),
+        rate := Entry("Rate", "48000", "Samples a second"),
+    )
+    store = _remembered(editor, "render", *entries)
+
+    def accept() -> None:
+        path, tune = _output_path(editor, name, ".wav"), editor.cursor.tune
+        options = {
+            "passes": passes.whole(1, 100),
+            "seconds": seconds.optional_seconds(),
+            "track": None if track.value == "both" else track.value,
+            "rate": rate.whole(8_000, 192_000),
+        }
+        store()
+
+        def run() -> None:
+            values = options | {"tune": min(tune, len(editor.song.tunes) - 1)}
+            editor.start_work("Rendering", editor.say, tasks.render, editor.song, path, values)
+
+        _start(editor, [path], run)
+
+    editor.ask(Form(f"Render {editor.tune.name}", entries, accept, "Render"))
+
+
+@OUTPUT.command("ctrl+w", "Write the last export again")
+def repeat_export(editor: Editor) -> None:
+    if editor.repeat_export:
+        editor.repeat_export()
+    else:
+        export(editor)
+
+
+@OUTPUT.command("ctrl+r f12", "Run in the emulator")
+def run_emulator(editor: Editor) -> None:
+    if not editor.settings.emulator:
+        _ask_emulator(editor, partial(run_emulator, editor))
+        return
+    path = emulator.cas_path()
+
+    def built(_: str) -> None:
+        emulator.start(editor.settings.emulator, path)
+        editor.say("Started the emulator")
+
+    options = ExportOptions(Format.CAS, tune=editor.cursor.tune, verify=False)
+    editor.start_work("Building the .cas", built, tasks.export, editor.song, path, options)
+
+
+@OUTPUT.command("", "Set the emulator command")
+def set_emulator(editor: Editor) -> None:
+    _ask_emulator(editor, partial(editor.say, f"Saved in {editor.settings.path}"))
+
+
+def _ask_emulator(editor: Editor, then: Callable[[], None]) -> None:
+    def accept(entry: Entry) -> None:
+        emulator.arguments(entry.value, Path())
+        editor.settings = remember(editor.settings, "emulator", entry.value.strip())
+        then()
+
+    words = f"{emulator.PLACEHOLDER} stands for the .cas, as in: mame tvc64p -quickload {{file}}"
+    editor.ask(prompt("Emulator", Entry("Command", editor.settings.emulator, words), accept))
+
+
+@OUTPUT.command("alt+shift+c", "Copy the assembly to the clipboard")
+def copy_assembly(editor: Editor) -> None:
+    def built(source: str) -> None:
+        editor.for_clipboard = source
+        editor.say(f"Sent {len(source.splitlines()):,} lines of assembly to the clipboard")
+
+    editor.start_work("Building the assembly", built, tasks.assembly, editor.song)

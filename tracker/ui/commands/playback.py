@@ -1,0 +1,118 @@
+"""Playing, muting and firing effects."""
+
+from tracker.errors import TrackerError
+from tracker.song.edits.parts import change_tune
+from tracker.song.limits import MAX_TRANSPOSE
+from tracker.song.model import TRACK_NAMES, Mix
+from tracker.ui.cursor import Focus
+from tracker.ui.editor import Editor
+from tracker.ui.keymap import Group
+from tracker.ui.questions import Entry, Form
+
+PLAYBACK = Group("Playback")
+
+MIX_HELP = {
+    Mix.STRICT: "the tracks always take turns",
+    Mix.SMART: "a lone track or a new note gets the voice",
+    Mix.DAC: "both at once, using all of the CPU",
+}
+
+
+@PLAYBACK.command("f5 ctrl+t", "Play the tune from its start")
+def play_tune(editor: Editor) -> None:
+    editor.transport.play()
+
+
+@PLAYBACK.command("f6 ctrl+l", "Loop the pattern or the selection")
+def play_loop(editor: Editor) -> None:
+    spot = editor.cursor.music
+    if spot.marked:
+        editor.transport.loop(spot.marked.rows)
+    else:
+        editor.transport.loop_pattern(spot.lane, spot.row)
+
+
+@PLAYBACK.command("f7 ctrl+g", "Play from the cursor")
+def play_from_cursor(editor: Editor) -> None:
+    editor.transport.play(editor.cursor.music.row)
+
+
+@PLAYBACK.command("f8 ctrl+k", "Stop")
+def stop(editor: Editor) -> None:
+    editor.transport.stop()
+
+
+@PLAYBACK.command("enter", "Play from the cursor, or stop", Focus.PATTERNS)
+def play_or_stop(editor: Editor) -> None:
+    (stop if editor.transport.playing else play_from_cursor)(editor)
+
+
+@PLAYBACK.command("ctrl+d", "Play one row and move down", Focus.PATTERNS)
+def play_row(editor: Editor) -> None:
+    editor.transport.stop()
+    editor.transport.audio.play_row(editor.spot.row)
+    editor.go_to_row(editor.spot.row + 1)
+
+
+@PLAYBACK.command("ctrl+f", "Follow the music, or not")
+def toggle_follow(editor: Editor) -> None:
+    transport = editor.transport
+    transport.follow = not transport.follow or (transport.playing and transport.wandered)
+    transport.wandered = False
+    editor.say("The cursor follows the music" if transport.follow else "The cursor stays put")
+
+
+@PLAYBACK.command("alt+m", "Mute this track")
+def mute(editor: Editor) -> None:
+    editor.transport.mute(editor.transport.muted ^ {editor.cursor.music.lane})
+    _say_muted(editor)
+
+
+@PLAYBACK.command("alt+s", "Solo this track")
+def solo(editor: Editor) -> None:
+    other = frozenset({1 - editor.cursor.music.lane})
+    editor.transport.mute(frozenset() if editor.transport.muted == other else other)
+    _say_muted(editor)
+
+
+def _say_muted(editor: Editor) -> None:
+    names = " and ".join(TRACK_NAMES[track] for track in sorted(editor.transport.muted))
+    editor.say(f"Muted: {names}" if names else "Both tracks are heard")
+
+
+@PLAYBACK.command("alt+x", "Next mixing: strict, smart, dac")
+def next_mix(editor: Editor) -> None:
+    modes = list(Mix)
+    mix = modes[(modes.index(editor.tune.mix) + 1) % len(modes)]
+    editor.apply("mixing", change_tune(editor.song, editor.cursor.tune, mix=mix))
+    editor.say(f"Mixing is {mix}: {MIX_HELP[mix]}")
+
+
+@PLAYBACK.command("ctrl+e", "Fire the current effect")
+def fire_effect(editor: Editor) -> None:
+    _need_effects(editor)
+    editor.transport.audio.fire(editor.cursor.effect, editor.effect_transpose)
+
+
+PLAYBACK.add("fire_listed", "enter", "Fire this effect", fire_effect, Focus.EFFECTS, False)
+
+
+@PLAYBACK.command("", "Fire any effect, transposed")
+def choose_effect(editor: Editor) -> None:
+    _need_effects(editor)
+    names = [f"{number} {effect.name}" for number, effect in enumerate(editor.song.effects)]
+    effect = Entry("Effect", names[editor.cursor.effect], choices=names)
+    again = f"Semitones; {editor.keymap.label('fire_effect')} fires it so again"
+    transpose = Entry("Transpose", str(editor.effect_transpose), again)
+
+    def fire() -> None:
+        editor.effect_transpose = transpose.whole(-MAX_TRANSPOSE, MAX_TRANSPOSE)
+        editor.cursor.effect = names.index(effect.value)
+        fire_effect(editor)
+
+    editor.ask(Form("Fire an effect", [effect, transpose], fire, verb="Fire"))
+
+
+def _need_effects(editor: Editor) -> None:
+    if not editor.song.effects:
+        raise TrackerError("the song has no effects yet; make one in the Effects view")

@@ -1,0 +1,161 @@
+"""The settings of a tune and of the whole song, as lines that change while the music plays."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from tracker.engine.timing import bpm, speed_for_bpm
+from tracker.errors import TrackerError
+from tracker.song import limits
+from tracker.song.edits.parts import change_tune
+from tracker.song.edits.remarks import comment, reworded, with_comment
+from tracker.song.model import Mix, Song
+from tracker.song.rows import checked_speed, format_speed
+from tracker.ui.cursor import Focus
+from tracker.ui.editor import Editor
+from tracker.ui.keymap import Group
+from tracker.ui.questions import Entry, prompt
+
+SHEET = Group("Tune and song settings", Focus.SHEET)
+
+
+class Setting(NamedTuple):
+    label: str
+    help: str
+    read: Callable[[Editor], str]
+    write: Callable[[Editor, Entry], Song]
+    stride: float = 0  # what one press of an arrow key adds to a number
+    choices: tuple[str, ...] = ()
+
+
+def _tune(editor: Editor, **changes: Any) -> Song:
+    return change_tune(editor.song, editor.cursor.tune, **changes)
+
+
+def _with_bpm(editor: Editor, entry: Entry) -> Song:
+    beat = editor.tune.beat
+    slowest, fastest = bpm(limits.MAX_SPEED, beat), bpm(limits.MIN_SPEED, beat)
+    if not slowest <= entry.number() <= fastest:
+        raise TrackerError(f"with {beat} rows a beat, BPM runs from {slowest:.1f} to {fastest:.1f}")
+    return _tune(editor, speed=checked_speed(speed_for_bpm(entry.number(), beat)))
+
+
+def _whole(label: str, words: str, key: str, highest: int) -> Setting:
+    return Setting(
+        label,
+        words,
+        lambda editor: str(getattr(editor.tune, key)),
+        lambda editor, entry: _tune(editor, **{key: entry.whole(1, highest)}),
+        stride=1,
+    )
+
+
+TUNE_SETTINGS = (
+    Setting(
+        "Name",
+        "Its label in the assembly",
+        lambda editor: editor.tune.name,
+        lambda editor, entry: _tune(editor, name=entry.value),
+    ),
+    Setting(
+        "Speed",
+        "Frames a row",
+        lambda editor: format_speed(editor.tune.speed),
+        lambda editor, entry: _tune(editor, speed=checked_speed(entry.number())),
+        stride=0.25,
+    ),
+    Setting(
+        "BPM",
+        "The same, as beats a minute",
+        lambda editor: f"{bpm(editor.tune.speed, editor.tune.beat):.1f}",
+        _with_bpm,
+        stride=1,
+    ),
+    Setting(
+        "Mixing",
+        "strict, smart or dac",
+        lambda editor: str(editor.tune.mix),
+        lambda editor, entry: _tune(editor, mix=Mix(entry.value)),
+        choices=tuple(map(str, Mix)),
+    ),
+    _whole("Slot", "Frames a track keeps the voice", "slot", limits.MAX_SLOT),
+    _whole("Beat", "Rows a beat", "beat", limits.MAX_PATTERN_ROWS),
+    _whole("Bar", "Rows a bar", "bar", limits.MAX_PATTERN_ROWS),
+)
+SONG_SETTINGS = (
+    Setting(
+        "Title",
+        "Shown by the TVC player",
+        lambda editor: editor.song.title,
+        lambda editor, entry: replace(editor.song, title=entry.value),
+    ),
+    Setting(
+        "Author",
+        "Shown under the title",
+        lambda editor: editor.song.author,
+        lambda editor, entry: replace(editor.song, author=entry.value),
+    ),
+    Setting(
+        "Budget",
+        "Bytes to fit in; may be empty",
+        lambda editor: str(editor.song.budget or ""),
+        lambda editor, entry: replace(
+            editor.song, budget=entry.optional_whole(1, limits.MAX_BUDGET)
+        ),
+        stride=100,
+    ),
+    Setting(
+        "Comment",
+        "Kept in the song file",
+        lambda editor: comment(editor.song.remarks),
+        lambda editor, entry: reworded(
+            replace(editor.song, remarks=with_comment(editor.song.remarks, entry.value))
+        ),
+    ),
+)
+SETTINGS = TUNE_SETTINGS + SONG_SETTINGS
+
+
+def _walk(editor: Editor, by: int) -> None:
+    editor.cursor.setting = (editor.cursor.setting + by) % len(SETTINGS)
+
+
+def _nudge(editor: Editor, by: int) -> None:
+    setting = SETTINGS[editor.cursor.setting]
+    value = setting.read(editor)
+    if setting.choices:
+        value = setting.choices[(setting.choices.index(value) + by) % len(setting.choices)]
+    elif setting.stride:
+        number = (round(float(value or 0) / setting.stride) + by) * setting.stride
+        value = f"{max(number, 0):g}"
+    else:
+        return
+    editor.apply(setting.label.lower(), setting.write(editor, Entry(setting.label, value)))
+
+
+SHEET.motion("previous_setting", "up", "Previous setting", partial(_walk, by=-1))
+SHEET.motion("next_setting", "down", "Next setting", partial(_walk, by=1))
+SHEET.motion("decrease", "left", "Decrease it", partial(_nudge, by=-1))
+SHEET.motion("increase", "right", "Increase it", partial(_nudge, by=1))
+
+
+def _ask(editor: Editor, setting: Setting) -> None:
+    def accept(entry: Entry) -> None:
+        if entry.value != setting.read(editor):
+            editor.apply(setting.label.lower(), setting.write(editor, entry))
+
+    entry = Entry(setting.label, setting.read(editor), setting.help, setting.choices)
+    editor.ask(prompt("Tune" if setting in TUNE_SETTINGS else "Song", entry, accept))
+
+
+def type_setting(editor: Editor) -> None:
+    _ask(editor, SETTINGS[editor.cursor.setting])
+
+
+SHEET.motion("type_setting", "enter", "Type its value", type_setting)
+for _setting in SETTINGS:
+    if _setting.label in ("Speed", "BPM", "Title", "Budget"):
+        _word = _setting.label if _setting.label.isupper() else _setting.label.lower()
+        _run = partial(_ask, setting=_setting)
+        SHEET.add(f"set_{_word.lower()}", "", f"Set the {_word}", _run, Focus.ANYWHERE)

@@ -1,0 +1,36 @@
+"""Starting the editor."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tracker.audio.client import AudioClient
+from tracker.song import demos
+from tracker.ui.commands import files, general, table
+from tracker.ui.document import Document
+from tracker.ui.editor import Editor
+from tracker.ui.settings import Settings
+
+FIRST_DEMO = Path(f"{demos.PREFIX}first-light")
+
+
+def make_editor(path: Path | None, settings: Settings, audio: AudioClient) -> Editor:
+    editor = Editor(Document.open(path or FIRST_DEMO), settings, table.make_keymap(settings), audio)
+    with editor.acting():
+        files.greet(editor, any_leftover=path is None)
+        if settings.midi_input:
+            general.connect_midi(editor, settings.midi_input)
+    return editor
+
+
+def run(path: Path | None, settings: Settings, layout: str | None, device: str | None) -> int:
+    """Return the exit status."""
+    settings = replace(settings, layout=layout or settings.layout)
+    editor = make_editor(path, settings, AudioClient(device or settings.device or None))
+    try:
+        from tracker.ui.app import EditorApp
+
+        app = EditorApp(editor)
+        app.run()
+    finally:
+        editor.close()
+    return app.return_code or 0

@@ -1,0 +1,97 @@
+"""The two lines above the view: the song with its budget, and the tabs with the voice."""
+
+from rich.segment import Segment
+
+from tracker.audio.client import State
+from tracker.engine.mixer import Source
+from tracker.ui import theme
+from tracker.ui.commands.general import show, view_command
+from tracker.ui.cursor import VIEWS, Focus
+from tracker.ui.panels.base import Panel
+from tracker.ui.panels.scope import scope_lines
+from tracker.ui.text import Line, clip, spread, width_of
+from tracker.ui.theme import PANEL, block, ink
+
+
+class Header(Panel):
+    live = True
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        document, budget = self.editor.document, self._budget(wordy=width >= 110)
+        logo = Segment(" TVC Tracker ", block(theme.ACCENT))
+        room = width - width_of([logo, *budget]) - 5
+        name = clip(document.name, room)
+        left = [
+            logo,
+            Segment(f" {name}", ink(on=PANEL, bold=True)),
+            Segment(" ● " if document.dirty else "  ", ink(theme.WARNING, PANEL)),
+        ]
+        if (room := room - width_of(left[1:2])) > 5:
+            left.append(Segment(clip(document.song.title, room), ink(theme.MUTED, PANEL)))
+        return [spread(width, left, budget, PANEL)]
+
+    def _budget(self, wordy: bool) -> Line:
+        budget, limit = self.editor.budget, self.editor.song.budget
+        if budget.problem:
+            where = self.editor.keymap.label("show_tunes")
+            return [Segment(f" cannot export: see {where} ", ink(theme.BAD, PANEL, True))]
+        measures = budget.measures
+        size = f"{measures.total:,}" if measures else "…"
+        worst = f"{measures.worst:,}" if measures and measures.worst else "…"
+        over = measures.total - limit if measures and limit else 0
+        colour = theme.BAD if over > 0 else theme.GOOD if budget.bytes_fresh else theme.MUTED
+        unit = f" / {limit:,}" if limit else ""
+        unit += (" bytes" if wordy else " B") + f", {over:,} over" * (over > 0)
+        return [
+            Segment(size, ink(colour, PANEL, budget.bytes_fresh)),
+            Segment(f"{unit}  ", ink(theme.BAD if over > 0 else theme.MUTED, PANEL)),
+            Segment(
+                worst,
+                ink(theme.GOOD if budget.cost_fresh else theme.MUTED, PANEL, budget.cost_fresh),
+            ),
+            Segment(" T-states at worst " if wordy else " T ", ink(theme.MUTED, PANEL)),
+        ]
+
+
+class Tabs(Panel):
+    live = True
+
+    def _tabs(self) -> list[tuple[Focus, Line]]:
+        tabs = []
+        for view, name in VIEWS.items():
+            keys = self.editor.keymap.commands[view_command(view)].keys
+            key = f" {self.editor.keymap.label(view_command(view))}" if keys else ""
+            key = key if len(key) <= 4 or self.size.width >= 110 else ""
+            active = self.editor.cursor.focus in view
+            on = theme.RAISED if active else theme.BACKGROUND
+            label = Segment(f" {name} ", ink(theme.TEXT if active else theme.MUTED, on, active))
+            tabs.append((view, [Segment(key, ink(theme.ACCENT, on)), label]))
+        return tabs
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        transport = self.editor.transport
+        tabs = [segment for _, tab in self._tabs() for segment in tab]
+        names = ("LEAD", "BASS", "EFFECT") if width >= 110 else ("L", "B", "FX")
+        lamps = []
+        for source, name in zip(Source, names, strict=True):
+            colour = theme.BAD if source in transport.muted else theme.DIM
+            heard = source in transport.status.sources
+            text = f" {name} " if width >= 110 else name
+            lamps += [
+                Segment(" ", ink()),
+                Segment(text, block(theme.SOURCES[source]) if heard else ink(colour)),
+            ]
+        lamps.append(Segment(" ", ink()))
+        room = min(width - width_of(tabs + lamps) - 1, 16)
+        if transport.audio.state in (State.SILENT, State.FAILED):
+            scope = [Segment(clip("no sound", room), ink(theme.WARNING))]
+        else:
+            scope = scope_lines(transport.status, room, 1)[0] if room > 0 else []
+        return [spread(width, tabs, scope + lamps)]
+
+    def click(self, x: int, y: int) -> None:
+        for view, tab in self._tabs():
+            x -= width_of(tab)
+            if x < 0:
+                show(self.editor, view)
+                return

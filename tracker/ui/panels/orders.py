@@ -1,0 +1,96 @@
+"""The order lists, and the patterns that they draw on."""
+
+from rich.segment import Segment
+
+from tracker.engine.advice import loop_drift
+from tracker.song.edits import patterns
+from tracker.song.model import TRACK_NAMES
+from tracker.song.orders import format_order
+from tracker.ui import theme
+from tracker.ui.commands.orders import go_to_order
+from tracker.ui.editor import Editor
+from tracker.ui.panels.base import Panel
+from tracker.ui.panels.cells import pattern_colours
+from tracker.ui.text import Line, clip, counted, heading, list_line, window
+from tracker.ui.theme import ink
+
+
+class OrderList(Panel):
+    def __init__(self, editor: Editor, track: int) -> None:
+        super().__init__(editor)
+        self._track = track
+        self._first = 0
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        editor = self.editor
+        lane, colours = editor.tracks[self._track], pattern_colours(editor.song)
+        orders, active = lane.track.orders, editor.spot.lane == self._track
+        cell = lane.cell(min(editor.spot.row, lane.length - 1)) if orders else None
+        position = editor.transport.status.positions[self._track]
+        playing = None if position is None else lane.cell(position)
+        title = f"{TRACK_NAMES[self._track].upper()}  {counted(lane.length, 'row')}"
+        lines = [heading(width, title, "bar", active)]
+        shown = window(cell.order if cell else 0, len(orders) + 1, height - 1)
+        self._first = shown.start
+        for index in shown:
+            if index == len(orders):
+                lines.append([Segment(f"   {self._ending(lane.loop_row)}", ink(theme.MUTED))])
+                continue
+            on = theme.BACKGROUND
+            if cell and index == cell.order:
+                on = theme.JAM_ROW if active else theme.BAR
+            elif playing and index == playing.order:
+                on = theme.PLAY_ROW
+            order, mark = orders[index], "↻" if index == lane.track.loop else "█"
+            start = self._bar(lane.starts[index])
+            lines.append(
+                list_line(width, mark, format_order(order), start, on, colours[order.pattern])
+            )
+        return lines
+
+    def _bar(self, row: int) -> str:
+        bar, rest = divmod(row, self.editor.tune.bar)
+        return f"{bar + 1}+{rest}" if rest else str(bar + 1)
+
+    def _ending(self, loop_row: int | None) -> str:
+        return "the track ends" if loop_row is None else f"loops to bar {self._bar(loop_row)}"
+
+    def click(self, x: int, y: int) -> None:
+        self.editor.spot.lane = self._track
+        if y:
+            go_to_order(self.editor, self._first + y - 1)
+
+    def wheel(self, x: int, y: int, down: int) -> None:
+        self.editor.spot.lane = self._track
+        go_to_order(self.editor, self.editor.order_place.order + down)
+
+
+class PatternList(Panel):
+    def draw(self, width: int, height: int) -> list[Line]:
+        song, place = self.editor.song, self.editor.order_place
+        uses, colours = patterns.uses(song), pattern_colours(song)
+        current = list(colours).index(place.order_in(song).pattern) if place.order >= 0 else -1
+        lines = [heading(width, "Patterns", "rows  uses")]
+        for index in window(current, len(song.patterns), height - 1):
+            name, rows = song.patterns[index].name, len(song.patterns[index].rows)
+            on = theme.BAR if index == current else theme.BACKGROUND
+            lines.append(
+                list_line(
+                    width, "█", name, f"{rows:3} {uses[name] or 'none':>5}", on, colours[name]
+                )
+            )
+        return lines
+
+
+class DriftWarning(Panel):
+    def redraw(self) -> None:
+        self.display = loop_drift(self.editor.song, self.editor.tune) is not None
+        super().redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        drift = loop_drift(self.editor.song, self.editor.tune) or ""
+        offer = f"{self.editor.keymap.label('pad_loops')} pads the shorter loop with empty rows"
+        return [
+            [Segment(f" {clip(drift.capitalize(), width - 1)}", ink(theme.WARNING, bold=True))],
+            [Segment(f" {clip(offer, width - 1)}", ink(theme.WARNING))],
+        ]

@@ -1,0 +1,108 @@
+"""The settings of the tune and the song, and where the export's bytes and time go."""
+
+from rich.segment import Segment
+
+from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
+from tracker.engine.timing import clock_text, tune_frames
+from tracker.song.model import Song, Tune
+from tracker.ui import theme
+from tracker.ui.commands.sheet import SETTINGS, TUNE_SETTINGS, type_setting
+from tracker.ui.cursor import Focus
+from tracker.ui.editor import Editor
+from tracker.ui.panels.base import Panel
+from tracker.ui.tasks import Measures
+from tracker.ui.text import Line, clip, counted, fit, heading, spread, wrap
+from tracker.ui.theme import ink
+
+_PART_COLOURS = (theme.ACCENT, theme.COMMAND, theme.GOOD, theme.LEAD, theme.EFFECT)
+
+
+class Sheet(Panel):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._timed: tuple[Song, Tune, str] | None = None
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        editor = self.editor
+        active = editor.cursor.focus is Focus.SHEET
+        value_width = max(min(width - 43, 40), 12)
+        lines = []
+        for number, setting in enumerate(SETTINGS):
+            here = active and number == editor.cursor.setting
+            on, value = theme.JAM_ROW if here else theme.BACKGROUND, setting.read(editor)
+            if here and (setting.stride or setting.choices):
+                value = f"◂ {value or 'none'} ▸"
+            words = setting.help if len(value) <= value_width else ""
+            line = [
+                Segment(f"{'▸' if here else ' '}{setting.label:9}", ink(theme.MUTED, on)),
+                Segment(fit(value, value_width if words else width - 11), ink(on=on, bold=True)),
+                Segment(
+                    f" {clip(words, width - value_width - 12)}",
+                    ink(theme.MUTED if here else theme.DIM, on),
+                ),
+            ]
+            lines.append(spread(width, line, on=on))
+        lines.insert(len(TUNE_SETTINGS), heading(width, "Song", active=active))
+        return [heading(width, f"Tune {editor.cursor.tune}", self._length(), active), *lines]
+
+    def _length(self) -> str:
+        song, tune = self.editor.song, self.editor.tune
+        if not self._timed or self._timed[0] is not song or self._timed[1] is not tune:
+            time = clock_text(tune_frames(song, tune) / FRAME_HZ)
+            self._timed = (song, tune, f"{counted(song.tune_rows(tune), 'row')}, {time}")
+        return self._timed[2]
+
+    def click(self, x: int, y: int) -> None:
+        cursor, number = self.editor.cursor, y - 1 - (y > len(TUNE_SETTINGS))
+        if y not in (0, len(TUNE_SETTINGS) + 1) and number < len(SETTINGS):
+            if (cursor.focus, cursor.setting) == (Focus.SHEET, number):
+                type_setting(self.editor)
+            cursor.focus, cursor.setting = Focus.SHEET, number
+
+
+class Report(Panel):
+    live = True
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        budget = self.editor.budget
+        measures, fresh = budget.measures, budget.cost_fresh or budget.problem
+        lines = [heading(width, "Export", "" if fresh else "measuring…")]
+        if budget.problem:
+            return lines + _paragraph(budget.problem, width, theme.BAD)
+        if measures:
+            warnings = [
+                line
+                for warning in measures.warnings
+                for line in _paragraph(warning[:1].upper() + warning[1:], width, theme.WARNING)
+            ]
+            lines += warnings + self._sizes(measures, width)
+            if measures.worst is not None:
+                share = f"{measures.worst / FRAME_TSTATES:.1%}"
+                cost = f"T-states a frame: {measures.mean:,}, at worst {measures.worst:,} ({share})"
+                lines += _paragraph(cost, width, theme.TEXT)
+        return lines
+
+    def _sizes(self, measures: Measures, width: int) -> list[Line]:
+        limit = self.editor.song.budget
+        cells, whole = width - 2, max(measures.total, limit or 1)
+        bar: Line = [Segment(" ", ink())]
+        legend: list[Line] = [[]]
+        done = used = 0
+        for (name, size), colour in zip(measures.parts, _PART_COLOURS, strict=True):
+            bar.append(
+                Segment("▄" * ((done + size) * cells // whole - done * cells // whole), ink(colour))
+            )
+            done, text = done + size, f" {name} {size:,} "
+            if used + len(text) > width:
+                legend, used = [*legend, []], 0
+            legend[-1].append(Segment(text, ink(colour)))
+            used += len(text)
+        bar.append(Segment("▄" * (cells - done * cells // whole), ink(theme.RAISED)))
+        total = f"{measures.total:,} bytes"
+        if limit:
+            total += f", {abs(limit - done):,} {'over' if done > limit else 'under'} budget"
+        return [bar, *legend, *_paragraph(f"{total}; variables {measures.ram}", width, theme.TEXT)]
+
+
+def _paragraph(text: str, width: int, colour: str) -> list[Line]:
+    return [[Segment(f" {line}", ink(colour))] for line in wrap(text, width - 2)]

@@ -1,0 +1,109 @@
+"""What a command may ask the user. A TrackerError from an answer keeps the question open."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.errors import TrackerError
+
+
+@dataclass
+class Entry:
+    label: str
+    value: str = ""
+    help: str = ""
+    choices: Sequence[str] = ()  # if there are any, the value is one of them
+
+    def whole(self, lowest: int, highest: int) -> int:
+        text = self.value.strip()
+        if not re.fullmatch(r"[-+]?[0-9]{1,9}", text) or not lowest <= int(text) <= highest:
+            raise TrackerError(f"{self.label} must be a whole number from {lowest} to {highest:,}")
+        return int(text)
+
+    def optional_whole(self, lowest: int, highest: int) -> int | None:
+        return self.whole(lowest, highest) if self.value.strip() else None
+
+    def number(self) -> float:
+        if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]*)?", self.value.strip()):
+            raise TrackerError(f"{self.label} must be a number, like 6 or 4.5")
+        return float(self.value.replace(",", "."))
+
+    def optional_number(self) -> float | None:
+        return self.number() if self.value.strip() else None
+
+    def optional_seconds(self) -> float | None:
+        match = re.fullmatch(r"(?:([0-9]{1,6}):)?([0-9]{1,9}([.,][0-9]*)?)", self.value.strip())
+        if match:
+            return 60 * int(match[1] or 0) + float(match[2].replace(",", "."))
+        if self.value.strip():
+            raise TrackerError(f"{self.label} must be seconds, like 90.5, or a time like 1:30")
+        return None
+
+    def optional_address(self) -> int | None:
+        text = self.value.strip().lower()
+        if match := re.fullmatch(r"(?:\$|0x)([0-9a-f]{1,4})|([0-9a-f]{1,5})h|([0-9]{1,5})", text):
+            return int(match[3]) if match[3] else int(match[1] or match[2], 16)
+        if text:
+            raise TrackerError(f"{self.label} must be an address, like $4000, 4000h or 16384")
+        return None
+
+
+@dataclass
+class Form:
+    title: str
+    entries: Sequence[Entry]  # their values change as the user types
+    accept: Callable[[], None]
+    verb: str = "OK"
+    note: Callable[[], str] | None = None  # asked for again and again while the form is open
+    # By the name of the command whose keys run it: a word for the hint line, and what to do.
+    actions: Mapping[str, tuple[str, Callable[[], None]]] = field(default_factory=dict)
+    closed: Callable[[], None] | None = None
+
+
+def prompt(title: str, entry: Entry, accept: Callable[[Entry], None]) -> Form:
+    return Form(title, [entry], lambda: accept(entry))
+
+
+class Choice(NamedTuple):
+    label: str
+    choose: Callable[[], None]
+    detail: str = ""
+    hear: Callable[[], None] | None = None  # when it is highlighted
+
+
+@dataclass
+class Menu:
+    """With a `text` it is a question, answered by a choice's first letter; else a search."""
+
+    title: str
+    choices: Sequence[Choice]
+    text: str = ""
+    start: int = 0
+    closed: Callable[[], None] | None = None
+
+
+@dataclass
+class FileQuestion:
+    title: str
+    accept: Callable[[Path], None]
+    folder: Path
+    name: str = ""  # offered for a file to write
+    suffix: str = ""  # list only such files
+    demos: bool = False
+
+
+def expanded(typed: str) -> Path:
+    """A path as typed or dropped on the terminal. An unknown ~name is taken as it stands."""
+    if len(typed) > 1 and typed[0] == typed[-1] and typed[0] in "'\"":
+        typed = typed[1:-1]
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
+class Help:
+    """The overlay of keys."""
+
+
+Question = Form | Menu | FileQuestion | Help

@@ -1,0 +1,87 @@
+"""What is playing, and how the screen follows it."""
+
+from tracker.audio.client import AudioClient
+from tracker.audio.messages import Status
+from tracker.song.edits.lanes import TrackLane
+from tracker.song.model import Song
+
+
+class Transport:
+    def __init__(self, audio: AudioClient) -> None:
+        self.audio = audio
+        self.status = Status()
+        self.playing = False
+        self.follow = True
+        self.wandered = False  # the user has moved the cursor away since playback began
+        self.muted: frozenset[int] = frozenset()
+        self.looped: range | None = None
+        self.auditioning = False  # another song than the editor's is loaded
+        self._looped_track: int | None = None  # whose pattern is looped, if one is
+        self._song, self._tune = Song(), 0
+
+    @property
+    def row(self) -> int | None:
+        return self.status.row if self.playing and not self.auditioning else None
+
+    @property
+    def following(self) -> bool:
+        return self.follow and not self.wandered and self.row is not None
+
+    def poll(self) -> None:
+        self.status, self.playing = self.audio.status, self.audio.playing
+
+    def load(self, song: Song, tune: int) -> None:
+        """Playback carries on with the edited song."""
+        if song is self._song and tune == self._tune:
+            return
+        if tune != self._tune:
+            self.looped = self._looped_track = None
+        self._song, self._tune = song, tune
+        if self.auditioning:
+            return
+        self.audio.set_song(song, tune)
+        if self.looped and self._looped_track is not None:
+            rows = self._pattern_rows(self._looped_track, self.looped.start)
+            if rows and rows != self.looped:
+                self.looped = rows
+                self.audio.move_loop(rows.start, rows.stop)
+
+    def play(self, row: int = 0) -> None:
+        self._begin(None)
+        self.audio.play(row)
+
+    def loop(self, rows: range) -> None:
+        self._begin(rows)
+        self.audio.loop(rows.start, rows.stop)
+
+    def loop_pattern(self, track: int, row: int) -> None:
+        self.loop(self._pattern_rows(track, row) or range(row, row + 1))
+        self._looped_track = track
+
+    def audition(self, song: Song) -> None:
+        """Play another song until `stop`."""
+        self.auditioning = True
+        self.audio.set_song(song)
+        self.play()
+
+    def stop(self) -> None:
+        self.audio.stop()
+        self.playing, self.looped = False, None
+        if self.auditioning:
+            self.auditioning = False
+            self.audio.set_song(self._song, self._tune)
+
+    def mute(self, tracks: frozenset[int]) -> None:
+        self.muted = tracks
+        self.audio.set_muted(tracks)
+
+    def _begin(self, rows: range | None) -> None:
+        self.playing, self.wandered, self.status = True, False, Status()
+        self.looped, self._looped_track = rows, None
+
+    def _pattern_rows(self, track: int, row: int) -> range | None:
+        tune = self._song.tunes[self._tune]
+        if cell := TrackLane(self._song, tune.tracks[track]).cell(row):
+            start = row - cell.offset
+            return range(start, min(start + len(cell.block.rows), self._song.tune_rows(tune)))
+        return None

@@ -13,10 +13,11 @@ from tracker.importers.score import ReadOptions, Score
 from tracker.song.limits import MAX_SECONDS
 
 SEARCH_SECONDS = 15 * 60  # for a loop, unless told how long to play
-INSTRUCTIONS_A_SECOND = 100_000  # of music; several times what the busiest players need
+SEARCH_INSTRUCTIONS = 40_000_000
+INSTRUCTIONS_A_SECOND = 200_000  # of music: two thirds of all that a C64 can do
 
-_SPARE_INSTRUCTIONS = 3_000_000
-_LAST_NOTE_SECONDS = 3  # how long a tune that ends may ring on
+_SPARE_INSTRUCTIONS = 1_000_000
+_CALL_COST = 100  # logging a call takes as long as this many instructions
 
 
 def recognises(data: bytes) -> bool:
@@ -31,8 +32,7 @@ def read(
     if not 1 <= subtune <= file.subtunes:
         raise TrackerError(f"there is no subtune {subtune}; the file has 1 to {file.subtunes}")
     machine = Machine(file, subtune, NTSC if file.ntsc or options.ntsc else PAL, options.rate)
-    seconds = SEARCH_SECONDS if options.seconds is None else min(options.seconds, MAX_SECONDS - 1)
-    loop = _play(machine, seconds, progress)
+    loop = _play(machine, options.seconds, progress)
     warnings = []
     if file.subtunes > 1 and options.subtune is None:
         warnings.append(f"this is subtune {subtune} of {file.subtunes}; --subtune picks another")
@@ -48,42 +48,30 @@ def read(
     if loop is None:
         return score
     if loop.start is None:
-        return replace(_without_silence(score), ends=True)
+        last_end = max((part.notes[-1].end for part in score.parts), default=score.duration)
+        return replace(score, duration=last_end, ends=True)
     return replace(score, loop_start=float(recording.times[loop.start]))
 
 
 def _play(
-    machine: Machine, seconds: float, progress: Callable[[int, int], None] | None
+    machine: Machine, wanted: float | None, progress: Callable[[int, int], None] | None
 ) -> Loop | None:
     finder = LoopFinder(machine)
-    reported = 0
+    seconds = SEARCH_SECONDS if wanted is None else min(wanted, MAX_SECONDS - 1)
+    reported, at_start = 0, machine.processor.instructions
     while True:
         machine.play()
-        elapsed = machine.times[-1]
-        if machine.processor.instructions > _SPARE_INSTRUCTIONS + elapsed * INSTRUCTIONS_A_SECOND:
+        elapsed, run = machine.times[-1], machine.processor.instructions - at_start
+        if run > _SPARE_INSTRUCTIONS + elapsed * INSTRUCTIONS_A_SECOND:
             raise TrackerError(
                 "the play routine keeps the processor busy, as sample players do. "
                 f"{sid_file.INSTEAD}"
             )
         if loop := finder.after_call():
             return loop
-        if elapsed >= seconds - 1e-6 or machine.calls >= MAX_CALLS:
+        spent = wanted is None and run + machine.calls * _CALL_COST > SEARCH_INSTRUCTIONS
+        if spent or elapsed >= seconds - 1e-6 or machine.calls >= MAX_CALLS:
             return None
         if progress and int(elapsed) > reported:
             reported = int(elapsed)
             progress(reported, int(seconds) + 1)
-
-
-def _without_silence(score: Score) -> Score:
-    """A tune that ends, cut where its last notes do."""
-    if not score.parts:
-        return score
-    last_start = max(part.notes[-1].start for part in score.parts)
-    last_end = max(part.notes[-1].end for part in score.parts)
-    # A held last note is found to be the last at once, so the recording may stop inside it.
-    end = min(last_end, last_start + _LAST_NOTE_SECONDS)
-    parts = tuple(
-        replace(part, notes=tuple(replace(note, end=min(note.end, end)) for note in part.notes))
-        for part in score.parts
-    )
-    return replace(score, parts=parts, duration=end)

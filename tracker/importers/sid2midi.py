@@ -24,11 +24,11 @@ from tracker.importers.score import ReadOptions, Score
 from tracker.song.notes import note_hz, note_number
 
 _SIGNATURE = "SID2MIDI Text/SID Dump"
-_FIELDS = 6
+_FIELDS = 5
 _NAME = r"[A-H][-#b][0-9]"
 _STAMP = r"\s*([0-9]{1,5}):([0-9]{2})[.,]([0-9]{2})"
 _VOICE = (
-    rf"\s+(>{_NAME}<|{_NAME}|\+\+\+|---)\s+([0-9]{{1,5}}|-+)\s+([0-9]{{1,5}})"
+    rf"\s+(>{_NAME}<|{_NAME}|\+\+\+|---)\s+([0-9]{{1,5}}|-+)\s+[0-9]{{1,5}}"
     r"\s+([0-9a-f]{2})\s+([0-9a-f]{4})\s+([0-9a-f]{2}|--)"
 )
 _START = re.compile(_STAMP)
@@ -52,23 +52,22 @@ def read(
     for fields in dump_text.rows(data, _START, _ROW, warnings, progress):
         stamps.extend((int(fields[0]) * 60 + int(fields[1]), int(fields[2])))
         for voice, start in enumerate(range(3, len(fields), _FIELDS)):
-            name, hz, pulse, control, adsr, level = fields[start : start + _FIELDS]
+            name, hz, waveform, adsr, level = fields[start : start + _FIELDS]
             if name[0] not in "+-":
                 named[voice] = _named_hz(name)
             # The column is rounded down.
             pitches.append(named[voice] if hz[0] == "-" else int(hz) and int(hz) + 0.5)
             # The console edition does not tell when the gate drops.
             gate = GATE if level != "00" else 0
-            cells.extend((int(control, 16) | gate, int(adsr, 16), int(pulse), name[0] == ">"))
-    table = np.array(cells, np.int32).reshape(-1, VOICES, 4)
-    control, late_adsr, pulses, attack = np.moveaxis(table, 2, 0)
+            cells.extend((int(waveform, 16) | gate, int(adsr, 16), name[0] == ">"))
+    table = np.array(cells, np.int32).reshape(-1, VOICES, 3)
+    control, late_adsr, attack = np.moveaxis(table, 2, 0)
     # SID2MIDI names pitches by the PAL clock, whatever the tune was written for.
     clock = NTSC.clock_hz / PAL.clock_hz if options.ntsc else 1
     recording = Recording(
         np.array(pitches).reshape(-1, VOICES) * clock,
         _gate_down_before_first_note(control, attack),
         np.concatenate((late_adsr[1:], late_adsr[-1:])),
-        pulses,
         attack > 0,
         _times(np.array(stamps).reshape(-1, 2), head, options.rate, warnings),
     )
@@ -118,4 +117,5 @@ def _times(
     warnings.append("the rows are not evenly spaced in time, so their stamps are followed")
     check_rate(rate)
     moments, first_rows = np.unique(stamped, return_index=True)
-    return np.interp(np.arange(rows + 1), [*first_rows, rows], [*moments, elapsed + 1 / rate])
+    times[:] = np.interp(np.arange(rows + 1), [*first_rows, rows], [*moments, elapsed + 1 / rate])
+    return times

@@ -21,7 +21,7 @@ from tracker.importers.c64.transcribe import transcribe
 from tracker.importers.score import ReadOptions, Score
 
 _UNCHANGED = -1
-_FIELDS = 5
+_FIELDS = 4
 _FRAME = r"\s*\|\s*([0-9A-F]{1,9}|[0-9]{1,5}:[0-9]{2}\.[0-9]{2})\s*\|"
 
 
@@ -29,7 +29,8 @@ def _register(digits: int) -> str:
     return rf"([0-9A-F]{{{digits}}}|\.{{{digits}}})"
 
 
-_VOICE = rf"\s*{_register(4)}\s+(\S)[^|]{{4,12}}?\s+{_register(2)}\s+{_register(4)}\s+{_register(3)}\s*\|"
+_NAME = r"(\S)[^|]{4,12}?"  # of which only the first character matters
+_VOICE = rf"\s*{_register(4)}\s+{_NAME}\s+{_register(2)}\s+{_register(4)}\s+\S{{3}}\s*\|"
 _START = re.compile(_FRAME, re.IGNORECASE)
 _ROW = re.compile(_FRAME + _VOICE * VOICES, re.IGNORECASE)
 _HEADING = re.compile(r"\|\s*Freq\s+Note/Abs\s+WF\s+ADSR")
@@ -49,8 +50,8 @@ def read(
     for stamp, *fields in dump_text.rows(data, _START, _ROW, warnings, progress):
         stamps.append(stamp)
         for start in range(0, len(fields), _FIELDS):
-            frequency, name, control, adsr, pulse = fields[start : start + _FIELDS]
-            for field in frequency, control, adsr, pulse:
+            frequency, name, control, adsr = fields[start : start + _FIELDS]
+            for field in frequency, control, adsr:
                 cells.append(_UNCHANGED if field[0] == "." else int(field, 16))
             cells.append(name.isalpha())
     table = np.array(cells, np.int32).reshape(-1, VOICES, _FIELDS)
@@ -87,16 +88,17 @@ def _recording(
     table: NDArray[np.int32], lengths: NDArray[np.int64], options: ReadOptions
 ) -> Recording:
     system = NTSC if options.ntsc else PAL
-    frequency, control, adsr, pulse = (
-        np.repeat(_filled(table[:, :, field]), lengths, axis=0) for field in range(4)
+    frequency, control, adsr = (
+        np.repeat(_filled(table[:, :, field]), lengths, axis=0) for field in range(3)
     )
     attack = gate_rises(control)
     complete = len(table) * 2 > len(control)
     if not complete:
         # The gate may have dropped and risen unseen; a name without brackets tells of it.
-        attack[np.cumsum(lengths) - lengths] |= table[:, :, 4] > 0
+        attack[np.cumsum(lengths) - lengths] |= table[:, :, 3] > 0
     times = even_times(len(control), system.frame_hz if options.rate is None else options.rate)
-    return Recording(frequency * system.hz_a_step, control, adsr, pulse, attack, times, complete)
+    hz = frequency.astype(np.float64) * system.hz_a_step
+    return Recording(hz, control, adsr, attack, times, complete)
 
 
 def _filled(column: NDArray[np.int32]) -> NDArray[np.int32]:

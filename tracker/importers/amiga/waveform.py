@@ -54,7 +54,7 @@ def measure(sample: Sample) -> Waveform:
         body = wave[int(length) // 16 : int(length)][:_WINDOW]
     body = body - body.mean()
     power = np.abs(np.fft.rfft(body * _taper(len(body)), 4 * _WINDOW)) ** 2 + 1e-9
-    hz = np.fft.rfftfreq(4 * _WINDOW, 1 / REFERENCE_RATE)
+    hz = np.linspace(0, REFERENCE_RATE / 2, len(power), dtype=np.float64)
     # Many samples drift about the zero line, more slowly than anything that can be heard.
     power *= (hz**2 / (hz**2 + _RUMBLE_HZ**2)) ** 4
     cycle, clarity = _cycle(body)

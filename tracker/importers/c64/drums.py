@@ -1,7 +1,7 @@
 """Tells drums from notes by how they sound, whichever voice plays them."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ _ATTACK = 3  # a pitched sound may hiss for this long
 _DRUM_FALL = 5
 _KICK_BELOW = 62
 _KICK_ENDS_BELOW = 42
-_BRIGHT_NOISE = 84
+_BRIGHT_NOISE = 72
+_TELLING = 8  # a shorter strike may be a drum that had no time to fall
 
 
 class _Opening(NamedTuple):
@@ -36,7 +37,7 @@ class _Opening(NamedTuple):
         return self.adsr, *((round(pitch), kind) for pitch, kind in frames)
 
 
-def find_drums(strikes: Iterable[Strike], rate: float) -> dict[Strike, Drum | None]:
+def find_drums(strikes: Mapping[Strike, int], rate: float) -> dict[Strike, Drum | None]:
     openings = {strike: _opening(strike, rate) for strike in strikes}
     fullest: dict[tuple[object, ...], _Opening] = {}
     for opening in sorted(dict.fromkeys(openings.values()), key=lambda each: len(each.kinds)):
@@ -55,7 +56,43 @@ def find_drums(strikes: Iterable[Strike], rate: float) -> dict[Strike, Drum | No
     for strike, opening in openings.items():
         lands = opening.adsr in melodic and _falls(opening) and _landing(opening)
         drums[strike] = None if lands else verdicts[opening.signature]
+    _follow_the_family(drums, openings, strikes)
+    _find_the_kick(drums, openings, strikes)
     return drums
+
+
+def _follow_the_family(
+    drums: dict[Strike, Drum | None], openings: dict[Strike, _Opening], counts: Mapping[Strike, int]
+) -> None:
+    """A short strike is a drum if the long ones with its envelope and waveforms all are."""
+    votes: dict[tuple[int, bytes], Counter[Drum | None]] = defaultdict(Counter)
+    for strike, opening in openings.items():
+        if len(opening.kinds) >= _TELLING:
+            votes[opening.adsr, opening.kinds[:_SIGNATURE]][drums[strike]] += counts[strike]
+    for strike, opening in openings.items():
+        family = votes[opening.adsr, opening.kinds[:_SIGNATURE]]
+        if family and not family[None] and not drums[strike]:
+            drums[strike] = family.most_common(1)[0][0]
+
+
+def _find_the_kick(
+    drums: dict[Strike, Drum | None], openings: dict[Strike, _Opening], counts: Mapping[Strike, int]
+) -> None:
+    """Older tunes make every drum of tone and noise. Of two such, the deeper is the kick."""
+    hits: Counter[int] = Counter()
+    depths: dict[int, float] = {}
+    for strike, opening in openings.items():
+        if drums[strike] is Drum.SNARE and opening.tones:
+            hits[opening.adsr] += counts[strike]
+            depths[opening.adsr] = min(depths.get(opening.adsr, _KICK_BELOW), *opening.tones[:3])
+    kicks = sum(count for strike, count in counts.items() if drums[strike] is Drum.KICK)
+    main = [adsr for adsr, count in hits.most_common(2) if count * 10 >= hits.total()]
+    if len(main) < 2 or kicks * 5 > hits.total() or depths[main[0]] == depths[main[1]]:
+        return
+    kick = min(main, key=lambda adsr: depths[adsr])
+    for strike, opening in openings.items():
+        if drums[strike] is Drum.SNARE and opening.adsr == kick and opening.tones:
+            drums[strike] = Drum.KICK
 
 
 def _opening(strike: Strike, rate: float) -> _Opening:

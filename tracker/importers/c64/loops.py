@@ -26,6 +26,7 @@ _NOTES_ALONE_SECONDS = 150
 _NOTES_ALONE_PASSES = 2
 _SILENCE_SECONDS = 12
 _STILLNESS_SECONDS = 40
+_RING_SECONDS = 3  # for which the last notes of a tune that ends may go on
 
 
 class Loop(NamedTuple):
@@ -79,10 +80,10 @@ class LoopFinder:
     def _latest_phrase(self) -> int:
         return hash(tuple(self._notes[-_EVIDENCE_EVENTS:]))
 
-    def _exact_loop(self, earlier: int, call: int) -> Loop:
+    def _exact_loop(self, earlier: int, call: int) -> Loop | None:
         start, end = earlier + 1, call + 1
-        if self._last_change < start:
-            return Loop(None, end)
+        if (last_heard := min(self._last_change, self._last_held)) < start:
+            return self._ended_on(last_heard, _RING_SECONDS)
         while start and self._sounds[start - 1] == self._sounds[end - 1]:
             start, end = start - 1, end - 1
         # The first pass may differ in tails and tables that have no bearing on the notes.
@@ -95,11 +96,14 @@ class LoopFinder:
         return Loop(start, end)
 
     def _ending(self) -> Loop | None:
-        machine = self._machine
-        now = machine.times[-1]
-        still = now - machine.times[self._last_change] >= _STILLNESS_SECONDS
-        silent = self._calls and now - machine.times[self._last_held] >= _SILENCE_SECONDS
-        return Loop(None, machine.calls) if still or silent else None
+        silent = self._ended_on(self._last_held, _SILENCE_SECONDS) if self._calls else None
+        return silent or self._ended_on(self._last_change, _STILLNESS_SECONDS)
+
+    def _ended_on(self, call: int, patience: float) -> Loop | None:
+        times = self._machine.times
+        if times[-1] - times[call] <= patience:
+            return None
+        return Loop(None, bisect_left(times, times[call] + _RING_SECONDS))
 
     def _loop_of_notes(self) -> Loop | None:
         times, last = self._machine.times, len(self._calls) - 1
@@ -109,7 +113,7 @@ class LoopFinder:
         first = bisect_left(self._calls, bisect_left(times, now - _EVIDENCE_SECONDS))
         first = min(first, last - _EVIDENCE_EVENTS)
         earlier = self._phrases[self._latest_phrase()][:-1]
-        loops = {}
+        loops: dict[int, Loop] = {}
         for lag in sorted({last - e for e in earlier[:_CANDIDATES] + earlier[-_CANDIDATES:]}):
             if lag > first:
                 break

@@ -72,9 +72,7 @@ class Machine:
     def recording(self, calls: int) -> Recording:
         log = np.frombuffer(bytes(self._log), np.uint8).reshape(self.calls, -1)[:calls]
         voices = log[:, : VOICES * VOICE_REGISTERS].astype(np.int32).reshape(calls, VOICES, -1)
-        low, high, pulse_low, pulse_high, control, attack_decay, sustain_release = np.moveaxis(
-            voices, 2, 0
-        )
+        low, high, _, _, control, attack_decay, sustain_release = np.moveaxis(voices, 2, 0)
         # A third voice that only modulates the others is switched off.
         unheard = (log[:, _MODE] & _THIRD_VOICE_OFF > 0) & (
             log[:, _FILTER_ROUTES] & _THIRD_VOICE_FILTERED == 0
@@ -84,7 +82,6 @@ class Machine:
             (high << 8 | low) * self._system.hz_a_step,
             control,
             attack_decay << 8 | sustain_release,
-            (pulse_high & 15) << 8 | pulse_low,
             log[:, -1:] >> np.arange(VOICES) & 1 > 0,
             _evened(np.array(self.times[: calls + 1])),
         )

@@ -41,7 +41,6 @@ class Recording:
     hz: NDArray[np.float64]
     control: NDArray[np.int32]
     adsr: NDArray[np.int32]
-    pulse: NDArray[np.int32]
     attack: NDArray[np.bool_]  # the gate rose during the call
     times: NDArray[np.float64]  # when each call is made, then when the last one is over
     complete: bool = True  # False when most calls are missing, so that pitch moves mean nothing
@@ -65,7 +64,6 @@ class Recording:
             self.hz[:end],
             self.control[:end],
             self.adsr[:end],
-            self.pulse[:end],
             self.attack[:end],
             self.times[: end + 1],
             self.complete,

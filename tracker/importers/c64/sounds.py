@@ -18,6 +18,7 @@ _VIBRATO_SECONDS = 0.35
 _VIBRATO_DEPTH = 0.45
 _VIBRATO = PRESETS["Singing lead"].pitch
 _WIDEST_CHORD = 36
+_SWELL_FRAMES = 4
 _BASS_BELOW = 52
 _CHORDS = {(0,): "Octave", (0, 7): "Fifth", (0, 4, 7): "Major", (0, 3, 7): "Minor"}
 
@@ -100,6 +101,6 @@ def _name(cycle: Cycle, volume: Sequence[int], usual_pitch: int) -> str:
         return _CHORDS.get(tuple(sorted({step % 12 for step in cycle})), "Arpeggio")
     if usual_pitch < _BASS_BELOW:
         return "Bass"
-    if volume.steps[0] < max(volume.steps) / 2:
+    if volume.steps.index(max(volume.steps)) >= _SWELL_FRAMES:
         return "Swell"
     return "Lead" if volume.steps[-1] else "Pluck"

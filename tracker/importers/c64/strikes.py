@@ -22,6 +22,7 @@ class Strike(NamedTuple):
     kinds: bytes  # for each call from then on, until it falls silent
     pitches: tuple[float, ...]
     gate: int | None  # calls until the gate drops; None if it does not
+    damped: int | None  # calls until the player cuts it with the quickest release
 
 
 def tuned_pitches(recording: Recording) -> NDArray[np.float64]:
@@ -33,19 +34,21 @@ def tuned_pitches(recording: Recording) -> NDArray[np.float64]:
     return tuned
 
 
-def cut(recording: Recording, calls: NDArray[np.intp]) -> list[list[tuple[int, Strike]]]:
-    """For each voice its strikes, with where each starts among `calls`."""
-    pitches, kinds = tuned_pitches(recording)[calls], _kinds(recording)[calls]
-    gates = (recording.control[calls] & GATE).astype(np.uint8)
-    adsr, attacks = recording.adsr[calls], recording.attack[calls]
+def cut(recording: Recording) -> list[list[tuple[int, Strike]]]:
+    """For each voice its strikes, with the call on which each starts."""
+    pitches, kinds = tuned_pitches(recording), _kinds(recording)
+    gates = (recording.control & GATE).astype(np.uint8)
+    adsr, attacks = recording.adsr, recording.attack
+    dampers = (np.diff(adsr, axis=0, prepend=0) != 0) & (adsr & np.where(gates, 0xFFF, 0xF) == 0)
     silence = bytes(max(2, round(_SILENCE_SECONDS * recording.rate)))
     seen: dict[Strike, Strike] = {}
     voices = []
     for voice in range(pitches.shape[1]):
         kind, gate = kinds[:, voice].tobytes(), gates[:, voice].tobytes()
+        damper = dampers[:, voice].tobytes()
         starts = _starts(attacks[:, voice], kinds[:, voice], gates[:, voice], len(silence))
         strikes = []
-        for start, end in zip(starts, [*starts[1:], len(calls)], strict=False):
+        for start, end in zip(starts, [*starts[1:], len(kind)], strict=False):
             heard = kind[start:end].lstrip(b"\0")
             first = end - len(heard)
             heard = heard.partition(silence)[0].rstrip(b"\0")
@@ -53,13 +56,14 @@ def cut(recording: Recording, calls: NDArray[np.intp]) -> list[list[tuple[int, S
                 continue
             # Until the waveform starts, the envelope may still be that of a hard restart.
             sounding = first + len(heard) - len(heard.lstrip(bytes([MUTED])))
-            dropped = gate.find(0, start, end)
+            dropped, damped = gate.find(0, start, end), damper.find(1, sounding + 1, end)
             strike = Strike(
                 int(adsr[min(sounding, first + len(heard) - 1), voice]),
                 first - start,
                 heard,
                 tuple(pitches[first : first + len(heard), voice].tolist()),
                 None if dropped < 0 else dropped - start,
+                None if damped < 0 else damped - start,
             )
             strikes.append((start, seen.setdefault(strike, strike)))
         voices.append(strikes)

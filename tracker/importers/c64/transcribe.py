@@ -11,7 +11,6 @@ from tracker.importers.c64.drums import find_drums
 from tracker.importers.c64.envelope import Envelope
 from tracker.importers.c64.recording import Recording, check_duration
 from tracker.importers.c64.sounds import Sound, Use, envelope_of, instrument_for, usual_cycles
-from tracker.importers.c64.stalls import working_calls
 from tracker.importers.c64.strikes import MUTED, TONE, Strike, cut
 from tracker.importers.score import Drum, Note, Part, Score
 from tracker.song.model import Instrument
@@ -19,10 +18,8 @@ from tracker.song.presets import PRESETS
 
 MAX_NOTES = 200_000
 
-_BLUR_SECONDS = (
-    0.06  # a vague start or end this near to an attack in any voice is meant to be on it
-)
-_RESTART_SECONDS = 0.07  # players silence a voice for up to this long before its next attack
+_BLUR_SECONDS = 0.08  # a vague start or end this near to any voice's attack is moved onto it
+_RESTART_SECONDS = 0.09  # players silence a voice for up to this long before its next attack
 _DRUM_SECONDS = 0.12
 _KNOWN_CYCLES = 32
 
@@ -50,9 +47,8 @@ def transcribe(
     duration, rate = float(recording.times[-1]), recording.rate
     check_duration(duration)
     _check_notes(int(recording.attack.sum()))
-    calls = working_calls(recording)
-    times = [*recording.times[calls].tolist(), duration]
-    voices = cut(recording, calls)
+    times = recording.times.tolist()
+    voices = cut(recording)
     counts = Counter(strike for voice in voices for _, strike in voice)
     pieces = _analyse(counts, rate, recording.complete)
     _check_notes(sum(len(pieces[strike]) * count for strike, count in counts.items()))
@@ -60,7 +56,7 @@ def transcribe(
     attacks = sorted({start for voice in voices for start, _ in voice})
     parts = []
     for number, voice in enumerate(voices, 1):
-        limits = [*(start for start, _ in voice[1:]), len(calls)]
+        limits = [*(start for start, _ in voice[1:]), len(times) - 1]
         notes = []
         for (start, strike), limit in zip(voice, limits, strict=False):
             before = None
@@ -164,6 +160,8 @@ def _pitched(
 def _curve(strike: Strike, envelope: Envelope, rate: float) -> _Curve:
     wanted = TONE if TONE in strike.kinds else MUTED
     seconds = envelope.seconds_heard(None if strike.gate is None else strike.gate / rate)
+    if strike.damped is not None:
+        seconds = min(seconds, strike.damped / rate)
     shortest = strike.kinds.index(wanted) + round(_RESTART_SECONDS * rate) + 1
     heard = round(min(len(strike.kinds), max(shortest, seconds * rate - strike.delay)))
     calls = [call for call in range(heard) if strike.kinds[call] == wanted]
@@ -179,9 +177,8 @@ def _instruments(
         for index, (tone, end, sound, vibrato) in enumerate(found, 1):
             if isinstance(sound, Sound):
                 stop = found[index].tone.start if index < len(found) else end
-                uses[sound] += [Use(tone.pitch, (stop - tone.start) / rate, vibrato)] * counts[
-                    strike
-                ]
+                use = Use(tone.pitch, (stop - tone.start) / rate, vibrato)
+                uses[sound] += [use] * counts[strike]
     instruments: dict[Sound | Drum, Instrument] = {drum: PRESETS[drum] for drum in Drum}
     alike: dict[object, Instrument] = {}
     for sound in sorted(uses, key=lambda each: -len(uses[each])):

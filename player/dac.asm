@@ -1,2 +1,282 @@
+; Two voices at once, summed into the volume bits with the tone generator off.
+;
+; The loop makes a sample every 113 T-states. The sequencer's work is cut into pieces,
+; with a sample after each that moves the phases on by four. R, which counts opcode
+; fetches, times the pieces: 64 fetches take as long as four samples. So the voices
+; neither stop nor lose time while the sequencer runs.
+;
+; This stage alone modifies its own code, and so must be in RAM.
+
+TvcPort3Copy: EQU $0B11
+TvcKeyRows: EQU 10
+
 TvcOnPlayDac:
+        LD B,A
+        LD A,I
+        JP PE,TvcInterruptsKnown
+        LD A,I                  ; an interrupt just then makes an NMOS Z80 say "off"
+TvcInterruptsKnown:
+        DI
+        PUSH AF
+        LD A,B
+        INC B
+        CALL NZ,TvcOnStart
+        EXX
+        PUSH BC
+        PUSH DE
+        PUSH HL
+        LD A,(TvcPort5Copy)
+        AND $C0
+        OUT ($05),A
+        LD A,(TvcPort6Copy)
+        AND $C3
+        LD (TvcDacBase),A
+        XOR A
+        LD (TvcKeysUp),A        ; a key that is down already does not count
+
+; While the sequencer runs, HL' = the bass's phase and DE' = the lead's.
+TvcDacFrame:
+        OUT ($07),A
+        PUSH HL
+        EXX
+        POP DE
+        EXX
+        LD A,TvcHeadStart
+        LD R,A
+        LD HL,TvcFramesLeft
+        DEC (HL)
+        JP P,TvcDacNoRow
+        CALL TvcNextRow
+        LD HL,(TvcLead+TvcRowsLeft)
+        CALL TvcMakeUpForEvent
+        LD HL,(TvcBass+TvcRowsLeft)
+        CALL TvcMakeUpForEvent
+TvcDacNoRow:
+        CALL TvcOddSample
+
+  IF Effects
+        LD IX,TvcSound
+        XOR A
+        OR (IX+TvcStatus)
+        CALL NZ,TvcRow
+        XOR A
+        OR (IX+TvcStatus)
+  ENDIF
+        LD HL,TvcLead+TvcTickAt
+  IF Effects
+        JR Z,TvcDacLead
+        CALL TvcDacVoice        ; the lead runs on unheard
+        LD HL,TvcSound+TvcTickAt
+TvcDacLead:
+  ENDIF
+        CALL TvcDacVoice
+        LD (TvcLeadStep),HL
+        ADD HL,HL
+        ADD HL,HL
+        LD (TvcLeadStride),HL
+        INC A                   ; the lead gets 8 of the 15 levels, the bass 7
+        AND $1E
+        ADD A,A
+        LD (TvcLeadLevel),A
+        LD HL,TvcBass+TvcTickAt
+        CALL TvcDacVoice
+        LD (TvcBassStep),HL
+        ADD HL,HL
+        ADD HL,HL
+        LD (TvcBassStride),HL
+        AND $1E
+        ADD A,A
+        LD (TvcBassLevel),A
+
+        LD A,(TvcPort3Copy)
+        AND $F0
+        LD D,A
+        LD BC,TvcKeyRows*256+255
+TvcScanRow:
+        LD A,D
+        OUT ($03),A
+        IN A,($58)
+        AND C
+        LD C,A
+        INC D
+        DJNZ TvcScanRow
+        CALL TvcEvenSample
+        LD HL,TvcKeysUp
+        LD A,C
+        CPL
+        AND (HL)
+        LD (HL),C
+        LD DE,(TvcEnded)
+        OR E
+        JR NZ,TvcDacDone
+        CALL TvcOddSample
+        LD A,(TvcDacBase)
+        LD B,A
+        LD A,(TvcLeadLevel)
+        LD C,A
+TvcLeadStepAt:
+        LD DE,0
+        CALL TvcEvenSample
+        EXX
+        PUSH DE
+TvcBassStepAt:
+        LD DE,0
+        LD A,(TvcBassLevel)
+        LD C,A
+        EXX
+        POP HL
+
+; HL = phase, DE = step, C = level: the lead's, and the bass's in the other set.
+TvcDacLoop:
+        ADD HL,DE
+        LD A,H
+        RLA
+        SBC A,A
+        AND C
+        EXX
+        LD B,A
+        ADD HL,DE
+        LD A,H
+        RLA
+        SBC A,A
+        AND C
+        ADD A,B
+        EXX
+        OR B
+        OUT ($06),A
+        IN A,($59)
+        AND $10
+        JP NZ,TvcDacLoop
+        JP TvcDacFrame
+
+TvcDacDone:
+        LD (HL),B               ; TvcRunning = 0
+        LD HL,TvcPort6Copy
+        LD C,$06
+        OUTD
+        DEC C
+        OUTD
+        LD A,(HL)
+        OUT ($03),A
+        POP HL
+        POP DE
+        POP BC
+        EXX
+        POP AF
+        RET PO
+        EI
         RET
+
+; Runs a channel for a frame, in pieces.
+; In: HL = channel + TvcTickAt. Out: HL = phase step, A = volume.
+TvcDacVoice:
+        PUSH HL
+        CALL TvcTick
+        CALL TvcEvenSample
+        CALL TvcOddSample       ; time to catch up: a piece more than one turn late is lost
+        POP HL
+        LD DE,TvcVoiceAt-TvcTickAt
+        ADD HL,DE
+  IF Voices
+        CALL TvcVoice
+  ELSE
+        LD D,(HL)
+  ENDIF
+        CALL TvcEvenSample
+        LD A,D
+        LD B,0
+TvcNextOctave:
+        INC B
+        SUB 12
+        JR NC,TvcNextOctave
+  IF Fractions
+        LD D,E
+        PUSH DE
+  ENDIF
+        ADD A,A
+        LD E,A
+        LD D,255
+        CALL TvcOddSample
+        LD HL,TvcIncrements+24
+        ADD HL,DE
+        LD A,(HL)
+        INC HL
+        LD H,(HL)
+        LD L,A
+  IF Fractions
+        LD A,6
+        SUB H
+        LD E,A                  ; near a 16th of a semitone, all through this octave
+        POP AF
+        JR TvcDacFlatter
+TvcDacFlatten:
+        ADD HL,DE
+TvcDacFlatter:
+        SUB 16
+        JR NC,TvcDacFlatten
+  ENDIF
+        CALL TvcEvenSample
+TvcHalveStep:
+        SRL H
+        RR L
+        DJNZ TvcHalveStep
+        JR NC,TvcOddSample
+        INC HL
+; These wait for R to enter its upper or lower half, then make a sample. Out: A = C.
+TvcOddSample:
+        LD A,R
+        AND 64
+        JR Z,TvcOddSample
+        JR TvcSample
+TvcEvenSample:
+        LD A,R
+        AND 64
+        JR NZ,TvcEvenSample
+        JR TvcSample
+
+; Reading an event takes a whole turn of R, which would go unseen.
+; In: L = a channel's rows left, H = its duration; they are equal just after an event.
+TvcMakeUpForEvent:
+        LD A,L
+        CP H
+        RET NZ
+        CALL TvcSample
+TvcSample:
+        EXX
+TvcBassStrideAt:
+        LD BC,0
+        ADD HL,BC
+        LD A,H
+        RLA
+        SBC A,A
+TvcBassLevelAt:
+        AND 0
+        EX DE,HL
+TvcLeadStrideAt:
+        LD BC,0
+        ADD HL,BC
+        LD C,A
+        LD A,H
+        EX DE,HL
+        RLA
+        SBC A,A
+TvcLeadLevelAt:
+        AND 0
+        ADD A,C
+TvcDacBaseAt:
+        OR 0
+        OUT ($06),A
+        EXX
+        LD A,C
+        RET
+
+; The operands that are modified.
+TvcLeadStep: EQU TvcLeadStepAt+1
+TvcBassStep: EQU TvcBassStepAt+1
+TvcLeadStride: EQU TvcLeadStrideAt+1 ; four steps
+TvcBassStride: EQU TvcBassStrideAt+1
+TvcLeadLevel: EQU TvcLeadLevelAt+1
+TvcBassLevel: EQU TvcBassLevelAt+1
+TvcDacBase: EQU TvcDacBaseAt+1  ; the other bits of port 06h
+TvcKeysUp: EQU TvcRunning       ; TvcFrame is idle here
+TvcHeadStart: EQU 40            ; fetches: the time that entering and leaving the loop takes

@@ -15,7 +15,7 @@ TvcPlayDac:
 
 TvcOnStart:
         LD HL,TvcRunning        ; cleared first and set last, to keep TvcFrame out
-        LD B,TvcRamSize
+        LD B,TvcRamSize-1
         CALL TvcClear
         CP TvcTuneCount
         JR C,TvcKnownTune
@@ -27,6 +27,7 @@ TvcKnownTune:
         LD C,A
         LD HL,TvcTunes
         ADD HL,BC
+        LD C,8
         LD DE,TvcLead-TvcPlaceSize
         LDI
         LDI
@@ -34,10 +35,9 @@ TvcKnownTune:
         LDI
         LDI
         LD DE,TvcSpeed
-        LD BC,4
         LDIR
         DEC BC
-        LD (TvcHeard),BC        ; and TvcRunning, in one instruction
+        LD (TvcRunning),BC      ; 255 there and in TvcHeard, in one instruction
         RET
 
 TvcOnEnable:
@@ -63,11 +63,9 @@ TvcOnEffect:
         CALL TvcClear           ; the status goes first, to keep TvcFrame out
         LD (HL),C
         DEC HL
-        DEC HL
         EX DE,HL
-        DEC HL
-        LDD
-        LDD
+        LD C,3
+        LDDR                    ; the priority lands in the count, which nothing reads
         LD (TvcSound+TvcStatus),A
   ELSE
 TvcOnEffect:
@@ -82,11 +80,12 @@ TvcClear:
         RET
 
 TvcOnFrame:
-        LD A,(TvcRunning)
+        LD HL,TvcRunning
+        LD A,(HL)
         OR A
         RET Z
-        LD HL,TvcFramesLeft
-        DEC (HL)
+        DEC HL
+        DEC (HL)                ; TvcFramesLeft
         CALL M,TvcNextRow
         LD HL,TvcBass+TvcTickAt
         CALL TvcTick
@@ -137,7 +136,11 @@ TvcChosen:
   ELSE
 TvcBassChosen:
   ENDIF
+  IF Voices
         CALL TvcVoice
+  ELSE
+        LD D,(HL)
+  ENDIF
         LD A,(TvcHeard)
         RRA
         SBC A,A
@@ -166,16 +169,20 @@ TvcBassChosen:
         AND 2
         LD A,H
         JR Z,TvcOutput
+        LD A,C
+        DEC A                   ; bit 7: the effect is silent
+        OR B
+        RLA
+        SBC A,A
+        AND H
         AND L
-        JR Z,TvcEffectHeard
-        INC C
-        DEC C
-        JR Z,TvcOutput
-        BIT 7,B
-        JR NZ,TvcOutput
-TvcEffectHeard:
+        JR NZ,TvcOutput         ; either way, a bass that has the voice keeps it
+    IF Voices
         LD HL,TvcSound+TvcVoiceAt
         CALL TvcVoice
+    ELSE
+        LD D,(IX+TvcNote)
+    ENDIF
         LD B,C
 TvcMusicHeard:
         LD A,B
@@ -211,14 +218,18 @@ TvcFlatten:
         ADD HL,DE
         EX DE,HL
   ENDIF
-; DE = divider - 1, C = volume * 4.
+; DE = an entry of TvcDividers, C = volume * 4.
 TvcWritePorts:
         LD A,E
+  IF Fractions
         CPL
+  ENDIF
         OUT ($04),A
         LD A,(TvcPort5Copy)
         AND $C0
+  IF Fractions
         OR $1F
+  ENDIF
         XOR D
         OUT ($05),A
         LD A,(TvcPort6Copy)
@@ -232,11 +243,11 @@ TvcOnStop:
         LD (TvcRunning),A
 TvcSilence:
         LD C,A
-        LD DE,$0FFF
+        LD DE,TvcSilentDivider
         JR TvcWritePorts
 
 ; Plays a row of both tracks and times it. An attack starts a slot for its track;
-; the lead goes last, so it wins.
+; the lead goes last, so it wins. In: no carry.
 TvcNextRow:
   IF Commands
         LD HL,(TvcSlot)
@@ -245,13 +256,12 @@ TvcNextRow:
         LD IX,TvcBass
         CALL TvcRow
         JR NC,TvcLeadRow
-        LD A,$80
+        RRA                     ; $80, and no carry
         LD (TvcTurn),A
 TvcLeadRow:
         LD IX,TvcLead
         CALL TvcRow
         JR NC,TvcTimeRow
-        XOR A
         LD (TvcTurn),A
 TvcTimeRow:
   IF Commands

@@ -24,23 +24,19 @@ TvcBend: EQU TvcSoftening+1     ; the pitch sequence's value, in 16ths down
 TvcBend: EQU TvcSoftening
   ENDIF
   IF Vibrato
-TvcFraction: EQU TvcBend+1      ; 256ths of a semitone below the note
+TvcRate: EQU TvcBend+1          ; of the slide, in 16ths of a semitone a frame
   ELSE
-TvcFraction: EQU TvcBend
+TvcRate: EQU TvcBend
   ENDIF
   IF Slides
+TvcTarget: EQU TvcRate+1        ; the note at which the slide stops
+TvcFraction: EQU TvcTarget+1    ; 256ths of a semitone below the note
 TvcNote: EQU TvcFraction+1
   ELSE
-TvcNote: EQU TvcFraction
+TvcNote: EQU TvcRate
   ENDIF
 TvcNoise: EQU TvcNote+1         ; the last random number
-TvcTarget: EQU TvcNoise+1       ; the note at which the slide stops
-TvcRate: EQU TvcTarget+1        ; a word: 256ths of a semitone a frame
-  IF Slides
-TvcRowsLeft: EQU TvcRate+2      ; before the next event
-  ELSE
-TvcRowsLeft: EQU TvcTarget
-  ENDIF
+TvcRowsLeft: EQU TvcNoise+1     ; before the next event
 TvcDuration: EQU TvcRowsLeft+1  ; rows - 1
 TvcInstrument: EQU TvcDuration+1
 TvcNesting: EQU TvcInstrument+1 ; replays in progress

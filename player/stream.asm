@@ -5,18 +5,20 @@
 TvcSetSlide:
         LD A,(DE)
         INC DE
-    IF Effects
-        CALL TvcRaise
-    ELSE
         SUB C
+    IF Effects
+        CP TvcLowestNote+1
+        JR C,TvcTargetInRange
+        LD A,C
+        RLA
+        SBC A,A
+        AND TvcLowestNote
+TvcTargetInRange:
     ENDIF
         LD (IX+TvcTarget),A
         LD A,(DE)
         INC DE
         LD (IX+TvcRate),A
-        LD A,(DE)
-        INC DE
-        LD (IX+TvcRate+1),A
         JR TvcNextCode
   ENDIF
   IF Commands
@@ -54,9 +56,8 @@ TvcGoTo:
         EX DE,HL
         JR TvcNextCode
 
-; Plays a row of channel IX. Out: carry if it attacks.
+; Plays a row of channel IX. In: no carry. Out: carry and A = 0 if it attacks.
 TvcRow:
-        OR A
         DEC (IX+TvcRowsLeft)
         RET P
         LD A,(IX+TvcNesting)
@@ -167,10 +168,15 @@ TvcStillReplaying:
         RET Z
         JR C,TvcAttack
         ADD A,TvcEventToNote
-  IF Effects
-        CALL TvcRaise
-  ELSE
         SUB C
+  IF Effects
+        CP TvcLowestNote+1
+        JR C,TvcNoteInRange
+        LD A,C                  ; the caller's transposition took it out: its sign says where
+        RLA
+        SBC A,A
+        AND TvcLowestNote
+TvcNoteInRange:
   ENDIF
         LD (IX+TvcNote),A
   IF Slides
@@ -198,9 +204,9 @@ TvcAttack:
         POP DE
         LD C,TvcEnvelope
         LDIR
-        EX DE,HL
-        LD (HL),B
         ADD A,255               ; a note-off is no attack
+        LD A,B
+        LD (DE),A               ; TvcEnvelope: fetch on this frame
         RET
 
 TvcSavePlace:

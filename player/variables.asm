@@ -1,4 +1,4 @@
-; The driver's variables. TvcStart clears them all.
+; The driver's variables. TvcStart sets them all.
 TvcLead: EQU TvcRam+TvcPlaceSize*TvcPlaces
 TvcEnded: EQU TvcLead+TvcStatus
 TvcBass: EQU TvcLead+TvcChannelSize+TvcPlaceSize*TvcPlaces
@@ -13,7 +13,7 @@ TvcSlot: EQU TvcSpeed+3         ; frames in a slot; bit 7 = strict mixing
 TvcTurn: EQU TvcSlot+1          ; frames of it used; bit 7 = it is the bass's
 TvcLateness: EQU TvcTurn+1      ; a word: the rows' fractions of a frame, added up
 TvcFramesLeft: EQU TvcLateness+2 ; before the next row
-TvcHeard: EQU TvcFramesLeft+1
-TvcRunning: EQU TvcHeard+1
-TvcRamEnd: EQU TvcRunning+1
+TvcRunning: EQU TvcFramesLeft+1
+TvcHeard: EQU TvcRunning+1
+TvcRamEnd: EQU TvcHeard+1
 TvcRamSize: EQU TvcRamEnd-TvcRam

@@ -30,43 +30,45 @@ TvcSoftened:
   ENDIF
         LD C,A
   IF Slides
-        LD DE,TvcRate+2-TvcFraction
-        ADD HL,DE
-        LD D,(HL)
-        DEC HL
-        LD E,(HL)
-        LD A,D
-        OR E
+        INC HL
+        LD A,(HL)
+        OR A
         RET Z
         PUSH BC
-        DEC HL
+        EX DE,HL
+        LD L,A
+        LD H,0
+        ADD HL,HL
+        ADD HL,HL
+        ADD HL,HL
+        ADD HL,HL
+        EX DE,HL
+        INC HL
         LD B,(HL)
-        DEC HL
-        DEC HL
+        INC HL
+        LD C,(HL)
+        INC HL
         LD A,(HL)
         SUB B
-        DEC HL
         PUSH HL
-        LD L,(HL)
-        LD H,A                  ; HL = the way still to go; carry below says it is past 0
+        LD H,A
+        LD L,C                  ; the way still to go; a carry below means it is past 0
         JR C,TvcSlideDown
         SBC HL,DE
         JR TvcSlid
 TvcSlideDown:
         ADD HL,DE
 TvcSlid:
-        EX DE,HL
-        POP HL
-        CCF
-        SBC A,A
-        LD C,A
-        AND E
-        LD (HL),A
-        LD A,C
-        AND D
+        JR NC,TvcOnTheWay
+        LD HL,0
+TvcOnTheWay:
+        LD A,H
         ADD A,B
-        INC HL
+        LD C,L
+        POP HL
         LD (HL),A
+        DEC HL
+        LD (HL),C
         POP BC
   ENDIF
         RET
@@ -97,65 +99,65 @@ TvcStepBack:
         DEC D
         JR TvcStepAgain
 
+  IF Voices
 ; Finds the pitch of the channel that has the voice. Its arpeggio moves on only here,
 ; so it cannot fall into step with the slots.
 ; In: HL = channel + TvcVoiceAt. Out: D = note, E = fraction. Keeps BC.
 TvcVoice:
-  IF Arpeggios
+    IF Arpeggios
         CALL TvcStep
         LD DE,TvcNote-TvcVoiceAt
         ADD HL,DE
         LD E,A
         SUB 49
         CP 256-97
-        JR C,TvcFixedNote       ; not an offset from -48 to 48
-  ENDIF
-  IF Limits
-        PUSH BC
-    IF Arpeggios
-        LD C,E
+        JR C,TvcFixedNote       ; it is not an offset from -48 to 48
+        LD A,(HL)
+        SUB E
     ELSE
-        LD C,0
+        LD A,(HL)
     ENDIF
-        LD D,(HL)
+        LD D,A
     IF Slides
         DEC HL
         LD E,(HL)
     ELSE
+      IF Fractions
         LD E,0
+      ENDIF
     ENDIF
     IF Vibrato
+      IF Slides
         DEC HL
-        LD L,(HL)
-        LD A,L
-        RLA
+        DEC HL
+      ENDIF
+        DEC HL
+        LD A,(HL)
+        ADD A,A
+        JR Z,TvcUnbent
+        LD L,A
         SBC A,A
         LD H,A
         ADD HL,HL
         ADD HL,HL
         ADD HL,HL
-        ADD HL,HL
         ADD HL,DE
         EX DE,HL
-    ENDIF
+TvcUnbent:
         LD A,D
-        CALL TvcRaise
-        POP BC
-        LD D,A
-        RET C
-  ELSE
-    IF Arpeggios
-        LD A,(HL)
-        SUB E
-        LD D,A
-    ELSE
-        LD D,(HL)
     ENDIF
+    IF Limits
+        CP TvcLowestNote
+        RET C
+        CP 160                  ; above this it is negative: too high
+        SBC A,A
+        AND TvcLowestNote
+    ELSE
         RET
-  ENDIF
-  IF Arpeggios
+    ENDIF
 TvcFixedNote:
         LD D,A
+    IF Arpeggios
         SUB 80
         JR C,TvcWholeNote
         LD D,A                  ; noise: one of the 16 notes from here down
@@ -174,25 +176,9 @@ TvcFixedNote:
         ADD A,D
         LD D,A
 TvcWholeNote:
-  ENDIF
-  IF WholeNotes
+    ENDIF
+    IF Fractions
         LD E,0
-        RET
-  ENDIF
-
-  IF Raising
-; Raises note A by C semitones, stopping at the ends of the range. No carry if it stops.
-TvcRaise:
-        SUB C
-        JP PE,TvcTooLow
-        JP M,TvcTooHigh
-        CP TvcLowestNote
-        RET C
-TvcTooLow:
-        LD A,TvcLowestNote
-        OR A
-        RET
-TvcTooHigh:
-        XOR A
+    ENDIF
         RET
   ENDIF

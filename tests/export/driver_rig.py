@@ -6,7 +6,7 @@ RETURN_ADDRESS = 0x0008
 STACK_TOP = 0x00F0
 PORT_5_COPY, PORT_6_COPY = 0x0B12, 0x0B13
 KEPT = {"iy": 0x1234, "alt_bc": 0x2345, "alt_de": 0x3456, "alt_hl": 0x4567}
-_RUN_LENGTH = 100_000  # frame_tick wraps at this
+RUN_LENGTH = 100_000  # frame_tick wraps at this
 
 
 class Rig:
@@ -37,7 +37,7 @@ class Rig:
         start = self.cpu.frame_tick
         for _ in range(3):
             if self.cpu.pc == RETURN_ADDRESS:
-                return (self.cpu.frame_tick - start) % _RUN_LENGTH
+                return (self.cpu.frame_tick - start) % RUN_LENGTH
             self.cpu.run()
         raise AssertionError("the driver does not return")
 

@@ -88,8 +88,9 @@ def _describe(song: "Song", built: "Build", cost: "Cost | None") -> None:
         click.echo(one_line(line))
     click.echo(f"Instruments: {len(song.instruments)}, patterns: {len(song.patterns)}")
     for number, tune in enumerate(song.tunes):
+        length = clock_text(tune_frames(song, tune) / FRAME_HZ)
         click.echo(
-            f"Tune {number}: {one_line(tune.name)}: {clock_text(tune_frames(song, tune) / FRAME_HZ)},"
+            f"Tune {number}: {one_line(tune.name)}: {length},"
             f" {song.tune_rows(tune):,} rows, {bpm(tune.speed, tune.beat):.0f} BPM, {tune.mix},"
             f" {'loops' if loop_rows(song, tune) else 'ends'}"
         )

@@ -2,32 +2,39 @@
 
 from functools import cache
 
-from tracker.engine.machine import FRAME_HZ
+from tracker.engine.machine import CLOCK_HZ
 from tracker.engine.sequencer import Frame
 from tracker.engine.tuning import split_pitch
 from tracker.song.limits import HIGHEST_NOTE
 from tracker.song.notes import note_hz
 
-SAMPLE_TSTATES = 124
-SAMPLES_A_FRAME = 506  # the phases move on by this many increments, pauses included
-BURSTS = ((0, 490),)  # when each run of samples starts in a frame, and its length
+SAMPLE_TSTATES = 113
+# Each frame starts with the sequencer's work, which lets out only every fourth sample.
+SLOW_SAMPLES = 16
+STRIDE = 4
+PHASE_RANGE = 1 << 16
 
 
-def top_octave_increment(note: int) -> int:
-    return round(note_hz(note) * 65536 / (FRAME_HZ * SAMPLES_A_FRAME))
+def top_octave_entry(note: int) -> int:
+    """Twice the phase step, so that halving it can round."""
+    return round(2 * note_hz(note) * PHASE_RANGE * SAMPLE_TSTATES / CLOCK_HZ)
 
 
 @cache
-def increment(pitch: int) -> int:
+def phase_step(pitch: int) -> int:
+    """For a pitch in sixteenths of a semitone, in the stage's own arithmetic."""
     note, flat = split_pitch(pitch)
     octaves, semitones = divmod(HIGHEST_NOTE - note, 12)
-    return top_octave_increment(HIGHEST_NOTE - semitones) >> octaves
+    entry = top_octave_entry(HIGHEST_NOTE - semitones)
+    entry -= flat * ((entry >> 8) - 6)
+    return (entry >> octaves) + 1 >> 1
 
 
 def loop_settings(frame: Frame) -> tuple[tuple[int, int], tuple[int, int]]:
-    """The phase increment and DAC level of each voice. The lead gets 8 of the 15 levels."""
+    """The phase step and DAC level of each voice. The lead gets 8 of the 15 levels."""
     lead, bass = frame
+    lead_level, bass_level = (lead.volume + 1) // 2, bass.volume // 2
     return (
-        (increment(lead.note_pitch) if lead.volume else 0, (lead.volume + 1) // 2),
-        (increment(bass.note_pitch) if bass.volume else 0, bass.volume // 2),
+        (phase_step(lead.note_pitch) if lead_level else 0, lead_level),
+        (phase_step(bass.note_pitch) if bass_level else 0, bass_level),
     )

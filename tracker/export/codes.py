@@ -31,7 +31,7 @@ class Kind(Enum):
 
 
 EVENTS = frozenset({Kind.HIT, Kind.WAIT, Kind.NOTE})  # the kinds that take time
-_OPERAND_BYTES = {Kind.VARIABLE: 1, Kind.SLIDE: 3, Kind.GO_TO: 2}
+_OPERAND_BYTES = {Kind.VARIABLE: 1, Kind.SLIDE: 2, Kind.GO_TO: 2}
 # The order in which the driver looks for them, and its names for the size of their ranges.
 _RANGES = {
     Kind.NOTE: "TvcEventCodes",
@@ -107,8 +107,7 @@ class CodeTable:
         """A token's bytes, less a GO_TO's address."""
         code = self._first[token.kind] + self._value(token)
         if token.kind is Kind.SLIDE:
-            rate = (token.operand * 16).to_bytes(2, "little")
-            return [code, driver_note(token.note or HIGHEST_NOTE), *rate]
+            return [code, driver_note(token.note or HIGHEST_NOTE), token.operand]
         return [code, token.operand] if token.kind is Kind.VARIABLE else [code]
 
     def encode_replay(self, size: int, events: int, distance: int, transpose: int) -> list[int]:

@@ -64,9 +64,8 @@ class _Search:
     def cross(self, at: int, end: int) -> None:
         while at < end:
             if self._cost[at] > _HOPELESS_BYTES:
-                raise TrackerError(
-                    f"the song is too large for the machine by over {self._cost[at] - 65_536:,} bytes"
-                )
+                over = self._cost[at] - 65_536
+                raise TrackerError(f"the song is too large for memory by more than {over:,} bytes")
             self._arrive(at)
             self._keys[at] = self._matcher.keys(at)
             self._offer(at + 1, self._cost[at] + self._tokens[at].size, (at, None))

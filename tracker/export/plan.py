@@ -48,12 +48,11 @@ class Plan:
         """What the driver's source asks with IF."""
         used = self.features
         fractions = used.vibrato or used.slides
-        limits = fractions or (used.arpeggios and (used.effects or self.leaves_range))
+        bends = used.vibrato or used.arpeggios
         return {name.title(): value for name, value in asdict(used).items()} | {
             "Fractions": fractions,
-            "Limits": limits,
-            "Raising": limits or used.effects,
-            "WholeNotes": limits or used.arpeggios,
+            "Voices": fractions or used.arpeggios,
+            "Limits": bends and (used.effects or self.leaves_range),
         }
 
 

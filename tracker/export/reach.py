@@ -1,6 +1,7 @@
 """The notes that a song can reach, so that the pitch table can leave out the others."""
 
 from collections.abc import Iterable, Iterator
+from math import ceil, floor
 
 from tracker.engine.flatten import FlatTrack
 from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, NOISE_SPREAD
@@ -35,5 +36,5 @@ def _instrument_notes(instrument: Instrument, note: int) -> Iterator[int]:
         if isinstance(step, FixedNote):
             yield from (step.note, step.note + (NOISE_SPREAD - 1) * step.noise)
         else:
-            # A pitch between two notes is worked out from the higher one.
-            yield from (note + step - -bend // FINE_STEPS for bend in (min(bends), max(bends)))
+            yield note + step + floor(min(bends) / FINE_STEPS)
+            yield note + step + ceil(max(bends) / FINE_STEPS)

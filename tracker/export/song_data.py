@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.engine import dac
+from tracker.engine.machine import PITCH_RANGE, TONE_ON
 from tracker.engine.tuning import note_divider
 from tracker.export.codes import Kind, Token, driver_note
 from tracker.export.instruments import encode_instrument
@@ -59,6 +60,7 @@ def list_constants(plan: Plan) -> str:
     listing.heading("How this song was packed")
     nesting = max(piece.nesting for piece in plan.pieces)
     constants = plan.codes.constants() | {"TvcLegato": plan.bank.legato, "TvcPlaces": nesting + 1}
+    constants["TvcSilentDivider"] = _divider_entry(plan, PITCH_RANGE)
     for name, value in constants.items():
         listing.constant(name, value)
     return listing.text()
@@ -76,6 +78,11 @@ def _label_names(names: Iterable[str]) -> list[str]:
     return labels
 
 
+def _divider_entry(plan: Plan, divider: int) -> int:
+    """A driver that bends notes needs the divider; any other takes the ports' values as they are."""
+    return divider - 1 if plan.switches()["Fractions"] else PITCH_RANGE - divider | TONE_ON << 8
+
+
 def _list_tables(plan: Plan, listing: Listing) -> None:
     listing.heading("Tunes: lead, bass, speed and slot")
     listing.label("TvcTunes")
@@ -89,17 +96,20 @@ def _list_tables(plan: Plan, listing: Listing) -> None:
     listing.label("TvcNoTune")
     listing.bytes(plan.codes.encode(Token(Kind.END, 1)), "end; any speed and slot will do")
 
-    listing.heading("The divider - 1 of each note that the song can reach")
+    listing.heading("The pitch of each note that the song can reach")
     listing.label("TvcFirstDivider")
     notes = plan.notes[::-1]
     for start in range(0, len(notes), 6):
         line = notes[start : start + 6]
-        listing.words((note_divider(note) - 1 for note in line), f"from {note_name(line[0])} down")
+        listing.words(
+            (_divider_entry(plan, note_divider(note)) for note in line),
+            f"from {note_name(line[0])} down",
+        )
     listing.constant("TvcDividers", f"TvcFirstDivider-{2 * driver_note(notes[0])}")
     if plan.features.dac:
-        listing.heading("The phase increment of each note of the top octave, from C-8 down")
+        listing.heading("Twice the phase step of each note of the top octave, from C-8 down")
         listing.label("TvcIncrements")
-        listing.words(dac.top_octave_increment(HIGHEST_NOTE - down) for down in range(12))
+        listing.words(dac.top_octave_entry(HIGHEST_NOTE - down) for down in range(12))
 
 
 def _list_instruments(plan: Plan, listing: Listing) -> None:

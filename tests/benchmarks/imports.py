@@ -93,7 +93,9 @@ def draw_rolls(score, song, report, picture):
     for part in score.parts:
         notes = [(20 if n.drum else n.pitch, n.start, n.end) for n in part.notes]
         label = f"{part.number} {part.name[:28]}".replace("$", "")
-        source.hlines(*zip(*notes, strict=True), color=colour(part.number), lw=2.5, label=label)
+        source.hlines(
+            *zip(*notes, strict=True), color=colour(part.number), lw=2.5, label=label, snap=False
+        )
     origins = {(note.track, note.row): note for note in report.kept}
     for track in (0, 1):
         notes = played(song, track)
@@ -104,6 +106,7 @@ def draw_rolls(score, song, report, picture):
             [note.end for note in notes],
             colors=[(*colour(k.part)[:3], 0.35 if k.filler else 1) for k in kept],
             lw=5 if track else 2.5,
+            snap=False,
         )
     figure.legend(loc="outside upper center", ncols=8)
     result.set_xlabel(f"{picture.stem}: seconds. The bass is drawn thick, and drums at the foot.")

@@ -102,13 +102,13 @@ def import_command(
         score = read_score(source, ReadOptions(subtune, seconds, rate, ntsc), progress)
     if list_parts or output is None:
         _print_parts(score)
-        _print_warnings(source, score)
+        _print_warnings(source, score.warnings)
         return
     with located(source), progress_bar("Arranging") as progress:
         song, report = arrange(score, ImportOptions(**choices), progress)
     _refuse_to_replace(output, force)  # again, since reading can take a while
     save(song, output)
-    _print_warnings(source, score)
+    _print_warnings(source, report.warnings)
     click.echo("\n".join([*report.lines(), f"Wrote {click.format_filename(output)}"]))
 
 
@@ -127,6 +127,6 @@ def _print_parts(score: "Score") -> None:
         click.echo(f"{number:4} {notes:7,} {drums:7,}  {span:16}  {name}")
 
 
-def _print_warnings(source: Path, score: "Score") -> None:
-    for warning in score.warnings:
+def _print_warnings(source: Path, warnings: tuple[str, ...]) -> None:
+    for warning in warnings:
         click.echo(f"Warning: {click.format_filename(source)}: {warning}", err=True)

@@ -9,6 +9,7 @@ from tracker.importers.score import Note, Score
 from tracker.song.limits import MAX_SECONDS
 
 MAX_NOTES = 250_000
+_LONGEST_FINAL_NOTE, _FINAL_NOTE = 20, 3  # seconds: when it is cut, and to what
 _EARLY = 0.03  # seconds by which a note may come before the start and still be its first
 
 
@@ -18,6 +19,7 @@ def excerpt(score: Score, start: float | None, end: float | None) -> Score:
         raise TrackerError(f"this {score.kind} file has no notes{cause}")
     if start or (end is not None and end < score.duration):
         score = _cut(score, start or 0, score.duration if end is None else end)
+    score = _without_final_silence(score)
     notes = sum(len(part.notes) for part in score.parts)
     advice = "Import a part of it with --start and --end"
     if notes > MAX_NOTES:
@@ -28,6 +30,19 @@ def excerpt(score: Score, start: float | None, end: float | None) -> Score:
             f" {advice}"
         )
     return score
+
+
+def _without_final_silence(score: Score) -> Score:
+    """A dump runs on after its tune has ended, perhaps with the last gate still open."""
+    if not score.is_dump or score.loop_start is not None:
+        return score
+    last = max((note for part in score.parts for note in part.notes), key=lambda note: note.start)
+    if score.duration - last.start < _LONGEST_FINAL_NOTE:
+        return score
+    sounding = max(note.end for part in score.parts for note in part.notes)
+    end = max(min(sounding, last.start + _FINAL_NOTE), last.start + 0.1)
+    warning = f"no note starts after {clock_text(last.start)}, so the song ends there"
+    return replace(_cut(score, 0, end), ends=True, warnings=(*score.warnings, warning))
 
 
 def _cut(score: Score, start: float, end: float) -> Score:

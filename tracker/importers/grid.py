@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,13 +20,19 @@ _FRAME = 1 / FRAME_HZ
 _DIVISIONS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48)
 _LONGEST_ROW = 0.3  # seconds; longer rows leave no room for rests and drums
 # Prices, as the share of a line's onsets that a thing has to save.
-_BEARABLE_LOSS = 0.012
-_DOUBLING_PRICE, _LIVE_DOUBLING_PRICE = 0.012, 0.04
+_BEARABLE_LOSS = 0.015
+_ROW_PRICE, _TRACKED_ROW_PRICE = 0.0025, 0.005  # of each row in a second
 _SPEED_PRICE = 0.35  # of a speed command, in onsets
 _DRUM_WEIGHT = 0.1
+_TIDYING = 0.25  # of a loosely played note that is put on the beat, in a part not asked for
 # How closely the speeds follow the rows: seconds of smoothing, and seconds of slack.
 _CLOCK_TIMING, _DUMP_TIMING = (0, 0.008), (0.5, 0.03)
 _LIVE_TIMINGS = ((4, 0.025), (1.5, 0.02), (0.5, 0.02), (0, 0.035))
+
+
+class Onsets(NamedTuple):
+    times: Floats
+    exact: bool  # the user named this part, so its notes should keep their time
 
 
 @dataclass(frozen=True)
@@ -56,28 +63,27 @@ class Grid:
 
 
 def fit_grid(
-    score: Score, pulse: Pulse, lines: Sequence[Floats], drums: Floats, rows_a_beat: int | None
+    score: Score, pulse: Pulse, lines: Sequence[Onsets], drums: Floats, rows_a_beat: int | None
 ) -> Grid:
     """`lines` holds the onsets of lead and bass, which must be kept; `drums` count for less."""
-    if score.is_dump:
-        return _grid(score, pulse, rows_a_beat or pulse.rows_a_beat or 4, _DUMP_TIMING)
-    timings = _LIVE_TIMINGS if pulse.rows_a_beat else (_CLOCK_TIMING,)
-    doubling = _LIVE_DOUBLING_PRICE if pulse.rows_a_beat else _DOUBLING_PRICE
-    onsets = np.concatenate([*lines, drums])
+    live = bool(pulse.rows_a_beat) and not score.is_dump
+    timings = _LIVE_TIMINGS if live else (_DUMP_TIMING if score.is_dump else _CLOCK_TIMING,)
+    row_price = _TRACKED_ROW_PRICE if pulse.rows_a_beat else _ROW_PRICE
+    onsets = np.concatenate([*(line.times for line in lines), drums])
     choices: list[tuple[float, Grid]] = []
     for beat in [rows_a_beat] if rows_a_beat else _divisions(score, pulse, onsets):
-        price = doubling * np.log2(beat)
+        price = row_price * _row_count(score, pulse, beat) / max(score.duration, _FRAME)
         if choices and price >= min(cost for cost, _ in choices):
             break
         rows = _grid(score, pulse, beat, timings[0])
         for grid in (replace(rows, timing=timing) for timing in timings):
             speeds = grid.speeds(len(grid.times) - 1)
-            played = played_times(speeds, len(grid.times) - 1)
+            played = played_times(speeds, len(grid.times) - 1) + grid.skipped
             losses = [_loss(grid, played, line) for line in lines]
-            loss = max([*losses, _DRUM_WEIGHT * _loss(grid, played, drums)])
-            if loss <= _BEARABLE_LOSS and not pulse.rows_a_beat:
+            loss = max([*losses, _DRUM_WEIGHT * _loss(grid, played, Onsets(drums, False))])
+            if loss <= _BEARABLE_LOSS and not live:
                 return grid
-            commands = len(speeds) / len(onsets) if pulse.rows_a_beat else 0
+            commands = len(speeds) / len(onsets) if live else 0
             choices.append((loss + price + _SPEED_PRICE * commands, grid))
     return min(choices, key=lambda choice: choice[0])[1]
 
@@ -86,11 +92,13 @@ def _divisions(score: Score, pulse: Pulse, onsets: Floats) -> Iterator[int]:
     """The rows a beat that are worth trying, coarsest first."""
     beats = pulse.beat_at(onsets)
     beat = float(np.median(pulse.time_at(beats + 0.5) - pulse.time_at(beats - 0.5)))
-    unit = pulse.rows_a_beat or 1
+    unit, usual = pulse.rows_a_beat or 1, pulse.usual_division
     possible = [
         rows
         for rows in (unit * division for division in _DIVISIONS)
-        if beat / rows >= _FRAME and _row_count(score, pulse, rows) < 0.99 * MAX_TRACK_ROWS
+        if beat / rows >= _FRAME
+        and (rows % usual == 0 or usual % rows == 0)
+        and _row_count(score, pulse, rows) < 0.99 * MAX_TRACK_ROWS
     ]
     yield from [rows for rows in possible if beat / rows <= _LONGEST_ROW] or possible[-1:] or [unit]
 
@@ -137,16 +145,19 @@ def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
     return np.asarray(np.interp(np.arange(ends[-1] + 1), ends, times))
 
 
-def _loss(grid: Grid, played: Floats, onsets: Floats) -> float:
+def _loss(grid: Grid, played: Floats, line: Onsets) -> float:
     """The share of onsets that this grid would lose, move audibly or make limp."""
-    if not len(onsets):
+    if not len(line.times):
         return 0
-    rows = grid.rows(onsets)
-    lost = (np.abs(played[rows] - onsets) > AUDIBLE_ERROR - 0.002).astype(float)
-    # An onset exactly on a half or a third of a row was written there; it is not loose playing.
-    off = np.abs(grid.places(onsets) - rows)
-    written = np.minimum(np.abs(off - 1 / 2), np.abs(off - 1 / 3)) < 0.015
-    limp = np.minimum(np.abs(grid.times[rows] - onsets) / (2 * _FRAME), 1)
-    lost = np.maximum(lost, written * limp)
+    rows = grid.rows(line.times)
+    errors = np.abs(played[rows] - line.times)
+    lost = (errors > AUDIBLE_ERROR - 0.002) * (1.0 if line.exact else _TIDYING)
+    lost[errors > 2 * AUDIBLE_ERROR] = 1
+    # Onsets that keep to halves or thirds of a row were written there; they are not loose playing.
+    off = np.abs(grid.places(line.times) - rows)
+    between = (off > 0.2) & (np.abs(grid.times[rows] - line.times) > 1.1 * _FRAME)
+    written = between & (np.minimum(np.abs(off - 1 / 2), np.abs(off - 1 / 3)) < 0.02)
+    if written.sum() > between.sum() / 2:
+        lost[written] = 1
     lost[1:][np.diff(rows) == 0] = 1
     return float(lost.mean())

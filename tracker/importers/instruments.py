@@ -99,7 +99,7 @@ def _merge(uses: Counter[Instrument]) -> dict[Instrument, Instrument]:
             for other in kept
             if one != other
         )
-        slight = harm < _RARE * uses.total() or distances[dropped][heir] < 0.05
+        slight = harm < _RARE * uses.total()
         if len(kept) <= MAX_PITCHED and not slight:
             break
         kept.remove(dropped)
@@ -122,6 +122,7 @@ def _distance(sound: Instrument, stand_in: Instrument) -> float:
         + 0.6 * len(wanted - played)
         + 0.3 * (sound.arpeggio != stand_in.arpeggio)
         + 0.2 * (bool(sound.pitch.steps) != bool(stand_in.pitch.steps))
+        + 0.05 * (sound.name.split()[:1] != stand_in.name.split()[:1])
         + 20.0 * (sound.is_drum != stand_in.is_drum)
     )
 

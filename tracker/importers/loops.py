@@ -1,6 +1,8 @@
 """How long the song is, and the row to which it goes back."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from itertools import accumulate
 from typing import NamedTuple
 
 from tracker.importers.grid import Grid
@@ -10,6 +12,8 @@ _ROUNDING = 0.01  # the share by which a song may grow so that it ends on a bar 
 _SHORTEST_TUNE = 30  # seconds; a shorter repeat is more likely a phrase than the whole tune
 _FEWEST_ONSETS = 6  # of the opening, heard again, that show a loop
 
+_Events = tuple[object, ...]
+
 
 class Span(NamedTuple):
     rows: int
@@ -18,26 +22,53 @@ class Span(NamedTuple):
 
 
 def find_span(score: Score, grid: Grid) -> Span:
-    onsets = grid.rows([note.start for part in score.parts for note in part.notes])
-    first, last = int(onsets.min()), int(onsets.max())
-    end = max(int(grid.rows([score.duration])[0]), 1)
-    if score.loop_start is not None:
-        # A dump's rows start a little after its calls do, so round the loop's length as a whole.
-        start, stop = grid.places([score.loop_start, score.duration])
-        if score.loop_start < grid.times[0]:
-            start -= (grid.times[0] - score.loop_start) / (grid.times[1] - grid.times[0])
-        loop = max(round(start), 0)
-        length = min(round(stop - start), len(grid.times) - 2 - loop)
-        if length > 0 and first < loop + length:
-            rows = loop + length if score.is_dump else _rounded(grid, loop + length)
-            return Span(rows, loop, "as the source does")
-    if score.is_dump and not score.ends and (found := _repeat(score, grid, last)):
-        return found
-    end = max(end, last + 1)
+    events = _events(score, grid)
+    first = next(row for row, notes in enumerate(events) if notes)
+    if span := _stated(score, grid, events, first):
+        return span
+    if score.is_dump and not score.ends and (span := _repeat(score, grid, events, first)):
+        return span
+    end = max(int(grid.rows([score.duration])[0]), len(events))
     if score.ends:
-        return Span(end, None, "as the source does")
+        return Span(end, None, "as in the source")
     opening = grid.bar_rows[bisect_right(grid.bar_rows, first) - 1]
     return Span(end if score.is_dump else _rounded(grid, end), opening, "the first bar with notes")
+
+
+def _events(score: Score, grid: Grid) -> list[_Events]:
+    """What starts on each row, up to the last on which anything does."""
+    rows: defaultdict[int, list[object]] = defaultdict(list)
+    for part in score.parts:
+        starts = grid.rows([note.start for note in part.notes]).tolist()
+        for note, row in zip(part.notes, starts, strict=True):
+            rows[row].append((part.number, note.drum or note.pitch))
+    return [tuple(rows.get(row, ())) for row in range(max(rows) + 1)]
+
+
+def _stated(score: Score, grid: Grid, events: list[_Events], first: int) -> Span | None:
+    if score.loop_start is None:
+        return None
+    # A dump's rows start a little after its calls do, so round the loop's length as a whole.
+    start, stop = grid.places([score.loop_start, score.duration])
+    start -= max(grid.times[0] - score.loop_start, 0) / (grid.times[1] - grid.times[0])
+    loop = max(round(start), 0)
+    length = min(round(stop - start), len(grid.times) - 2 - loop)
+    if length <= 0 or first >= loop + length:
+        return None
+    if not score.is_dump:
+        return Span(loop + length, loop, "as in the source")
+    # A player's memory may come round later than its notes do.
+    heard = [*events, *[()] * (loop + length - len(events))]
+    earliest = loop
+    while earliest and heard[earliest - 1] == heard[earliest + length - 1]:
+        earliest -= 1
+    loop = _on_bar_line(grid, earliest, loop, otherwise=loop)
+    return Span(loop + length, loop, "as in the source")
+
+
+def _on_bar_line(grid: Grid, earliest: int, latest: int, otherwise: int) -> int:
+    lines = grid.bar_rows[bisect_left(grid.bar_rows, earliest) :]
+    return lines[0] if lines and lines[0] <= latest else otherwise
 
 
 def _rounded(grid: Grid, end: int) -> int:
@@ -50,27 +81,20 @@ def _rounded(grid: Grid, end: int) -> int:
     return end
 
 
-def _repeat(score: Score, grid: Grid, last: int) -> Span | None:
+def _repeat(score: Score, grid: Grid, events: list[_Events], first: int) -> Span | None:
     """A dump just stops, so look for the earlier passage that its end repeats."""
-    events: list[list[object]] = [[] for _ in range(last + 1)]
-    for part in score.parts:
-        notes = [note for note in part.notes if not note.legato]
-        for note, row in zip(notes, grid.rows([n.start for n in notes]).tolist(), strict=True):
-            events[row].append((part.number, note.drum or note.pitch))
     # The last notes may be cut off before they show what they are.
-    known = min(last + 1, int(grid.places([score.duration - 0.1])[0]))
-    rows = [tuple(row) for row in events[:known]]
-    first = next((row for row, notes in enumerate(rows) if notes), 0)
+    rows = events[: int(grid.places([score.duration - 0.1])[0])]
+    onsets_before = [0, *accumulate(map(len, rows))]
     spans = []
     for period, matched in enumerate(_suffix_matches(rows)):
-        start = known - period - matched
-        if not period or not matched or period % grid.beat:
+        start = len(rows) - period - matched
+        if onsets_before[start + matched] - onsets_before[start] < _FEWEST_ONSETS:
             continue
         long = grid.times[period] - grid.times[0] >= _SHORTEST_TUNE
-        heard = grid.times[known] - grid.times[known - matched]
-        if start <= first + 1:
-            shown = sum(map(len, rows[start : start + min(matched, 4 * grid.bar)]))
-            sure = (long and shown >= _FEWEST_ONSETS) or (matched >= period and heard >= 20)
+        heard = grid.times[len(rows)] - grid.times[len(rows) - matched]
+        if start <= first + 1:  # the opening has come back
+            sure = (long and period % grid.beat == 0) or (matched >= period and heard >= 20)
         else:
             sure = heard >= _SHORTEST_TUNE and (long or matched >= 2 * period)
         if sure:
@@ -78,12 +102,11 @@ def _repeat(score: Score, grid: Grid, last: int) -> Span | None:
     if not spans:
         return None
     end, start = min(spans)
-    line = grid.bar_rows[min(bisect_left(grid.bar_rows, start), len(grid.bar_rows) - 1)]
-    shift = line - start if start <= line <= start + known - end else 0
-    return Span(end + shift, start + shift, "where the notes start to repeat")
+    loop = _on_bar_line(grid, start, start + len(rows) - end, otherwise=start)
+    return Span(end + loop - start, loop, "where the notes start to repeat")
 
 
-def _suffix_matches(rows: list[tuple[object, ...]]) -> list[int]:
+def _suffix_matches(rows: list[_Events]) -> list[int]:
     """For each distance, how many of the last rows equal those that far before (Z algorithm)."""
     backwards = rows[::-1]
     matches = [0] * len(rows)

@@ -10,7 +10,7 @@ from tracker.importers.placing import Placed
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instrument, Row
 
-_DRUM_NOTE = 60  # any note would do
+_MIDDLE_C = 60
 _OFF = Row(NOTE_OFF)
 _OFTEN, _FEWEST_TOO_LOW = 0.15, 12
 
@@ -22,11 +22,12 @@ def transpose_into_range(track: list[Placed], semitones: int, whole_parts: bool)
     """
     pitched = [note for note in track if not note.stroke.note.drum]
     notes = Counter(note.stroke.part for note in pitched)
+    high = Counter(note.stroke.part for note in pitched if note.pitch + semitones > _MIDDLE_C)
     too_low = Counter(note.stroke.part for note in pitched if note.pitch + semitones < LOWEST_NOTE)
     raised = {
         part
         for part, count in too_low.items()
-        if whole_parts and count >= max(_OFTEN * notes[part], _FEWEST_TOO_LOW)
+        if whole_parts and count >= max(_OFTEN * notes[part], _FEWEST_TOO_LOW, high[part])
     }
     moved = 0
     for note in pitched:
@@ -54,7 +55,7 @@ def write_rows(
             rows[note.row] = Row(note.pitch, legato=True)
         else:
             attack = note.row
-            pitch = _DRUM_NOTE if note.sound.is_drum else note.pitch
+            pitch = _MIDDLE_C if note.sound.is_drum else note.pitch
             volume = None if note.volume == MAX_VOLUME else note.volume
             rows[note.row] = Row(pitch, numbers[note.sound], volume)
         # An envelope that is about to die by itself needs no note-off, and a drum rings out.

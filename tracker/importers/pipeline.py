@@ -12,7 +12,7 @@ from tracker.errors import TrackerError
 from tracker.importers import accounts
 from tracker.importers.excerpt import excerpt
 from tracker.importers.fill import fill
-from tracker.importers.grid import Grid, fit_grid
+from tracker.importers.grid import Grid, Onsets, fit_grid
 from tracker.importers.instruments import (
     arpeggiate,
     settle_instruments,
@@ -114,7 +114,13 @@ def _checked(options: ImportOptions) -> ImportOptions:
 
 
 def _grid(score: Score, pulse: Pulse, roles: Roles, options: ImportOptions) -> Grid:
-    lines = [np.array([s.note.start for s in line]) for line in (roles.lead, roles.bass)]
+    lines = []
+    for line, named in ((roles.lead, options.lead), (roles.bass, options.bass)):
+        attacks = [stroke for stroke in line if not stroke.note.legato]
+        # A few legato notes are the ends of slides, which are not worth a finer grid.
+        timed = attacks if 2 * len(attacks) > len(line) else line
+        starts = np.array([stroke.note.start for stroke in timed])
+        lines.append(Onsets(starts, exact=named is not None or score.is_dump))
     drums = [note.start for part in score.parts for note in part.notes if note.drum]
     hits = np.unique(np.round(drums if options.fill else [], 2))
     rows_a_beat = options.grid if options.speed is None else pulse.rows_a_beat

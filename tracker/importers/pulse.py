@@ -1,5 +1,6 @@
 """Where the beats and bar lines are: by the source's clock if the notes follow it, or by ear."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from tracker.importers.tracking import Floats, Ints, track_rows
 
 _DUMP_JITTER, _LIVE_JITTER = 0.013, 0.026  # seconds
 _DEFAULT_BEAT = 0.5
+_FAR_FROM_ATTACKS = 0.6
 _CLOCK_AGREEMENT = 0.45  # 1 when every onset is on the clock's grid, 0 when they ignore it
 _ROWS_A_BEAT = {2: 0.97, 3: 0.96, 4: 1.0, 5: 0.9, 6: 0.96, 8: 1.0, 10: 0.9, 12: 0.96, 16: 1.0}
 _BEATS_A_BAR = {4: 1.0, 3: 0.95}  # both with how likely they are beforehand
@@ -24,6 +26,7 @@ class Pulse:
     bars: Floats  # in beats
     beats_a_bar: int
     rows_a_beat: int | None = None  # set when the rows were found from the notes themselves
+    usual_division: int = 1  # of the source's own beat: the one that most notes keep to
 
     def beat_at(self, seconds: Floats) -> Floats:
         return np.interp(seconds, self.times, self.beats)
@@ -35,7 +38,7 @@ class Pulse:
 def find_pulse(score: Score, speed: float | None = None) -> Pulse:
     """`speed` fixes the frames a row."""
     notes = [note for part in score.parts for note in part.notes]
-    attacks = [note for note in notes if not note.legato] or notes
+    attacks = _timed_notes(notes)
     onsets = _onsets(attacks, 0.025 if score.is_dump else 0.05)
     if speed is not None:
         row = speed / FRAME_HZ
@@ -49,6 +52,17 @@ def find_pulse(score: Score, speed: float | None = None) -> Pulse:
         return _metrical(score, attacks, np.arange(2), onsets[0] + np.arange(2) * row)
     rows, times = track_rows(onsets, _DUMP_JITTER if score.is_dump else _LIVE_JITTER)
     return _metrical(score, attacks, rows, times)
+
+
+def _timed_notes(notes: list[Note]) -> list[Note]:
+    """Legato notes may be reached by a slide, at any time, so they count only far from attacks."""
+    attacks = sorted(note.start for note in notes if not note.legato)
+
+    def alone(note: Note) -> bool:
+        after = bisect_left(attacks, note.start - _FAR_FROM_ATTACKS)
+        return after == len(attacks) or attacks[after] > note.start + _FAR_FROM_ATTACKS
+
+    return [note for note in notes if not note.legato or alone(note)]
 
 
 def _onsets(notes: list[Note], together: float) -> Floats:
@@ -81,7 +95,7 @@ def _clock_pulse(score: Score, onsets: Floats) -> Pulse | None:
         beats, bars = beats - first, bars[:0]
     if not len(bars):
         bars = _even_bars(beats, score.beats_a_bar)
-    return Pulse(beats, times, bars, score.beats_a_bar)
+    return Pulse(beats, times, bars, score.beats_a_bar, usual_division=rows)
 
 
 def _metrical(score: Score, notes: list[Note], rows: Ints, times: Floats) -> Pulse:

@@ -1,6 +1,7 @@
 """Chooses the lead and the bass, bar by bar, from how each line behaves."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,9 @@ _LEAD_NAMES = (
     (r"bass(?!oon)|tuba|timpani|effect|orchestra hit", -1.0),
 )
 _BASS_NAMES = ((r"bass(?!oon| ?drum)|tuba|basszus", 0.8), (r"timpani|effect", -1.0))
-_LOYALTY = 0.7  # the weight of a line's merit over the whole piece, beside that in the bar
+# The weight of a line's merit over the whole piece, beside its merit in the bar.
+_LEAD_LOYALTY, _BASS_LOYALTY = 0.7, 0.4
+_HIGHEST_SOLO_BASS = 57
 _SWITCH = 2.5  # the cost of changing line
 _INTERRUPT = 2.5  # and more, if the line that is left plays on
 
@@ -76,7 +79,9 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
     upper_lines = [line for line in free if line.side is Side.TOP]
     if bass is None:
         # The most tuneful line is kept for the lead, however low it lies.
-        bass = _choose_bass(free, upper_lines[:1] if lead is None else [], bar_times)
+        bass = _choose_bass(
+            free, next(iter(upper_lines), None) if lead is None else None, bar_times
+        )
     if lead is None:
         lead = _choose_lead({line: tuneful[line] for line in upper_lines}, evidence, bass)
     if not lead and not bass:  # nothing but drums
@@ -85,13 +90,21 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
     return Roles(lead, bass, spare)
 
 
-def _choose_bass(lines: list[Line], reserved: list[Line], bar_times: Floats) -> list[Stroke]:
+def _choose_bass(lines: list[Line], melody: Line | None, bar_times: Floats) -> list[Stroke]:
     lowest = {line.part.number: line for line in lines if line.side is Side.TOP}
     lowest |= {line.part.number: line for line in lines if line.side is Side.BOTTOM}
-    for line in reserved:
-        lowest[line.part.number] = without(lowest[line.part.number], line)
+    if melody:
+        lowest[melody.part.number] = without(lowest[melody.part.number], melody)
     evidence = {line: _observe(line, bar_times) for line in lowest.values() if line.strokes}
-    return _follow({line: _bass_merit(line, seen) for line, seen in evidence.items()}, evidence)
+    merits = {line: _bass_merit(line, seen) for line, seen in evidence.items()}
+    if melody and merits:
+        # A high line that plays alone is the tune for the time being, unless it is the usual bass.
+        usual = max(merits, key=lambda line: _standing(merits[line], evidence[line]))
+        playing = sum((seen.onsets > 0).astype(int) for seen in evidence.values())
+        alone = (playing == 1) & (_observe(melody, bar_times).onsets == 0)
+        for line in merits.keys() - {usual}:
+            merits[line][alone & (evidence[line].pitch >= _HIGHEST_SOLO_BASS)] = -np.inf
+    return _follow(merits, evidence, _BASS_LOYALTY)
 
 
 def _choose_lead(
@@ -106,7 +119,7 @@ def _choose_lead(
         doubled = [(round(s.note.start, 1), s.note.pitch) in unison for s in line.strokes]
         lost = np.bincount(seen.bar_of_stroke, doubled, len(merit))
         allowed[line] = np.where(lost > 0.6 * seen.onsets, -np.inf, merit)
-    strokes = _follow(allowed, evidence)
+    strokes = _follow(allowed, evidence, _LEAD_LOYALTY)
     return [stroke for stroke in strokes if id(stroke.note) not in taken]
 
 
@@ -160,6 +173,7 @@ def _observe(line: Line, bar_times: Floats) -> _Evidence:
 
 def _lead_merits(evidence: dict[Line, _Evidence]) -> dict[Line, Floats]:
     loudest = max((_overall(seen.loudness, seen) for seen in evidence.values()), default=1)
+    shadowed = _shadowed(evidence)
     merits = {}
     for line, seen in evidence.items():
         rate = np.log2(np.maximum(seen.rate, 0.1))
@@ -173,10 +187,29 @@ def _lead_merits(evidence: dict[Line, _Evidence]) -> dict[Line, Floats]:
             + 1.2 * np.minimum(seen.rhythm, 0.5)
             + 1.5 * (np.minimum(seen.loudness / max(loudest, 0.01), 1.1) - 1)
             + 0.5 * seen.novelty
+            - 0.6 * shadowed[line] ** 3
             + _name_merit(line, _LEAD_NAMES)
             - 1.0 * (line.side is Side.BOTTOM)
         )
     return merits
+
+
+def _shadowed(evidence: dict[Line, _Evidence]) -> dict[Line, Floats]:
+    """The share of each bar's notes that are a second voice: a third to a sixth under a tune."""
+    struck: defaultdict[int, set[int]] = defaultdict(set)
+    for line in evidence:
+        for stroke in line.strokes:
+            if not stroke.others:
+                struck[round(stroke.note.start * 25)].add(stroke.note.pitch)
+    shares = {}
+    for line, seen in evidence.items():
+        under = [
+            any(3 <= above - s.note.pitch <= 9 for above in struck[round(s.note.start * 25)])
+            for s in line.strokes
+        ]
+        counts = np.bincount(seen.bar_of_stroke, under, len(seen.onsets))
+        shares[line] = counts / np.maximum(seen.onsets, 1)
+    return shares
 
 
 def _bass_merit(line: Line, seen: _Evidence) -> Floats:
@@ -199,7 +232,14 @@ def _overall(values: Floats, seen: _Evidence) -> float:
     return float((np.where(weights > 0, values, 0) * weights).sum() / max(weights.sum(), 1e-9))
 
 
-def _follow(merits: dict[Line, Floats], evidence: dict[Line, _Evidence]) -> list[Stroke]:
+def _standing(merit: Floats, seen: _Evidence) -> float:
+    """A line's merit over the whole piece, which is more if it plays for much of it."""
+    return _overall(merit, seen) + 0.5 * float(np.sqrt((seen.presence * np.isfinite(merit)).mean()))
+
+
+def _follow(
+    merits: dict[Line, Floats], evidence: dict[Line, _Evidence], loyalty: float
+) -> list[Stroke]:
     """The best line for each bar, changing seldom, and by choice where a line falls silent."""
     lines = list(merits)
     if not lines:
@@ -210,8 +250,7 @@ def _follow(merits: dict[Line, Floats], evidence: dict[Line, _Evidence]) -> list
     for column, line in enumerate(lines):
         seen, merit = evidence[line], merits[line]
         allowed = np.isfinite(merit)
-        standing = _overall(merit, seen) + 0.5 * np.sqrt((seen.presence * allowed).mean())
-        blend = (1 - _LOYALTY) * np.where(allowed, merit, 0) + _LOYALTY * standing
+        blend = (1 - loyalty) * np.where(allowed, merit, 0) + loyalty * _standing(merit, seen)
         worth = np.logaddexp(0, 2 * (blend)) + 0.1
         gains[:, column] = np.where(allowed, np.sqrt(seen.presence) * worth, -0.01)
     total, columns = gains[0], np.arange(len(lines))

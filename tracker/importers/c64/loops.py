@@ -113,25 +113,29 @@ class LoopFinder:
         first = bisect_left(self._calls, bisect_left(times, now - _EVIDENCE_SECONDS))
         first = min(first, last - _EVIDENCE_EVENTS)
         earlier = self._phrases[self._latest_phrase()][:-1]
-        loops: dict[int, Loop] = {}
-        for lag in sorted({last - e for e in earlier[:_CANDIDATES] + earlier[-_CANDIDATES:]}):
-            if lag > first:
-                break
-            # A match that is still going on need not be checked again.
-            since, checked = self._matches.get(lag, (0, -1))
-            event = last
-            while event > checked and event >= lag and self._alike(event - lag, event):
-                event -= 1
-            since = since if event == checked else event + 1
-            self._matches[lag] = since, last - 1
-            loop = Loop(self._calls[since - lag], self._calls[min(since, last)])
-            if since > first or any(lag % shorter == 0 for shorter in loops):
-                continue
-            if self._is_certain(loop, first, lag):
-                loops[lag] = loop
+        lags = sorted({last - event for event in earlier[:_CANDIDATES] + earlier[-_CANDIDATES:]})
+        loops = {
+            lag: Loop(self._calls[since - lag], self._calls[since])
+            for lag in lags
+            if lag <= first and (since := self._repeating_since(lag)) <= first
+        }
+        certain = [lag for lag, loop in loops.items() if self._is_certain(loop, first, lag)]
+        if not certain:
+            return None
         # A tune that opens with a phrase played twice seems at first to go back to either one.
-        best = min(loops, key=lambda lag: self._differences(first, lag), default=None)
-        return None if best is None else loops[best]
+        best = min(certain, key=lambda lag: self._differences(first, lag))
+        start = loops[best].start
+        return next(loop for lag, loop in loops.items() if not best % lag and loop.start == start)
+
+    def _repeating_since(self, lag: int) -> int:
+        """The event from which every one is like the one `lag` before it."""
+        since, checked = self._matches.get(lag, (0, -1))
+        event = last = len(self._calls) - 1
+        while event > checked and event >= lag and self._alike(event - lag, event):
+            event -= 1
+        since = since if event == checked else event + 1
+        self._matches[lag] = since, last - 1
+        return since
 
     def _differences(self, first: int, lag: int) -> int:
         return int((self._memory.differs(lag) & self._memory.in_step(first, lag)).sum())

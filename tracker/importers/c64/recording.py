@@ -16,8 +16,8 @@ NOISE = 0x80
 WAVEFORMS = 0xF0
 
 MAX_CALLS = 750_000
-MIN_RATE = 5
-MAX_RATE = 1_000
+MIN_RATE = 1
+MAX_RATE = 2_000
 
 
 class System(NamedTuple):

@@ -1,0 +1,93 @@
+"""Fuzzes one SID or MOD reader with atheris.
+
+python -m tests.fuzz.tune_readers sid2midi|siddump|psid|mod|registers -max_total_time=180
+"""
+
+import sys
+import tempfile
+from importlib import import_module
+from itertools import pairwise
+from pathlib import Path
+
+from tests.importers import mod_files, sid_files
+
+# `registers` is siddump text made from the fuzzer's bytes, to reach the analysis behind the parser.
+READERS = ("sid2midi", "siddump", "psid", "mod", "registers")
+
+
+def seeds(name):
+    voices = [voice[:30] for voice in sid_files.tiny_tune()]
+    if name == "sid2midi":
+        variants = ([], ["console", "an", "eng", "cake", "ifdisp"])
+        return [sid_files.sid2midi_text(voices, options=each).encode() for each in variants]
+    if name == "siddump":
+        variants = ([], ["s", "z", "n", "colour"], ["hex"])
+        return [sid_files.siddump_text(voices, options=each).encode() for each in variants]
+    if name == "psid":
+        return [sid_files.psid_file(voices), sid_files.psid_file(voices, loop=None, timer=9_000)]
+    if name == "mod":
+        cells = ["C-2 1 047", "E-2 . 304", "... . A08", "C-3 1 E92", "... . E61", "... . D00"]
+        pattern = mod_files.column(1, cells)
+        untagged = mod_files.mod_file(pattern, tag=b"", slots=15)
+        return [mod_files.mod_file(pattern), untagged, mod_files.tiny_mod()]
+    return [bytes(range(0, 256, 3))]
+
+
+def check(name, data):
+    from tracker.errors import TrackerError
+    from tracker.importers.score import ReadOptions
+
+    options = ReadOptions(seconds=3 if name == "psid" else None)
+    if name == "registers":
+        name, data = "siddump", _dump_of(data)
+    reader = import_module(f"tracker.importers.{name}")
+    if reader.recognises(data):
+        try:
+            score = reader.read(data, options)
+        except TrackerError:
+            return
+        check_score(score)
+
+
+def check_score(score):
+    from tracker.song import sequences
+
+    assert score.duration > 0
+    assert score.loop_start is None or 0 <= score.loop_start < score.duration
+    for part in score.parts:
+        assert part.notes
+        assert all(one.end <= other.start + 1e-6 for one, other in pairwise(part.notes))
+        for note in part.notes:
+            assert 0 <= note.start < note.end <= score.duration + 1e-6
+            assert note.drum or 0 <= note.pitch <= 127
+            assert 0 < note.loudness <= 1
+        for sound in {note.sound for note in part.notes}:
+            volume, arpeggio = map(sequences.format_sequence, (sound.volume, sound.arpeggio))
+            assert sequences.parse_volume(volume) == sound.volume
+            assert sequences.parse_arpeggio(arpeggio) == sound.arpeggio
+
+
+def _dump_of(data):
+    voice = []
+    for high, control, more in zip(data[::3], data[1::3], data[2::3], strict=False):
+        adsr = (0x09A8, 0x0000, 0xF0F0, 0x0505)[more >> 6]
+        voice += [(high << 8, control, adsr)] * (1 + more % 8)
+    return sid_files.siddump_text([voice or [sid_files.SILENCE]]).encode()
+
+
+def main():
+    import atheris
+
+    name = sys.argv[1]
+    with atheris.instrument_imports(include=["tracker"]):
+        import_module(f"tracker.importers.{'siddump' if name == 'registers' else name}")
+    with tempfile.TemporaryDirectory() as folder:
+        for number, seed in enumerate(seeds(name)):
+            (Path(folder) / str(number)).write_bytes(seed)
+        arguments = [sys.argv[0], folder, "-timeout=60", "-rss_limit_mb=1000", *sys.argv[2:]]
+        atheris.Setup(arguments, lambda data: check(name, data))
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,160 @@
+import pytest
+
+from tests.importers.sid_files import (
+    LOAD,
+    MELODY,
+    SILENCE,
+    code,
+    line,
+    psid_file,
+    psid_header,
+    register,
+    word,
+)
+from tracker.errors import TrackerError
+from tracker.importers import psid
+from tracker.importers.c64 import machine
+from tracker.importers.score import ReadOptions
+
+FREE_RUNNING_CLOCK = code("E6 F0 D0 02 E6 F1")
+
+
+def read(data, **options):
+    assert psid.recognises(data)
+    return psid.read(data, ReadOptions(**options))
+
+
+def melody(score):
+    return [note.pitch for note in score.parts[0].notes]
+
+
+def program(init, play, /, **header):
+    routines = code(init).ljust(0x80, b"\0") + code(play)
+    return psid_header(**{"play": LOAD + 0x80, **header}) + routines
+
+
+def order_player(orders, patterns):
+    """Plays a note every 8 calls from patterns of 16, and counts its calls for ever."""
+    notes = [register(pitch) >> 8 for pattern in patterns for pitch in pattern]
+    play = f"""
+        E6 F0 D0 02 E6 F1        ; the free-running clock
+        C6 F2 30 01 60           ; wait
+        A9 07 85 F2
+        A6 F3 BD 00 11           ; the order's pattern
+        18 65 F4 AA BD 40 11     ; plus the row
+        8D 01 D4 A9 10 8D 04 D4 A9 11 8D 04 D4  ; drop and raise the gate within the call
+        E6 F4 A5 F4 29 0F 85 F4 D0 0C           ; next row
+        E6 F3 A5 F3 C9 {len(orders):02X} D0 04 A9 00 85 F3 60
+    """
+    data = bytes(16 * order for order in orders).ljust(0x40, b"\0") + bytes(notes)
+    return program("A9 F0 8D 06 D4 60", play).ljust(0x7E + 0x100, b"\0") + data
+
+
+def test_one_pass_is_read_with_its_title():
+    score = read(psid_file())
+    assert (score.title, score.author) == ("Tiny tuné", "A model")
+    assert (melody(score), score.loop_start, score.ends) == (MELODY, 0, False)
+    assert (score.duration, score.tick) == pytest.approx((3.84, 0.02))
+
+
+def test_an_introduction_is_left_out_of_the_loop():
+    score = read(psid_file([line(MELODY)], loop=48))
+    assert (score.loop_start, score.duration) == pytest.approx((0.96, 3.84))
+
+
+def test_the_loop_is_found_though_memory_never_repeats():
+    seconds_run = []
+    data = psid_file([line(MELODY)], extra=FREE_RUNNING_CLOCK)
+    score = psid.read(data, ReadOptions(), lambda done, total: seconds_run.append(done))
+    assert (melody(score), score.loop_start) == (MELODY, 0)
+    assert max(seconds_run) < 60
+
+
+def test_a_section_played_many_times_is_not_the_loop():
+    orders = [0] * 16 + [1]
+    score = read(order_player(orders, [MELODY, [pitch + 5 for pitch in MELODY]]))
+    assert (score.loop_start, score.duration) == pytest.approx((0, 17 * 16 * 8 / 50))
+    assert len(melody(score)) == 17 * 16  # every one a gate dropped and raised within a call
+
+
+def test_a_tune_that_stops_ends_with_its_last_note():
+    for extra in b"", FREE_RUNNING_CLOCK:
+        score = read(psid_file([[*line(MELODY), SILENCE]], loop=None, extra=extra))
+        assert (melody(score), score.loop_start, score.ends) == (MELODY, None, True)
+        assert score.duration == pytest.approx(3.84)
+
+
+def test_seconds_stops_before_the_loop():
+    score = read(psid_file(), seconds=1.2)
+    assert (melody(score), score.loop_start, score.warnings) == (MELODY[:5], None, ())
+
+
+def test_a_tune_that_never_repeats_is_cut_with_a_warning(monkeypatch):
+    monkeypatch.setattr(psid, "SEARCH_SECONDS", 2)
+    score = read(psid_file())
+    assert score.duration == 2
+    assert "--seconds" in score.warnings[0]
+
+
+def test_subtunes():
+    data = psid_file([line([60, 62])], [line([70, 72])], first=2)
+    assert melody(read(data)) == [70, 72]
+    assert "subtune 2 of 2" in read(data).warnings[0]
+    assert melody(read(data, subtune=1)) == [60, 62]
+    with pytest.raises(TrackerError, match="no subtune 3; the file has 1 to 2"):
+        read(data, subtune=3)
+
+
+@pytest.mark.parametrize("speed", [2, 4])
+def test_a_multispeed_tune_has_its_real_duration(speed):
+    cycles = 19_656 // speed
+    score = read(psid_file([line(MELODY, 12 * speed)], timer=cycles - 1))
+    assert score.duration == pytest.approx(16 * 12 * speed * cycles / 985_248)
+    assert melody(score) == MELODY
+
+
+def test_an_ntsc_tune_runs_at_60_calls_a_second():
+    assert read(psid_file(ntsc=True)).duration == pytest.approx(3.2)
+
+
+TONE = "A9 F0 8D 06 D4 A9 1D 8D 01 D4 A9 11 8D 04 D4"  # A-4, held
+
+
+@pytest.mark.parametrize(
+    ("init", "play", "header"),
+    [
+        ("A9 80 8D 14 03 A9 10 8D 15 03 60", TONE + " 4C 31 EA", {"play": 0}),
+        ("A9 35 85 01 A9 80 8D FE FF A9 10 8D FF FF 60", f"48 {TONE} 68 40", {"play": 0}),
+        ("AD 12 D0 C9 80 D0 F9 AD 11 D0 10 FB 60", TONE + " 60", {}),
+        ("20 D2 FF 60", f"20 E4 FF {TONE} 60", {}),
+        (TONE + " 60", "60", {}),
+        ("60", TONE.replace("D4", "D5") + " 60", {}),
+        ("60", "1A 04 00 0C 00 00 A7 02 C7 03 " + TONE + " 60", {}),
+    ],
+    ids=["vector", "raw vector", "raster", "kernal", "by init", "mirror", "undocumented"],
+)
+def test_players_of_every_habit_sound(init, play, header):
+    score = read(program(init, play, **header), seconds=1)
+    assert (melody(score), score.duration) == ([69], 1)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (program("4C 00 10", "60"), "init routine at 1000h never returns"),
+        (program("60", "4C 80 10"), "play routine at 1080h never returns"),
+        (program("60", "A0 40 CA D0 FD 88 D0 FA 60"), "keeps the processor busy"),
+        (program("60", "EA 02"), "opcode 02h at 1081h"),
+        (program("60", "60", play=0), "no play routine"),
+        (psid_file(timer=1), "times a second"),
+        (psid_file(magic=b"RSID"), "RSID file.*SID2MIDI"),
+        (psid_file()[:50], "ends inside its PSID header"),
+        (psid_header(), "no program"),
+        (psid_header()[:-2] + word(0xFFFF) + b"``", "do not fit in memory"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals_name_the_cause(data, message, monkeypatch):
+    monkeypatch.setattr(machine, "_INIT_INSTRUCTIONS", 50_000)
+    with pytest.raises(TrackerError, match=message):
+        read(data)

@@ -111,6 +111,7 @@ OnPlayDac:
         LD A,TvcTuneCount
         CALL Check
         LD HL,TvcPlayDac
+        HALT                    ; for a whole first frame
         DI
         CALL CallDriver
         CALL OnStop

@@ -5,6 +5,7 @@
 ;   Heading      HeadingRows lines of text, each ending in 0
 ;   TuneNames    a line for each tune
 ;   EffectNames  a line for each effect
+;   NameWidth    the length of the longest of these names
 ;   TuneIsDac    a byte for each tune, if any is mixed in two voices
 
 FirstTune: EQU 0
@@ -21,7 +22,6 @@ OsPosition: EQU $03             ; B = column, C = row, both from 1
 OsMode: EQU $04                 ; C = 1 for 32 columns
 OsClear: EQU $05
 
-Columns: EQU 30
 HeadingRows: EQU 7
 TuneRow: EQU 10
 EffectRow: EQU 13
@@ -47,17 +47,23 @@ KeyRows: EQU 9
         LD A,FirstTune
         CALL PlayTune
 MainLoop:
+  IF Dac
+        CALL PlayUntilKey
+  ELSE
         HALT
+  ENDIF
+NextKey:
         CALL NewKey
+        JR C,MainLoop
         LD HL,Keys
         LD BC,KeyCount
         CPIR
-        JR NZ,MainLoop
+        JR NZ,NextKey
         LD A,KeyCount-1
         SUB C                   ; the key's place in the table
         JR Z,Quit
         CALL Obey
-        JR MainLoop
+        JR NextKey
 
 Quit:
         DI
@@ -111,9 +117,9 @@ Linger:
 Obey:
   IF Effects
         CP LetterKeys-Keys
-        JR NC,OnLetter
+        JP NC,OnLetter
         CP EffectKeys-Keys
-        JR NC,OnEffectKey
+        JP NC,OnEffectKey
   ENDIF
         SUB DigitKeys-Keys
         JR NC,OnDigit
@@ -141,27 +147,63 @@ PlayTune:
         LD C,A
         LD B,0
         ADD HL,BC
-        BIT 0,(HL)
-        JR Z,OneVoice
-        CALL TvcPlayDac
-        LD HL,Held              ; so that the key which stopped it is obeyed
-        LD BC,KeyRows*256
-        CALL Fill
-        LD A,255                ; effects only
-OneVoice:
+        LD C,(HL)
+Start:
+        LD HL,TwoVoices
+        LD (HL),C
   ENDIF
         CALL TvcStart
         LD A,1
         LD (Lag),A
         OUT ($07),A             ; a stale interrupt would cut the first frame short
+  IF Dac
+        LD A,(TwoVoices)
+        OR A
+        JR Z,InOneVoice
+WaitForFrame:
+        IN A,($59)
+        AND $10
+        JR NZ,WaitForFrame
+        RET                     ; interrupts stay off, or TvcFrame would start the tune
+InOneVoice:
+  ENDIF
         EI
         RET
+
+  IF Dac
+; Waits a frame, or carries on with a tune in two voices for as long as no key is pressed.
+PlayUntilKey:
+        LD A,(TwoVoices)
+        OR A
+        JR NZ,CarryOn
+        HALT
+        RET
+CarryOn:
+        DI
+        LD A,255
+        CALL TvcPlayDac
+        LD A,(TvcEnded)
+        OR A
+        LD A,255                ; after the end, effects only, and on one voice
+        LD C,0
+        JR NZ,Start
+        EI
+        LD HL,Held              ; keys were released unseen
+        LD BC,KeyRows*256
+        JP Fill
+  ENDIF
 
   IF Effects
 OnLetter:
         SUB LetterKeys-Keys
         CP TvcEffectCount
         RET NC
+    IF Dac
+        LD HL,TwoVoices         ; showing its name would hold such a tune up
+        BIT 0,(HL)
+        LD C,0
+        JP NZ,TvcEffect
+    ENDIF
         JR FireEffect
 OnEffectKey:
         SUB LetterKeys-Keys
@@ -173,6 +215,9 @@ FireEffect:
         LD C,0
         CALL TvcEffect
         POP AF
+        LD HL,Effect
+        CP (HL)
+        RET Z                   ; its name is on the screen already
 ChooseEffect:
         LD (Effect),A
         LD HL,EffectNames
@@ -217,7 +262,7 @@ PrintLines:
         DJNZ PrintLines
         RET
 
-; Prints line A of those at HL on row C, and blanks the rest of the row.
+; Prints line A of those at HL on row C, and blanks the rest of the last.
 ShowName:
         LD B,A
         XOR A
@@ -238,14 +283,14 @@ Blank:
         CALL PrintCharacter
         JR Blank
 
-; Prints the line at HL on row C. Out: HL = the next line, B = the columns left.
+; Prints the line at HL on row C. Out: HL = the next line, B = NameWidth - its length.
 PrintLine:
         PUSH HL
         LD B,2
         RST $30
         DB OsPosition
         POP HL
-        LD B,Columns
+        LD B,NameWidth
 NextCharacter:
         LD A,(HL)
         INC HL
@@ -265,7 +310,7 @@ PrintCharacter:
         POP BC
         RET
 
-; Out: A = row * 8 + bit of a key that has gone down since the last call, or 255.
+; Out: A = row * 8 + bit of a key that has gone down since the last call, or carry.
 ; Of keys that went down together, the next call gives the next.
 NewKey:
         LD HL,Held
@@ -360,5 +405,9 @@ Tune:
         DB 0
   IF Effects
 Effect:
+        DB 0
+  ENDIF
+  IF Dac
+TwoVoices:
         DB 0
   ENDIF

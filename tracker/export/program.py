@@ -49,14 +49,12 @@ def _page(song: Song, switches: dict[str, bool]) -> Iterator[str]:
     heading = ["", *_wrapped(song.title, _TITLE_ROWS), *_wrapped(song.author, _AUTHOR_ROWS)]
     heading += [""] * (1 + _TITLE_ROWS + _AUTHOR_ROWS - len(heading))
     yield from _text_lines("Heading", heading)
-    tunes = (f"{number} {screen_text(tune.name)}" for number, tune in enumerate(song.tunes))
+    keys = dict(enumerate(f"({letter}) " for letter in ascii_uppercase))
+    tunes = [f"{n} {screen_text(tune.name)}" for n, tune in enumerate(song.tunes)]
+    effects = [f"{n} {keys.get(n, '')}{screen_text(e.name)}" for n, e in enumerate(song.effects)]
     yield from _text_lines("TuneNames", tunes)
-    if switches["Effects"]:
-        keys = dict(enumerate(f"({letter}) " for letter in ascii_uppercase))
-        effects = (
-            f"{n} {keys.get(n, '')}{screen_text(e.name)}" for n, e in enumerate(song.effects)
-        )
-        yield from _text_lines("EffectNames", effects)
+    yield from _text_lines("EffectNames", effects)
+    yield f"NameWidth: EQU {min(_COLUMNS, max(map(len, tunes + effects)))}"
     if switches["Dac"]:
         yield "TuneIsDac:"
         yield from (f"        DB {int(tune.mix is Mix.DAC)}" for tune in song.tunes)

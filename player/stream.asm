@@ -47,14 +47,6 @@ TvcSetInstrument:
 TvcSetDuration:
         LD (IX+TvcDuration),A
         JR TvcNextCode
-TvcGoTo:
-        EX DE,HL
-        LD A,(HL)
-        INC HL
-        LD H,(HL)
-        LD L,A
-        EX DE,HL
-        JR TvcNextCode
 
 ; Plays a row of channel IX. In: no carry. Out: carry and A = 0 if it attacks.
 TvcRow:
@@ -84,7 +76,9 @@ TvcOutermost:
 TvcNextCode:
         LD A,(DE)
         INC DE
-        ADD A,TvcEventCodes
+        CP 256-TvcReplayCodes
+        JR NC,TvcReadReplay
+        ADD A,TvcReplayCodes+TvcEventCodes
         JR C,TvcEvent
         ADD A,TvcDurationCodes
         JR C,TvcSetDuration
@@ -102,21 +96,30 @@ TvcNextCode:
         INC A
         JR Z,TvcSetSlide
   ENDIF
-        INC A
-        JR Z,TvcGoTo
         ADD A,TvcEndCodes
         JR C,TvcEndOfStream
+        EX DE,HL                ; the one code left is followed by the loop's address
+        LD A,(HL)
+        INC HL
+        LD H,(HL)
+        LD L,A
+        EX DE,HL
+        JR TvcNextCode
+
+TvcReadReplay:
         PUSH HL
-        ADD A,TvcNearCodes
-        JR C,TvcNearReplay
-        SRA A
+        SCF
+        RRA                     ; carry: a transposition follows
         LD H,A
-        JR NC,TvcFarCount
+        JR NC,TvcTransposed
         LD A,(DE)
         INC DE
         ADD A,C
         LD C,A
-TvcFarCount:
+        LD A,H
+TvcTransposed:
+        ADD A,TvcFarPages       ; the top values are a far replay's high byte
+        JR NC,TvcNearReplay
         LD A,(DE)
         INC DE
         JR TvcReplay
@@ -124,9 +127,9 @@ TvcNearReplay:
         LD L,A
         OR $FC
         LD H,A
-        LD A,L
+        SUB L
         RRA
-        SRL A
+        RRA
         INC A
 ; A = events to replay, H = the high byte of the distance back.
 TvcReplay:

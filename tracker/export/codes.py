@@ -1,7 +1,8 @@
 """The byte codes of a packed stream: one table behind the packer, the listing and the driver."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from enum import Enum
+from math import ceil
 from typing import NamedTuple
 
 from tracker.song.limits import HIGHEST_NOTE
@@ -9,10 +10,11 @@ from tracker.song.limits import HIGHEST_NOTE
 MAX_DURATION = 32
 MAX_REPLAY = 254  # events
 NEAR_REACH = 1024  # bytes back
-FAR_REACH = 4096
-NEAR_BYTES, FAR_BYTES, TRANSPOSED_BYTES = 2, 3, 4
 
 _PAGE = 256
+_NEAR_PAGES = NEAR_REACH // _PAGE
+_MAX_FAR_REACH = 4 * NEAR_REACH
+_USUAL_SHRINKING = 2.5  # of a stream by packing
 
 
 class Kind(Enum):
@@ -26,8 +28,6 @@ class Kind(Enum):
     SLIDE = "slide"
     GO_TO = "go to"
     END = "end"
-    NEAR = "near replay"
-    FAR = "far replay"
 
 
 EVENTS = frozenset({Kind.HIT, Kind.WAIT, Kind.NOTE})  # the kinds that take time
@@ -42,9 +42,8 @@ _RANGES = {
     Kind.VOLUME: "TvcVolumeCodes",
     Kind.VARIABLE: "TvcVariableCodes",
     Kind.SLIDE: None,
-    Kind.GO_TO: None,
     Kind.END: "TvcEndCodes",
-    Kind.NEAR: "TvcNearCodes",
+    Kind.GO_TO: None,
 }
 
 
@@ -68,37 +67,44 @@ class Token(NamedTuple):
         return 1 + _OPERAND_BYTES.get(self.kind, 0)
 
 
+def replay_size(near: bool, transpose: int) -> int:
+    return (2 if near else 3) + bool(transpose)
+
+
 def driver_note(note: int) -> int:
     """The driver counts semitones down from the highest note."""
     return HIGHEST_NOTE - note
 
 
 class CodeTable:
-    """Gives each kind only the codes that a song needs, and the rest to near replays."""
+    """Gives each kind only the codes that a song needs, and the rest to replays."""
 
-    def __init__(self, tokens: Iterable[Token], hits: int) -> None:
+    def __init__(self, tokens: Collection[Token], hits: int) -> None:
         distinct = set(tokens)
+        expected = sum(token.size for token in tokens) / _USUAL_SHRINKING
+        self.far_reach = min(ceil(expected / NEAR_REACH) * NEAR_REACH, _MAX_FAR_REACH)
+        self._far_pages = self.far_reach // _PAGE
         notes = [token.note or 0 for token in distinct if token.kind is Kind.NOTE]
         self._top_note = max(notes, default=HIGHEST_NOTE)
         sizes = dict.fromkeys(_RANGES, 0) | {Kind.WAIT: 1, Kind.GO_TO: 1, Kind.HIT: hits}
         for token in distinct:
             sizes[token.kind] = max(sizes[token.kind], self._value(token) + 1)
-        far_codes = 2 * FAR_REACH // _PAGE
-        self.near_events = (256 - far_codes - sum(sizes.values())) // (NEAR_REACH // _PAGE)
-        sizes[Kind.NEAR] = self.near_events * (NEAR_REACH // _PAGE)
         self._sizes = sizes
+        # A replay's code is one of a pair: without a transposition, and with one.
+        self.near_events = ((256 - sum(sizes.values())) // 2 - self._far_pages) // _NEAR_PAGES
+        self._replay_codes = 2 * (self._far_pages + self.near_events * _NEAR_PAGES)
         self._first: dict[Kind, int] = {}
-        code = 256
+        code = 256 - self._replay_codes
         for kind, size in sizes.items():
             code -= size
             self._first[kind] = code
 
     def constants(self) -> dict[str, int]:
         """What the driver needs to know of the table."""
-        values = {name: 0 for name in _RANGES.values() if name}
+        values = {"TvcReplayCodes": self._replay_codes, "TvcFarPages": self._far_pages}
         for kind, name in _RANGES.items():
             if name:
-                values[name] += self._sizes[kind]
+                values[name] = values.get(name, 0) + self._sizes[kind]
         wait = self._sizes[Kind.HIT]
         to_note = (driver_note(self._top_note) - wait - 1) % 256
         return values | {"TvcWaitEvent": wait, "TvcEventToNote": to_note}
@@ -110,15 +116,13 @@ class CodeTable:
             return [code, driver_note(token.note or HIGHEST_NOTE), token.operand]
         return [code, token.operand] if token.kind is Kind.VARIABLE else [code]
 
-    def encode_replay(self, size: int, events: int, distance: int, transpose: int) -> list[int]:
+    def encode_replay(self, near: bool, events: int, distance: int, transpose: int) -> list[int]:
         """`distance` is counted back from the byte after the replay."""
-        page, low = divmod(-distance, _PAGE)
-        if size == NEAR_BYTES:
-            return [self._first[Kind.NEAR] + (events - 1) * 4 + page % 4, low]
-        code = self._first[Kind.NEAR] + page * 2
-        if size == TRANSPOSED_BYTES:
-            return [code + 1, transpose % 256, events, low]
-        return [code, events, low]
+        pair, low = divmod(-distance, _PAGE)
+        if near:
+            pair = -self._far_pages - events * _NEAR_PAGES + pair % _NEAR_PAGES
+        code = 256 + 2 * pair + bool(transpose)
+        return [code, *[transpose % 256] * bool(transpose), *[events] * (not near), low]
 
     def _value(self, token: Token) -> int:
         return self._top_note - (token.note or 0) if token.kind is Kind.NOTE else token.value

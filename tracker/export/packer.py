@@ -11,20 +11,29 @@ from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.export import codes
-from tracker.export.codes import EVENTS, Token
+from tracker.export.codes import Token
 from tracker.export.matches import Matcher
 
 MAX_NESTING = 8  # bounds the driver's RAM
-MAX_CHAIN = 3  # replays entered to reach one event; bounds its worst frame
 _CANDIDATES = 12  # the latest places tried for each key
 _HOPELESS_BYTES = 80_000
 _UNREACHED = 1 << 30
 
 
+class Limits(NamedTuple):
+    near_events: int
+    far_reach: int  # bytes
+    chain: int  # replays that both tracks together enter on one row; bounds the worst frame
+
+
 class Replay(NamedTuple):
     source: int  # a token position
     transpose: int
-    size: int
+    near: bool
+
+    @property
+    def size(self) -> int:
+        return codes.replay_size(self.near, self.transpose)
 
 
 class Piece(NamedTuple):
@@ -36,32 +45,44 @@ class Piece(NamedTuple):
     nesting: int
 
 
-def pack(tokens: list[Token], entries: list[int], near_events: int) -> list[Piece]:
-    """`entries` are the positions that need an address: streams' starts and loop points."""
-    search = _Search(tokens, near_events)
+def pack(
+    tokens: list[Token], entries: list[int], partners: list[int | None], limits: Limits
+) -> list[Piece]:
+    """`entries` are the positions that need an address: streams' starts and loop points.
+
+    `partners` has, for each event, the number of an earlier stream's event on the same row.
+    """
+    search = _Search(tokens, partners, limits)
     for start, end in pairwise(sorted({0, *entries, len(tokens)})):
         search.cross(start, end)
     return search.pieces()
 
 
 class _Search:
-    def __init__(self, tokens: list[Token], near_events: int) -> None:
+    def __init__(self, tokens: list[Token], partners: list[int | None], limits: Limits) -> None:
         self._tokens = tokens
-        self._near_events = near_events
+        self._partners = partners
+        self._limits = limits
+        self._too_long = bytes(chain > limits.chain for chain in range(256))
         self._matcher = Matcher(tokens)
         positions = len(tokens) + 1
         # For each position, the cheapest way to it and the piece that ends that way.
         self._cost = [0] + [_UNREACHED] * len(tokens)
         self._via: list[tuple[int, Replay | None]] = [(0, None)] * positions
         self._nesting = [0] * positions
-        self._chain = [0] * positions
         # The way to the position in hand: where each piece ends, and the pieces' starts by key.
         self._head = 0
         self._next: dict[int, int] = {}
         self._starts: defaultdict[Hashable, list[int]] = defaultdict(list)
         self._keys: dict[int, tuple[Hashable, ...]] = {}
+        # For each event on that way, the replays entered to reach it, and those to leave room for.
+        self._chains = bytearray()
+        self._reserved = bytearray()
 
     def cross(self, at: int, end: int) -> None:
+        self._arrive(at)
+        events = self._partners[len(self._chains) : self._matcher.events_before[end]]
+        self._reserved += bytes(1 if other is None else self._chains[other] for other in events)
         while at < end:
             if self._cost[at] > _HOPELESS_BYTES:
                 over = self._cost[at] - 65_536
@@ -90,22 +111,31 @@ class _Search:
             del self._next[self._head]
             for key in self._keys[self._head]:
                 self._starts[key].pop()
+        before = self._matcher.events_before
+        del self._chains[before[fork] :]
         for end in reversed(branch):
+            replay, events = self._via[end][1], before[end] - before[self._head]
+            self._chains += self._chains_of(replay.source, events) if replay else bytes(events)
             self._next[self._head] = end
             for key in self._keys[self._head]:
                 self._starts[key].append(self._head)
             self._head = end
         start, replay = self._via[at]
         if replay:
-            self._chain[at] = 1 + self._chain_from(replay.source)
             self._nesting[at] = self._nesting_of(replay.source, start, at)
 
-    def _chain_from(self, at: int) -> int:
-        while True:
-            end = self._next[at]
-            if self._via[end][1] or self._tokens[at].kind in EVENTS:
-                return self._chain[end]
-            at = end
+    def _chains_of(self, source: int, events: int) -> bytearray:
+        """The chains of a replay from the position in hand. It may run into itself."""
+        first = self._matcher.events_before[source]
+        lap = self._chains[first : first + events]
+        lap[0] += 1
+        return (lap * -(-events // len(lap)))[:events]
+
+    def _within_chain(self, source: int, events: int) -> int:
+        chains, done = self._chains_of(source, events), len(self._chains)
+        totals = int.from_bytes(chains) + int.from_bytes(self._reserved[done : done + events])
+        too_long = totals.to_bytes(events).translate(self._too_long).find(1)
+        return events if too_long < 0 else too_long
 
     def _nesting_of(self, source: int, start: int, end: int) -> int:
         deepest, last = 1, source + end - start
@@ -144,20 +174,20 @@ class _Search:
         sources = {start for key in self._keys[at] for start in self._starts[key][-_CANDIDATES:]}
         for source in sorted(sources):
             distance = self._cost[at] - self._cost[source]
-            if distance + codes.TRANSPOSED_BYTES > codes.FAR_REACH:
-                continue
             length, transpose = self._matcher.match(source, at, limit)
-            if before[at + length] == before[at] or self._chain_from(source) >= MAX_CHAIN:
+            if before[at + length] == before[at]:
                 continue
             events = before[at + self._within_nesting(source, at, length)] - before[at]
-            forms = {codes.TRANSPOSED_BYTES if transpose else codes.FAR_BYTES: events}
-            if not transpose and distance + codes.NEAR_BYTES <= codes.NEAR_REACH:
-                forms[codes.NEAR_BYTES] = min(events, self._near_events)
-            for size, count in forms.items():
-                if size not in best or count > best[size][0]:
-                    best[size] = count, Replay(source, transpose, size)
+            events = self._within_chain(source, events)
+            for near, reach, count in (
+                (True, codes.NEAR_REACH, min(events, self._limits.near_events)),
+                (False, self._limits.far_reach, events),
+            ):
+                size = codes.replay_size(near, transpose)
+                if distance + size <= reach and count > (best[size][0] if size in best else 0):
+                    best[size] = count, Replay(source, transpose, near)
         return best
 
     def _offer(self, end: int, cost: int, via: tuple[int, Replay | None]) -> None:
-        if cost < self._cost[end]:
+        if cost <= self._cost[end]:  # the later start leaves more written out to replay from
             self._cost[end], self._via[end] = cost, via

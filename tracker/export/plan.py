@@ -6,7 +6,7 @@ from itertools import accumulate
 from tracker.engine.flatten import FlatTrack
 from tracker.export.codes import CodeTable, Kind, Token
 from tracker.export.instruments import InstrumentBank, encode_instrument
-from tracker.export.packer import Piece, pack
+from tracker.export.packer import Limits, Piece, pack
 from tracker.export.reach import note_range
 from tracker.export.streams import Stream, StreamWriter, effect_track, tune_tracks
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
@@ -26,6 +26,11 @@ class Features:
     tempo: bool  # a speed with a fraction
     commands: bool  # speed and cue commands, legato and strict mixing
     dac: bool
+
+    @property
+    def bends(self) -> bool:
+        """Whether a pitch can lie between two notes."""
+        return self.vibrato or self.slides
 
     def names(self) -> list[str]:
         return [name for name, used in asdict(self).items() if used]
@@ -47,12 +52,10 @@ class Plan:
     def switches(self) -> dict[str, bool]:
         """What the driver's source asks with IF."""
         used = self.features
-        fractions = used.vibrato or used.slides
-        bends = used.vibrato or used.arpeggios
         return {name.title(): value for name, value in asdict(used).items()} | {
-            "Fractions": fractions,
-            "Voices": fractions or used.arpeggios,
-            "Limits": bends and (used.effects or self.leaves_range),
+            "Fractions": used.bends,
+            "Voices": used.bends or used.arpeggios,
+            "Limits": (used.vibrato or used.arpeggios) and (used.effects or self.leaves_range),
         }
 
 
@@ -69,8 +72,11 @@ def plan_song(song: Song) -> Plan:
     streams = [stream for lead, bass in tunes for stream in _tune_streams(writer, lead, bass)]
     effect_streams = [writer.stream(effect) for effect in effects]
     tokens = [token for stream in streams for token in stream.tokens]
-    distinct = {*tokens, *(token for stream in effect_streams for token in stream.tokens)}
-    codes = CodeTable([*distinct, Token(Kind.END, 1)], hits=1 + len(bank.drums))
+    every_token = tokens + [token for stream in effect_streams for token in stream.tokens]
+    codes = CodeTable([*every_token, Token(Kind.END, 1)], hits=1 + len(bank.drums))
+    features = _features(song, bank, set(every_token), fractional)
+    # Bending notes takes time on every frame, which leaves less for entering replays.
+    limits = Limits(codes.near_events, codes.far_reach, chain=3 if features.bends else 4)
 
     starts = accumulate((len(stream.tokens) for stream in streams), initial=0)
     places = [
@@ -81,13 +87,13 @@ def plan_song(song: Song) -> Plan:
     reach = note_range(song, tracks, effects)
     return Plan(
         song,
-        _features(song, bank, distinct, fractional),
+        features,
         bank,
         codes,
         range(clamp_note(reach[0]), clamp_note(reach[-1]) + 1),
         reach[0] < LOWEST_NOTE or reach[-1] > HIGHEST_NOTE,
         tokens,
-        pack(tokens, entries, codes.near_events),
+        pack(tokens, entries, _partners(tracks, streams), limits),
         places,
         effect_streams,
     )
@@ -95,6 +101,16 @@ def plan_song(song: Song) -> Plan:
 
 def _tune_streams(writer: StreamWriter, lead: FlatTrack, bass: FlatTrack) -> list[Stream]:
     return [writer.stream(lead, ends_tune=bass.loop is None), writer.stream(bass)]
+
+
+def _partners(tracks: list[FlatTrack], streams: list[Stream]) -> list[int | None]:
+    """For each event of a bass, the lead's event that the driver reads in the same frame."""
+    partners: list[int | None] = []
+    for track, lead, bass in zip(tracks[::2], streams[::2], streams[1::2], strict=True):
+        on_row: dict[int | None, int] = {row: n for n, row in enumerate(lead.rows, len(partners))}
+        partners += [None] * len(lead.rows)
+        partners += [on_row.get(track.position(row)) for row in bass.rows]
+    return partners
 
 
 def _features(song: Song, bank: InstrumentBank, tokens: set[Token], fractional: bool) -> Features:

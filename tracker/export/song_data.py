@@ -79,8 +79,8 @@ def _label_names(names: Iterable[str]) -> list[str]:
 
 
 def _divider_entry(plan: Plan, divider: int) -> int:
-    """A driver that bends notes needs the divider; any other takes the ports' values as they are."""
-    return divider - 1 if plan.switches()["Fractions"] else PITCH_RANGE - divider | TONE_ON << 8
+    """A driver that bends notes needs the divider; any other, the ports' values."""
+    return divider - 1 if plan.features.bends else PITCH_RANGE - divider | TONE_ON << 8
 
 
 def _list_tables(plan: Plan, listing: Listing) -> None:

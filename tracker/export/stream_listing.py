@@ -62,15 +62,15 @@ class StreamLister:
 
     def _replay(self, piece: Piece) -> None:
         assert piece.replay
-        source, transpose, size = piece.replay
+        source, transpose, near = piece.replay
         events = sum(token.kind in EVENTS for token in self._plan.tokens[piece.start : piece.end])
-        distance = self._offsets[piece.start] + size - self._offsets[source]
+        distance = self._offsets[piece.start] + piece.replay.size - self._offsets[source]
         (track, row), (source_track, source_row) = self._rows[piece.start], self._rows[source]
         origin = "" if source_track == track else f"{track_label(*divmod(source_track, 2))} "
         meaning = f"replay {events} from {origin}row {source_row}"
         self._line(
             f"row {row}: ",
-            self._plan.codes.encode_replay(size, events, distance, transpose),
+            self._plan.codes.encode_replay(near, events, distance, transpose),
             [f"{meaning} {transpose:+}" if transpose else meaning],
         )
 

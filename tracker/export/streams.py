@@ -29,7 +29,8 @@ _AT_START = {
 @dataclass(frozen=True)
 class Stream:
     tokens: list[Token]  # the last is an END or a GO_TO
-    loop: int | None = None  # the token that a GO_TO leads to
+    loop: int | None  # the token that a GO_TO leads to
+    rows: list[int]  # of the events
 
 
 class _Event(NamedTuple):
@@ -82,7 +83,7 @@ class StreamWriter:
                         state[token.kind] = token
             tokens.append(event)
         tokens.append(Token(Kind.END, int(ends_tune)) if loop is None else Token(Kind.GO_TO))
-        return Stream(tokens, loop)
+        return Stream(tokens, loop, [event.row for event in events])
 
     def _events(self, track: FlatTrack) -> list[_Event]:
         known: dict[Step, tuple[list[Token], Token]] = {}

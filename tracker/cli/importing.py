@@ -1,6 +1,7 @@
 """tvctracker import"""
 
 import re
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,7 +55,7 @@ def _time(text: str) -> float:
 )
 @click.option("--start", type=_time, metavar="TIME", help="Begin here: seconds, or M:SS.")
 @click.option("--end", type=_time, metavar="TIME", help="Stop here.")
-@click.option("--subtune", type=click.IntRange(1), metavar="N", help="Which tune of a .sid file.")
+@click.option("--subtune", type=click.IntRange(1), metavar="N", help="Which tune of a .sid or MOD.")
 @click.option("--seconds", type=_time, metavar="TIME", help="Read no more than this much.")
 @click.option(
     "--rate",
@@ -88,6 +89,8 @@ def import_command(
         raise click.UsageError("Name the song to write with -o, or see the parts with --list.")
     if choices["grid"] and choices["speed"]:
         raise click.UsageError("Give --grid or --speed, not both.")
+    if any(isnan(value or 0) for value in (rate, choices["speed"])):  # NaN is in every range
+        raise click.UsageError("--rate and --speed must be numbers.")
     if seconds == 0:
         raise click.UsageError("--seconds must be more than 0.")
     if output and not list_parts:

@@ -13,6 +13,7 @@ _DRUM_ORDER = (Drum.SNARE, Drum.KICK, Drum.TOM, Drum.CRASH, Drum.HI_HAT)
 _SOFTEST_DRUM = 0.4  # against the loudest of its kind; softer ones are ghost notes
 _LEAD_GAP_BEATS, _BASS_GAP_BEATS = 3, 4  # a shorter rest belongs to the phrase
 _HIGHEST_BASS_FILLER = 60
+_MOST_DOUBLING = 0.6
 
 
 def fill(
@@ -33,18 +34,14 @@ def _add_notes(
     used = {id(note.stroke.note) for note in (*track, *other)}
     doubled = {(note.row, note.pitch % 12) for note in other}
     for choice in choices:
-        notes = [
-            note
-            for note in choice
-            if id(note.stroke.note) not in used and (note.row, note.pitch % 12) not in doubled
-        ]
-        starts = [note.row for note in notes]
+        notes = [note for note in choice if id(note.stroke.note) not in used]
         for start, stop in list(_gaps(track, rows)):
-            found = notes[bisect_left(starts, start) : bisect_left(starts, stop)]
-            # What is left of a line that mostly doubles the other track is only scraps.
-            offered = bisect_left(choice, stop, key=_row) - bisect_left(choice, start, key=_row)
-            if stop - start >= shortest and 2 * len(found) > offered:
+            found = notes[bisect_left(notes, start, key=_row) : bisect_left(notes, stop, key=_row)]
+            # A line that only doubles the other track adds nothing.
+            doubling = sum((note.row, note.pitch % 12) in doubled for note in found)
+            if stop - start >= shortest and doubling <= _MOST_DOUBLING * len(found):
                 track += [as_filler(n, min(n.length, stop - n.row), _FILLER_VOLUME) for n in found]
+                used.update(id(note.stroke.note) for note in found)
         track.sort(key=_row)
 
 

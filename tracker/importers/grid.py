@@ -19,15 +19,29 @@ AUDIBLE_ERROR = 0.05  # seconds
 _FRAME = 1 / FRAME_HZ
 _DIVISIONS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48)
 _LONGEST_ROW = 0.3  # seconds; longer rows leave no room for rests and drums
+_WARM_UP = 0.1
 # Prices, as the share of a line's onsets that a thing has to save.
 _BEARABLE_LOSS = 0.015
 _ROW_PRICE, _TRACKED_ROW_PRICE = 0.0025, 0.005  # of each row in a second
 _SPEED_PRICE = 0.35  # of a speed command, in onsets
 _DRUM_WEIGHT = 0.1
 _TIDYING = 0.25  # of a loosely played note that is put on the beat, in a part not asked for
-# How closely the speeds follow the rows: seconds of smoothing, and seconds of slack.
-_CLOCK_TIMING, _DUMP_TIMING = (0, 0.008), (0.5, 0.03)
-_LIVE_TIMINGS = ((4, 0.025), (1.5, 0.02), (0.5, 0.02), (0, 0.035))
+
+
+class Timing(NamedTuple):
+    """How closely the speeds follow the rows, in seconds."""
+
+    smoothing: float
+    slack: float
+    lag: float = 0
+
+
+_CLOCK_TIMING, _DUMP_TIMING = Timing(0, 0.008), Timing(0.5, 0.03)
+# A row starts on a whole frame, half a frame early on average; loose playing needs that margin.
+_LIVE_TIMINGS = tuple(
+    Timing(smoothing, slack, _FRAME / 2)
+    for smoothing, slack in ((4, 0.025), (1.5, 0.02), (0.5, 0.02), (0, 0.035), (0, 0.02))
+)
 
 
 class Onsets(NamedTuple):
@@ -42,7 +56,7 @@ class Grid:
     bar: int
     bar_rows: tuple[int, ...]
     skipped: float  # seconds at the start of a dump that are not part of the song
-    timing: tuple[float, float]
+    timing: Timing
 
     def places(self, seconds: Sequence[float] | Floats) -> Floats:
         """Times as rows with fractions."""
@@ -53,11 +67,10 @@ class Grid:
 
     def speeds(self, rows: int) -> dict[int, float]:
         """The speed from row 0, and from each row at which it has to change to keep time."""
-        smoothing, slack = self.timing
-        times = self.times[: rows + 1] - self.skipped
-        # A row starts up to a frame early, so a start that is nearly right is right.
-        if -2 * _FRAME < times[0] < _FRAME:
-            times = times - times[0]
+        smoothing, slack, lag = self.timing
+        times = self.times[: rows + 1] - self.skipped + lag
+        if not lag and -2 * _FRAME < times[0] < _FRAME:
+            times = times - times[0]  # too slight an offset to spend a speed command on
         row = (times[-1] - times[0]) / rows
         return plan_speeds(smoothed(times, round(smoothing / row)), slack)
 
@@ -107,7 +120,7 @@ def _row_count(score: Score, pulse: Pulse, beat: int) -> int:
     return round(float(np.ptp(pulse.beat_at(np.array([0, score.duration])))) * beat)
 
 
-def _grid(score: Score, pulse: Pulse, beat: int, timing: tuple[float, float]) -> Grid:
+def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
     if (rows := _row_count(score, pulse, beat)) > MAX_TRACK_ROWS:
         raise TrackerError(
             f"the song would have {rows:,} rows; the limit is {MAX_TRACK_ROWS:,}."
@@ -129,8 +142,12 @@ def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
     first, last = pulse.beat_at(np.array([0, score.duration]))
     rows = np.arange(np.floor(first * beat) - 1, np.ceil((last + pulse.beats_a_bar) * beat) + 2)
     times = pulse.time_at(rows / beat)
-    # A player routine's first few calls are not part of the music; a MIDI file's late start is.
-    start = np.searchsorted(times, -0.03) if score.is_dump else np.searchsorted(times, _FRAME) - 1
+    if score.is_dump:
+        # A player routine's first few calls are not part of the music; a longer wait is.
+        opening = min(part.notes[0].start for part in score.parts if part.notes)
+        start = np.searchsorted(times, (opening if opening < _WARM_UP else 0) - 0.03)
+    else:
+        start = np.searchsorted(times, _FRAME) - 1
     times = times[max(int(start), 0) :]
     if np.diff(times).min(initial=1) < _FRAME:
         kept = [times[0]]
@@ -155,7 +172,7 @@ def _loss(grid: Grid, played: Floats, line: Onsets) -> float:
     lost[errors > 2 * AUDIBLE_ERROR] = 1
     # Onsets that keep to halves or thirds of a row were written there; they are not loose playing.
     off = np.abs(grid.places(line.times) - rows)
-    between = (off > 0.2) & (np.abs(grid.times[rows] - line.times) > 1.1 * _FRAME)
+    between = (off > 0.2) & (np.abs(grid.times[rows] - line.times) > 0.6 * _FRAME)
     written = between & (np.minimum(np.abs(off - 1 / 2), np.abs(off - 1 / 3)) < 0.02)
     if written.sum() > between.sum() / 2:
         lost[written] = 1

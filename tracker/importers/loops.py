@@ -62,7 +62,8 @@ def _stated(score: Score, grid: Grid, events: list[_Events], first: int) -> Span
     earliest = loop
     while earliest and heard[earliest - 1] == heard[earliest + length - 1]:
         earliest -= 1
-    loop = _on_bar_line(grid, earliest, loop, otherwise=loop)
+    # What is left over from the end may still sound in the first beat of a lap.
+    loop = _on_bar_line(grid, earliest - grid.beat + 1, loop, otherwise=loop)
     return Span(loop + length, loop, "as in the source")
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -104,22 +105,28 @@ def _metrical(score: Score, notes: list[Note], rows: Ints, times: Floats) -> Pul
     places, times = _spanning(rows.astype(float), times, score.duration)
     starts = np.rint(np.interp([note.start for note in notes], times, places)).astype(np.int64)
     pitches = np.array([0 if note.drum else 1 + note.pitch % 12 for note in notes])
-    beat, beats_a_bar = _metre(starts - starts.min(), pitches, row)
     lengths = np.array([min(note.end - note.start, 1) for note in notes])
+    beat, beats_a_bar = _metre(starts - starts.min(), pitches, lengths, row)
     accents = np.bincount(starts % (beat * beats_a_bar), lengths, beat * beats_a_bar)
     accents[0] *= 2  # most music starts on a bar line
     beats = (places - accents.argmax()) / beat
     return Pulse(beats, times, _even_bars(beats, beats_a_bar), beats_a_bar, beat)
 
 
-def _metre(starts: Ints, pitches: Ints, row: float) -> tuple[int, int]:
+def _metre(starts: Ints, pitches: Ints, lengths: Floats, row: float) -> tuple[int, int]:
     """The rows a beat and beats a bar at which the music is most like itself."""
     roll = np.zeros((starts.max() + 1, 13), bool)
     roll[starts, pitches] = True
     roll = np.column_stack((roll, roll.any(1)))
 
+    weights = np.bincount(starts, lengths)
+    stress = weights - weights.mean()
+
+    @cache
     def likeness(lag: int) -> float:
-        return float((roll[lag:] & roll[:-lag]).sum() / max(roll[lag:].sum(), 1))
+        notes = (roll[lag:] & roll[:-lag]).sum() / max(roll[lag:].sum(), 1)
+        stresses = (stress[lag:] * stress[:-lag]).sum() / max((stress[lag:] ** 2).sum(), 1e-9)
+        return float(notes + np.clip(stresses, 0, 1) / 2)
 
     def merit(metre: tuple[int, int]) -> float:
         beat, bar = metre[0], metre[0] * metre[1]

@@ -1,0 +1,116 @@
+"""tvctracker import"""
+
+import pytest
+from click.testing import CliRunner
+
+from tests.importers import mod_files, sid_files
+from tests.importers.midi_files import TUNE, meta, midi_file, run, tiny_midi
+from tests.importers.played import played
+from tracker.cli import commands
+from tracker.song.file import load
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").write_bytes(tiny_midi())
+    return tmp_path
+
+
+def call(*arguments):
+    return CliRunner().invoke(commands, ["import", "in", *arguments], catch_exceptions=False)
+
+
+def test_it_writes_a_song_and_reports_on_it(folder):
+    result = call("-o", "out.tvcsong")
+    assert result.exit_code == 0
+    assert "Lead     part 1 'Melody (flute)', 16 notes" in result.stdout
+    assert "Kept     32 of 52 notes" in result.stdout
+    song = load(folder / "out.tvcsong")
+    assert song.title == "Tiny tune"
+    assert [note.pitch for note in played(song, 0)] == TUNE
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (sid_files.sid2midi_text(sid_files.tiny_tune()).encode(), "SID2MIDI"),
+        (sid_files.siddump_text(sid_files.tiny_tune()).encode(), "siddump"),
+        (sid_files.psid_file(sid_files.tiny_tune()), "PSID"),
+        (mod_files.tiny_mod(), "MOD"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_formats_are_told_apart_by_content(folder, data, kind):
+    (folder / "in").write_bytes(data)
+    assert f"Source   {kind}," in call("-o", "out.tvcsong").stdout
+    assert played(load(folder / "out.tvcsong"), 0)
+
+
+def test_list_shows_the_parts_and_writes_nothing(folder):
+    lines = [line.split() for line in call("--list").stdout.splitlines()]
+    assert lines[2] == ["1", "16", "0", "A-4", "to", "G-5", "Melody", "(flute)"]
+    assert lines[-1] == ["10", "0", "16", "drums"]
+    assert [path.name for path in folder.iterdir()] == ["in"]
+
+
+def test_options_reach_the_song(folder):
+    options = "--lead 2 --bass 1 --no-fill --no-loop --grid 8 --transpose 1 --start 2 --end 0:04"
+    assert call("-o", "out.tvcsong", *options.split()).exit_code == 0
+    song = load(folder / "out.tvcsong")
+    assert [(note.row, note.pitch) for note in played(song, 0)] == [(0, 42), (16, 44)]
+    assert song.tunes[0].lead.loop is None
+
+
+def test_a_song_is_replaced_only_with_force_and_the_input_never(folder):
+    song = folder / "out.tvcsong"
+    song.write_text("my work")
+    result = call("-o", song.name)
+    assert (result.exit_code, song.read_text()) == (1, "my work")
+    assert "--force" in result.stderr
+    assert call("-o", song.name, "--force").exit_code == 0
+    assert load(song).title == "Tiny tune"
+    assert call("-o", "in", "--force").exit_code == 1
+    assert (folder / "in").read_bytes() == tiny_midi()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "the file is empty"),
+        (b"Dear diary", "not a MIDI, PSID or MOD file"),
+        (b"PK\3\4", "unpack it first"),
+        (b"RIFF\0\0\0\0WAVE", "recorded sound"),
+        (midi_file([]), "has no notes"),
+    ],
+    ids=["empty", "text", "zip", "wav", "silent"],
+)
+def test_a_refusal_names_the_file_and_the_cause_and_writes_nothing(folder, data, cause):
+    (folder / "in").write_bytes(data)
+    result = call("-o", "out.tvcsong")
+    assert result.exit_code == 1
+    assert result.stderr.startswith("Error: in: ")
+    assert cause in result.stderr
+    assert not (folder / "out.tvcsong").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "-o out --start soon",
+        "-o out --grid 4 --speed 6",
+        "-o out --rate nan",
+        "-o out --lead 0",
+    ],
+)
+def test_a_wrong_call_exits_with_2(arguments):
+    assert call(*arguments.split()).exit_code == 2
+
+
+def test_names_in_the_source_stay_text(folder):
+    name = meta(3, b'[red]\x1b[2J"Tu\nne\xe9"' + b"!" * 300)
+    (folder / "in").write_bytes(midi_file([(0, name)], [(0, name), *run(1, TUNE)]))
+    assert "\x1b" not in CliRunner().invoke(commands, ["import", "in", "--list"], color=True).output
+    call("-o", "out.tvcsong")
+    assert load(folder / "out.tvcsong").title.startswith('[red] [2J"Tu neé"!')

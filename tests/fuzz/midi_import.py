@@ -1,0 +1,56 @@
+"""Fuzzes the MIDI reader, and the pipeline behind it, with atheris.
+
+python -m tests.fuzz.midi_import -max_total_time=180
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.importers.midi_files import control, meta, midi_file, run, tempo, tiny_midi
+
+
+def seeds():
+    loose = [event for beat in (0.1, 0.83, 1.5, 2.26, 2.9) for event in run(1, [60], start=beat)]
+    marks = [(0, meta(0x58, b"\3\2\x18\x08")), (1, meta(6, b"loopStart")), (1.5, tempo(200))]
+    pedal = [(0, control(1, 64, 127)), (0.5, b"\xe0\0\0"), (0, b"\xf0\3\x41\x10\xf7")]
+    return [tiny_midi(), midi_file(loose), midi_file(marks, pedal + run(1, [20, 60, 120]))]
+
+
+def check(data):
+    """Any bytes give a sound song that accounts for every note, or a refusal."""
+    from tracker.errors import TrackerError
+    from tracker.importers import midi
+    from tracker.importers.pipeline import arrange
+    from tracker.importers.score import ReadOptions
+    from tracker.song.reader import loads
+    from tracker.song.validation import InvalidSongError
+    from tracker.song.writer import dumps
+
+    try:
+        song, report = arrange(midi.read(data, ReadOptions()))
+    except InvalidSongError:
+        raise
+    except TrackerError:
+        return
+    assert loads(dumps(song)) == song
+    assert len(report.kept) + sum(report.dropped.values()) == report.notes
+    assert report.lines()
+
+
+def main():
+    import atheris
+
+    with atheris.instrument_imports(include=["tracker.importers"]):
+        import tracker.importers.midi
+        import tracker.importers.pipeline  # noqa: F401
+
+    with tempfile.TemporaryDirectory() as folder:
+        for number, seed in enumerate(seeds()):
+            Path(folder, str(number)).write_bytes(seed)
+        atheris.Setup([sys.argv[0], folder, "-timeout=30", "-max_len=1000", *sys.argv[1:]], check)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,276 @@
+"""Lead and bass, instruments, filling, loops and the report."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings, strategies
+
+from tests.importers.midi_files import TUNE, control, midi_file, note, run, tiny_midi
+from tests.importers.scores import arranged, line, melody, on_calls, pitches, rhythm, rows, score
+from tracker.engine.sequencer import Sequencer
+from tracker.engine.timing import loop_rows, tune_frames
+from tracker.errors import TrackerError
+from tracker.importers import accounts
+from tracker.importers.instruments import MAX_PITCHED
+from tracker.importers.score import Drum, Note
+from tracker.song.presets import PRESETS, instrument
+from tracker.song.reader import loads
+from tracker.song.writer import dumps
+
+ROOTS = [36, 43, 41, 43]
+
+
+def beats(count, start=0, step=1):
+    return [(start + n * step) / 2 for n in range(count)]
+
+
+def bass_line(count, length=None):
+    return line(beats(count), ROOTS * (count // 4), length, "Bass")
+
+
+def own(notes, report, track):
+    filler = {kept.row for kept in report.kept if kept.filler and kept.track == track}
+    return [note for note in notes if note.row not in filler]
+
+
+def test_the_tune_and_the_bass_are_found_among_chords_and_drums():
+    _, _, lead, bass = arranged(tiny_midi(), fill=False)
+    assert (pitches(lead), pitches(bass)) == (TUNE, ROOTS * 2)
+    assert (lead[0].instrument, bass[0].instrument) == ("Flute", "Bass")
+
+
+def test_the_tune_wins_over_a_higher_and_busier_figure_on_any_part():
+    figure = line(beats(256, step=1 / 4), [84, 88, 91, 88] * 64)
+    tune = line([row / 4 for row in rhythm(60)])
+    _, _, lead, _ = arranged(score(figure, bass_line(64), line([0], [55], 32), tune), fill=False)
+    assert pitches(lead[:55]) == pitches(tune[:55])
+
+
+def test_the_upper_of_two_voices_in_thirds_is_the_tune():
+    upper = line(beats(32), melody(32, low=74))
+    lower = [replace(note, pitch=note.pitch - 3) for note in upper]
+    assert pitches(arranged(score(lower, upper, bass_line(32)))[2]) == pitches(upper)
+
+
+def test_the_lead_follows_the_tune_from_part_to_part():
+    verse, answer = line(beats(32), length=0.5), line(beats(32, 32), melody(32, 2), 0.5)
+    held = line(beats(8, 32, 4), [64] * 8, 2)
+    _, report, lead, _ = arranged(score(verse + held, answer, bass_line(64)), fill=False)
+    assert pitches(lead) == pitches(verse + answer)
+    assert {share.part for share in report.lead} == {1, 2}
+
+
+@pytest.mark.parametrize("options", [{}, {"lead": 1, "bass": 1}])
+def test_one_piano_part_is_split_into_two_hands(options):
+    left = run(1, ROOTS * 2, 2) + run(1, [root + 7 for root in ROOTS * 2], 2)
+    _, _, lead, bass = arranged(midi_file(run(1, TUNE) + left), fill=False, **options)
+    assert (pitches(lead), pitches(bass)) == (TUNE, ROOTS * 2)
+
+
+def test_the_pedal_hides_no_falling_tune():
+    falling = [84, 79, 76, 72, 67, 64]
+    assert pitches(arranged(midi_file([(0, control(1, 64, 127)), *run(1, falling)]))[2]) == falling
+
+
+def test_a_lone_low_line_is_the_lead():
+    _, _, lead, bass = arranged(midi_file(run(1, ROOTS)))
+    assert (pitches(lead), bass) == (ROOTS, [])
+
+
+def test_drums_alone_import():
+    _, _, lead, _ = arranged(midi_file(run(10, [36, 42, 38, 42])))
+    assert [note.instrument for note in lead] == ["Kick", "Hi-hat", "Snare", "Hi-hat"]
+
+
+def test_named_parts_are_obeyed_and_keep_every_onset():
+    under_a_held_note = note(3, 0, 8, 84) + run(3, [60, 62, 64], start=1)
+    data = midi_file(run(1, TUNE), run(2, ROOTS, 4), under_a_held_note)
+    _, _, lead, bass = arranged(data, lead=3, bass=1, fill=False)
+    assert (pitches(lead), pitches(bass)) == ([84, 60, 62, 64], TUNE)
+
+
+def test_a_missing_part_is_refused_with_those_there_are():
+    with pytest.raises(TrackerError, match=r"no part 7 .* the parts are 1, 2, 3, 10"):
+        arranged(tiny_midi(), bass=7)
+
+
+def test_a_part_of_chords_becomes_arpeggios_under_its_top_note():
+    song, report, lead, _ = arranged(tiny_midi(), lead=3, fill=False)
+    assert pitches(lead) == [64] * 4
+    assert song.instruments[0].arpeggio.steps == (0, -4, -9)
+    assert report.dropped[accounts.IN_CHORD] == 8
+
+
+def test_a_note_outside_the_range_moves_by_octaves_and_is_reported():
+    _, report, lead, _ = arranged(midi_file(run(1, [60, 16, 62, 120])))
+    assert pitches(lead) == [60, 40, 62, 108]
+    assert report.moved == {accounts.OUT_OF_RANGE: 2}
+
+
+def test_a_bass_that_is_often_too_low_keeps_its_shape():
+    walk = [26, 28, 31, 33] * 8
+    _, _, _, bass = arranged(score(line(beats(32)), line(beats(32), walk)))
+    assert pitches(bass) == [pitch + 12 for pitch in walk]
+
+
+def test_transposition():
+    _, _, lead, bass = arranged(tiny_midi(), transpose=-2, bass_octave=1, fill=False)
+    assert (lead[0].pitch, bass[0].pitch) == (70, 46)
+
+
+def test_a_time_range():
+    _, report, lead, _ = arranged(tiny_midi(), start=2, end=6, fill=False)
+    assert pitches(lead) == TUNE[4:12]
+    assert (lead[0].row, report.seconds) == (0, pytest.approx(4, abs=0.03))
+    with pytest.raises(TrackerError, match="no notes from 20 s"):
+        arranged(tiny_midi(), start=20)
+
+
+def test_a_note_of_many_bars_is_one_unbroken_note():
+    song, _, lead, _ = arranged(midi_file(note(1, 0, 200, 72) + note(1, 200, 1, 74)))
+    assert [(n.pitch, round(n.end - n.start)) for n in lead[:1]] == [(72, 100)]
+    assert len(lead) == 2
+    assert len(song.tunes[0].lead.orders) > 1
+    player = Sequencer(song)
+    volumes = [player.frame()[0].volume for _ in range(4900)]
+    assert volumes == sorted(volumes, reverse=True)
+    assert volumes[-1] > 0
+
+
+def test_real_dynamics_are_kept_and_unevenness_is_not():
+    touches = [100, 96, 104, 92] * 2 + [40, 43, 38, 41]
+    events = [e for beat, touch in enumerate(touches) for e in note(1, beat, 1, 72, touch)]
+    assert [note.volume for note in arranged(midi_file(events))[2]] == [15] * 8 + [10] * 4
+
+
+def test_legato_notes_have_no_new_attack():
+    notes = line(beats(3), [72, 74, 76], 0.5)
+    notes[1] = replace(notes[1], legato=True)
+    assert [note.instrument for note in arranged(score(notes))[2]] == ["Lead", None, "Lead"]
+
+
+def test_many_sounds_become_few_and_gain_no_wrong_chord():
+    sounds = [instrument(f"Sound {n}", f"15*{n + 1} {n % 15}") for n in range(40)]
+    minor = instrument("Minor", "15", "| 0 3 7")
+    notes = line(beats(120), length=0.5)
+    chosen = sounds + [minor] * 80
+    song, _, lead, _ = arranged(
+        score([replace(note, sound=sound) for note, sound in zip(notes, chosen, strict=True)])
+    )
+    assert 2 < len(song.instruments) <= MAX_PITCHED
+    assert [note.instrument == "Minor" for note in lead] == [False] * 40 + [True] * 80
+
+
+def test_filling_uses_free_rows_and_leaves_lead_and_bass_as_they_were():
+    tune = line(beats(8) + beats(8, 24), melody(16), 0.5)
+    inner = line(beats(32), [60, 64] * 16, 0.5, loudness=0.3)
+    snares = line(beats(32, 0.5), [38] * 32, 0.1, "Snare", drum=Drum.SNARE)
+    source = score(tune, bass_line(32, 0.25), inner, snares)
+    _, report, lead, bass = arranged(source, lead=1, bass=2)
+    _, _, bare_lead, bare_bass = arranged(source, lead=1, bass=2, fill=False)
+    assert (own(lead, report, 0), own(bass, report, 1)) == (bare_lead, bare_bass)
+    assert (len(bare_lead), len(bare_bass)) == (16, 32)
+    assert pitches(lead[8:24]) == [60, 64] * 8
+    assert [note.instrument for note in bass].count("Snare") == 32
+
+
+def lap(count, laps, intro=0, tail=0):
+    """A dump of `intro` notes, a tune of `count` played `laps` times, then `tail` notes more."""
+    tune = melody(intro, 3, low=50) + (melody(count) * (laps + 1))[: count * laps + tail]
+    return score(line(on_calls(n * 0.12 for n in range(len(tune))), tune), beat=None)
+
+
+@pytest.mark.parametrize(
+    ("source", "length", "loop"),
+    [(lap(512, 1, tail=9), 512, 0), (lap(64, 6, tail=5), 64, 0), (lap(256, 3, 32), 288, 32)],
+    ids=["barely shown", "many laps", "after an intro"],
+)
+def test_a_dump_is_cut_where_it_starts_to_repeat(source, length, loop):
+    _, report, _, _ = arranged(source)
+    assert (report.rows, report.loop) == (length, loop)
+    assert report.dropped == {accounts.REPEAT: len(source.parts[0].notes) - length}
+
+
+def test_a_repeated_phrase_is_not_taken_for_the_loop():
+    assert arranged(lap(32, 3, intro=256))[1].rows == 256 + 96
+
+
+def test_a_dump_that_falls_silent_ends_there():
+    _, report, _, _ = arranged(replace(lap(40, 1), duration=90))
+    assert (report.rows, report.loop) == (40, None)
+    assert "no note starts after 0:05" in report.warnings[0]
+
+
+def test_the_loop_that_the_source_states_is_used_unless_declined():
+    source = score(line(beats(32), length=0.5), loop_start=4)
+    song, report, _, _ = arranged(source)
+    assert report.loop == 8 * report.beat
+    assert loop_rows(song, song.tunes[0]) == [24 * report.beat] * 2
+    for ending in (
+        arranged(source, loop=False),
+        arranged(replace(source, loop_start=None, ends=True)),
+    ):
+        assert [track.loop for track in ending[0].tunes[0].tracks] == [None, None]
+
+
+def test_the_last_note_does_not_hang_over_into_the_next_lap():
+    song, *_ = arranged(score(line(beats(6, 2), length=0.5)))
+    player = Sequencer(song)
+    volumes = [player.frame()[0].volume for _ in range(tune_frames(song, song.tunes[0]) + 5)]
+    assert volumes[-7] > 0 == volumes[-1]
+
+
+def test_repeats_share_a_pattern_although_note_lengths_wobble():
+    times = on_calls(n * 0.2421 for n in range(256))
+    notes = line(times, melody(16) * 8 + [pitch + 5 for pitch in melody(16)] * 8, 0.18)
+    notes = [replace(note, end=note.end + 0.02 * (n % 3 - 1)) for n, note in enumerate(notes)]
+    song, _, lead, _ = arranged(score(notes, beat=None, ends=True), grid=4)
+    assert len(set(rows(lead))) == 256
+    assert {order.pattern for order in song.tunes[0].lead.orders[:-1]} == {"lead 1"}
+
+
+NOTES = strategies.builds(
+    lambda start, length, pitch, sound, loudness, legato: Note(
+        start,
+        start + length,
+        pitch,
+        PRESETS[sound],
+        loudness,
+        sound if isinstance(sound, Drum) else None,
+        legato,
+    ),
+    strategies.floats(0, 12) | strategies.integers(0, 96).map(lambda row: row / 8),
+    strategies.floats(0, 3),
+    strategies.integers(0, 127),
+    strategies.sampled_from(["Lead", "Pluck", "Strings", "Minor", Drum.KICK, Drum.HI_HAT]),
+    strategies.floats(0, 1),
+    strategies.booleans(),
+)
+OPTIONS = strategies.fixed_dictionaries(
+    {},
+    optional={
+        "lead": strategies.just(1),
+        "bass": strategies.just(1),
+        "fill": strategies.booleans(),
+        "transpose": strategies.integers(-48, 48),
+        "loop": strategies.booleans(),
+    },
+)
+GRIDS = strategies.sampled_from([{}, {}, {"grid": 1}, {"grid": 48}, {"speed": 1}, {"speed": 99}])
+
+
+@settings(max_examples=200)
+@given(
+    strategies.lists(strategies.lists(NOTES, min_size=1, max_size=20), min_size=1, max_size=3),
+    strategies.sampled_from([None, 0.5, 0.07, 3]),
+    strategies.none() | strategies.floats(0, 12),
+    OPTIONS,
+    GRIDS,
+)
+def test_any_notes_give_a_valid_song_and_a_true_report(parts, beat, loop_start, options, grid):
+    source = score(*parts, beat=beat, loop_start=loop_start)
+    song, report, lead, bass = arranged(source, **options, **grid)
+    assert loads(dumps(song)) == song
+    assert len(set(loop_rows(song, song.tunes[0]))) <= 1
+    assert len(report.kept) + sum(report.dropped.values()) == sum(map(len, parts))
+    assert [(k.row, k.pitch) for k in report.kept] == [(n.row, n.pitch) for n in lead + bass]

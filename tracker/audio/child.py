@@ -10,13 +10,14 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Event, Thread
 from typing import IO, cast
 
 from tracker.audio import messages
 from tracker.audio.messages import Command, send
 from tracker.audio.output import Output, Silence, SoundCard, devices
 from tracker.audio.playback import Playback
+from tracker.audio.seeking import Seeker
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.render import Renderer
 from tracker.errors import TrackerError
@@ -31,7 +32,11 @@ _GRACE_SECONDS = 1
 class Server:
     def __init__(self, output: Output, inbox: "SimpleQueue[Command | None]", pipe: IO[bytes]):
         self._output, self._inbox, self._pipe = output, inbox, pipe
-        self._playback = Playback(ThreadPoolExecutor(1).submit)
+        # Seeks run only while this is set: numpy lets go of the interpreter dozens of times a
+        # frame, and would wait for it each time.
+        self._not_rendering = Event()
+        self._not_rendering.set()
+        self._playback = Playback(ThreadPoolExecutor(1).submit, Seeker(self._not_rendering.wait))
         self._renderer = Renderer(output.rate)
         self._quiet_frames = _AWAKE_FRAMES
         self._dropouts = 0
@@ -66,7 +71,9 @@ class Server:
         return False
 
     def _play_frame(self) -> None:
+        self._not_rendering.clear()
         samples = self._renderer.render([self._playback.frame()])
+        self._not_rendering.set()
         self._dropouts += self._output.write(samples)
         self._quiet_frames += 1
         status = self._playback.status()

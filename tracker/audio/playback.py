@@ -11,13 +11,17 @@ from tracker.engine.mixer import Source
 from tracker.engine.sequencer import Frame
 from tracker.song.model import EMPTY_ROW, Effect, Row, Song
 
+# Finding a loop's first row again is dear, and only notes held from before it depend on that.
+# So it waits until there has been no edit for this long.
+CALM_FRAMES = 100
+
 
 class Prepared(NamedTuple):
     """The result of the slow work for one version of the song."""
 
     play: Play
     start: LiveSequencer  # at the row where playback starts, or at the top once it has
-    lap: LiveSequencer | None  # at the first row of the loop
+    lap: LiveSequencer | None  # at the first row of the loop; None keeps the old one
 
 
 Submit = Callable[[Callable[[], Prepared]], Future[Prepared]]
@@ -28,9 +32,9 @@ class Playback:
     a time, and the music runs on with the old tracks until the job is done.
     """
 
-    def __init__(self, submit: Submit) -> None:
+    def __init__(self, submit: Submit, seeker: Seeker) -> None:
         self._submit = submit
-        self._seeker = Seeker()
+        self._seeker = seeker
         self._job: Future[Prepared] | None = None
         self._outdated = False  # the song or the rows to play have changed since the last job
         self._song, self._tune = Song(), 0
@@ -39,6 +43,7 @@ class Playback:
         self._play: Play | None = None  # what the sequencer is playing
         self._wanted: Play | None = None  # what it will play as soon as the seek is done
         self._lap: LiveSequencer | None = None
+        self._calm_in = 0  # frames
         self._effect: int | None = None  # None while the effect channel holds a preview
         self._frames = self._requests = 0
         self._heard: Frame = ()
@@ -67,6 +72,7 @@ class Playback:
                     self._wanted, self._outdated = self._wanted._replace(loop=rows), True
                 elif self._play and self._play.loop:
                     self._play, self._outdated = self._play._replace(loop=rows), True
+                    self._lap = None
             case messages.Stop():
                 self._requests += 1
                 self._wanted = None
@@ -80,6 +86,8 @@ class Playback:
                 self._fire(effect, transpose)
 
     def frame(self) -> Frame:
+        self._outdated |= self._calm_in == 1 and self._lap is not None
+        self._calm_in = max(self._calm_in - 1, 0)
         self._collect()
         if self._play:
             self._steer(self._play)
@@ -122,6 +130,7 @@ class Playback:
             self._wanted = None if coming.one_row else Play()
             self._stop_music()
         self._song, self._tune, self._outdated = song, tune, True
+        self._calm_in = CALM_FRAMES
         self._sequencer.follow(song, tune if self._play else None)
 
     def _preview(self, preview: messages.Preview) -> None:
@@ -175,9 +184,10 @@ class Playback:
     def _preparation(self, play: Play) -> Callable[[], Prepared]:
         seeker, song, tune = self._seeker, self._song, self._tune
         row = play.row if self._wanted else 0
+        loop = None if self._lap and self._calm_in and not self._wanted else play.loop
 
         def prepare() -> Prepared:
-            lap = seeker.at(song, tune, play.loop.start) if play.loop else None
+            lap = seeker.at(song, tune, loop.start) if loop else None
             return Prepared(play, seeker.at(song, tune, row), lap)
 
         return prepare
@@ -185,6 +195,9 @@ class Playback:
     def _adopt(self, prepared: Prepared) -> None:
         if prepared.play is self._wanted:
             self._play, self._wanted, self._frames = self._wanted, None, 0
+            self._lap = None
             self._switch(prepared.start, self._tune)
         if prepared.play is self._play:
-            self._sequencer.tracks, self._lap = prepared.start.tracks, prepared.lap
+            self._lap = prepared.lap or self._lap
+            for sequencer in filter(None, (self._sequencer, self._lap)):
+                sequencer.tracks = prepared.start.tracks

@@ -1,5 +1,6 @@
 """The slow half of playback: flattening a tune and finding its state on any row."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack
@@ -34,9 +35,13 @@ class LiveSequencer(Sequencer):
 
 
 class Seeker:
-    """Remembers the state every few rows, for as long as edits leave the rows before it alone."""
+    """Remembers the state every few rows, for as long as edits leave the rows before it alone.
 
-    def __init__(self) -> None:
+    It calls `give_way` on every row, which may hold it up while something more urgent runs.
+    """
+
+    def __init__(self, give_way: Callable[[], object] = lambda: None) -> None:
+        self._give_way = give_way
         self._song = Song()
         self._tune = 0
         self._checkpoints: list[LiveSequencer] = []
@@ -46,20 +51,21 @@ class Seeker:
         if song is not self._song or tune != self._tune:
             self._load(song, tune)
         while len(self._checkpoints) <= row // _CHECKPOINT_ROWS:
-            sequencer = self._restore(len(self._checkpoints) - 1)
-            sequencer.seek(len(self._checkpoints) * _CHECKPOINT_ROWS)
-            self._checkpoints.append(sequencer)
-        sequencer = self._restore(row // _CHECKPOINT_ROWS)
-        sequencer.seek(row)
-        return sequencer
+            known = len(self._checkpoints)
+            self._checkpoints.append(self._run(known - 1, known * _CHECKPOINT_ROWS))
+        return self._run(row // _CHECKPOINT_ROWS, row)
 
-    def _restore(self, checkpoint: int) -> LiveSequencer:
+    def _run(self, checkpoint: int, row: int) -> LiveSequencer:
         sequencer = self._checkpoints[checkpoint].clone()
         sequencer.follow(self._song, self._tune)
         sequencer.tracks = self._checkpoints[0].tracks
+        for passed in range(checkpoint * _CHECKPOINT_ROWS, row):
+            self._give_way()
+            sequencer.seek(passed + 1)
         return sequencer
 
     def _load(self, song: Song, tune: int) -> None:
+        self._give_way()
         top = LiveSequencer(song, tune)
         valid = 0
         if (

@@ -1,6 +1,5 @@
 """tvctracker edit"""
 
-import os
 import sys
 from pathlib import Path
 
@@ -32,9 +31,6 @@ def edit(
       tvctracker my-tune.tvcsong
       tvctracker edit demo:first-light --layout hu
     """
-    # Textual waits this many milliseconds to tell Esc from Alt+key. Its own 100 feel slow.
-    os.environ.setdefault("ESCDELAY", "30")
-
     from tracker.ui import launch, settings
 
     chosen = settings.load_settings(settings_path or settings.default_path())

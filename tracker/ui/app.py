@@ -13,9 +13,10 @@ from tracker.ui.commands import entry, table
 from tracker.ui.cursor import Focus
 from tracker.ui.editor import Editor
 from tracker.ui.panels.bars import Header, Tabs
-from tracker.ui.panels.base import Panel
+from tracker.ui.panels.base import Acted, Panel
 from tracker.ui.panels.footer import Hints, Status
 from tracker.ui.panels.views import make_view
+from tracker.ui.terminal import key_name, recognise_alt_letters
 
 if TYPE_CHECKING:
     from tracker.ui.dialogs.base import Dialog
@@ -43,6 +44,7 @@ class EditorApp(App[None], inherit_bindings=False):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
+        recognise_alt_letters()
         self.editor = editor
         self.dialog: Dialog | None = None
         self.register_theme(_THEME)
@@ -68,7 +70,7 @@ class EditorApp(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key):
             await super().on_event(event)
             return
-        key = _key_name(event)
+        key = key_name(event)
         if self.dialog and self._quits(key):
             self.dialog.answered = True
             table.press(self.editor, key)
@@ -85,7 +87,7 @@ class EditorApp(App[None], inherit_bindings=False):
         await self.catch_up()
 
     async def catch_up(self) -> None:
-        """Do what the Editor is waiting for, and draw it."""
+        """Do what the Editor is waiting for, and draw it. Timers post Acted, to take turns."""
         editor = self.editor
         if self.dialog and self.dialog.answered:
             dialog, self.dialog = self.dialog, None
@@ -127,28 +129,21 @@ class EditorApp(App[None], inherit_bindings=False):
         editor = self.editor
         return (id(editor.song), editor.transport.row, editor.question, editor.for_clipboard)
 
-    async def _tick(self) -> None:
-        self.editor.poll()
+    def _tick(self) -> None:
+        self.editor.poll(take_results=not self.dialog)
         if self.dialog:  # the view behind it rests, as drawing through the dimming is slow
             self.dialog.poll()
         elif self._situation() != self._seen:
-            await self.catch_up()
+            self.post_message(Acted())
         else:
             for panel in self._panels:
                 if panel.live:
                     panel.redraw()
 
-    async def _take_midi(self) -> None:
+    def _take_midi(self) -> None:
         while self.editor.midi and self.editor.midi.notes:
             note = self.editor.midi.notes.popleft()
             if not self.dialog:
                 with self.editor.acting():
                     entry.play_note(self.editor, note)
-                await self.catch_up()
-
-
-def _key_name(event: events.Key) -> str:
-    """A printable key goes by its character. Alt+letter carries one too, but is not that key."""
-    if event.is_printable and event.character and event.character != " " and "+" not in event.key:
-        return event.character
-    return event.key
+                self.post_message(Acted())

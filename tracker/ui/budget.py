@@ -25,7 +25,7 @@ class Budget:
             self._song, self._due = song, monotonic() + PAUSE
             self.bytes_fresh = self.cost_fresh = False
         elif self._due is not None and monotonic() >= self._due:
-            self._job, self._due = Job(tasks.measure, song), None
+            self._job, self._due = Job(tasks.measure, song, idle=True), None
         elif self._job:
             try:
                 self._job.poll(self._take)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tracker.audio.client import AudioClient
 from tracker.engine.advice import loop_drift
+from tracker.engine.timing import loop_rows
 from tracker.errors import TrackerError
 from tracker.song.edits import steps
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
@@ -28,6 +29,9 @@ from tracker.ui.transport import Transport
 
 if TYPE_CHECKING:
     from tracker.ui.midi import MidiInput
+
+
+_INFO_SECONDS = 15  # then the hints come back; bad news stays until a key is pressed
 
 
 class Tone(Enum):
@@ -139,11 +143,14 @@ class Editor:
 
     def apply(self, label: str, song: Song, merge: bool = False) -> None:
         """Make an edit that can be undone. An invalid song is refused with a TrackerError."""
-        drifted = loop_drift(self.song, self.tune)
+        before = loop_rows(self.song, self.tune)
         self.document.history.commit(song, label, deepcopy(self.cursor), merge)
         self.settle()
-        if (drift := loop_drift(self.song, self.tune)) and drift != drifted:
-            self.say(f"{drift}. {self.keymap.label('pad_loops')} pads the shorter", Tone.WARNING)
+        loops = loop_rows(self.song, self.tune)
+        shown = self.cursor.focus is Focus.ORDERS  # that view has a warning of its own
+        if loops != before and not shown and loop_drift(self.song, self.tune):
+            offer = f"{self.keymap.label('pad_loops')} pads the shorter"
+            self.say(f"Loops of {loops[0]} and {loops[1]} rows drift apart; {offer}", Tone.WARNING)
 
     def settle(self) -> None:
         """Bring the cursor inside the song, and the sound up to date with both."""
@@ -197,18 +204,25 @@ class Editor:
             self.work.job.cancel()
         self.work = None
 
-    def poll(self) -> None:
-        """Catch up with the sound, the background jobs and the autosave."""
+    def poll(self, take_results: bool = True) -> None:
+        """Catch up with sound, jobs and autosave. A result must not change the song mid-dialog."""
         self.transport.poll()
         if self.transport.following and self.transport.row != self.cursor.music.row:
             self.cursor.music.row = self.transport.row or 0
             self.settle()
         for notice in self.transport.audio.take_notices():
             self.say(notice, Tone.WARNING, seconds=4)
+        message = self.message
+        if (
+            message
+            and message.tone is Tone.INFO
+            and monotonic() > message.keep_until + _INFO_SECONDS
+        ):
+            self.message = None
         self.budget.poll(self.song)
         try:
             self.autosave.poll(self.document)
-            if self.work:
+            if self.work and take_results:
                 self.work.job.poll(self.work.then)
         except (TrackerError, OSError) as error:
             self.say(str(error), Tone.ERROR, seconds=2)

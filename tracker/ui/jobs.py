@@ -29,9 +29,13 @@ class Failure(NamedTuple):
 
 
 class Job:
-    """Runs `task(*arguments, progress=...)` at low priority. A generator gives several results."""
+    """Runs `task(*arguments, progress=...)`. A generator gives several results.
 
-    def __init__(self, task: Callable[..., object], *arguments: object) -> None:
+    Every job yields the CPU to the sound and the screen; an `idle` one yields to other jobs too.
+    """
+
+    def __init__(self, task: Callable[..., object], *arguments: object, idle: bool = False) -> None:
+        self._niceness = 12 if idle else 3
         self.fraction: float | None = None
         self.finished = False
         self._answers: deque[Result | Failure | None] = deque()  # None is the end
@@ -55,7 +59,7 @@ class Job:
 
     def _run(self, request: object) -> None:
         try:
-            with _spawn() as child:
+            with _spawn(self._niceness) as child:
                 assert child.stdin and child.stdout
                 Thread(target=self._feed, args=[child.stdin, request], daemon=True).start()
                 for message in receive(child.stdout):
@@ -76,11 +80,11 @@ class Job:
             self._over.wait()
 
 
-def _spawn() -> "subprocess.Popen[bytes]":
+def _spawn(niceness: int) -> "subprocess.Popen[bytes]":
     home = str(Path(tracker.__file__).parent.parent)
     path = os.pathsep.join(filter(None, [home, os.environ.get("PYTHONPATH")]))
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "tracker.ui.worker"],
+        [sys.executable, "-P", "-m", "tracker.ui.worker", str(niceness)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -1,5 +1,6 @@
 """Starting the editor."""
 
+import signal
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,6 +31,7 @@ def run(path: Path | None, settings: Settings, layout: str | None, device: str |
         from tracker.ui.app import EditorApp
 
         app = EditorApp(editor)
+        signal.signal(signal.SIGTERM, lambda *_: app.exit(return_code=1))
         app.run()
     finally:
         editor.close()

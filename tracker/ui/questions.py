@@ -16,6 +16,7 @@ class Entry:
     value: str = ""
     help: str = ""
     choices: Sequence[str] = ()  # if there are any, the value is one of them
+    if_empty: str = ""  # shown in place of an empty value
 
     def whole(self, lowest: int, highest: int) -> int:
         text = self.value.strip()
@@ -61,6 +62,7 @@ class Form:
     # By the name of the command whose keys run it: a word for the hint line, and what to do.
     actions: Mapping[str, tuple[str, Callable[[], None]]] = field(default_factory=dict)
     closed: Callable[[], None] | None = None
+    ready: Callable[[], bool] = lambda: True  # accepting waits for this
 
 
 def prompt(title: str, entry: Entry, accept: Callable[[Entry], None]) -> Form:

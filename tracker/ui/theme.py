@@ -37,7 +37,7 @@ _GOLDEN_TURN = 0.381966
 @cache
 def pattern_colour(number: int) -> str:
     """Each is as far round the colour wheel from the earlier ones as it can be."""
-    lightness, saturation = ((0.68, 0.62), (0.76, 0.5), (0.58, 0.45))[number // 5 % 3]
+    lightness, saturation = ((0.68, 0.62), (0.76, 0.5), (0.63, 0.42))[number // 5 % 3]
     channels = hls_to_rgb((0.06 + number * _GOLDEN_TURN) % 1, lightness, saturation)
     return "#" + bytes(round(255 * channel) for channel in channels).hex()
 

@@ -14,7 +14,7 @@ _PROGRESS_INTERVAL = 0.1
 
 def main() -> None:
     if hasattr(os, "nice"):
-        os.nice(15)  # before the imports, which are most of a short job
+        os.nice(int(sys.argv[1]))  # before the imports, which are most of a short job
     import pickle
 
     from tracker.audio.messages import send

@@ -19,7 +19,7 @@ from tracker.ui.keymap import Group
 from tracker.ui.questions import Choice, Entry, Form, Menu, prompt
 
 BANKS = Group("Instruments, effects and tunes", Focus.BANKS)
-LISTS = Group("Their lists", Focus.LISTS)
+LISTS = Group("The list in those views", Focus.LISTS)
 
 
 class Bank(NamedTuple):
@@ -111,7 +111,7 @@ def rename(editor: Editor) -> None:
     editor.ask(Form(f"Rename the {bank.word}", [name, note], accept))
 
 
-@BANKS.command("alt+z", "The effect's length, speed, priority", Focus.EFFECTS)
+@BANKS.command("alt+z", "Effect length, speed and priority", Focus.EFFECTS)
 def effect_settings(editor: Editor) -> None:
     effect = EFFECTS.current(editor)
     rows = Entry("Rows", str(len(effect.rows)), f"1 to {MAX_PATTERN_ROWS}")

@@ -64,7 +64,7 @@ def interpolate(editor: Editor) -> None:
     editor.apply("interpolate", song)
 
 
-@BLOCKS.command("alt+w", "Give the notes the current instrument")
+@BLOCKS.command("alt+w", "Set the current instrument")
 def set_instrument(editor: Editor) -> None:
     number, selection = editor.cursor.instrument, editor.spot.selection
     song = selections.set_instrument(editor.song, editor.lanes, selection, number)

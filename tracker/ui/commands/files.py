@@ -123,8 +123,10 @@ def greet(editor: Editor, any_leftover: bool = False) -> None:
     """After opening: offer what a killed editor left of this song, or else of any song."""
     document = editor.document
     if document.is_demo:
-        play, new = editor.keymap.label("play_tune"), editor.keymap.label("new_file")
-        editor.say(f"This is a demo: {play} plays it, {new} starts a song of your own")
+        play, new, keys = map(editor.keymap.label, ("play_tune", "new_file", "show_help"))
+        editor.say(
+            f"A demo: {play} plays it, {new} starts a song of your own, {keys} shows the keys"
+        )
     for leftover in editor.autosave.leftovers():
         if any_leftover or (leftover.path, leftover.stem) == (document.path, document.stem):
             _offer(editor, leftover)
@@ -132,9 +134,11 @@ def greet(editor: Editor, any_leftover: bool = False) -> None:
 
 
 def _offer(editor: Editor, leftover: Leftover) -> None:
+    delete = Choice("Yes, delete it", partial(leftover.file.unlink, missing_ok=True))
+    confirm = Menu("Delete?", [CANCEL, delete], "The autosaved work will be gone for good.")
     choices = [
         Choice("Recover it", partial(unless_unsaved, editor, partial(_recover, editor, leftover))),
-        Choice("Delete it", partial(leftover.file.unlink, missing_ok=True)),
+        Choice("Delete it", partial(editor.ask, confirm)),
         Choice("Keep it for later", _nothing),
     ]
     text = f"Unsaved work on {leftover.path or leftover.stem} was autosaved at {_when(leftover)}."

@@ -35,23 +35,34 @@ class ImportTrial:
         part = "A part's number from the list; empty lets the importer choose"
         time = "Seconds, or M:SS; may be empty"
         entries = (
-            Entry("Lead", "", part),
-            Entry("Bass", "", part),
+            Entry("Lead", "", part, if_empty="auto"),
+            Entry("Bass", "", part, if_empty="auto"),
             Entry("Fill", "yes", "Put drums and other voices in the gaps", ("yes", "no")),
             Entry("Loop", "yes", "Loop the song, or let it end", ("yes", "no")),
-            Entry("Grid", "", "Rows a beat; empty finds it from the notes"),
-            Entry("Speed", "", "Instead of a grid: rows of this many frames, whatever the beat"),
+            Entry("Grid", "", "Rows a beat; empty finds it from the notes", if_empty="auto"),
+            Entry(
+                "Speed",
+                "",
+                "Instead of a grid: rows of this many frames, whatever the beat",
+                if_empty="auto",
+            ),
             Entry("Transpose", "0", "Semitones up or down"),
             Entry("Bass octave", "0", "Octaves up or down for the bass alone"),
-            Entry("Start", "", f"Begin here. {time}"),
-            Entry("End", "", f"Stop here. {time}"),
-            Entry("Subtune", "", "Which tune of a .sid file"),
-            Entry("Read", "", f"Read no more than this much. {time}"),
-            Entry("Call rate", "", "For siddump text: calls of the play routine a second"),
+            Entry("Start", "", f"Begin here. {time}", if_empty="0:00"),
+            Entry("End", "", f"Stop here. {time}", if_empty="the end"),
+            Entry("Subtune", "", "Which tune of a .sid file", if_empty="default"),
+            Entry("Read", "", f"Read no more than this much. {time}", if_empty="all"),
+            Entry(
+                "Call rate",
+                "",
+                "For siddump text: calls of the play routine a second",
+                if_empty="auto",
+            ),
             Entry("NTSC", "no", "The dump is of an NTSC tune", ("no", "yes")),
         )
         self._entries = {entry.label: entry for entry in entries}
         self._choices: _Choices | None = None
+        self._reading = ReadOptions()  # what `_source` was read with
         self._due: float | None = None
         self._job: Job | None = None
         self._source: tasks.Source | None = None
@@ -60,7 +71,14 @@ class ImportTrial:
         self._listening = False
         actions = {"play_tune": ("hear", self._listen), "stop": ("stop", self._stop)}
         self.form = Form(
-            f"Import {path.name}", entries, self._accept, "Accept", self._poll, actions, self._close
+            f"Import {path.name}",
+            entries,
+            self._accept,
+            "Accept",
+            self._poll,
+            actions,
+            self._close,
+            self._ready,
         )
 
     def _read_choices(self) -> _Choices:
@@ -90,8 +108,8 @@ class ImportTrial:
         choices = self._read_choices()
         if choices != self._choices:
             self._cancel()
-            if self._choices and choices[0] != self._choices[0]:
-                self._source = None
+            if choices[0] != self._reading:
+                self._source, self._reading = None, choices[0]
             self._due = monotonic() + _PAUSE * bool(self._choices)
             self._choices, self._result, self._problem = choices, None, ""
         return choices
@@ -101,7 +119,9 @@ class ImportTrial:
         try:
             choices = self._notice_changes()
         except TrackerError as error:
-            return "\n".join([str(error), *parts])
+            self._cancel()
+            self._choices, self._result, self._problem = None, None, str(error)
+            return "\n".join([self._problem, *parts])
         if self._due is not None and monotonic() >= self._due:
             self._job, self._due = Job(tasks.arrange, self._path, self._source, *choices), None
         try:
@@ -142,25 +162,19 @@ class ImportTrial:
         if self._listening:
             self._stop()
 
+    def _ready(self) -> bool:
+        return bool(self._result or self._problem)
+
     def _accept(self) -> None:
-        choices = self._notice_changes()
-        if self._problem:
+        if self._result is None:
             raise TrackerError(self._problem)
-        if self._result:
-            self._finish(self._result)
-        else:
-            task = (tasks.arrange, self._path, self._source, *choices)
-            self._editor.start_work("Importing", self._finish, *task)
+        unless_unsaved(self._editor, partial(self._open, self._result.song))
 
-    def _finish(self, answer: tasks.Source | tasks.Arrangement) -> None:
-        def start(song: Song) -> None:
-            document = Document(song, stem=self._path.stem)
-            document.saved = None
-            self._editor.open(document)
-            self._editor.say(f"Imported; {self._editor.keymap.label('save')} saves it as a song")
-
-        if isinstance(answer, tasks.Arrangement):
-            unless_unsaved(self._editor, partial(start, answer.song))
+    def _open(self, song: Song) -> None:
+        document = Document(song, stem=self._path.stem)
+        document.saved = None
+        self._editor.open(document)
+        self._editor.say(f"Imported; {self._editor.keymap.label('save')} saves it as a song")
 
 
 @IMPORTING.command("alt+shift+i", "Import MIDI, SID, MOD or a dump")

@@ -82,7 +82,7 @@ def delete_step(editor: Editor) -> None:
     store(editor, steps.delete(*current(editor), editor.cursor.step))
 
 
-@STEPS.command("alt+l", "Loop from this step, or hold the last")
+@STEPS.command("alt+l", "Loop from this step, or stop")
 def loop_step(editor: Editor) -> None:
     store(editor, steps.toggle_loop(current(editor)[1], editor.cursor.step))
 
@@ -92,7 +92,7 @@ def step_kind(editor: Editor) -> None:
     store(editor, steps.cycle_step(*current(editor), editor.cursor.step))
 
 
-@STEPS.command("alt+q", "Envelope from attack, decay, sustain", Focus.INSTRUMENTS)
+@STEPS.command("alt+q", "Envelope: attack, decay, sustain", Focus.INSTRUMENTS)
 def make_envelope(editor: Editor) -> None:
     longest = MAX_SEQUENCE_STEPS // 2
     attack = Entry("Attack", "0", "Frames to rise to the peak, at 50 a second")

@@ -49,7 +49,6 @@ def _start(editor: Editor, paths: list[Path], run: Callable[[], None]) -> None:
 @OUTPUT.command("alt+shift+e", "Export for the TVC, a game or MIDI")
 def export(editor: Editor) -> None:
     kinds, players = tuple(map(str, Format)), ("usual", *map(str, Player))
-    address = "; empty for the usual place"
     entries = (
         kind := Entry(
             "Format", "cas", "cas, tape and dsk load and play; asm and bin join a game", kinds
@@ -57,9 +56,13 @@ def export(editor: Editor) -> None:
         name := Entry("File", editor.document.stem, "Beside the song; the format adds its ending"),
         tunes := Entry("Tunes", "all", "A player starts with the current one", ("all", "current")),
         player := Entry("Player", "usual", "Usual: standalone if it loads, else none", players),
-        org := Entry("Org", "", f"Where the driver starts, like $4000{address}"),
-        data := Entry("Data", "", f"Puts the data in a file of its own{address}"),
-        ram := Entry("Variables", "", f"Where the driver's variables go{address}"),
+        org := Entry("Org", "", "Where the driver starts, like $4000", if_empty="anywhere"),
+        data := Entry(
+            "Data", "", "An address puts the data in a file of its own", if_empty="after the driver"
+        ),
+        ram := Entry(
+            "Variables", "", "The address of the driver's variables", if_empty="after the last byte"
+        ),
         symbols := Entry("Symbols", "no", "Also write the labels to a .sym file", ("no", "yes")),
         memory := Entry("Machine", "64", "Kilobytes of RAM to fit in", ("64", "32")),
         rom := Entry("ROM", "2.2", "2.2 leaves less room", ("2.2", "1.2")),

@@ -10,6 +10,7 @@ from tracker.ui import theme
 from tracker.ui.cursor import Focus, clamp
 from tracker.ui.dialogs.base import Dialog, Lines, TextBox, paragraph
 from tracker.ui.editor import Editor
+from tracker.ui.panels.base import Acted
 from tracker.ui.questions import Entry, Form
 from tracker.ui.text import Line, clip, spread, width_of
 from tracker.ui.theme import PANEL, ink
@@ -17,6 +18,7 @@ from tracker.ui.theme import PANEL, ink
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
 _TURNS = {"left": -1, "right": 1, "space": 1}
 _REPORT_INDENT = 9
+_RETYPED_LENGTH = 8  # a refused value this short is selected, as retyping beats mending it
 
 
 class FormDialog(Dialog):
@@ -26,6 +28,7 @@ class FormDialog(Dialog):
         super().__init__(editor, form.title)
         self._form = form
         self._index = 0
+        self._accepting = False
         self._note, self._note_start = "", 0
         self._fields = [self._field(entry) for entry in form.entries]
 
@@ -64,9 +67,10 @@ class FormDialog(Dialog):
     async def take(self, key: str) -> None:
         field, entry = self._fields[self._index], self._entry
         command = self.editor.keymap.find(key, Focus.PATTERNS)
+        self._accepting = False
         if key == "enter":
+            self._accepting = True
             self.poll()
-            self.answer(self._form.accept)
         elif key in _MOVES:
             self._move_to((self._index + _MOVES[key]) % len(self._fields))
         elif key in ("pageup", "pagedown"):
@@ -87,6 +91,12 @@ class FormDialog(Dialog):
         if self._form.note and (note := self._form.note()) != self._note:
             self._note = note
             self.redraw()
+        if self._accepting and self._form.ready():
+            self._accepting = False
+            self.answer(self._form.accept)
+            if self.problem and len(self._entry.value) <= _RETYPED_LENGTH:
+                self._move_to(self._index)
+            self.post_message(Acted())
 
     def closed(self) -> None:
         if self._form.closed:
@@ -132,7 +142,7 @@ class FormDialog(Dialog):
                 line = [Segment(f"◂ {clip(entry.value, width - 4)} ▸", ink(on=on, bold=True))]
             return [spread(width, line, on=on)]
 
-        return Lines(draw, "choice") if entry.choices else TextBox(entry.value)
+        return Lines(draw, "choice") if entry.choices else TextBox(entry.value, entry.if_empty)
 
     def _draw_note(self, width: int, height: int) -> list[Line]:
         lines = paragraph(self._note, width, theme.TEXT, _REPORT_INDENT)

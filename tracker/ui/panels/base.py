@@ -43,7 +43,7 @@ class Canvas(Widget):
 
 
 class Acted(Message):
-    """The mouse has changed the Editor."""
+    """Something other than a key has changed the Editor."""
 
 
 class Panel(Canvas):

@@ -19,21 +19,20 @@ _TONES = {Tone.INFO: theme.GOOD, Tone.WARNING: theme.WARNING, Tone.ERROR: theme.
 
 # Commands with a word for each, the most useful first. As many as fit are shown.
 _LIST = "new:new clone:clone rename:rename remove:remove shift_up:move"
+_PIANO = "octave_down,octave_up:octave previous_instrument,next_instrument:instrument"
 HINTS = {
-    Focus.PATTERNS: "play_or_stop:play toggle_edit:edit/jam other_track:track octave_up:octave"
-    " next_instrument:instrument play_loop:loop new_pattern:pattern"
-    " larger_step:step undo:undo save:save",
+    Focus.PATTERNS: f"play_or_stop:play toggle_edit:jam other_track:track {_PIANO} play_loop:loop"
+    " new_pattern:pattern smaller_step,larger_step:step undo:undo save:save",
     Focus.ORDERS: "new_pattern:new repeat_pattern:repeat clone_pattern:clone set_loop:loop"
-    " raise_order:transpose remove_order:remove order_earlier:move use_pattern:swap"
+    " raise_order,lower_order:transpose remove_order:remove order_earlier:move use_pattern:swap"
     " open_pattern:open",
     Focus.INSTRUMENT_LIST: f"next_part:edit {_LIST} make_envelope:envelope",
-    Focus.STEPS: "raise_step:raise edit_as_text:text loop_step:loop next_part:next"
+    Focus.STEPS: "raise_step,lower_step:change edit_as_text:text loop_step:loop next_part:next"
     " delete_step:delete insert_step:double step_kind:fixed/noise make_envelope:envelope",
     Focus.EFFECT_LIST: f"fire_listed:fire next_part:edit {_LIST} effect_settings:settings",
-    Focus.EFFECT_ROWS: "fire_listed:fire next_part:list effect_settings:settings octave_up:octave"
-    " next_instrument:instrument toggle_edit:edit/jam",
+    Focus.EFFECT_ROWS: f"fire_listed:fire next_part:list effect_settings:settings {_PIANO}",
     Focus.TUNE_LIST: f"next_part:settings play_tune:play {_LIST}",
-    Focus.SHEET: "increase:more decrease:less type_setting:type play_tune:play next_part:list",
+    Focus.SHEET: "decrease,increase:change type_setting:type play_tune:play next_part:list",
 }
 _SELECTION_HINTS = (
     "copy:copy cut:cut transpose_up:transpose play_loop:loop clear:clear"
@@ -111,18 +110,22 @@ class Hints(Panel):
             return [spread(width, progress, self._keys(width, "back:cancel"))]
         if words := self._about_cursor():
             return [[Segment(f" {clip(words, width - 1)}", ink(theme.MUTED))]]
-        always = self._keys(width, "palette:commands show_help:keys")
+        always = self._keys(width, "palette:menu show_help:keys")
         marked = editor.spot.marked and editor.cursor.focus in Focus.ROWS
         hints = _SELECTION_HINTS if marked else HINTS[editor.cursor.focus]
+        if editor.transport.playing:
+            hints = hints.replace("play_or_stop:play", "play_or_stop:stop")
+        if not editor.editing:
+            hints = hints.replace("toggle_edit:jam", "toggle_edit:edit")
         return [spread(width, self._keys(width - width_of(always), hints), always)]
 
     def _keys(self, width: int, hints: str) -> Line:
-        keymap = self.editor.keymap
-        pairs = (hint.split(":") for hint in hints.split())
-        return key_hints(
-            width,
-            ((keymap.label(name), word) for name, word in pairs if keymap.commands[name].keys),
-        )
+        keymap, pairs = self.editor.keymap, []
+        for hint in hints.split():
+            names, word = hint.split(":")
+            keys = [keymap.label(name) for name in names.split(",") if keymap.commands[name].keys]
+            pairs += [(" ".join(keys), word)] * bool(keys)
+        return key_hints(width, pairs)
 
     def _about_cursor(self) -> str:
         editor, spot = self.editor, self.editor.spot

@@ -174,7 +174,7 @@ class TrackGrid(Grid):
         label = _label(cell.block.name, cell.transpose, loops, self._lane_width - 18)
         if cell.offset < len(label) and room > 2:
             style = ink(colour, on) if cell.offset else block(colour)
-            line += [Segment(" ", ink(on=on)), Segment(fit(label[cell.offset], room - 1), style)]
+            line += [Segment(" ", ink(on=on)), Segment(clip(label[cell.offset], room - 1), style)]
         return spread(self._lane_width, line, on=on)
 
 

@@ -1,10 +1,12 @@
 """The order lists, and the patterns that they draw on."""
 
+from functools import lru_cache
+
 from rich.segment import Segment
 
 from tracker.engine.advice import loop_drift
 from tracker.song.edits import patterns
-from tracker.song.model import TRACK_NAMES
+from tracker.song.model import NOTE_OFF, TRACK_NAMES, Row
 from tracker.song.orders import format_order
 from tracker.ui import theme
 from tracker.ui.commands.orders import go_to_order
@@ -13,6 +15,23 @@ from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import pattern_colours
 from tracker.ui.text import Line, clip, counted, heading, list_line, window
 from tracker.ui.theme import ink
+
+_WITHOUT_CONTOUR = 30  # cells that an order's name and bar need
+_HEIGHTS = "▁▂▃▄▅▆"
+
+
+@lru_cache(maxsize=256)
+def _contour(rows: tuple[Row, ...], width: int) -> str:
+    """A pattern's notes in miniature, to tell it by."""
+    size = -(-len(rows) // width)
+    notes = [
+        next((row.note for row in rows[at : at + size] if row.note and row.note != NOTE_OFF), 0)
+        for at in range(0, len(rows), size)
+    ]
+    lowest = min(filter(None, notes), default=0)
+    span = max(notes) - lowest + 1
+    marks = (_HEIGHTS[(note - lowest) * len(_HEIGHTS) // span] if note else " " for note in notes)
+    return "".join(marks).ljust(width)
 
 
 class OrderList(Panel):
@@ -43,9 +62,12 @@ class OrderList(Panel):
                 on = theme.PLAY_ROW
             order, mark = orders[index], "↻" if index == lane.track.loop else "█"
             start = self._bar(lane.starts[index])
-            lines.append(
-                list_line(width, mark, format_order(order), start, on, colours[order.pattern])
-            )
+            colour, room = colours[order.pattern], max(width - _WITHOUT_CONTOUR, 0)
+            line = list_line(width - room, mark, format_order(order), f"{start:>6}", on, colour)
+            if room:
+                rows = editor.song.pattern_named[order.pattern].rows
+                line.insert(-1, Segment(_contour(rows, room), ink(theme.shade(colour, 0.8), on)))
+            lines.append(line)
         return lines
 
     def _bar(self, row: int) -> str:

@@ -122,7 +122,7 @@ class Overview(Panel):
                 continue
             order = lane.track.orders[index]
             lit = order.pattern == current
-            on = colours[order.pattern] if lit else theme.shade(colours[order.pattern], 0.72)
+            on = colours[order.pattern] if lit else theme.shade(colours[order.pattern], 0.8)
             edge = "↻" if index == lane.track.loop else "▏"
             label = fit(format_order(order) if cells > 4 else "", cells - 1)
             line.append(Segment(edge + label, ink(theme.BACKGROUND, on, lit)))

@@ -1,0 +1,165 @@
+"""The editor on a pseudo-terminal, playing an eight-minute song to a private PulseAudio sink.
+
+    python -m tests.benchmarks.editor [SONG] [--size 160x50] [--seconds 60]
+
+Needs Linux with pulseaudio, pulseaudio-utils and libasound2-plugins. CPU and memory count the
+editor, its audio process and its background jobs.
+"""
+
+import argparse
+import os
+import random
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+
+from tests.audio.cards import wait_for
+from tests.benchmarks.playback import eight_minute_song, null_sink
+from tests.ui.pseudo_terminal import editor_on_terminal
+from tracker.song.file import load, save
+
+F5, TAB, MUTE, RAISE = "\x1b[15~", "\t", "\x1bm", "\x1b[1;5A"
+KEYS_A_SECOND = 8
+SONG = "song.tvcsong"
+
+# The usual start, except that the count of dropouts is left in a file on the way out.
+COUNTING_DROPOUTS = """
+import pathlib, tracker.cli
+from tracker.ui.editor import Editor
+close = Editor.close
+def counting(editor):
+    pathlib.Path("dropouts").write_text(str(editor.transport.status.dropouts))
+    close(editor)
+Editor.close = counting
+tracker.cli.main()
+"""
+
+
+def painted(terminal, since, pattern):
+    """When the output after chunk `since` first matched."""
+    seen = b""
+    for when, data in terminal.output[since:]:
+        seen = seen[-200:] + data
+        if re.search(pattern, seen):
+            return when
+    return None
+
+
+def first_paint(folder, size):
+    start = time.monotonic()
+    with editor_on_terminal(folder, [SONG], size=size) as terminal:
+        return wait_for(lambda: painted(terminal, 0, rb"used \d")) - start
+
+
+def family(terminal):
+    editor = psutil.Process(terminal.process.pid)
+    return [editor, *editor.children()]
+
+
+def cpu_seconds(terminal):
+    """The editor's own, then that of all its children, ended ones included."""
+    editor, *children = family(terminal)
+    times = editor.cpu_times()
+    others = times.children_user + times.children_system
+    for child in children:
+        with suppress(psutil.Error):
+            others += sum(child.cpu_times()[:2])
+    return np.array([times.user + times.system, others])
+
+
+def megabytes(terminal):
+    total = 0
+    for process in family(terminal):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total / 1e6
+
+
+def measure(terminal, label, seconds, act):
+    cpu, start, memory = cpu_seconds(terminal), time.monotonic(), 0
+    while time.monotonic() < start + seconds:
+        act()
+        memory = max(memory, megabytes(terminal))
+    own, others = (cpu_seconds(terminal) - cpu) / (time.monotonic() - start)
+    print(
+        f"{label}: {own + others:.1%} of a core (editor {own:.1%}, its children {others:.1%}),"
+        f" {memory:.0f} MB"
+    )
+
+
+def summary(seconds):
+    median, p95 = 1000 * np.percentile(seconds, [50, 95])
+    return f"median {median:.0f} ms, p95 {p95:.0f} ms ({len(seconds)} keys)"
+
+
+def busy_editing(terminal, seconds):
+    """Notes in both tracks, with transposing in between. Each note moves the status line's row."""
+    chance, delays, row = random.Random(1), [], 0
+    terminal.type("\x1ba")  # to the first row, while the music plays on
+
+    def act():
+        nonlocal row
+        time.sleep(chance.uniform(0.5, 1.5) / KEYS_A_SECOND)
+        if chance.random() < 0.15:
+            terminal.type(chance.choice([TAB, RAISE + RAISE, "}", "{"]))
+            return
+        row, since, start = row + 1, len(terminal.output), time.monotonic()
+        terminal.type(chance.choice("zxcvbnmqwe"))
+        pattern = rb" row \x1b[^ ]*m%d " % row
+        delays.append(wait_for(lambda: painted(terminal, since, pattern)) - start)
+
+    measure(terminal, f"Playing, with {KEYS_A_SECOND} edits a second", seconds, act)
+    print(f"Key to paint: {summary(delays)}")
+
+
+def key_to_sound(terminal, loud):
+    """The song plays on with both tracks muted, so that the key's note can be told from it."""
+    terminal.type(MUTE + TAB + MUTE)
+    delays = []
+    for _ in range(20):
+        time.sleep(1 + random.random() / 20)
+        loud.clear()
+        start = time.monotonic()
+        terminal.type("n")
+        delays.append(wait_for(lambda: loud)[0] - start)
+    print(f"Key to sound: {summary(delays)}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("song", nargs="?", type=Path)
+    parser.add_argument("--size", default="160x50")
+    parser.add_argument("--seconds", type=float, default=60)
+    options = parser.parse_args()
+    size = tuple(map(int, options.size.split("x")))
+    print(f"Terminal {options.size}, load average {os.getloadavg()[0]:.1f}")
+    with TemporaryDirectory() as name, null_sink() as loud:
+        folder = Path(name)
+        save(load(options.song) if options.song else eight_minute_song(), folder / SONG)
+        print(
+            f"First paint: median {np.median([first_paint(folder, size) for _ in range(5)]):.2f} s"
+        )
+        start = ("-c", COUNTING_DROPOUTS)
+        with editor_on_terminal(folder, [SONG], size=size, start=start) as terminal:
+            opened = time.monotonic()
+            for what, pattern in (("bytes", r"\d (bytes|B) "), ("T-states", r"\d T[ -]")):
+                while not re.search(pattern, terminal.text.partition("\n")[0]):
+                    time.sleep(0.2)
+                print(f"Budget: {what} after {time.monotonic() - opened:.1f} s")
+            terminal.type(F5)
+            wait_for(lambda: loud)
+            measure(terminal, "Playing, following", options.seconds / 3, lambda: time.sleep(0.5))
+            busy_editing(terminal, options.seconds)
+            key_to_sound(terminal, loud)
+            terminal.type("\x11d")  # quit, and discard
+            terminal.process.wait(10)
+        print(f"Dropouts in all of this: {(folder / 'dropouts').read_text()}")
+
+
+if __name__ == "__main__":
+    main()

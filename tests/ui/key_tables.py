@@ -1,0 +1,34 @@
+"""Writes the tables of docs/keys.md from the commands: python -m tests.ui.key_tables"""
+
+from pathlib import Path
+
+from tracker.ui.commands.table import GROUPS
+from tracker.ui.keymap import key_label
+from tracker.ui.piano import LAYOUTS, diagram
+
+PAGE = Path(__file__).parents[2] / "docs" / "keys.md"
+MARK = "<!-- python -m tests.ui.key_tables writes the rest of this page. -->\n"
+
+
+def with_fresh_tables(page):
+    lines = [
+        "",
+        "## The piano",
+        "",
+        "The lower row starts at C of the current octave, and the upper",
+    ]
+    lines[-1] += " row an octave higher."
+    for code, layout in LAYOUTS.items():
+        rows = [*diagram(layout.upper), *diagram(layout.lower)]
+        lines += ["", f"{layout.name}, `{code}`; `{layout.off[0]}` is note off:", ""]
+        lines += ["```text", *rows, "```"]
+    for group in GROUPS:
+        lines += ["", f"## {group.title}", "", "| Keys | Does | Name |", "|---|---|---|"]
+        for command in group.commands:
+            keys = ", ".join(f"`{key_label(key)}`" for key in command.keys) or "palette"
+            lines.append(f"| {keys} | {command.title} | `{command.name}` |")
+    return page[: page.index(MARK)] + MARK + "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(with_fresh_tables(PAGE.read_text(encoding="utf-8")), encoding="utf-8")

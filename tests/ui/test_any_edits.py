@@ -1,0 +1,87 @@
+"""Random commands with random answers, on random songs, with every view drawn on the way."""
+
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.random_songs import random_song
+from tests.ui.driving import editing, open_editor
+from tracker.errors import TrackerError
+from tracker.song.file import file_text, save
+from tracker.song.reader import loads
+from tracker.song.writer import dumps
+from tracker.ui.commands import files, importing, output
+from tracker.ui.commands.table import GROUPS, press
+from tracker.ui.cursor import Focus
+from tracker.ui.questions import Form, Menu
+
+LEAVING_THE_SONG = {"find_structure", "choose_layout", "choose_midi_input", "palette", "show_help"}
+COMMANDS = [
+    command
+    for group in GROUPS
+    if group not in (files.FILES, importing.IMPORTING, output.OUTPUT)
+    for command in group.commands
+    if command.name not in LEAVING_THE_SONG
+]
+ANSWERS = ["1", "2", "3", "7", "16", "-5", "4.5", "256", "300", "", "a +1", 'ő "[x]\n#', "9 | 3 1"]
+PATH = Path("song.tvcsong")
+
+
+def act(editor, chance):
+    if chance.random() < 0.3:
+        press(editor, chance.choice("zxcqwe1023fugdsc."))
+    else:
+        here = [command for command in COMMANDS if editor.cursor.focus in command.where]
+        with editor.acting():
+            chance.choice(here).run(editor)
+    question, editor.question = editor.question, None
+    with editor.acting():
+        if isinstance(question, Menu) and question.choices:
+            chance.choice(question.choices).choose()
+        elif isinstance(question, Form):
+            for entry in question.entries:
+                if chance.random() < 0.7:
+                    entry.value = chance.choice(entry.choices or ANSWERS)
+            question.accept()
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_any_run_of_edits_fully_undone_gives_back_the_same_file(seed):
+    chance = random.Random(seed)
+    PATH.write_bytes(original := f"# by hand\n{dumps(random_song(seed))}\n\n".encode())
+    editor = open_editor()
+    for turn in range(400):
+        act(editor, chance)
+        if turn % 80 == 0:
+            assert loads(file_text(editor.song)) == editor.song
+    with suppress(TrackerError):
+        while editor.document.history.redo():
+            pass
+    last, undone = editor.song, 0
+    assert loads(file_text(last)) == last
+    with suppress(TrackerError):
+        while editor.document.history.undo():
+            undone += 1
+    editor.document.save(PATH.absolute())
+    assert undone > 10
+    assert PATH.read_bytes() == original
+    for _ in range(undone):
+        editor.document.history.redo()
+    assert editor.song is last
+
+
+@pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (160, 50)), (3, (30, 8))])
+async def test_every_panel_draws_whatever_the_edits_leave(seed, size):
+    chance = random.Random(seed)
+    save(random_song(seed), PATH)
+    async with editing(size=size) as user:
+        for focus in [*Focus] * 3:
+            user.editor.cursor.focus = focus
+            user.editor.settle()
+            for _ in range(8):
+                act(user.editor, chance)
+                await user.app.catch_up()
+            await user.pilot.pause(0)
+            assert {len(line) for line in user.screen.split("\n")} == {size[0]}

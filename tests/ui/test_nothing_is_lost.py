@@ -1,0 +1,104 @@
+import errno
+import os
+
+from tests.ui.driving import editing, open_editor
+from tracker.song.file import load
+from tracker.ui.commands.table import press
+
+
+def killed_while_editing(path):
+    editor = open_editor(path)
+    press(editor, "z")
+    editor.autosave.write(editor.document).result()
+    return editor.song
+
+
+async def test_undo_and_redo_go_back_to_where_the_edit_was():
+    async with editing() as user:
+        start = user.song
+        await user.type("=z f4 tab down f10 alt+c f3 alt+n")
+        end = user.song
+        await user.type("ctrl+z ctrl+z ctrl+z")
+        await user.sees("Undid: volume sequence", "Arpeggio")
+        await user.type("ctrl+z")
+        assert user.song is start
+        assert not user.editor.document.dirty
+        await user.type("ctrl+y " * 5)
+        assert (user.song, user.message) == (end, "There is nothing to redo")
+
+
+async def test_quitting_unsaved_work_asks_first(tmp_path):
+    async with editing() as user:
+        await user.type("=z ctrl+q")
+        await user.sees("has unsaved changes")
+        await user.type("=c")
+        assert not user.editor.quitting
+        await user.type("alt+z ctrl+q =s")
+        assert user.editor.quitting
+    assert load(tmp_path / "song.tvcsong") == user.song
+    assert not list(user.editor.autosave.folder.glob("*"))
+
+
+async def test_edits_are_autosaved_until_they_are_saved():
+    async with editing() as user:
+        await user.type("=z")
+        await user.until(lambda: list(user.editor.autosave.folder.glob("*.tvcsong")))
+        assert load(next(user.editor.autosave.folder.glob("*.tvcsong"))) == user.song
+        await user.type("ctrl+s")
+        await user.until(lambda: not list(user.editor.autosave.folder.glob("*")))
+
+
+async def test_recovery_is_offered_for_the_same_file(tmp_path):
+    lost = killed_while_editing("song.tvcsong")
+    assert open_editor("other.tvcsong").question is None
+    async with editing() as user:
+        await user.sees("Recover it")
+        await user.type("enter ctrl+s")
+        assert load(tmp_path / "song.tvcsong") == lost
+    assert open_editor().question is None
+
+
+async def test_recovery_survives_being_put_off_and_a_stray_key():
+    lost = killed_while_editing("song.tvcsong")
+    async with editing() as user:
+        await user.type("=dddz escape")
+    async with editing(None) as user:
+        await user.type("=r")
+        assert (user.song, user.editor.document.name) == (lost, "song.tvcsong")
+
+
+async def test_a_file_that_changed_on_disk_is_not_overwritten_unasked(tmp_path):
+    path = tmp_path / "song.tvcsong"
+    async with editing() as user:
+        await user.type("ctrl+s")
+        path.write_text(theirs := path.read_text() + "# theirs\n")
+        await user.type("=z ctrl+s")
+        await user.sees("Another program has changed")
+        assert path.read_text() == theirs
+        await user.type("=o")
+        assert load(path) == user.song
+
+
+async def test_a_failed_save_keeps_the_work_open_and_the_old_file(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "song.tvcsong"
+    async with editing() as user:
+        await user.type("ctrl+s")
+        old = path.read_bytes()
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full_disk)
+            await user.type("=z ctrl+q =s")
+            await user.sees("still open", "Save under another name")
+            assert not user.editor.quitting
+        assert path.read_bytes() == old
+        await user.type("=s =rescued enter")
+    assert load(tmp_path / "rescued.tvcsong") == user.song
+
+
+def test_an_editor_that_ends_unasked_leaves_its_work_behind():
+    editor = open_editor()
+    press(editor, "z")
+    editor.close()
+    assert open_editor().autosave.leftovers()[0].song() == editor.song

@@ -102,6 +102,11 @@ def test_a_slide_gives_its_two_ends():
     assert pitches(played([60] * 12 + slide + [65] * 14)) == [60, 65]
 
 
+def test_a_bend_from_the_attack_starts_on_the_struck_note():
+    bend = [63 + step / 6 for step in range(12)]
+    assert pitches(played(bend + [65] * 12)) == [63, 65]
+
+
 def test_an_arpeggio_may_move_inside_a_gate():
     found = notes(played(arpeggio(60, (0, 4, 7), 24) + arpeggio(65, (0, 4, 7), 24)))
     assert [(note.pitch, note.legato) for note in found] == [(60, False), (65, True)]
@@ -148,6 +153,12 @@ def test_notes_with_the_waveform_off_keep_their_pitch_and_are_reported():
     score = siddump.read(siddump_text([line([36]) + muted]).encode(), ReadOptions())
     assert [note.drum or note.pitch for note in score.parts[0].notes] == [36, 38]
     assert "no waveform" in score.warnings[0]
+
+
+def test_a_line_with_the_waveform_off_throughout_is_still_a_line():
+    roots = [36, 41, 43]
+    voice = [f for root in roots for f in played([root, 85, root, root], waves=(0, NOISE, 0))]
+    assert pitches(voice) == roots
 
 
 def test_the_envelope_follows_the_adsr():

@@ -15,7 +15,9 @@ _WAVERING_SECONDS = 0.25
 _SLIDE_SECONDS = 0.3  # a note reached sooner than this starts where the slide to it does
 _JUMP = 0.7  # semitones in one call
 _FLAT = 0.03
+_IN_TUNE = 0.3
 _WIDEST_VIBRATO = 2
+_WIDEST_BEND = 12
 _LONGEST_CYCLE = 8
 
 Cycle = tuple[int, ...]  # semitones from the note, one for each TVC frame
@@ -54,7 +56,9 @@ def tones(curve: Sequence[float], rate: float) -> list[Tone]:
     for stretch in _stretches(curve, rate):
         pitch = _root(stretch, found[-1] if found else None, round(curve[0]))
         cycle = _from_root([step - pitch for step in stretch.steps])
-        if not found:
+        if not found and _is_bend(curve, stretch, rate):
+            found += [Tone(0, round(curve[0])), Tone(stretch.start, pitch, cycle, exact=False)]
+        elif not found:
             found.append(Tone(0, pitch, cycle))
         elif pitch != found[-1].pitch or (cycle and found[-1].cycle not in ((), cycle)):
             start = left if stretch.start - left <= _SLIDE_SECONDS * rate else stretch.start
@@ -167,8 +171,19 @@ def _is_held(curve: Sequence[float], run: _Run, rate: float) -> bool:
         return run.calls >= _ATTACK_SECONDS * rate or max(values) - min(values) < _FLAT
     # A slide or a wide vibrato passes through semitones that are not notes.
     stays = Counter(values).most_common(1)[0][1] >= max(_ATTACK_SECONDS * rate, run.calls / 4)
-    in_tune = abs(sum(values) / len(values) - run.pitch) < 0.3
+    in_tune = abs(sum(values) / len(values) - run.pitch) < _IN_TUNE
     return in_tune and (stays or _turns(values) >= 2)
+
+
+def _is_bend(curve: Sequence[float], first: _Stretch, rate: float) -> bool:
+    """Whether the first held pitch is reached by an audible bend from another note."""
+    struck = round(curve[0])
+    return (
+        first.start >= _ATTACK_SECONDS * rate
+        and 0 < abs(first.pitch - struck) <= _WIDEST_BEND
+        and abs(curve[0] - struck) < _IN_TUNE
+        and not any(_jumps(curve, call) for call in range(1, first.start))
+    )
 
 
 def _wavering(curve: Sequence[float], start: int, end: int, rate: float) -> Iterator[_Stretch]:

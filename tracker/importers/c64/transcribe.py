@@ -11,7 +11,7 @@ from tracker.importers.c64.drums import find_drums
 from tracker.importers.c64.envelope import Envelope
 from tracker.importers.c64.recording import Recording, check_duration
 from tracker.importers.c64.sounds import Sound, Use, envelope_of, instrument_for, usual_cycles
-from tracker.importers.c64.strikes import MUTED, TONE, Strike, cut
+from tracker.importers.c64.strikes import HISS, MUTED, TONE, Strike, cut
 from tracker.importers.score import Drum, Note, Part, Score
 from tracker.song.model import Instrument
 from tracker.song.presets import PRESETS
@@ -22,6 +22,7 @@ _BLUR_SECONDS = 0.08  # a vague start or end this near to any voice's attack is 
 _RESTART_SECONDS = 0.09  # players silence a voice for up to this long before its next attack
 _DRUM_SECONDS = 0.12
 _KNOWN_CYCLES = 32
+_FEWEST_LINE_PITCHES = 3
 
 
 class _Piece(NamedTuple):
@@ -105,6 +106,7 @@ def _analyse(
 ) -> dict[Strike, list[_Piece]]:
     drums = find_drums(counts, rate)
     melodic = {each.adsr for each in counts if not drums[each] and TONE in each.kinds}
+    melodic |= _muted_lines(counts)
     pieces: dict[Strike, list[_Piece]] = {}
     families: dict[int, dict[Strike, int]] = defaultdict(dict)
     for strike, count in counts.items():
@@ -121,6 +123,15 @@ def _analyse(
     for family in families.values():
         pieces |= _pitched(family, rate, complete)
     return pieces
+
+
+def _muted_lines(strikes: Iterable[Strike]) -> set[int]:
+    """The envelopes that play a line of notes with no waveform but a tick of noise at most."""
+    pitches = defaultdict(set)
+    for strike in strikes:
+        if strike.kinds[0] == MUTED and strike.kinds.count(MUTED) > strike.kinds.count(HISS):
+            pitches[strike.adsr].add(round(strike.pitches[0]))
+    return {adsr for adsr, played in pitches.items() if len(played) >= _FEWEST_LINE_PITCHES}
 
 
 def _pitched(
@@ -165,7 +176,8 @@ def _curve(strike: Strike, envelope: Envelope, rate: float) -> _Curve:
     shortest = strike.kinds.index(wanted) + round(_RESTART_SECONDS * rate) + 1
     heard = round(min(len(strike.kinds), max(shortest, seconds * rate - strike.delay)))
     calls = [call for call in range(heard) if strike.kinds[call] == wanted]
-    pitches = [strike.pitches[call] for call in calls]
+    # With no waveform there is only the written pitch, and some dumps show no later one.
+    pitches = [strike.pitches[call if wanted == TONE else 0] for call in calls]
     return _Curve([call + strike.delay for call in calls], pitches, strike.delay + heard)
 
 

@@ -1,6 +1,6 @@
 """Fuzzes the MIDI reader, and the pipeline behind it, with atheris.
 
-python -m tests.fuzz.midi_import -max_total_time=180
+python -m tests.fuzz.midi_import reader|pipeline -max_total_time=180
 """
 
 import sys
@@ -17,6 +17,18 @@ def seeds():
     return [tiny_midi(), midi_file(loose), midi_file(marks, pedal + run(1, [20, 60, 120]))]
 
 
+def check_reader(data):
+    from tracker.errors import TrackerError
+    from tracker.importers import midi
+    from tracker.importers.score import ReadOptions
+
+    try:
+        score = midi.read(data, ReadOptions())
+    except TrackerError:
+        return
+    assert all(0 <= n.start <= n.end <= score.duration for p in score.parts for n in p.notes)
+
+
 def check(data):
     """Any bytes give a sound song that accounts for every note, or a refusal."""
     from tracker.errors import TrackerError
@@ -28,7 +40,7 @@ def check(data):
     from tracker.song.writer import dumps
 
     try:
-        song, report = arrange(midi.read(data, ReadOptions()))
+        song, report = arrange(midi.read(data, ReadOptions(seconds=20))  # keeps each run short)
     except InvalidSongError:
         raise
     except TrackerError:
@@ -45,10 +57,11 @@ def main():
         import tracker.importers.midi
         import tracker.importers.pipeline  # noqa: F401
 
+    target = {"reader": check_reader, "pipeline": check}[sys.argv[1]]
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(seeds()):
             Path(folder, str(number)).write_bytes(seed)
-        atheris.Setup([sys.argv[0], folder, "-timeout=30", "-max_len=1000", *sys.argv[1:]], check)
+        atheris.Setup([sys.argv[0], folder, "-timeout=30", "-max_len=1000", *sys.argv[2:]], target)
         atheris.Fuzz()
 
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from tracker.engine.timing import clock_text
 from tracker.errors import TrackerError
-from tracker.importers.score import Note, Score
+from tracker.importers.score import MAX_NOTES, Note, Score
 from tracker.song.limits import MAX_SECONDS
 
-MAX_NOTES = 250_000
 _LONGEST_FINAL_NOTE, _FINAL_NOTE = 20, 3  # seconds: when it is cut, and to what
 _EARLY = 0.03  # seconds by which a note may come before the start and still be its first
 

@@ -13,7 +13,7 @@ from tracker.errors import TrackerError
 from tracker.importers import midi_file
 from tracker.importers.midi_channel import MidiChannel
 from tracker.importers.midi_file import SYSEX, Event, Meta
-from tracker.importers.score import Part, ReadOptions, Score
+from tracker.importers.score import MAX_NOTES, Part, ReadOptions, Score
 from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
 
 _TEXT, _COPYRIGHT, _TRACK_NAME, _MARKER, _TEMPO, _TIME_SIGNATURE = 1, 2, 3, 6, 0x51, 0x58
@@ -42,6 +42,7 @@ def read(
     if options.seconds is not None and end > options.seconds:
         end = options.seconds
         events = [event for event in events if clock.seconds(event.tick) < end]
+    _check_note_count(events)
     channels = _perform(events, clock, end, progress)
     warnings = file.warnings[:_MOST_WARNINGS]
     last_sound = max((note.end for channel in channels for note in channel.notes), default=0)
@@ -108,6 +109,16 @@ class _Clock:
     def changes(self, end: float) -> tuple[tuple[float, float], ...]:
         marks = zip(self._ticks, self._times, strict=True)
         return tuple((tick / self.ticks_a_beat, time) for tick, time in marks if time < end)
+
+
+def _check_note_count(events: list[Event]) -> None:
+    messages = (event.message for event in events if not isinstance(event.message, Meta))
+    notes = sum(message.type == "note_on" and message.velocity > 0 for message in messages)
+    if notes > MAX_NOTES:
+        raise TrackerError(
+            f"it has {notes:,} notes; the limit is {MAX_NOTES:,}."
+            " Import the start of it with --seconds"
+        )
 
 
 def _perform(

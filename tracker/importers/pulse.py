@@ -121,11 +121,12 @@ def _metre(starts: Ints, pitches: Ints, lengths: Floats, row: float) -> tuple[in
 
     weights = np.bincount(starts, lengths)
     stress = weights - weights.mean()
+    evenness = (weights.mean() / 3) ** 2 + 1e-9  # so that slight differences are not stresses
 
     @cache
     def likeness(lag: int) -> float:
         notes = (roll[lag:] & roll[:-lag]).sum() / max(roll[lag:].sum(), 1)
-        stresses = (stress[lag:] * stress[:-lag]).sum() / max((stress[lag:] ** 2).sum(), 1e-9)
+        stresses = (stress[lag:] * stress[:-lag]).sum() / (stress[lag:] ** 2 + evenness).sum()
         return float(notes + np.clip(stresses, 0, 1) / 2)
 
     def merit(metre: tuple[int, int]) -> float:

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from tracker.song.model import Instrument
 
+MAX_NOTES = 250_000
+
 
 class Drum(StrEnum):
     """The values are the names of presets."""

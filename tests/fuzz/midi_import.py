@@ -40,7 +40,7 @@ def check(data):
     from tracker.song.writer import dumps
 
     try:
-        song, report = arrange(midi.read(data, ReadOptions(seconds=20))  # keeps each run short)
+        song, report = arrange(midi.read(data, ReadOptions(seconds=20)))  # keeps runs short
     except InvalidSongError:
         raise
     except TrackerError:

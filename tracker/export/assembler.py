@@ -148,32 +148,36 @@ def _parse(text: str) -> _Line:
 
 
 class _Symbols:
-    """Labels and EQUs. An EQU is worked out on first use, so it may refer forward."""
+    """Labels and EQUs.
+
+    An EQU may refer forward, but is then of use only below its own line: above it, two-pass
+    assemblers silently take the value of their first pass.
+    """
 
     def __init__(self) -> None:
         self.spellings: dict[str, str] = {}
         self._values: dict[str, int] = {}
-        self._equates: dict[str, _Expression] = {}
 
     def define(self, name: str, value: int | _Expression) -> None:
         key = name.lower()
         if key in self.spellings:
             raise TrackerError(f"the label {name!r} is already defined")
-        self.spellings[key] = name
         if isinstance(value, int):
             self._values[key] = value
-        else:
-            self._equates[key] = value
+        elif all(used.lower() in self._values for _, names in value for used in names):
+            self._values[key] = self.evaluate(value)
+        self.spellings[key] = name
+
+    def settle(self, name: str, expression: _Expression) -> None:
+        self._values[name.lower()] = self.evaluate(expression)
 
     def value(self, name: str) -> int:
         key = name.lower()
-        if key not in self._values:
-            if key not in self.spellings:
-                raise TrackerError(f"unknown label {name!r}")
-            if key not in self._equates:
-                raise TrackerError(f"{name!r} is defined in terms of itself")
-            self._values[key] = self.evaluate(self._equates.pop(key))
-        return self._values[key]
+        if key in self._values:
+            return self._values[key]
+        if key in self.spellings:
+            raise TrackerError(f"{name!r} refers forward, so it has no value here yet")
+        raise TrackerError(f"unknown label {name!r}")
 
     def evaluate(self, expression: _Expression) -> int:
         total = 0
@@ -221,7 +225,7 @@ class _Assembler:
         for number, offset, line in self._open_lines:
             self.line_number = number
             if line.label and line.directive == "EQU":
-                self.symbols.value(line.label)
+                self.symbols.settle(line.label, line.arguments[0])
             for part in line.parts:
                 if not isinstance(part, bytes):
                     field, expression = part

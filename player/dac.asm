@@ -9,6 +9,7 @@
 
 TvcPort3Copy: EQU $0B11
 TvcKeyRows: EQU 10
+TvcHeadStart: EQU 36            ; fetches: what leaving and entering the loop takes
 
 TvcOnPlayDac:
         LD B,A
@@ -37,8 +38,10 @@ TvcInterruptsKnown:
 ; While the sequencer runs, HL' = the bass's phase and DE' = the lead's.
 TvcDacFrame:
         OUT ($07),A
+        ADD HL,DE               ; a sample that is held long should look ahead a little
         PUSH HL
         EXX
+        ADD HL,DE
         POP DE
         EXX
         LD A,TvcHeadStart
@@ -102,7 +105,6 @@ TvcScanRow:
         DJNZ TvcScanRow
         CALL TvcEvenSample
         LD HL,TvcKeysUp
-        LD A,C
         CPL
         AND (HL)
         LD (HL),C
@@ -110,13 +112,13 @@ TvcScanRow:
         OR E
         JR NZ,TvcDacDone
         CALL TvcOddSample
+        CALL TvcEvenSample
         LD A,(TvcDacBase)
         LD B,A
         LD A,(TvcLeadLevel)
         LD C,A
 TvcLeadStepAt:
         LD DE,0
-        CALL TvcEvenSample
         EXX
         PUSH DE
 TvcBassStepAt:
@@ -278,5 +280,3 @@ TvcBassStride: EQU TvcBassStrideAt+1
 TvcLeadLevel: EQU TvcLeadLevelAt+1
 TvcBassLevel: EQU TvcBassLevelAt+1
 TvcDacBase: EQU TvcDacBaseAt+1  ; the other bits of port 06h
-TvcKeysUp: EQU TvcRunning       ; TvcFrame is idle here
-TvcHeadStart: EQU 40            ; fetches: the time that entering and leaving the loop takes

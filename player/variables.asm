@@ -17,3 +17,6 @@ TvcRunning: EQU TvcFramesLeft+1
 TvcHeard: EQU TvcRunning+1
 TvcRamEnd: EQU TvcHeard+1
 TvcRamSize: EQU TvcRamEnd-TvcRam
+  IF Dac
+TvcKeysUp: EQU TvcRunning       ; TvcPlayDac's, while TvcFrame is idle
+  ENDIF

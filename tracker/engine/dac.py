@@ -9,8 +9,9 @@ from tracker.song.limits import HIGHEST_NOTE
 from tracker.song.notes import note_hz
 
 SAMPLE_TSTATES = 113
-# Each frame starts with the sequencer's work, which lets out only every fourth sample.
-SLOW_SAMPLES = 16
+# Each frame starts with the sequencer's work, which lets a sample out only on these beats of the
+# loop. Each moves the phases on by STRIDE beats, and looks one more ahead.
+SLOW_BEATS = (*range(3, 52, 4), 58, 60, 63)
 STRIDE = 4
 PHASE_RANGE = 1 << 16
 

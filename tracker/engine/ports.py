@@ -12,11 +12,11 @@ from tracker.engine.sequencer import Frame
 # When the driver's three OUTs follow each other, in T-states.
 _TONE_TIMES = np.array([0, 42, 81])
 _TONE_PORTS = (machine.PORT_PITCH_LOW, machine.PORT_PITCH_HIGH, machine.PORT_VOLUME)
-# Which beats of the dac loop let out a sample, counted from the start of a frame.
-_DAC_SAMPLES = np.append(
-    np.arange(dac.SLOW_SAMPLES) * dac.STRIDE + dac.STRIDE - 1,
-    np.arange(dac.SLOW_SAMPLES * dac.STRIDE, FRAME_TSTATES // dac.SAMPLE_TSTATES + 1),
-)
+# The beats of a frame on which the dac stage lets a sample out, and the beat of each one's phase.
+_SLOW_PHASES = dac.STRIDE * (1 + np.arange(len(dac.SLOW_BEATS)))
+_LOOP_BEATS = np.arange(_SLOW_PHASES[-1] + 1, FRAME_TSTATES // dac.SAMPLE_TSTATES + 1)
+_DAC_SAMPLES = np.append(dac.SLOW_BEATS, _LOOP_BEATS)
+_DAC_PHASES = np.append(_SLOW_PHASES, _LOOP_BEATS)
 
 
 class PortWriter:
@@ -43,7 +43,7 @@ class PortWriter:
         ends = self._phases + np.cumsum(steps * (after - first), axis=0)
         phases = ends - steps * (after - first)
         self._phases = ends[-1] % dac.PHASE_RANGE
-        high = (phases[..., None] + steps[..., None] * _DAC_SAMPLES) >> 15 & 1
+        high = (phases[..., None] + steps[..., None] * _DAC_PHASES) >> 15 & 1
         values = (high * levels[..., None]).sum(axis=1) << machine.VOLUME_SHIFT
         times = (first + _DAC_SAMPLES) * dac.SAMPLE_TSTATES
         samples = _rows(times, np.array(machine.PORT_VOLUME), values)

@@ -1,8 +1,7 @@
 """The byte codes of a packed stream: one table behind the packer, the listing and the driver."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from enum import Enum
-from math import ceil
 from typing import NamedTuple
 
 from tracker.song.limits import HIGHEST_NOTE
@@ -10,11 +9,10 @@ from tracker.song.limits import HIGHEST_NOTE
 MAX_DURATION = 32
 MAX_REPLAY = 254  # events
 NEAR_REACH = 1024  # bytes back
+MAX_REACH = 4096
 
 _PAGE = 256
 _NEAR_PAGES = NEAR_REACH // _PAGE
-_MAX_FAR_REACH = 4 * NEAR_REACH
-_USUAL_SHRINKING = 2.5  # of a stream by packing
 
 
 class Kind(Enum):
@@ -79,11 +77,9 @@ def driver_note(note: int) -> int:
 class CodeTable:
     """Gives each kind only the codes that a song needs, and the rest to replays."""
 
-    def __init__(self, tokens: Collection[Token], hits: int) -> None:
+    def __init__(self, tokens: Iterable[Token], hits: int, far_reach: int) -> None:
         distinct = set(tokens)
-        expected = sum(token.size for token in tokens) / _USUAL_SHRINKING
-        self.far_reach = min(ceil(expected / NEAR_REACH) * NEAR_REACH, _MAX_FAR_REACH)
-        self._far_pages = self.far_reach // _PAGE
+        self._far_pages = far_reach // _PAGE
         notes = [token.note or 0 for token in distinct if token.kind is Kind.NOTE]
         self._top_note = max(notes, default=HIGHEST_NOTE)
         sizes = dict.fromkeys(_RANGES, 0) | {Kind.WAIT: 1, Kind.GO_TO: 1, Kind.HIT: hits}

@@ -43,6 +43,7 @@ class Piece(NamedTuple):
     end: int
     replay: Replay | None
     nesting: int
+    size: int
 
 
 def pack(
@@ -94,8 +95,9 @@ class _Search:
 
     def pieces(self) -> list[Piece]:
         self._arrive(len(self._tokens))
+        cost = self._cost
         return [
-            Piece(start, end, self._via[end][1], self._nesting[end])
+            Piece(start, end, self._via[end][1], self._nesting[end], cost[end] - cost[start])
             for start, end in sorted(self._next.items())
         ]
 

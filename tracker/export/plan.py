@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from itertools import accumulate
 
 from tracker.engine.flatten import FlatTrack
-from tracker.export.codes import CodeTable, Kind, Token
+from tracker.export.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
 from tracker.export.instruments import InstrumentBank, encode_instrument
 from tracker.export.packer import Limits, Piece, pack
 from tracker.export.reach import note_range
@@ -12,6 +12,8 @@ from tracker.export.streams import Stream, StreamWriter, effect_track, tune_trac
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 from tracker.song.model import Mix, Song
 from tracker.song.notes import clamp_note
+
+_MOST_TOKENS_TO_PACK_SMALL = 10_000
 
 
 @dataclass(frozen=True)
@@ -72,11 +74,8 @@ def plan_song(song: Song) -> Plan:
     streams = [stream for lead, bass in tunes for stream in _tune_streams(writer, lead, bass)]
     effect_streams = [writer.stream(effect) for effect in effects]
     tokens = [token for stream in streams for token in stream.tokens]
-    every_token = tokens + [token for stream in effect_streams for token in stream.tokens]
-    codes = CodeTable([*every_token, Token(Kind.END, 1)], hits=1 + len(bank.drums))
-    features = _features(song, bank, set(every_token), fractional)
-    # Bending notes takes time on every frame, which leaves less for entering replays.
-    limits = Limits(codes.near_events, codes.far_reach, chain=3 if features.bends else 4)
+    distinct = {*tokens, *(token for stream in effect_streams for token in stream.tokens)}
+    features = _features(song, bank, distinct, fractional)
 
     starts = accumulate((len(stream.tokens) for stream in streams), initial=0)
     places = [
@@ -84,6 +83,15 @@ def plan_song(song: Song) -> Plan:
         for start, stream in zip(starts, streams, strict=False)
     ]
     entries = [position for place in places for position in place if position is not None]
+    partners = _partners(tracks, streams)
+    # Bending notes takes time on every frame, which leaves less for entering replays.
+    chain = 3 if features.bends else 4
+    # A song that packs small needs no long reach, and has more codes for near replays instead.
+    for far_reach in (NEAR_REACH, MAX_REACH)[len(tokens) > _MOST_TOKENS_TO_PACK_SMALL :]:
+        codes = CodeTable([*distinct, Token(Kind.END, 1)], 1 + len(bank.drums), far_reach)
+        pieces = pack(tokens, entries, partners, Limits(codes.near_events, far_reach, chain))
+        if sum(piece.size for piece in pieces) <= far_reach:
+            break
     reach = note_range(song, tracks, effects)
     return Plan(
         song,
@@ -93,7 +101,7 @@ def plan_song(song: Song) -> Plan:
         range(clamp_note(reach[0]), clamp_note(reach[-1]) + 1),
         reach[0] < LOWEST_NOTE or reach[-1] > HIGHEST_NOTE,
         tokens,
-        pack(tokens, entries, _partners(tracks, streams), limits),
+        pieces,
         places,
         effect_streams,
     )

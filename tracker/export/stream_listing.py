@@ -24,7 +24,7 @@ class StreamLister:
     def __init__(self, plan: Plan, listing: Listing) -> None:
         self._plan, self._listing = plan, listing
         self._waiting: list[Token] = []  # settings, which share a line with their event
-        sizes = (p.replay.size if p.replay else plan.tokens[p.start].size for p in plan.pieces)
+        sizes = (piece.size for piece in plan.pieces)
         self._starts = [piece.start for piece in plan.pieces]
         self._offsets = dict(zip(self._starts, accumulate(sizes, initial=0), strict=False))
         self._rows = self._token_rows()
@@ -64,7 +64,7 @@ class StreamLister:
         assert piece.replay
         source, transpose, near = piece.replay
         events = sum(token.kind in EVENTS for token in self._plan.tokens[piece.start : piece.end])
-        distance = self._offsets[piece.start] + piece.replay.size - self._offsets[source]
+        distance = self._offsets[piece.start] + piece.size - self._offsets[source]
         (track, row), (source_track, source_row) = self._rows[piece.start], self._rows[source]
         origin = "" if source_track == track else f"{track_label(*divmod(source_track, 2))} "
         meaning = f"replay {events} from {origin}row {source_row}"

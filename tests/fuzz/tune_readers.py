@@ -79,7 +79,9 @@ def main():
     import atheris
 
     name = sys.argv[1]
-    with atheris.instrument_imports(include=["tracker"]):
+    # atheris keeps the result of every comparison, and this module compares all 64 KB on each call.
+    leaking = ["tracker.importers.c64.counters"]
+    with atheris.instrument_imports(include=["tracker"], exclude=leaking):
         import_module(f"tracker.importers.{'siddump' if name == 'registers' else name}")
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(seeds(name)):

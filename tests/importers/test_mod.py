@@ -159,6 +159,11 @@ def test_beats_are_a_walking_pace_whatever_the_speed(speed, rows_a_beat):
     assert len(read(mod_file(effects((0, 2, speed)))).beats) == 64 // rows_a_beat
 
 
+def test_a_short_first_pattern_is_a_pickup():
+    bars = read(mod_file(effects((3, 2, "D00")), NOTE, NOTE)).bars
+    assert bars[:3] == pytest.approx((0, 4 * ROW, 20 * ROW))
+
+
 def test_patterns_of_48_rows_are_in_three():
     assert read(mod_file(effects((47, 2, "D00")))).beats_a_bar == 3
 

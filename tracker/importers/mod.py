@@ -1,15 +1,15 @@
 """Reads a ProTracker module."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from math import inf, log2
-from statistics import median
+from math import inf
 
 from tracker.errors import TrackerError
 from tracker.importers.amiga import module as module_file
 from tracker.importers.amiga.channel import Channel, Heard
+from tracker.importers.amiga.metre import metre
 from tracker.importers.amiga.module import FULL_VOLUME, Module
 from tracker.importers.amiga.route import PlayedRow, Route, follow
 from tracker.importers.amiga.voicing import Voicing, voice
@@ -20,7 +20,6 @@ from tracker.song.presets import PRESET_GROUPS
 
 MAX_NOTES = 200_000
 
-_USUAL_BEAT_SECONDS = 0.5
 _DRUM_SECONDS = 0.15
 _CHORD_PRESETS = {preset.arpeggio.steps: preset for preset in PRESET_GROUPS["Chords"]}
 
@@ -54,7 +53,7 @@ def read(
         for number, heard in enumerate(channels, 1)
         if (notes := _notes(heard, voicings))
     )
-    beats, beats_a_bar = _beats(rows)
+    beats, bars, beats_a_bar = metre(rows)
     return Score(
         "MOD",
         module.title,
@@ -62,6 +61,7 @@ def read(
         parts,
         duration,
         beats=tuple(beat for beat in beats if beat < duration),
+        bars=bars,
         beats_a_bar=beats_a_bar,
         loop_start=loop_start,
         warnings=tuple(warnings),
@@ -164,22 +164,3 @@ def _arpeggio(chord: tuple[int, int]) -> model.Instrument:
 def _part_name(heard: list[Heard], voicings: dict[int, Voicing]) -> str:
     sounds = Counter(voicings[note.sample].sound.name for note in heard)
     return ", ".join(name for name, _ in sounds.most_common(3))
-
-
-def _beats(rows: Sequence[PlayedRow]) -> tuple[list[float], int]:
-    """The time of each beat and the beats in a bar. A module states neither."""
-    times = [row.time + n * row.tick * row.speed for row in rows for n in range(row.repeats)]
-    ends = [
-        row.number + 1
-        for row, after in zip(rows, [*rows[1:], rows[0]], strict=True)
-        if not after.number
-    ]
-    in_threes = bool(ends) and Counter(ends).most_common(1)[0][0] % 3 == 0
-    struck = Counter(row.number % 6 for row in rows for cell in row.cells if cell.period)
-    triplets = in_threes and struck[3] > (struck[2] + struck[4]) / 2 * 1.2
-    row_seconds = median(row.tick * row.speed for row in rows)
-    rows_a_beat = min(
-        (3, 6, 12, 24) if triplets else (1, 2, 4, 8, 16),
-        key=lambda count: abs(log2(count * row_seconds / _USUAL_BEAT_SECONDS)),
-    )
-    return times[::rows_a_beat], 3 if in_threes and not triplets else 4

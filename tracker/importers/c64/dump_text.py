@@ -10,6 +10,8 @@ from tracker.importers.c64.recording import MAX_CALLS, check_calls
 _HEAD_BYTES = 16_384
 _MAX_LINES = 4 * MAX_CALLS  # leaves room for blank lines and rules between the rows
 _PROGRESS_LINES = 4_096
+_HEADER_LINES = 100
+_SHORTEST_ROW = 60
 _LONGEST_LINE = 1_000
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # What DOS and a Windows shell's redirection add to plain text.
@@ -31,6 +33,8 @@ def rows(
     if max(data.count(b"\n"), data.count(b"\r")) > _MAX_LINES:
         raise TrackerError(f"the dump is longer than the limit of {_MAX_LINES:,} lines")
     lines = _unpadded(data).rstrip().splitlines()
+    # An estimate, so that far too long a dump is refused before it is parsed.
+    check_calls(sum(len(raw) > _SHORTEST_ROW and raw[:1] != b"+" for raw in lines) - _HEADER_LINES)
     count, tail = 0, ""
     for number, raw in enumerate(lines, 1):
         if progress and number % _PROGRESS_LINES == 0:

@@ -10,6 +10,8 @@ import argparse
 import os
 import random
 import re
+import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +28,7 @@ from tracker.song.file import load, save
 F5, TAB, MUTE, RAISE = "\x1b[15~", "\t", "\x1bm", "\x1b[1;5A"
 KEYS_A_SECOND = 8
 SONG = "song.tvcsong"
+COMPILED = ("tracker.ui.app", "tracker.audio.child", "tracker.export.proof")
 
 # The usual start, except that the count of dropouts is left in a file on the way out.
 COUNTING_DROPOUTS = """
@@ -140,6 +143,9 @@ def main():
     print(f"Terminal {options.size}, load average {os.getloadavg()[0]:.1f}")
     with TemporaryDirectory() as name, null_sink() as loud:
         folder = Path(name)
+        # Compiled once, as an installed package is.
+        os.environ |= {"PYTHONPYCACHEPREFIX": str(folder / "pyc"), "PYTHONDONTWRITEBYTECODE": ""}
+        subprocess.run([sys.executable, "-c", f"import {', '.join(COMPILED)}"], check=True)
         save(load(options.song) if options.song else eight_minute_song(), folder / SONG)
         print(
             f"First paint: median {np.median([first_paint(folder, size) for _ in range(5)]):.2f} s"

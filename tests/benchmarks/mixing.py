@@ -113,9 +113,8 @@ def print_purity():
     for name, each in sounds.items():
         shares = [on_note_share(s[STEADY], pair) for s, pair in zip(each, pairs, strict=True)]
         stray = np.median([buzz(s, pair) for s, pair in zip(each, pairs, strict=True)])
-        print(
-            f"{name}: {np.median(shares):.1%} on the notes, {min(shares):.1%} at worst; {stray:.1f} dB"
-        )
+        on_notes = f"{np.median(shares):.1%} on the notes, {min(shares):.1%} at worst"
+        print(f"{name}: {on_notes}; {stray:.1f} dB")
 
 
 def draw(path):

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -26,7 +27,7 @@ def test_port_values(note, pitch):
 
 def test_fine_pitch_never_goes_backwards():
     pitches = [port_pitch(pitch) for pitch in range(31 * 16, 108 * 16 + 1)]
-    assert max(before - after for before, after in zip(pitches, pitches[1:], strict=False)) <= 1
+    assert max(before - after for before, after in pairwise(pitches)) <= 1
 
 
 def test_a_sequence_loops_over_its_tail_or_holds():

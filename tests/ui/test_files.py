@@ -24,7 +24,7 @@ async def test_save_new_open_and_save_as(tmp_path):
         await user.type("alt+shift+s =sub enter =copy enter")
         assert load(tmp_path / "sub" / "copy.tvcsong") == user.song
         await user.type("=x alt+shift+s =../song enter")
-        await user.sees("exists already")
+        await user.sees("Replace?")
         await user.type("enter")
         assert load(tmp_path / "song.tvcsong") != user.song
 

@@ -79,6 +79,14 @@ async def test_a_file_that_changed_on_disk_is_not_overwritten_unasked(tmp_path):
         assert load(path) == user.song
 
 
+async def test_recovered_work_does_not_overwrite_a_newer_file_unasked(tmp_path):
+    killed_while_editing("song.tvcsong")
+    press(open_editor(), "ctrl+s")
+    async with editing() as user:
+        await user.type("=r ctrl+s")
+        await user.sees("Another program has changed")
+
+
 async def test_a_failed_save_keeps_the_work_open_and_the_old_file(tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -1,5 +1,7 @@
 """tvctracker edit"""
 
+import gc
+import os
 import sys
 from pathlib import Path
 
@@ -31,6 +33,9 @@ def edit(
       tvctracker my-tune.tvcsong
       tvctracker edit demo:first-light --layout hu
     """
+    gc.disable()  # until the first paint, which comes sooner for it
+    os.environ.setdefault("TEXTUAL_FPS", "200")  # a cap, and so how long a key waits for its paint
+
     from tracker.ui import launch, settings
 
     chosen = settings.load_settings(settings_path or settings.default_path())

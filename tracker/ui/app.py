@@ -1,10 +1,11 @@
 """The Textual app: keys go to the Editor or the open dialog, and the screen follows."""
 
+import gc
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App, ComposeResult
-from textual.containers import Container
 from textual.theme import Theme
 from textual.widget import Widget
 
@@ -13,7 +14,7 @@ from tracker.ui.commands import entry, table
 from tracker.ui.cursor import Focus
 from tracker.ui.editor import Editor
 from tracker.ui.panels.bars import Header, Tabs
-from tracker.ui.panels.base import Acted, Panel
+from tracker.ui.panels.base import Acted, Down, Panel
 from tracker.ui.panels.footer import Hints, Status
 from tracker.ui.panels.views import make_view
 from tracker.ui.terminal import key_name, recognise_alt_letters
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from tracker.ui.dialogs.base import Dialog
 
 TICK = 1 / 25  # seconds between looks at the sound and the background jobs
+_LIVE_INTERVAL = 0.06  # at least, between drawings of the scope and the playheads
 _MIDI_TICK = 1 / 100
 
 _THEME = Theme(
@@ -52,9 +54,10 @@ class EditorApp(App[None], inherit_bindings=False):
         self._bars = [Header(editor), Tabs(editor), Status(editor), Hints(editor)]
         self._view = editor.cursor.focus.view
         self._views: dict[Focus, Widget] = {self._view: make_view(editor, self._view)}
-        self._holder = Container(self._views[self._view], id="views")
+        self._holder = Down(self._views[self._view], id="views")
         self._panels: list[Panel] = []
         self._seen: tuple[object, ...] = ()
+        self._live_due = 0.0
 
     def compose(self) -> ComposeResult:
         yield from (*self._bars[:2], self._holder, *self._bars[2:])
@@ -62,8 +65,14 @@ class EditorApp(App[None], inherit_bindings=False):
     async def on_mount(self) -> None:
         self.set_interval(TICK, self._tick)
         self._midi_timer = self.set_interval(_MIDI_TICK, self._take_midi, pause=True)
-        self.call_after_refresh(self.editor.transport.audio.start)
+        self.call_after_refresh(self._after_first_paint)
         await self.catch_up()
+
+    def _after_first_paint(self) -> None:
+        self.editor.transport.audio.start()
+        if not gc.isenabled():
+            gc.freeze()  # what loading made is there to stay, and need never be searched again
+            gc.enable()
 
     async def on_event(self, event: events.Event) -> None:
         """Each key is dealt with in full before the next, whatever dialogs it opens or closes."""
@@ -105,7 +114,7 @@ class EditorApp(App[None], inherit_bindings=False):
         await self._show_view(editor.cursor.focus.view)
         for panel in self._panels:
             panel.redraw()
-        self._seen = self._situation()
+        self._seen, self._live_due = self._situation(), monotonic() + _LIVE_INTERVAL
         if editor.question and not self.dialog:
             from tracker.ui.dialogs import dialog_for  # not needed for the first paint
 
@@ -135,7 +144,8 @@ class EditorApp(App[None], inherit_bindings=False):
             self.dialog.poll()
         elif self._situation() != self._seen:
             self.post_message(Acted())
-        else:
+        elif monotonic() >= self._live_due:
+            self._live_due = monotonic() + _LIVE_INTERVAL
             for panel in self._panels:
                 if panel.live:
                     panel.redraw()

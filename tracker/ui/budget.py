@@ -32,6 +32,11 @@ class Budget:
             except TrackerError as error:
                 self.problem = str(error)
 
+    @property
+    def fraction(self) -> float | None:
+        """How far the Z80 run has come."""
+        return self._job.fraction if self._job else None
+
     def cancel(self) -> None:
         if self._job:
             self._job.cancel()

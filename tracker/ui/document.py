@@ -1,6 +1,7 @@
 """A song with its history and its file."""
 
 from pathlib import Path
+from zlib import crc32
 
 from tracker.errors import TrackerError
 from tracker.files import read_limited
@@ -23,7 +24,8 @@ class Document:
         self.stem = path.stem if path else stem
         self.is_demo = False
         self.saved: Song | None = song  # None for work that no file holds
-        self._on_disk = song.source.encode() if path and song.source else None
+        # What the file held when it was last read or written here.
+        self.checksum = crc32(song.source.encode()) if path and song.source else None
 
     @classmethod
     def open(cls, path: Path) -> "Document":
@@ -55,7 +57,7 @@ class Document:
         if self.path is None or not self.path.is_file():
             return False
         try:
-            return read_limited(self.path, MAX_FILE_BYTES) != self._on_disk
+            return crc32(read_limited(self.path, MAX_FILE_BYTES)) != self.checksum
         except TrackerError:
             return True
 
@@ -64,4 +66,4 @@ class Document:
             raise TrackerError(f"{path} is a bundled demo; save your copy somewhere else")
         file.save(self.song, path)
         self.path, self.stem, self.is_demo, self.saved = path, path.stem, False, self.song
-        self._on_disk = read_limited(path, MAX_FILE_BYTES)
+        self.checksum = crc32(read_limited(path, MAX_FILE_BYTES))

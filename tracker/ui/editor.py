@@ -72,6 +72,8 @@ class Editor:
         self.for_clipboard: str | None = None
         self.quitting = False
         self.budget = Budget()
+        self._tracks: list[TrackLane] = []
+        self._tracks_of = (0, 0)
         self.open(document)
 
     def open(self, document: Document) -> None:
@@ -110,7 +112,16 @@ class Editor:
 
     @property
     def tracks(self) -> list[TrackLane]:
-        return [TrackLane(self.song, track) for track in self.tune.tracks]
+        key = (id(self.song), self.cursor.tune)  # the lanes keep the song, and so its id, alive
+        if key != self._tracks_of:
+            self._tracks_of = key
+            self._tracks = [TrackLane(self.song, track) for track in self.tune.tracks]
+        return self._tracks
+
+    @property
+    def rows(self) -> int:
+        """The length of the tune."""
+        return max(lane.length for lane in self.tracks)
 
     @property
     def lanes(self) -> list[Lane]:
@@ -161,7 +172,7 @@ class Editor:
         cursor.step = clamp(
             cursor.step, 0, len(steps.KINDS[cursor.sequence].of(self.instrument).steps)
         )
-        cursor.music.row = clamp(cursor.music.row, 0, song.tune_rows(self.tune) - 1)
+        cursor.music.row = clamp(cursor.music.row, 0, self.rows - 1)
         rows = len(song.effects[cursor.effect].rows) if song.effects else 0
         cursor.effect_spot.row = clamp(cursor.effect_spot.row, 0, rows - 1)
         if cursor.focus is Focus.EFFECT_ROWS and not song.effects:

@@ -1,10 +1,12 @@
 """Starting the editor."""
 
 import signal
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 from tracker.audio.client import AudioClient
+from tracker.errors import TrackerError
 from tracker.song import demos
 from tracker.ui.commands import files, general, table
 from tracker.ui.document import Document
@@ -28,6 +30,8 @@ def run(path: Path | None, settings: Settings, layout: str | None, device: str |
     settings = replace(settings, layout=layout or settings.layout)
     editor = make_editor(path, settings, AudioClient(device or settings.device or None))
     try:
+        if not sys.stdin.isatty():
+            raise TrackerError("the editor needs a terminal; 'tvctracker --help' lists the rest")
         from tracker.ui.app import EditorApp
 
         app = EditorApp(editor)

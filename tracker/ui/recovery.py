@@ -32,6 +32,7 @@ class Leftover(NamedTuple):
     file: Path
     path: Path | None
     stem: str
+    checksum: int | None  # of the file that the work started from
     time: float
 
     def song(self) -> Song:
@@ -67,7 +68,7 @@ class Autosave:
             self.write(document)
 
     def write(self, document: Document) -> Future[None]:
-        place = json.dumps([document.path and str(document.path), document.stem])
+        place = json.dumps([document.path and str(document.path), document.stem, document.checksum])
         self._written, self._due = document.song, monotonic() + INTERVAL
         self._writing = self._writer.submit(self._write, f"{_HEADER}{place}\n", document.song)
         return self._writing
@@ -90,9 +91,12 @@ class Autosave:
         found = []
         for file in self.folder.glob(f"*{SUFFIX}"):
             with suppress(OSError, ValueError, TypeError), file.open("rb") as lines:
-                path, stem = json.loads(lines.readline(65536).removeprefix(_HEADER.encode()))
+                path, stem, checksum = json.loads(
+                    lines.readline(65536).removeprefix(_HEADER.encode())
+                )
                 if file != self._file:
-                    found.append(Leftover(file, path and Path(path), stem, file.stat().st_mtime))
+                    time = file.stat().st_mtime
+                    found.append(Leftover(file, path and Path(path), stem, checksum, time))
         return sorted(found, key=lambda leftover: -leftover.time)
 
     def _write(self, header: str, song: Song) -> None:

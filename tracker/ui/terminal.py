@@ -26,6 +26,8 @@ def recognise_alt_letters() -> None:
 
 def key_name(event: events.Key) -> str:
     """A printable key goes by its character. Alt+letter carries one too, but is not that key."""
+    if event.key == "shift+space":
+        return "space"
     if event.is_printable and event.character and event.character != " " and "+" not in event.key:
         return event.character
     return event.key

@@ -1,6 +1,7 @@
 """New, open, save, recover and quit. Nothing here drops unsaved work without asking."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -151,16 +152,13 @@ def _when(leftover: Leftover) -> str:
 
 def _recover(editor: Editor, leftover: Leftover) -> None:
     """Recovering is an edit of the file's song, so that undo shows what the file holds."""
-    song, path = leftover.song(), leftover.path
-    try:
-        unchanged = path and not (path.exists() and path.stat().st_mtime > leftover.time)
-        document = (
-            Document.open(path) if path and unchanged else Document(song, path, leftover.stem)
-        )
-    except TrackerError:
-        document = Document(song, path)
-    if document.song is song:
-        document.saved = None
+    song = leftover.song()
+    document = Document(song, leftover.path, leftover.stem)
+    document.saved = None
+    if leftover.path:
+        with suppress(TrackerError):
+            document = Document.open(leftover.path)
+    document.checksum = leftover.checksum
     editor.open(document)
     editor.apply("recover", song)
     if editor.autosave.write(document).exception() is None:

@@ -96,7 +96,7 @@ def other_track(editor: Editor) -> None:
 @MOTION.command("alt+g", "Go to a bar", Focus.TRACKS)
 def go_to_bar(editor: Editor) -> None:
     bar = editor.tune.bar
-    bars = max(1, -(-editor.song.tune_rows(editor.tune) // bar))
+    bars = max(1, -(-editor.rows // bar))
     entry = Entry("Bar", str(editor.spot.row // bar + 1), f"1 to {bars}")
     editor.ask(prompt("Go to", entry, lambda _: editor.go_to_row((entry.whole(1, bars) - 1) * bar)))
 

@@ -38,6 +38,8 @@ class Header(Panel):
         measures = budget.measures
         size = f"{measures.total:,}" if measures else "…"
         worst = f"{measures.worst:,}" if measures and measures.worst else "…"
+        if worst == "…" and budget.fraction:
+            worst = f"({budget.fraction:.0%}) …"
         over = measures.total - limit if measures and limit else 0
         colour = theme.BAD if over > 0 else theme.GOOD if budget.bytes_fresh else theme.MUTED
         unit = f" / {limit:,}" if limit else ""

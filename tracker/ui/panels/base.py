@@ -1,9 +1,14 @@
 """A widget that is a list of lines, of which it repaints only those that changed."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
+from rich.segment import Segment
 from textual import events
-from textual.geometry import Region
+from textual.color import Color
+from textual.containers import Horizontal, Vertical
+from textual.filter import Monochrome
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -11,6 +16,15 @@ from textual.widget import Widget
 from tracker.ui import theme
 from tracker.ui.editor import Editor
 from tracker.ui.text import Line
+
+_BACKGROUND = Color.parse(theme.BACKGROUND)
+_MONOCHROME = Monochrome()
+
+
+@lru_cache(maxsize=1024)
+def _strip(line: tuple[Segment, ...], width: int, ground: str) -> Strip:
+    """A strip remembers its terminal codes, so a line that only scrolled costs next to nothing."""
+    return Strip(line).adjust_cell_length(width, theme.ink(on=ground)).simplify()
 
 
 class Canvas(Widget):
@@ -20,7 +34,12 @@ class Canvas(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.auto_links = False
-        self._drawn: list[Line] = []
+        self._strips: list[Strip] = []
+
+    @property
+    def size(self) -> Size:
+        """The same as a widget's, without asking the compositor each time."""
+        return self.outer_size
 
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
@@ -29,17 +48,35 @@ class Canvas(Widget):
         width, height = self.size
         if not width or not height:
             return
-        before, self._drawn = self._drawn, self.draw(width, height)[:height]
-        changed = [y for y in range(height) if before[y : y + 1] != self._drawn[y : y + 1]]
+        lines = self.draw(width, height)[:height]
+        lines += [[]] * (height - len(lines))
+        strips = [_strip(tuple(line), width, self.ground) for line in lines]
+        before, self._strips = self._strips, strips
+        changed = [y for y in range(height) if y >= len(before) or before[y] is not strips[y]]
         if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+            self.refresh(Region(0, changed[0], width, changed[-1] + 1 - changed[0]))
 
-    def render_line(self, y: int) -> Strip:
-        line = self._drawn[y] if y < len(self._drawn) else []
-        return Strip(line).adjust_cell_length(self.size.width, theme.ink(on=self.ground))
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """A canvas has no border or padding, so the styling pass, which is slow, is left out."""
+        blank = _strip((), crop.right, self.ground)
+        strips = self._strips[crop.y : crop.bottom]
+        strips += [blank] * (crop.height - len(strips))
+        if self.app.no_color:
+            strips = [strip.apply_filter(_MONOCHROME, _BACKGROUND) for strip in strips]
+        return [
+            strip.crop_extend(crop.x, crop.right, theme.ink(on=self.ground)) for strip in strips
+        ]
 
     def on_resize(self) -> None:
         self.redraw()
+
+
+class Across(Horizontal):
+    BLANK = True  # its panels cover it, so it need not be styled
+
+
+class Down(Vertical):
+    BLANK = True
 
 
 class Acted(Message):

@@ -1,6 +1,6 @@
 """How one row of a pattern looks."""
 
-from functools import lru_cache
+from typing import NamedTuple
 
 from rich.segment import Segment
 
@@ -9,6 +9,7 @@ from tracker.song.model import NOTE_OFF, Row, Song
 from tracker.song.rows import row_fields
 from tracker.ui import theme
 from tracker.ui.cursor import STOPS, Stop
+from tracker.ui.text import Line
 from tracker.ui.theme import block, ink
 
 _FIELD_COLUMNS = {stop.field: stop.column for stop in reversed(STOPS)}
@@ -18,22 +19,27 @@ def pattern_colours(song: Song) -> dict[str, str]:
     return {each.name: theme.pattern_colour(at) for at, each in enumerate(song.patterns)}
 
 
-@lru_cache(maxsize=4096)
-def row_segments(
-    row: Row,
-    note_colour: str,
-    on: str,
-    dim: bool = False,
-    selected: tuple[Field, ...] = (),
-    cursor: Stop | None = None,
-) -> tuple[Segment, ...]:
+class RowLook(NamedTuple):
+    row: Row
+    number: int
+    note_colour: str
+    on: str
+    dim: bool
+    commented: bool
+    selected: tuple[Field, ...]
+    cursor: Stop | None
+
+
+def row_segments(look: RowLook) -> Line:
+    row, number, note_colour, on, dim, commented, selected, cursor = look
     colours = (
         theme.MUTED if row.note == NOTE_OFF else note_colour,
         theme.GOOD,
         theme.TEXT,
         theme.COMMAND,
     )
-    segments: list[Segment] = []
+    number_style = ink(theme.MUTED if cursor or commented else theme.DIM, on)
+    segments = [Segment(f"{number:3}{'#' if commented else ' '}", number_style)]
     for field, text in zip(Field, row_fields(row), strict=True):
         colour = theme.shade(colours[field], 0.55) if dim else colours[field]
         if text.startswith("."):
@@ -50,4 +56,4 @@ def row_segments(
             ]
         else:
             segments.append(Segment(text, style))
-    return tuple(Segment.simplify(segment for segment in segments if segment.text))
+    return list(Segment.simplify(segment for segment in segments if segment.text))

@@ -1,23 +1,27 @@
 """Rows on one time axis: the two tracks of a tune, or one effect."""
 
+from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
 
 from rich.segment import Segment
 
 from tracker.song.edits import patterns
 from tracker.song.edits.lanes import Cell, Lane
-from tracker.song.model import TRACK_NAMES
+from tracker.song.model import TRACK_NAMES, Song
 from tracker.song.orders import format_order
 from tracker.song.rows import format_speed
 from tracker.ui import theme
 from tracker.ui.cursor import STOPS, Focus, clamp
 from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
-from tracker.ui.panels.cells import pattern_colours, row_segments
+from tracker.ui.panels.cells import RowLook, pattern_colours, row_segments
 from tracker.ui.panels.roll import Roll
 from tracker.ui.text import Line, clip, counted, fit, heading, spread, width_of, window, wrap
 from tracker.ui.theme import block, ink
 
+_TIME = 5  # cells for the bar and beat
+_BEFORE_LABEL = 18
 _ROW_TEXT = 5  # cells from a lane's left edge to its note
 _WIDEST_LANE = 33
 _NARROWEST_ROLL = 24
@@ -25,7 +29,7 @@ _NARROWEST_ROLL = 24
 
 class Grid(Panel):
     focus_on = Focus.PATTERNS
-    margin_cells = 6
+    margin_cells = _TIME + 1
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -48,19 +52,13 @@ class Grid(Panel):
             return theme.EDIT_ROW if editor.editing else theme.JAM_ROW
         return theme.PLAY_ROW if row == playing else plain
 
-    def fields(self, lane: int, row: int, cell: Cell, colour: str, on: str, dim: bool) -> Line:
-        spot = self.editor.spot
+    def look(self, lane: int, row: int, cell: Cell, colour: str, on: str, dim: bool) -> RowLook:
+        spot, remarks = self.editor.spot, cell.block.remarks
         selected = spot.marked.fields(lane) if spot.marked and row in spot.marked.rows else ()
         here = (spot.row, spot.lane) == (row, lane) and self.editor.cursor.focus is self.focus_on
+        commented = bool(remarks) and any(remark.anchor == cell.offset for remark in remarks)
         cursor = STOPS[spot.stop] if here else None
-        commented = any(remark.anchor == cell.offset for remark in cell.block.remarks)
-        return [
-            Segment(
-                f"{cell.offset:3}{'#' if commented else ' '}",
-                ink(theme.MUTED if here or commented else theme.DIM, on),
-            ),
-            *row_segments(cell.sounding, colour, on, dim, selected, cursor),
-        ]
+        return RowLook(cell.sounding, cell.offset, colour, on, dim, commented, selected, cursor)
 
     def click(self, x: int, y: int) -> None:
         if y and self.editor.lanes:
@@ -90,6 +88,17 @@ class TrackGrid(Grid):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._roll = Roll()
+        self._drawn_state: object = None
+        self._counted: tuple[object, Counter[str]] = (None, Counter())
+
+    def redraw(self) -> None:
+        """Most of the music's rows go by out of sight while another place is being edited."""
+        editor, transport = self.editor, self.editor.transport
+        playing = transport.row if transport.row in self._rows else None
+        place = (editor.tracks, replace(editor.spot), editor.editing, self.size, self._held)
+        if (state := (place, playing, transport.looped, transport.muted)) != self._drawn_state:
+            self._drawn_state = state
+            super().redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
         editor = self.editor
@@ -103,30 +112,33 @@ class TrackGrid(Grid):
         for number, lane in enumerate(lanes):
             head += self._lane_head(number, lane)
         if roll_width:
-            self._roll.follow(editor.song, tune, roll_width)
+            self._roll.follow(lanes, roll_width)
             head += self._roll.head()
         lines = [spread(width, head, on=theme.PANEL)]
-        looped = editor.transport.looped or ()
-        for row in self.visible_rows(max(1, *(lane.length for lane in lanes)), height - 1):
+        looped, playing = editor.transport.looped or (), editor.transport.row
+        rows = self.visible_rows(max(editor.rows, 1), height - 1)
+        for row in rows:
             bar, within = divmod(row, tune.bar)
             beat, off_beat = divmod(within, tune.beat)
             plain = theme.BACKGROUND if off_beat else theme.BEAT if within else theme.BAR
-            on = self.row_ground(row, editor.transport.row, plain)
+            on = self.row_ground(row, playing, plain)
             time = "" if off_beat else f"{bar + 1}.{beat + 1}"
-            mark = "►" if row == editor.transport.row else "│" if row in looped else " "
+            time = time if len(time) <= _TIME else "" if within else str(bar + 1)[-_TIME:]
             line = [
+                Segment(time.rjust(_TIME), ink(theme.MUTED if within else theme.TEXT, on)),
                 Segment(
-                    time.rjust(self.margin_cells - 1)[1 - self.margin_cells :],
-                    ink(theme.MUTED if within else theme.TEXT, on),
+                    "►" if row == playing else "│" if row in looped else " ", ink(theme.GOOD, on)
                 ),
-                Segment(mark, ink(theme.GOOD, on)),
             ]
             for number, lane in enumerate(lanes):
                 line += self._lane_row(number, lane, row, on, colours)
-            lines.append(
-                spread(width, line + (self._roll.line(row, on) if roll_width else []), on=on)
-            )
+            lines.append(line + self._roll.line(row, on) if roll_width else line)
         return lines
+
+    def _uses(self, song: Song) -> Counter[str]:
+        if song.tunes is not self._counted[0]:
+            self._counted = (song.tunes, patterns.uses(song))
+        return self._counted[1]
 
     def _lane_head(self, number: int, lane: Lane) -> Line:
         editor = self.editor
@@ -138,7 +150,7 @@ class TrackGrid(Grid):
         if muted:
             right = [Segment(" muted ", ink(theme.BAD, on, True))]
         elif cell:
-            uses = patterns.uses(editor.song)[cell.block.name]
+            uses = self._uses(editor.song)[cell.block.name]
             right = [
                 Segment(
                     f" used {uses}\N{MULTIPLICATION SIGN} ",
@@ -165,17 +177,25 @@ class TrackGrid(Grid):
         last = cell.offset == len(cell.block.rows) - 1
         edge = "┏" if cell.offset == 0 else "┗" if last else "┃"
         dim = lap or number in self.editor.transport.muted
-        line = [
-            Segment("↻" if row == lane.loop_row else edge, ink(colour, on, True)),
-            *self.fields(number, row, cell, theme.SOURCES[number], on, dim),
-        ]
-        room = self._lane_width - width_of(line)
         loops = row - cell.offset == lane.loop_row
-        label = _label(cell.block.name, cell.transpose, loops, self._lane_width - 18)
-        if cell.offset < len(label) and room > 2:
-            style = ink(colour, on) if cell.offset else block(colour)
-            line += [Segment(" ", ink(on=on)), Segment(clip(label[cell.offset], room - 1), style)]
-        return spread(self._lane_width, line, on=on)
+        label = _label(cell.block.name, cell.transpose, loops, self._lane_width - _BEFORE_LABEL)
+        return _lane_line(
+            "↻" if row == lane.loop_row else edge,
+            self.look(number, row, cell, theme.SOURCES[number], on, dim),
+            label[cell.offset] if cell.offset < len(label) else "",
+            colour,
+            self._lane_width,
+        )
+
+
+@lru_cache(maxsize=2048)
+def _lane_line(edge: str, look: RowLook, label: str, colour: str, width: int) -> Line:
+    line = [Segment(edge, ink(colour, look.on, True)), *row_segments(look)]
+    if label:
+        style = ink(colour, look.on) if look.number else block(colour)
+        label = clip(label, width - width_of(line) - 1)
+        line += [Segment(" ", ink(on=look.on)), Segment(label, style)]
+    return spread(width, line, on=look.on)
 
 
 @lru_cache(maxsize=256)
@@ -210,7 +230,7 @@ class EffectGrid(Grid):
             on = self.row_ground(row, playing, theme.BACKGROUND if row % 4 else theme.BEAT)
             if cell := lane.cell(row):
                 line = [Segment("►" if row == playing else " ", ink(theme.GOOD, on))]
-                line += self.fields(0, row, cell, theme.EFFECT, on, dim=False)
+                line += row_segments(self.look(0, row, cell, theme.EFFECT, on, dim=False))
                 number = cell.written.instrument
                 name = "" if number is None else editor.song.instruments[number].name
                 line.append(

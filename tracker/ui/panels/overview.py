@@ -5,7 +5,7 @@ from itertools import groupby
 from rich.segment import Segment
 
 from tracker.song.edits.lanes import TrackLane
-from tracker.song.model import TRACK_NAMES, Song, Tune
+from tracker.song.model import TRACK_NAMES
 from tracker.song.orders import format_order
 from tracker.ui import theme
 from tracker.ui.editor import Editor
@@ -31,21 +31,22 @@ class Ribbon(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._drawn_for: tuple[Song, Tune, int] | None = None
+        self._drawn_for: object = None
         self._cells: Line = []
 
     def draw(self, width: int, height: int) -> list[Line]:
-        editor, last = self.editor, self._drawn_for
-        rows = max(editor.song.tune_rows(editor.tune), 1)
-        if not last or last[0] is not editor.song or last[1:] != (editor.tune, width):
-            self._drawn_for = (editor.song, editor.tune, width)
+        editor = self.editor
+        rows = max(editor.rows, 1)
+        shape = [(lane.track, lane.starts) for lane in editor.tracks]
+        if (wanted := (shape, list(editor.song.pattern_named), width)) != self._drawn_for:
+            self._drawn_for = wanted
             lead, bass = (self._colours(lane, rows, width) for lane in editor.tracks)
             self._cells = [Segment("▀", ink(*pair)) for pair in zip(lead, bass, strict=True)]
         cells = self._cells.copy()
         for row, colour in ((editor.transport.row, theme.GOOD), (editor.spot.row, theme.TEXT)):
             if row is not None:
                 cells[min(row * width // rows, width - 1)] = Segment("█", ink(colour))
-        return [list(Segment.simplify(cells))]
+        return [cells]
 
     def _colours(self, lane: TrackLane, rows: int, width: int) -> list[str]:
         colours = pattern_colours(self.editor.song)
@@ -57,7 +58,7 @@ class Ribbon(Panel):
         ]
 
     def click(self, x: int, y: int) -> None:
-        self.editor.go_to_row(x * self.editor.song.tune_rows(self.editor.tune) // self.size.width)
+        self.editor.go_to_row(x * self.editor.rows // self.size.width)
 
     drag = click
 
@@ -67,7 +68,7 @@ class Overview(Panel):
 
     def _shape(self) -> tuple[int, int, int]:
         """The tune's rows, the cells of one system, and the number of systems."""
-        rows = max(self.editor.song.tune_rows(self.editor.tune), 1)
+        rows = max(self.editor.rows, 1)
         return (
             rows,
             max(self.size.width - _MARGIN - 1, 1),

@@ -1,75 +1,86 @@
 """A piano roll beside the rows, where there is room: pitch runs across, and time down."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rich.segment import Segment
 
-from tracker.engine.flatten import FlatTrack, flatten_track
-from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
-from tracker.song.model import Song, Track, Tune
+from tracker.song.edits.lanes import TrackLane
+from tracker.song.limits import LOWEST_NOTE
+from tracker.song.model import NOTE_OFF, Pattern, Row
+from tracker.song.notes import clamp_note
 from tracker.ui import theme
 from tracker.ui.text import Line
 from tracker.ui.theme import ink
 
 _DRUM = 0  # in place of a note
 _DRUM_CELLS = 2
+_LOOK_BACK = 32  # rows in which to find the note that is still held
 _Mark = tuple[int, bool] | None  # a note, and whether it starts on this row
-
-
-class _Notes:
-    """What one track holds on each row."""
-
-    def __init__(self, song: Song, track: Track) -> None:
-        self.song, self.track = song, track
-        self._flat: FlatTrack = flatten_track(song, track)
-        self._marks: list[_Mark] = []
-        held: _Mark = None
-        for step in self._flat.steps:
-            note = step.note
-            if note is None and step.slide and LOWEST_NOTE < step.slide.target < HIGHEST_NOTE:
-                note = step.slide.target
-            if note is not None:
-                mark, held = (note, True), (note, False)
-                self._marks.append(mark)
-            elif step.attack is not None or step.off:
-                held = None
-                self._marks.append(None if step.off else (_DRUM, True))
-            else:
-                self._marks.append(held)
-        self.pitches = {mark[0] for mark in self._marks if mark} - {_DRUM}
-
-    def is_of(self, song: Song, track: Track) -> bool:
-        return (
-            track == self.track
-            and song.instruments is self.song.instruments
-            and all(
-                song.pattern_named[name] is self.song.pattern_named[name]
-                for name, _ in track.orders
-            )
-        )
-
-    def at(self, row: int) -> _Mark:
-        position = self._flat.position(row)
-        return None if position is None else self._marks[position]
 
 
 class Roll:
     """A cell is one semitone wide if the tune's range allows it."""
 
     def __init__(self) -> None:
-        self._tracks: dict[int, _Notes] = {}
+        self._lanes: Sequence[TrackLane] = ()
+        self._known: dict[int, tuple[_Mark, _Mark]] = {}  # by row
+        self._drums: list[bool] = []
+        self._pitches: dict[str, tuple[Pattern, set[int]]] = {}
         self._lowest, self._per_cell, self._width = 36, 1, 0
 
-    def follow(self, song: Song, tune: Tune, width: int) -> None:
-        for number, track in enumerate(tune.tracks):
-            if number not in self._tracks or not self._tracks[number].is_of(song, track):
-                self._tracks[number] = _Notes(song, track)
-        pitches = self._tracks[0].pitches | self._tracks[1].pitches or {60}
+    def follow(self, lanes: Sequence[TrackLane], width: int) -> None:
+        if lanes is self._lanes and width == self._width:
+            return
+        song = lanes[0].song
+        if (drums := [each.is_drum for each in song.instruments]) != self._drums:
+            self._drums, self._pitches = drums, {}
+        pitches = {
+            clamp_note(pitch + transpose)
+            for name, transpose in {order for lane in lanes for order in lane.track.orders}
+            for pitch in self._extremes(song.pattern_named[name])
+        } or {60}
         lowest, highest, cells = min(pitches), max(pitches), width - _DRUM_CELLS
-        self._width, self._per_cell = width, -(-(highest - lowest + 1) // cells)
+        self._lanes, self._width, self._known = lanes, width, {}
+        self._per_cell = -(-(highest - lowest + 1) // cells)
         shown = range(self._lowest, self._lowest + cells * self._per_cell)
         if lowest not in shown or highest not in shown:  # else it keeps still while notes are typed
             self._lowest = max((lowest + highest + 2 - len(shown)) // 2, LOWEST_NOTE)
+
+    def _extremes(self, pattern: Pattern) -> set[int]:
+        if self._pitches.get(pattern.name, (None,))[0] is not pattern:
+            notes = [
+                row.note
+                for row in pattern.rows
+                if row.note is not None and row.note != NOTE_OFF
+                if row.instrument is None or not self._drums[row.instrument]
+            ]
+            self._pitches[pattern.name] = (pattern, {min(notes), max(notes)} if notes else set())
+        return self._pitches[pattern.name][1]
+
+    def _marks(self, lane: TrackLane, rows: range) -> list[_Mark]:
+        marks: list[_Mark] = []
+        held: _Mark = None
+        drum = self._drums[0]
+        for cell in map(lane.cell, range(max(rows.start - _LOOK_BACK, 0), rows.stop)):
+            row = cell.sounding if cell else Row(NOTE_OFF)
+            drum = drum if row.instrument is None else self._drums[row.instrument]
+            if row.note is None:
+                marks.append(held)
+            elif row.note == NOTE_OFF or drum:
+                marks.append(None if row.note == NOTE_OFF else (_DRUM, True))
+                held = None
+            else:
+                marks.append((row.note, True))
+                held = (row.note, False)
+        return marks[-len(rows) :]
+
+    def _marks_at(self, row: int) -> tuple[_Mark, _Mark]:
+        if row not in self._known:
+            rows = range(row, row + _LOOK_BACK)
+            lead, bass = (self._marks(lane, rows) for lane in self._lanes)
+            self._known |= zip(rows, zip(lead, bass, strict=True), strict=True)
+        return self._known[row]
 
     def head(self) -> Line:
         text = [" "] * self._width
@@ -78,8 +89,7 @@ class Roll:
         return [Segment("".join(text), ink(theme.MUTED, theme.PANEL))]
 
     def line(self, row: int, on: str) -> Line:
-        marks = (self._tracks[0].at(row), self._tracks[1].at(row))
-        return _line(marks, self._lowest, self._per_cell, self._width, on)
+        return _line(self._marks_at(row), self._lowest, self._per_cell, self._width, on)
 
 
 def _octaves(lowest: int, per_cell: int, width: int) -> list[tuple[int, int]]:
@@ -99,7 +109,7 @@ def _line(marks: tuple[_Mark, _Mark], lowest: int, per_cell: int, width: int, on
             (note, starts), colour = mark, theme.SOURCES[track]
             if note == _DRUM:
                 cells[track] = Segment("•", ink(colour, on))
-            elif (x := _DRUM_CELLS + (note - lowest) // per_cell) < width:
+            elif _DRUM_CELLS <= (x := _DRUM_CELLS + (note - lowest) // per_cell) < width:
                 cells[x] = Segment(
                     "█" if starts else "┃", ink(colour if starts else theme.shade(colour, 0.7), on)
                 )

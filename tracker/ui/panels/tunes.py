@@ -66,7 +66,8 @@ class Report(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
         budget = self.editor.budget
         measures, fresh = budget.measures, budget.cost_fresh or budget.problem
-        lines = [heading(width, "Export", "" if fresh else "measuring…")]
+        done = f" {budget.fraction:.0%}" if budget.fraction else ""
+        lines = [heading(width, "Export", "" if fresh else f"measuring…{done}")]
         if budget.problem:
             return lines + _paragraph(budget.problem, width, theme.BAD)
         if measures:

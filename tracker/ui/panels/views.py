@@ -1,11 +1,11 @@
 """Which panels make up each view. app.tcss gives them their sizes."""
 
-from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from tracker.ui.commands import banks
 from tracker.ui.cursor import Focus
 from tracker.ui.editor import Editor
+from tracker.ui.panels.base import Across, Down
 from tracker.ui.panels.grid import EffectGrid, TrackGrid
 from tracker.ui.panels.lists import BankList, PianoMap
 from tracker.ui.panels.orders import DriftWarning, OrderList, PatternList
@@ -18,18 +18,18 @@ from tracker.ui.panels.tunes import Report, Sheet
 def make_view(editor: Editor, view: Focus) -> Widget:
     def side(*lists: banks.Bank, piano: bool = True, where: str = "left") -> Widget:
         panels = [*(BankList(editor, bank) for bank in lists), Scope(editor)]
-        return Vertical(*panels, *[PianoMap(editor)][:piano], classes=f"side {where}")
+        return Down(*panels, *[PianoMap(editor)][:piano], classes=f"side {where}")
 
     if view is Focus.PATTERNS:
         right = side(banks.INSTRUMENTS, banks.EFFECTS, where="right")
-        return Vertical(Ribbon(editor), Horizontal(TrackGrid(editor), right))
+        return Down(Ribbon(editor), Across(TrackGrid(editor), right))
     if view is Focus.ORDERS:
-        lists = Horizontal(OrderList(editor, 0), OrderList(editor, 1), PatternList(editor))
-        return Vertical(Overview(editor), lists, DriftWarning(editor))
+        lists = Across(OrderList(editor, 0), OrderList(editor, 1), PatternList(editor))
+        return Down(Overview(editor), lists, DriftWarning(editor))
     if view is Focus.INSTRUMENTS:
         sequences = (SequencePanel(editor, number) for number in range(3))
-        return Horizontal(side(banks.INSTRUMENTS), Vertical(*sequences))
+        return Across(side(banks.INSTRUMENTS), Down(*sequences))
     if view is Focus.EFFECTS:
-        effects = Vertical(BankList(editor, banks.EFFECTS), classes="side left")
-        return Horizontal(effects, EffectGrid(editor), side(banks.INSTRUMENTS, where="right"))
-    return Horizontal(side(banks.TUNES, piano=False), Vertical(Sheet(editor), Report(editor)))
+        effects = Down(BankList(editor, banks.EFFECTS), classes="side left")
+        return Across(effects, EffectGrid(editor), side(banks.INSTRUMENTS, where="right"))
+    return Across(side(banks.TUNES, piano=False), Down(Sheet(editor), Report(editor)))

@@ -3,9 +3,11 @@ import pytest
 from tests.ui.driving import editing
 from tracker.audio.messages import Fire, SetSong, Stop
 from tracker.engine.timing import bpm
+from tracker.export.build import build
 from tracker.song.file import load
 from tracker.song.model import Mix
 from tracker.song.rows import format_row
+from tracker.ui import budget
 from tracker.ui.launch import FIRST_DEMO
 
 
@@ -69,3 +71,24 @@ async def test_effects_are_taken_from_another_song_with_their_instruments():
             song.instruments[song.effects[0].rows[0].instrument] for song in (user.song, demo)
         )
         assert (mine.volume, mine.arpeggio) == (theirs.volume, theirs.arpeggio)
+
+
+async def test_the_plot_of_an_effect_follows_its_rows():
+    async with editing() as user:
+        await user.type("f9 alt+n enter")
+        await user.sees("silent, 0.32 s")
+        await user.type("=zq alt+z =2 enter")
+        await user.sees("0.08 s", " C-5         ▀▀▀▀▀▀▀▀ ", " C-4 ▄▄▄▄▄▄▄▄ ")
+
+
+async def test_a_tall_tunes_view_lists_each_tune_and_the_comments(monkeypatch):
+    monkeypatch.setattr(budget, "PAUSE", 0)
+    async with editing(size=(160, 50)) as user:
+        await user.type("f10 alt+n =Boss enter alt+x alt+r tab '=Level 8 only' enter")
+        size = build(user.song).sizes.tunes[1]
+        await user.sees("Level 8 only", f"dac    0:08 {size:6}")
+
+
+async def test_a_short_list_of_effects_leaves_its_room_to_the_instruments():
+    async with editing(FIRST_DEMO, size=(140, 40)) as user:
+        await user.sees(*(each.name for each in (*user.song.instruments, *user.song.effects)))

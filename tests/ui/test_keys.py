@@ -14,6 +14,8 @@ from tracker.song.file import load, save
 from tracker.song.model import Order, Pattern, Track
 from tracker.song.presets import new_song
 from tracker.ui.commands.table import GROUPS, press
+from tracker.ui.dialogs.base import Dialog
+from tracker.ui.panels.base import Canvas
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.settings import default_path, remember
 from tracker.ui.terminal import key_name, recognise_alt_letters
@@ -157,3 +159,11 @@ async def test_names_stay_text_in_every_view(size):
             assert [len(line) for line in user.screen.split("\n")] == [size[0]] * size[1]
         await user.type("escape ctrl+s")
     assert load(Path("song.tvcsong")) == song
+
+
+async def test_a_dialog_is_whole_when_it_is_first_painted(monkeypatch):
+    monkeypatch.setattr(Canvas, "on_resize", lambda _: None)  # which comes after that paint
+    monkeypatch.setattr(Dialog, "redraw", lambda _: None)
+    async with editing() as user:
+        await user.type("alt+shift+e")
+        await user.sees("▸Format", "Enter Export")

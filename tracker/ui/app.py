@@ -112,9 +112,10 @@ class EditorApp(App[None], inherit_bindings=False):
         if editor.midi:
             self._midi_timer.resume()
         await self._show_view(editor.cursor.focus.view)
-        for panel in self._panels:
-            panel.redraw()
-        self._seen, self._live_due = self._situation(), monotonic() + _LIVE_INTERVAL
+        if not self.dialog:  # the view behind one rests, as drawing through the dimming is slow
+            for panel in self._panels:
+                panel.redraw()
+            self._seen, self._live_due = self._situation(), monotonic() + _LIVE_INTERVAL
         if editor.question and not self.dialog:
             from tracker.ui.dialogs import dialog_for  # not needed for the first paint
 
@@ -140,7 +141,7 @@ class EditorApp(App[None], inherit_bindings=False):
 
     def _tick(self) -> None:
         self.editor.poll(take_results=not self.dialog)
-        if self.dialog:  # the view behind it rests, as drawing through the dimming is slow
+        if self.dialog:
             self.dialog.poll()
         elif self._situation() != self._seen:
             self.post_message(Acted())

@@ -25,6 +25,7 @@ from tracker.ui.piano import LAYOUTS, Layout
 from tracker.ui.questions import Question
 from tracker.ui.recovery import Autosave
 from tracker.ui.settings import Settings
+from tracker.ui.text import sentence
 from tracker.ui.transport import Transport
 
 if TYPE_CHECKING:
@@ -187,7 +188,7 @@ class Editor:
         self.settle()
 
     def say(self, text: str, tone: Tone = Tone.INFO, seconds: float = 0) -> None:
-        self.message = Message(text[:1].upper() + text[1:], tone, monotonic() + seconds)
+        self.message = Message(sentence(text), tone, monotonic() + seconds)
 
     def ask(self, question: Question) -> None:
         self.question = question

@@ -15,9 +15,17 @@ from tracker.song.model import Song
 Progress = Callable[[int, int], None]
 
 
+class TuneMeasures(NamedTuple):
+    name: str
+    mix: str
+    seconds: float
+    size: int
+
+
 class Measures(NamedTuple):
     total: int
     parts: tuple[tuple[str, int], ...]
+    tunes: tuple[TuneMeasures, ...]
     ram: int
     warnings: tuple[str, ...]
     mean: int | None = None  # T-states a frame
@@ -27,7 +35,8 @@ class Measures(NamedTuple):
 def measure(song: Song, progress: Progress) -> Iterator[Measures]:
     """The sizes first, then again with the cost once the slower Z80 run has ended."""
     from tracker.engine.advice import warnings
-    from tracker.engine.timing import check_duration
+    from tracker.engine.machine import FRAME_HZ
+    from tracker.engine.timing import check_duration, tune_frames
     from tracker.export.build import build
 
     check_duration(song)
@@ -40,7 +49,11 @@ def measure(song: Song, progress: Progress) -> Iterator[Measures]:
         ("tunes", sum(sizes.tunes)),
         ("effects", sizes.effects),
     )
-    measures = Measures(sizes.total, parts, sizes.ram, tuple(warnings(song)))
+    tunes = tuple(
+        TuneMeasures(tune.name, tune.mix, tune_frames(song, tune) / FRAME_HZ, size)
+        for tune, size in zip(song.tunes, sizes.tunes, strict=True)
+    )
+    measures = Measures(sizes.total, parts, tunes, sizes.ram, tuple(warnings(song)))
     yield measures
 
     from tracker.export.proof import prove

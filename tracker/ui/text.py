@@ -11,6 +11,7 @@ from tracker.ui.theme import ink
 
 Line = list[Segment]
 LINE_BREAK = "↵"
+EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
 def plain(text: str) -> str:
@@ -40,6 +41,17 @@ def wrap(text: str, width: int, indent: int = 0) -> list[str]:
         )
         or [""]
     ]
+
+
+def sentence(text: str) -> str:
+    """An error's message, which starts in lower case, as the screen shows it."""
+    return text[:1].upper() + text[1:]
+
+
+def paragraph(
+    text: str, width: int, colour: str = theme.TEXT, on: str = theme.BACKGROUND, indent: int = 0
+) -> list[Line]:
+    return [[Segment(f" {line}", ink(colour, on))] for line in wrap(text, width - 2, indent)]
 
 
 def width_of(line: Iterable[Segment]) -> int:

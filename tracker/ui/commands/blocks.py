@@ -8,6 +8,7 @@ from tracker.song.model import NOTE_OFF
 from tracker.ui.cursor import Focus
 from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
+from tracker.ui.text import counted
 
 BLOCKS = Group("The selection", Focus.ROWS)
 
@@ -16,7 +17,7 @@ BLOCKS = Group("The selection", Focus.ROWS)
 def copy(editor: Editor) -> None:
     selection = editor.spot.selection
     editor.clip = selections.copy(editor.lanes, selection)
-    editor.say(f"Copied {len(selection.rows)} row{'s' * (len(selection.rows) > 1)}")
+    editor.say(f"Copied {counted(len(selection.rows), 'row')}")
 
 
 @BLOCKS.command("ctrl+x", "Cut")

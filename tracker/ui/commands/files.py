@@ -124,9 +124,10 @@ def greet(editor: Editor, any_leftover: bool = False) -> None:
     """After opening: offer what a killed editor left of this song, or else of any song."""
     document = editor.document
     if document.is_demo:
-        play, new, keys = map(editor.keymap.label, ("play_tune", "new_file", "show_help"))
+        names = ("play_tune", "new_file", "show_help", "quit_editor")
+        play, new, keys, leave = map(editor.keymap.label, names)
         editor.say(
-            f"A demo: {play} plays it, {new} starts a song of your own, {keys} shows the keys"
+            f"A demo: {play} plays it, {new} starts a song, {keys} shows the keys, {leave} quits"
         )
     for leftover in editor.autosave.leftovers():
         if any_leftover or (leftover.path, leftover.stem) == (document.path, document.stem):

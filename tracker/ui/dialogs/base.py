@@ -12,8 +12,8 @@ from tracker.errors import TrackerError
 from tracker.ui import theme
 from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Acted, Canvas
-from tracker.ui.text import LINE_BREAK, Line, clip, key_hints, plain, spread, wrap
-from tracker.ui.theme import PANEL, block, ink
+from tracker.ui.text import LINE_BREAK, Line, clip, key_hints, paragraph, plain, sentence, spread
+from tracker.ui.theme import PANEL, block
 
 _EDITING_ACTIONS = {each.key: each.action for each in Binding.make_bindings(Input.BINDINGS)}
 
@@ -43,26 +43,17 @@ class TextBox(Input):
 
 
 class Lines(Canvas):
-    """Shows what a function draws. Without a height in the style sheet it is as tall as that."""
+    """Shows what a function draws."""
 
     ground = PANEL
 
-    def __init__(
-        self, draw: Callable[[int, int], list[Line]], name: str, grows: bool = True
-    ) -> None:
+    def __init__(self, draw: Callable[[int, int], list[Line]], name: str) -> None:
         super().__init__()
-        self._draw, self._grows = draw, grows
+        self._draw = draw
         self.add_class(name)
 
     def draw(self, width: int, height: int) -> list[Line]:
         return self._draw(width, height)
-
-    def redraw(self) -> None:
-        if self._grows and self.size.width:
-            height = max(len(self.draw(*self.size)), 1)
-            if height != self.size.height:
-                self.styles.height = height
-        super().redraw()
 
 
 class Dialog(ModalScreen[None]):
@@ -116,14 +107,10 @@ class Dialog(ModalScreen[None]):
     def hint_bar(self) -> Lines:
         def draw(width: int, height: int) -> list[Line]:
             hints = key_hints(width, [*self.hints(), ("Esc", "close")], theme.BAR)
-            problem = paragraph(self.problem[:1].upper() + self.problem[1:], width, theme.BAD)
+            problem = paragraph(sentence(self.problem), width, theme.BAD, PANEL)
             return [*(problem[:4] if self.problem else []), spread(width, hints, on=theme.BAR)]
 
         return Lines(draw, "hints")
 
     def on_click(self, event: events.Click) -> None:
         self.post_message(Acted())
-
-
-def paragraph(text: str, width: int, colour: str, indent: int = 0) -> list[Line]:
-    return [[Segment(f" {line}", ink(colour, PANEL))] for line in wrap(text, width - 2, indent)]

@@ -21,6 +21,8 @@ class FileDialog(MenuDialog):
         super().__init__(editor, Menu(question.title, []), question.name)
         self._question, self._folder = question, question.folder
         self._enter(question.folder)
+        if question.name:
+            self.no_match = "A new file"
 
     def on_mount(self) -> None:
         if self.box:

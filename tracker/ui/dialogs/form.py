@@ -8,11 +8,11 @@ from textual.widget import Widget
 
 from tracker.ui import theme
 from tracker.ui.cursor import Focus, clamp
-from tracker.ui.dialogs.base import Dialog, Lines, TextBox, paragraph
+from tracker.ui.dialogs.base import Dialog, Lines, TextBox
 from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Acted
 from tracker.ui.questions import Entry, Form
-from tracker.ui.text import Line, clip, spread, width_of
+from tracker.ui.text import Line, clip, paragraph, spread, width_of
 from tracker.ui.theme import PANEL, ink
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
@@ -43,8 +43,10 @@ class FormDialog(Dialog):
             with Horizontal(classes="body"):
                 yield Vertical(*rows, classes="entries")
                 if self._form.note:
-                    yield Lines(self._draw_note, "note", grows=False)
-            yield Lines(lambda width, _: paragraph(self._entry.help, width, theme.MUTED), "help")
+                    yield Lines(self._draw_note, "note")
+            yield Lines(
+                lambda width, _: paragraph(self._entry.help, width, theme.MUTED, PANEL), "help"
+            )
             yield self.hint_bar()
 
     def on_mount(self) -> None:
@@ -145,6 +147,6 @@ class FormDialog(Dialog):
         return Lines(draw, "choice") if entry.choices else TextBox(entry.value, entry.if_empty)
 
     def _draw_note(self, width: int, height: int) -> list[Line]:
-        lines = paragraph(self._note, width, theme.TEXT, _REPORT_INDENT)
+        lines = paragraph(self._note, width, on=PANEL, indent=_REPORT_INDENT)
         self._note_start = clamp(self._note_start, 0, len(lines) - height)
         return lines[self._note_start :]

@@ -24,13 +24,18 @@ class HelpDialog(Dialog):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Keys")
         self._start = 0
-        self._page = Lines(self._draw, "page", grows=False)
+        self._page = Lines(self._draw, "page")
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.title_bar(), self._page, self.hint_bar(), classes="dialog full")
 
     def hints(self) -> list[tuple[str, str]]:
-        return [("↑↓ PgUp PgDn", "scroll"), (self.editor.keymap.label("palette"), "search")]
+        label = self.editor.keymap.label
+        return [
+            ("↑↓ PgUp PgDn", "scroll"),
+            (label("palette"), "search"),
+            (label("quit_editor"), "quit the editor"),
+        ]
 
     async def take(self, key: str) -> None:
         page = self._page.size.height - 1

@@ -7,15 +7,18 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from tracker.ui import theme
-from tracker.ui.dialogs.base import Dialog, Lines, TextBox, paragraph
+from tracker.ui.cursor import clamp
+from tracker.ui.dialogs.base import Dialog, Lines, TextBox
 from tracker.ui.editor import Editor
 from tracker.ui.questions import Choice, Menu
-from tracker.ui.text import Line, list_line, window
+from tracker.ui.text import Line, list_line, paragraph, window
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}
 
 
 class MenuDialog(Dialog):
+    no_match = "Nothing matches"
+
     def __init__(self, editor: Editor, menu: Menu, typed: str = "") -> None:
         super().__init__(editor, menu.title)
         self.menu = menu
@@ -24,28 +27,25 @@ class MenuDialog(Dialog):
         self.shown: Sequence[Choice] = menu.choices
         self._searched = typed
         self._first = 0
-        self._list = Lines(self._draw_list, "list", grows=False)
+        self._list = Lines(self._draw_list, "list")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield self.title_bar()
             yield self.box or Lines(
-                lambda width, _: [[], *paragraph(self.menu.text, width, theme.TEXT), []], "text"
+                lambda width, _: [[], *paragraph(self.menu.text, width, on=theme.PANEL), []], "text"
             )
             self._list.styles.height = self.list_height()
             yield self._list
             yield self.hint_bar()
 
     def list_height(self) -> int:
-        return max(min(len(self.menu.choices), self.app.size.height * 2 // 3 - 2), 1) + (
-            not self.box
-        )
+        if not self.box:
+            return len(self.menu.choices) + 1
+        return clamp(len(self.menu.choices), 1, self.app.size.height * 2 // 3 - 2)
 
     def hints(self) -> list[tuple[str, str]]:
-        return [
-            ("↑↓" if self.box else "↑↓ or a letter", "move" if self.box else "choose"),
-            ("Enter", "OK"),
-        ]
+        return [("↑↓", "move") if self.box else ("↑↓ or a letter", "choose"), ("Enter", "OK")]
 
     def search(self, typed: str) -> Sequence[Choice]:
         """Every word must occur. Labels that start with the text come first."""
@@ -88,13 +88,13 @@ class MenuDialog(Dialog):
             self.menu.closed()
 
     def _highlight(self, index: int) -> None:
-        self.index = max(min(index, len(self.shown) - 1), 0)
+        self.index = clamp(index, 0, len(self.shown) - 1)
         if self.shown and (hear := self.shown[self.index].hear):
             hear()
 
     def _draw_list(self, width: int, height: int) -> list[Line]:
         if not self.shown:
-            return paragraph("Nothing matches", width, theme.MUTED)
+            return paragraph(self.no_match, width, theme.MUTED, theme.PANEL)
         shown = window(self.index, len(self.shown), height)
         self._first = shown.start
         lines = []

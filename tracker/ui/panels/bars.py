@@ -38,8 +38,9 @@ class Header(Panel):
         measures = budget.measures
         size = f"{measures.total:,}" if measures else "…"
         worst = f"{measures.worst:,}" if measures and measures.worst else "…"
+        cost = " T-states at worst " if wordy else " T "
         if worst == "…" and budget.fraction:
-            worst = f"({budget.fraction:.0%}) …"
+            cost += f"({budget.fraction:.0%}) "
         over = measures.total - limit if measures and limit else 0
         colour = theme.BAD if over > 0 else theme.GOOD if budget.bytes_fresh else theme.MUTED
         unit = f" / {limit:,}" if limit else ""
@@ -51,7 +52,7 @@ class Header(Panel):
                 worst,
                 ink(theme.GOOD if budget.cost_fresh else theme.MUTED, PANEL, budget.cost_fresh),
             ),
-            Segment(" T-states at worst " if wordy else " T ", ink(theme.MUTED, PANEL)),
+            Segment(cost, ink(theme.MUTED, PANEL)),
         ]
 
 

@@ -35,6 +35,8 @@ class Canvas(Widget):
         super().__init__()
         self.auto_links = False
         self._strips: list[Strip] = []
+        self._drawn_size = Size(0, 0)
+        self._asked_height: int | None = None
 
     @property
     def size(self) -> Size:
@@ -44,20 +46,37 @@ class Canvas(Widget):
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
 
+    def wanted_height(self, width: int) -> int:
+        """Asked of a canvas whose height is `auto` in the style sheet."""
+        return len(self.draw(width, 0))
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        self._asked_height = self.wanted_height(width)
+        return self._asked_height
+
     def redraw(self) -> None:
         width, height = self.size
+        if self._asked_height is not None and self._asked_height != self.wanted_height(width):
+            self._asked_height = None  # until the layout asks again
+            self.refresh(layout=True)
         if not width or not height:
             return
-        lines = self.draw(width, height)[:height]
-        lines += [[]] * (height - len(lines))
-        strips = [_strip(tuple(line), width, self.ground) for line in lines]
-        before, self._strips = self._strips, strips
+        before, strips = self._strips, self._draw_strips()
         changed = [y for y in range(height) if y >= len(before) or before[y] is not strips[y]]
         if changed:
             self.refresh(Region(0, changed[0], width, changed[-1] + 1 - changed[0]))
 
+    def _draw_strips(self) -> list[Strip]:
+        width, height = self._drawn_size = self.size
+        lines = self.draw(width, height)[:height]
+        lines += [[]] * (height - len(lines))
+        self._strips = [_strip(tuple(line), width, self.ground) for line in lines]
+        return self._strips
+
     def render_lines(self, crop: Region) -> list[Strip]:
         """A canvas has no border or padding, so the styling pass, which is slow, is left out."""
+        if self._drawn_size != self.size and self.size.area:  # the first paint precedes on_resize
+            self._draw_strips()
         blank = _strip((), crop.right, self.ground)
         strips = self._strips[crop.y : crop.bottom]
         strips += [blank] * (crop.height - len(strips))

@@ -11,10 +11,9 @@ from tracker.ui import theme
 from tracker.ui.cursor import Focus
 from tracker.ui.editor import Tone
 from tracker.ui.panels.base import Panel
-from tracker.ui.text import Line, clip, key_hints, spread, width_of, wrap
+from tracker.ui.text import Line, clip, key_hints, paragraph, spread, width_of, wrap
 from tracker.ui.theme import PANEL, block, ink
 
-_MOST_MESSAGE_LINES = 4
 _TONES = {Tone.INFO: theme.GOOD, Tone.WARNING: theme.WARNING, Tone.ERROR: theme.BAD}
 
 # Commands with a word for each, the most useful first. As many as fit are shown.
@@ -87,19 +86,14 @@ def _item(label: str, value: str) -> Line:
 class Hints(Panel):
     live = True
 
-    def redraw(self) -> None:
-        """A long message gets the lines that it needs."""
+    def wanted_height(self, width: int) -> int:
         message = self.editor.message
-        lines = len(wrap(message.text, self.size.width - 2)) if message and self.size.width else 1
-        if self.size.height != min(lines, _MOST_MESSAGE_LINES):
-            self.styles.height = min(lines, _MOST_MESSAGE_LINES)
-        super().redraw()
+        return len(wrap(message.text, width - 2)) if message else 1
 
     def draw(self, width: int, height: int) -> list[Line]:
         editor = self.editor
         if message := editor.message:
-            style = ink(_TONES[message.tone])
-            return [[Segment(f" {line}", style)] for line in wrap(message.text, width - 2)]
+            return paragraph(message.text, width, _TONES[message.tone])
         if work := editor.work:
             filled = round(20 * (work.job.fraction or 0))
             progress = [

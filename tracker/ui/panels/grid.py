@@ -17,7 +17,18 @@ from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import RowLook, pattern_colours, row_segments
 from tracker.ui.panels.roll import Roll
-from tracker.ui.text import Line, clip, counted, fit, heading, spread, width_of, window, wrap
+from tracker.ui.text import (
+    Line,
+    clip,
+    counted,
+    fit,
+    heading,
+    paragraph,
+    spread,
+    width_of,
+    window,
+    wrap,
+)
 from tracker.ui.theme import block, ink
 
 _TIME = 5  # cells for the bar and beat
@@ -218,8 +229,7 @@ class EffectGrid(Grid):
                 "An effect is a short pattern that a game fires over the music.\n\n"
                 f"{keys.label('new')} makes one.\n{keys.label('take')} takes some from a song."
             )
-            lines = [[Segment(f"  {line}", ink(theme.MUTED))] for line in wrap(words, width - 4)]
-            return [heading(width, "No effects yet"), [], *lines]
+            return [heading(width, "No effects yet"), [], *paragraph(words, width, theme.MUTED)]
         effect, lane = editor.song.effects[editor.cursor.effect], editor.lanes[0]
         status = editor.transport.status
         playing = status.effect_row if status.effect == editor.cursor.effect else None

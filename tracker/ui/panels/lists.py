@@ -27,6 +27,10 @@ class BankList(Panel):
         self._first = 0
         self.add_class(bank.word)
 
+    def wanted_height(self, width: int) -> int:
+        count = len(self._bank.items(self.editor))
+        return count + 2 if count else 0  # with a heading and a gap
+
     def draw(self, width: int, height: int) -> list[Line]:
         items, current = self._bank.items(self.editor), self._bank.number(self.editor)
         active = self.editor.cursor.focus is self._focus

@@ -105,12 +105,10 @@ class PatternList(Panel):
 
 
 class DriftWarning(Panel):
-    def redraw(self) -> None:
-        self.display = loop_drift(self.editor.song, self.editor.tune) is not None
-        super().redraw()
-
     def draw(self, width: int, height: int) -> list[Line]:
-        drift = loop_drift(self.editor.song, self.editor.tune) or ""
+        drift = loop_drift(self.editor.song, self.editor.tune)
+        if not drift:
+            return []
         offer = f"{self.editor.keymap.label('pad_loops')} pads the shorter loop with empty rows"
         return [
             [Segment(f" {clip(drift.capitalize(), width - 1)}", ink(theme.WARNING, bold=True))],

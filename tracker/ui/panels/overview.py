@@ -1,6 +1,7 @@
 """The whole tune at a glance. A pattern has the same colour wherever it plays."""
 
 from itertools import groupby
+from math import ceil
 
 from rich.segment import Segment
 
@@ -15,6 +16,7 @@ from tracker.ui.text import Line, fit
 from tracker.ui.theme import ink
 
 _MARGIN = 6
+_CELLS_AN_ORDER = 9  # on average, so that most names can be read
 _SYSTEM_LINES = 3  # a ruler and the two tracks
 
 
@@ -75,13 +77,10 @@ class Overview(Panel):
             max(self.size.height // _SYSTEM_LINES, 1),
         )
 
-    def redraw(self) -> None:
-        editor, width = self.editor, max(self.size.width, 1)
-        orders = max(len(track.orders) for track in editor.tune.tracks)
-        systems = min(max(-(-orders * 9 // width), 1), max(self.app.size.height // 10, 1))
-        if self.size.height != systems * _SYSTEM_LINES + 1:
-            self.styles.height = systems * _SYSTEM_LINES + 1
-        super().redraw()
+    def wanted_height(self, width: int) -> int:
+        orders = max(len(track.orders) for track in self.editor.tune.tracks)
+        systems = min(ceil(orders * _CELLS_AN_ORDER / max(width, 1)), self.app.size.height // 10)
+        return max(systems, 1) * _SYSTEM_LINES + 1
 
     def draw(self, width: int, height: int) -> list[Line]:
         rows, across, systems = self._shape()

@@ -14,12 +14,11 @@ from tracker.ui.commands.instruments import edit_as_text, nudge, store
 from tracker.ui.cursor import Focus, clamp
 from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
-from tracker.ui.text import Line, clip, heading, spread, window
+from tracker.ui.text import EIGHTHS, Line, clip, heading, spread, window
 from tracker.ui.theme import ink
 
 _AXIS = 4  # cells left of the bars
 _TOP = 2  # lines above the bars: the heading and the text
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 _COLOURS = (theme.GOOD, theme.LEAD, theme.BASS)
 _SMALLEST_SPAN = (15, 12, 8)
 _EMPTY = ("", "none: the note plays as written", "none: no vibrato or sweep")
@@ -203,9 +202,9 @@ def _column(
     for row in range(above - 1, -below - 1, -1):
         mine = row >= 0 if value >= 0 else row < 0
         filled = clamp(eighths - 8 * (row if row >= 0 else -row - 1), 0, 8) if mine else 0
-        glyph, style = _EIGHTHS[filled], ink(colour, on)
+        glyph, style = EIGHTHS[filled], ink(colour, on)
         if row < 0 < filled < 8:
-            glyph, style = _EIGHTHS[8 - filled], ink(on, colour)
+            glyph, style = EIGHTHS[8 - filled], ink(on, colour)
         elif filled == 8 and isinstance(step, FixedNote) and step.noise:
             glyph = "▒"
         elif row == 0 and not value:

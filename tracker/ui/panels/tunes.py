@@ -4,6 +4,7 @@ from rich.segment import Segment
 
 from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
 from tracker.engine.timing import clock_text, tune_frames
+from tracker.song.edits.remarks import comment
 from tracker.song.model import Song, Tune
 from tracker.ui import theme
 from tracker.ui.commands.sheet import SETTINGS, TUNE_SETTINGS, type_setting
@@ -11,7 +12,17 @@ from tracker.ui.cursor import Focus
 from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
 from tracker.ui.tasks import Measures
-from tracker.ui.text import Line, clip, counted, fit, heading, spread, wrap
+from tracker.ui.text import (
+    Line,
+    clip,
+    counted,
+    fit,
+    heading,
+    list_line,
+    paragraph,
+    sentence,
+    spread,
+)
 from tracker.ui.theme import ink
 
 _PART_COLOURS = (theme.ACCENT, theme.COMMAND, theme.GOOD, theme.LEAD, theme.EFFECT)
@@ -60,6 +71,13 @@ class Sheet(Panel):
             cursor.focus, cursor.setting = Focus.SHEET, number
 
 
+class Comments(Panel):
+    def draw(self, width: int, height: int) -> list[Line]:
+        texts = (comment(part.remarks) for part in (self.editor.song, self.editor.tune))
+        text = "\n\n".join(filter(None, texts))
+        return [heading(width, "Comments"), *paragraph(text, width), []] if text else []
+
+
 class Report(Panel):
     live = True
 
@@ -69,18 +87,29 @@ class Report(Panel):
         done = f" {budget.fraction:.0%}" if budget.fraction else ""
         lines = [heading(width, "Export", "" if fresh else f"measuring…{done}")]
         if budget.problem:
-            return lines + _paragraph(budget.problem, width, theme.BAD)
+            return lines + paragraph(sentence(budget.problem), width, theme.BAD)
         if measures:
             warnings = [
                 line
                 for warning in measures.warnings
-                for line in _paragraph(warning[:1].upper() + warning[1:], width, theme.WARNING)
+                for line in paragraph(sentence(warning), width, theme.WARNING)
             ]
             lines += warnings + self._sizes(measures, width)
             if measures.worst is not None:
                 share = f"{measures.worst / FRAME_TSTATES:.1%}"
                 cost = f"T-states a frame: {measures.mean:,}, at worst {measures.worst:,} ({share})"
-                lines += _paragraph(cost, width, theme.TEXT)
+                lines += paragraph(cost, width)
+            if height > len(lines) + 2:
+                lines += [[], *self._tunes(measures, width)]
+        return lines
+
+    def _tunes(self, measures: Measures, width: int) -> list[Line]:
+        lines = [heading(width, "Tunes", "mixing  length  bytes")]
+        for number, (name, mix, seconds, size) in enumerate(measures.tunes):
+            detail = f"{mix:>6} {clock_text(seconds):>7} {size:6,}"
+            lines.append(
+                list_line(width, f"{number:2}", name, detail, theme.BACKGROUND, theme.ACCENT)
+            )
         return lines
 
     def _sizes(self, measures: Measures, width: int) -> list[Line]:
@@ -102,8 +131,4 @@ class Report(Panel):
         total = f"{measures.total:,} bytes"
         if limit:
             total += f", {abs(limit - done):,} {'over' if done > limit else 'under'} budget"
-        return [bar, *legend, *_paragraph(f"{total}; variables {measures.ram}", width, theme.TEXT)]
-
-
-def _paragraph(text: str, width: int, colour: str) -> list[Line]:
-    return [[Segment(f" {line}", ink(colour))] for line in wrap(text, width - 2)]
+        return [bar, *legend, *paragraph(f"{total}; variables {measures.ram}", width)]

@@ -6,19 +6,20 @@ from tracker.ui.commands import banks
 from tracker.ui.cursor import Focus
 from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Across, Down
+from tracker.ui.panels.effect_plot import EffectPlot
 from tracker.ui.panels.grid import EffectGrid, TrackGrid
 from tracker.ui.panels.lists import BankList, PianoMap
 from tracker.ui.panels.orders import DriftWarning, OrderList, PatternList
 from tracker.ui.panels.overview import Overview, Ribbon
 from tracker.ui.panels.scope import Scope
 from tracker.ui.panels.sequence import SequencePanel
-from tracker.ui.panels.tunes import Report, Sheet
+from tracker.ui.panels.tunes import Comments, Report, Sheet
 
 
 def make_view(editor: Editor, view: Focus) -> Widget:
     def side(*lists: banks.Bank, piano: bool = True, where: str = "left") -> Widget:
         panels = [*(BankList(editor, bank) for bank in lists), Scope(editor)]
-        return Down(*panels, *[PianoMap(editor)][:piano], classes=f"side {where}")
+        return Down(*panels, *[PianoMap(editor)] * piano, classes=f"side {where}")
 
     if view is Focus.PATTERNS:
         right = side(banks.INSTRUMENTS, banks.EFFECTS, where="right")
@@ -31,5 +32,11 @@ def make_view(editor: Editor, view: Focus) -> Widget:
         return Across(side(banks.INSTRUMENTS), Down(*sequences))
     if view is Focus.EFFECTS:
         effects = Down(BankList(editor, banks.EFFECTS), classes="side left")
-        return Across(effects, EffectGrid(editor), side(banks.INSTRUMENTS, where="right"))
-    return Across(side(banks.TUNES, piano=False), Down(Sheet(editor), Report(editor)))
+        return Across(
+            effects,
+            Down(EffectGrid(editor), EffectPlot(editor)),
+            side(banks.INSTRUMENTS, where="right"),
+        )
+    return Across(
+        side(banks.TUNES, piano=False), Down(Sheet(editor), Comments(editor), Report(editor))
+    )

@@ -14,6 +14,7 @@ import statistics
 import time
 from bisect import bisect_left
 from collections import defaultdict
+from itertools import accumulate
 from pathlib import Path
 
 import mido
@@ -96,12 +97,15 @@ def draw_rolls(score, song, report, picture):
         source.hlines(
             *zip(*notes, strict=True), color=colour(part.number), lw=2.5, label=label, snap=False
         )
-    origins = {(note.track, note.row): note for note in report.kept}
+    origins = {(note.track, note.row): note for note in report.kept if note.pitch is not None}
+    drums = [note for note in report.kept if note.pitch is None]
+    result.vlines([note.source_time for note in drums], 19, 21, color="grey", lw=0.7)
     for track in (0, 1):
-        notes = played(song, track)
-        kept = [origins[track, note.row] for note in notes]
+        notes = [note for note in played(song, track) if note.pitch is not None]
+        found = (origins.get((track, note.row)) for note in notes)
+        kept = list(accumulate(found, lambda held, note: note or held))  # if struck again
         result.hlines(
-            [20 + 2 * (1 - track) if note.pitch is None else note.pitch for note in notes],
+            [note.pitch for note in notes],
             [note.start for note in notes],
             [note.end for note in notes],
             colors=[(*colour(k.part)[:3], 0.35 if k.filler else 1) for k in kept],

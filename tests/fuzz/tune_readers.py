@@ -86,7 +86,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(seeds(name)):
             (Path(folder) / str(number)).write_bytes(seed)
-        arguments = [sys.argv[0], folder, "-timeout=60", "-rss_limit_mb=1000", *sys.argv[2:]]
+        # That leak also grows with the runs, so the cap of 1 GB is on each allocation.
+        limits = ["-timeout=60", "-malloc_limit_mb=1000", "-rss_limit_mb=2500"]
+        arguments = [sys.argv[0], folder, *limits, *sys.argv[2:]]
         atheris.Setup(arguments, lambda data: check(name, data))
         atheris.Fuzz()
 

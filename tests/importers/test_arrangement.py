@@ -60,6 +60,30 @@ def test_the_lead_follows_the_tune_from_part_to_part():
     assert {share.part for share in report.lead} == {1, 2}
 
 
+@pytest.mark.parametrize("loudness", [1, 0.95])
+def test_the_tune_is_not_taken_from_its_echo(loudness):
+    tune = line(beats(64), length=0.25)
+    echo = line(beats(64, 0.75), length=0.5, loudness=loudness)
+    _, report, _, _ = arranged(score(echo, tune, bass_line(64)), fill=False)
+    assert [share.part for share in report.lead] == [2]
+
+
+def test_the_first_of_three_voices_in_a_round_of_echoes_is_the_tune():
+    echoes = [line(beats(64, delay), length=0.25) for delay in (0.5, 1)]
+    _, report, _, _ = arranged(score(*echoes, line(beats(64), length=0.2), bass_line(64)))
+    assert report.lead[0] == (3, "", 64)
+
+
+def test_channels_that_swap_instruments_swap_roles():
+    def swapping(first, second):
+        return line(beats(96), first, 0.5, timbre=1) + line(beats(32, 96), second, 0.5, timbre=2)
+
+    tune, ending = melody(96), [72, 76, 79, 76] * 8
+    source = score(swapping(tune, ROOTS * 8), swapping(ROOTS * 24, ending))
+    _, _, lead, bass = arranged(source, fill=False)
+    assert (pitches(lead), pitches(bass)) == (tune + ending, ROOTS * 32)
+
+
 @pytest.mark.parametrize("options", [{}, {"lead": 1, "bass": 1}])
 def test_one_piano_part_is_split_into_two_hands(options):
     left = run(1, ROOTS * 2, 2) + run(1, [root + 7 for root in ROOTS * 2], 2)
@@ -111,6 +135,13 @@ def test_a_bass_that_is_often_too_low_keeps_its_shape():
     walk = [26, 28, 31, 33] * 8
     _, _, _, bass = arranged(score(line(beats(32)), line(beats(32), walk)))
     assert pitches(bass) == [pitch + 12 for pitch in walk]
+
+
+def test_a_higher_instrument_on_the_same_channel_does_not_go_up_with_the_bass():
+    walk, harmony = [26, 28, 31, 33] * 8, [58, 60] * 4
+    channel = line(beats(32), walk, 0.5, timbre=1) + line(beats(8, 32), harmony, timbre=2)
+    _, _, _, bass = arranged(score(line(beats(40)), channel))
+    assert pitches(bass) == [pitch + 12 for pitch in walk] + harmony
 
 
 def test_transposition():
@@ -172,6 +203,21 @@ def test_filling_uses_free_rows_and_leaves_lead_and_bass_as_they_were():
     assert (len(bare_lead), len(bare_bass)) == (16, 32)
     assert pitches(lead[8:24]) == [60, 64] * 8
     assert [note.instrument for note in bass].count("Snare") == 32
+
+
+def test_drums_with_no_free_row_become_the_attack_of_the_bass():
+    tune = line([0, *beats(15, 1.5)])
+    held = line(beats(8, step=2), ROOTS * 2, 1, "Bass")
+    kit = [(Drum.KICK, 0), (Drum.SNARE, 1)]
+    drums = [n for drum, at in kit for n in line(beats(8, at, 2), [0] * 8, 0.1, drum, drum=drum)]
+    _, report, lead, bass = arranged(score(tune, held, drums))
+    assert pitches(lead) == pitches(tune)
+    assert pitches(bass) == [root for root in ROOTS * 2 for _ in kit]
+    assert [note.instrument for note in bass] == ["Kick + bass", "Snare + bass"] * 8
+    assert report.dropped == {accounts.NO_ROOM_FOR_DRUM: 1}  # under the first note of the tune
+    for options in ({"bass": 2}, {"fill": False}):
+        bass = arranged(score(tune, held, drums), **options)[3]
+        assert [note.instrument for note in bass] == ["Bass"] * 8
 
 
 def lap(count, laps, intro=0, tail=0):
@@ -273,4 +319,8 @@ def test_any_notes_give_a_valid_song_and_a_true_report(parts, beat, loop_start, 
     assert loads(dumps(song)) == song
     assert len(set(loop_rows(song, song.tunes[0]))) <= 1
     assert len(report.kept) + sum(report.dropped.values()) == sum(map(len, parts))
-    assert [(k.row, k.pitch) for k in report.kept] == [(n.row, n.pitch) for n in lead + bass]
+    claimed = {(kept.track, kept.row, kept.pitch) for kept in report.kept}
+    heard = {(track, n.row, n.pitch) for track, notes in enumerate((lead, bass)) for n in notes}
+    blended = [note for note in bass if " + " in (note.instrument or "")]
+    assert claimed - heard <= {(1, note.row, None) for note in blended}
+    assert heard - claimed <= {(1, note.row, note.pitch) for note in blended}

@@ -164,6 +164,11 @@ def test_a_short_first_pattern_is_a_pickup():
     assert bars[:3] == pytest.approx((0, 4 * ROW, 20 * ROW))
 
 
+def test_bar_lines_start_again_after_a_break_in_mid_beat():
+    bars = read(mod_file(effects((17, 2, "D00")), NOTE)).bars
+    assert bars[:4] == pytest.approx((0, 16 * ROW, 18 * ROW, 34 * ROW))
+
+
 def test_patterns_of_48_rows_are_in_three():
     assert read(mod_file(effects((47, 2, "D00")))).beats_a_bar == 3
 

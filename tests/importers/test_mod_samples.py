@@ -62,6 +62,12 @@ def test_drums_need_no_name(sample, name, drum):
     assert notes(sample, name)[0].drum is drum
 
 
+def test_a_deep_pure_boom_on_one_pitch_is_a_kick():
+    boom = tone([26], half_life=0.15, partials=(1,))
+    assert notes(boom, *["C-2"] * 8)[0].drum is Drum.KICK
+    assert notes(boom, *["C-2", "G-2"] * 4)[0].drum is None
+
+
 def test_a_name_does_not_make_a_tune_into_drums():
     found = notes(tone([60], name="greets to tom"), "C-2", "D-2", "E-2", "F-2", "G-2")
     assert [note.drum for note in found] == [None] * 5

@@ -55,6 +55,11 @@ def test_the_attack_does_not_give_the_pitch(curve, waves):
     assert (note.start, note.pitch, note.drum) == (0, 45, None)
 
 
+def test_leaps_too_wide_for_a_chord_make_no_arpeggio():
+    (note,) = notes(played([31, 103, 60]))
+    assert (note.pitch, note.sound.arpeggio) == (31, Sequence())
+
+
 def test_an_arpeggio_is_one_instrument_whatever_the_length_or_a_stall():
     steps = (0, 24, 19)
     stalled = arpeggio(67, steps, 12)
@@ -140,6 +145,15 @@ def test_drums_and_notes_share_a_voice():
 def test_a_bass_with_a_thump_is_not_a_kick():
     roots = [36, 38, 41, 43]
     assert pitches([f for root in roots for f in played([64, 55] + [root] * 10)]) == roots
+
+
+def test_a_tune_whose_notes_sag_does_not_turn_into_toms_as_it_descends():
+    def sagging(pitch):
+        drop = 6 if pitch < 72 else 0.6
+        return played([pitch] * 3 + [pitch - drop * step / 3 for step in (1, 2, 3)], 0x0397)
+
+    scale = [84, 81, 79, 76, 74, 72, 69, 67, 65, 64, 62, 60]
+    assert pitches([call for pitch in scale for call in sagging(pitch)]) == scale
 
 
 def test_of_two_noisy_drums_the_deeper_is_the_kick():

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tracker.importers.grid import Grid
 from tracker.importers.lines import Line, Side, Stroke
-from tracker.importers.placing import Placed, as_filler, place
+from tracker.importers.placing import Placed, place
 from tracker.importers.score import Drum, Score
 
 _FILLER_VOLUME = 12
@@ -40,9 +41,14 @@ def _add_notes(
             # A line that only doubles the other track adds nothing.
             doubling = sum((note.row, note.pitch % 12) in doubled for note in found)
             if stop - start >= shortest and doubling <= _MOST_DOUBLING * len(found):
-                track += [as_filler(n, min(n.length, stop - n.row), _FILLER_VOLUME) for n in found]
+                track += [_as_filler(note, stop) for note in found]
                 used.update(id(note.stroke.note) for note in found)
         track.sort(key=_row)
+
+
+def _as_filler(note: Placed, stop: int) -> Placed:
+    length = min(note.length, stop - note.row)
+    return replace(note, length=length, volume=_FILLER_VOLUME, filler=True)
 
 
 def _gaps(track: list[Placed], rows: int) -> Iterator[tuple[int, int]]:
@@ -62,20 +68,20 @@ def _add_drums(score: Score, lead: list[Placed], bass: list[Placed], grid: Grid,
     )
     struck = {note.row for note in (*lead, *bass) if note.stroke.note.drum}
     bass_attacks = {note.row for note in bass}
-    for row, stroke in _hits(score, grid).items():
-        hit = Placed(row, 1, stroke, stroke.note.pitch, stroke.note.sound, filler=True)
+    for hit in drum_hits(score, grid):
+        row, drum = hit.row, hit.stroke.note.drum
         if row in struck:
             continue
         if row in free_bass:
             bass.append(hit)
         # On the lead a drum takes the voice from a bass attack, which a hi-hat is not worth.
-        elif row in free_lead and not (stroke.note.drum is Drum.HI_HAT and row in bass_attacks):
+        elif row in free_lead and not (drum is Drum.HI_HAT and row in bass_attacks):
             lead.append(hit)
     lead.sort(key=_row)
     bass.sort(key=_row)
 
 
-def _hits(score: Score, grid: Grid) -> dict[int, Stroke]:
+def drum_hits(score: Score, grid: Grid) -> list[Placed]:
     """The drum that matters most on each row."""
     hits: dict[int, Stroke] = {}
     drums = [Stroke(note, part.number) for part in score.parts for note in part.notes if note.drum]
@@ -86,7 +92,10 @@ def _hits(score: Score, grid: Grid) -> dict[int, Stroke]:
         for stroke, at in zip(strokes, places, strict=True):
             if stroke.note.loudness >= _SOFTEST_DRUM * loudest and abs(at - round(at)) < 0.45:
                 hits.setdefault(round(at), stroke)
-    return hits
+    return [
+        Placed(row, 1, stroke, stroke.note.pitch, stroke.note.sound, filler=True)
+        for row, stroke in sorted(hits.items())
+    ]
 
 
 def _row(note: Placed) -> int:

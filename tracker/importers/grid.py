@@ -23,6 +23,7 @@ _WARM_UP = 0.1
 # Prices, as the share of a line's onsets that a thing has to save.
 _BEARABLE_LOSS = 0.015
 _ROW_PRICE, _TRACKED_ROW_PRICE = 0.0025, 0.005  # of each row in a second
+_EDITABLE_RATE = 25  # rows a second; past it the price climbs, unless a part was named
 _SPEED_PRICE = 0.35  # of a speed command, in onsets
 _DRUM_WEIGHT = 0.1
 _TIDYING = 0.25  # of a loosely played note that is put on the beat, in a part not asked for
@@ -83,9 +84,11 @@ def fit_grid(
     timings = _LIVE_TIMINGS if live else (_DUMP_TIMING if score.is_dump else _CLOCK_TIMING,)
     row_price = _TRACKED_ROW_PRICE if pulse.rows_a_beat else _ROW_PRICE
     onsets = np.concatenate([*(line.times for line in lines), drums])
+    exact = any(line.exact for line in lines)
     choices: list[tuple[float, Grid]] = []
     for beat in [rows_a_beat] if rows_a_beat else _divisions(score, pulse, onsets):
-        price = row_price * _row_count(score, pulse, beat) / max(score.duration, _FRAME)
+        rate = _row_count(score, pulse, beat) / max(score.duration, _FRAME)
+        price = row_price * rate * (1 if exact else max(rate / _EDITABLE_RATE, 1) ** 2)
         if choices and price >= min(cost for cost, _ in choices):
             break
         rows = _grid(score, pulse, beat, timings[0])

@@ -25,7 +25,30 @@ _SLOW_ATTACKS = {"Strings": "Organ", "Flute": "Singing lead"}
 _BASS_PRESETS = {"Pluck": "Short bass", "Short bass": "Short bass", "Slap bass": "Slap bass"}
 
 
-def suit_presets(lead: list[Placed], bass: list[Placed]) -> None:
+def choose_instruments(lead: list[Placed], bass: list[Placed], presets: bool) -> None:
+    """Gives each note its final sound. `presets` is whether the reader had only those to offer."""
+    if presets:
+        _suit_presets(lead, bass)
+    _arpeggiate(lead)
+    _settle([*lead, *bass])
+
+
+def instruments_of(notes: list[Placed]) -> tuple[Instrument, ...]:
+    used = dict.fromkeys(note.sound for note in notes) or [PRESETS["Lead"]]
+    return tuple(sorted(used, key=lambda sound: sound.is_drum))
+
+
+def with_unique_names(instruments: tuple[Instrument, ...]) -> tuple[Instrument, ...]:
+    seen: Counter[str] = Counter()
+    named = []
+    for sound in instruments:
+        seen[sound.name] += 1
+        count = seen[sound.name]
+        named.append(sound if count == 1 else replace(sound, name=f"{sound.name} {count}"))
+    return tuple(named)
+
+
+def _suit_presets(lead: list[Placed], bass: list[Placed]) -> None:
     """Where a reader chose a preset by the source's instrument, allow for how it is played."""
     for note in bass:
         if _is_preset(note.sound) and not note.sound.is_drum and not note.filler:
@@ -40,7 +63,7 @@ def suit_presets(lead: list[Placed], bass: list[Placed]) -> None:
             note.sound = PRESETS[_SLOW_ATTACKS[note.sound.name]]
 
 
-def arpeggiate(lead: list[Placed]) -> None:
+def _arpeggiate(lead: list[Placed]) -> None:
     """Play a part that is mostly chords as arpeggios down from its top note, which is the tune."""
     chords: list[tuple[Placed, tuple[int, ...]]] = []
     for _, run in groupby(lead, key=lambda note: note.stroke.part):
@@ -60,8 +83,8 @@ def arpeggiate(lead: list[Placed]) -> None:
         note.sound = sounds.get(shape, note.sound)
 
 
-def settle_instruments(notes: list[Placed]) -> tuple[Instrument, ...]:
-    """Give the notes of rare sounds a common one that is like it, and return those left."""
+def _settle(notes: list[Placed]) -> None:
+    """Give the notes of rare sounds a common one that is like it."""
     uses = Counter(note.sound for note in notes if not note.stroke.note.drum)
     stand_ins = _merge(uses)
     kits: defaultdict[str, Counter[Instrument]] = defaultdict(Counter)
@@ -72,18 +95,6 @@ def settle_instruments(notes: list[Placed]) -> tuple[Instrument, ...]:
     for note in notes:
         drum = note.stroke.note.drum
         note.sound = kit[drum] if drum else stand_ins[note.sound]
-    used = dict.fromkeys(note.sound for note in notes)
-    return tuple(sorted(used, key=lambda sound: sound.is_drum))
-
-
-def with_unique_names(instruments: tuple[Instrument, ...]) -> tuple[Instrument, ...]:
-    seen: Counter[str] = Counter()
-    named = []
-    for sound in instruments:
-        seen[sound.name] += 1
-        count = seen[sound.name]
-        named.append(sound if count == 1 else replace(sound, name=f"{sound.name} {count}"))
-    return tuple(named)
 
 
 def _merge(uses: Counter[Instrument]) -> dict[Instrument, Instrument]:

@@ -49,7 +49,7 @@ def read(
             uses[note.sample].append(note)
     voicings = voice(module.samples, uses)
     parts = tuple(
-        Part(number, _part_name(heard, voicings), notes)
+        Part(number, _part_name(heard, voicings), notes, shared=True)
         for number, heard in enumerate(channels, 1)
         if (notes := _notes(heard, voicings))
     )
@@ -147,6 +147,7 @@ def _notes(heard: list[Heard], voicings: dict[int, Voicing]) -> tuple[Note, ...]
                 each.volume / FULL_VOLUME,
                 drum,
                 each.legato,
+                timbre=each.sample,
             )
         )
     return tuple(notes)

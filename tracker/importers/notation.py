@@ -1,7 +1,8 @@
 """Placed notes written out as a track's rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from statistics import median
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.importers.grid import Grid
@@ -10,7 +11,7 @@ from tracker.importers.placing import Placed
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instrument, Row
 
-_MIDDLE_C = 60
+_MIDDLE_C, _BASS_BELOW = 60, 48
 _OFF = Row(NOTE_OFF)
 _OFTEN, _FEWEST_TOO_LOW = 0.15, 12
 
@@ -21,18 +22,11 @@ def transpose_into_range(track: list[Placed], semitones: int, whole_parts: bool)
     With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
     """
     pitched = [note for note in track if not note.stroke.note.drum]
-    notes = Counter(note.stroke.part for note in pitched)
-    high = Counter(note.stroke.part for note in pitched if note.pitch + semitones > _MIDDLE_C)
-    too_low = Counter(note.stroke.part for note in pitched if note.pitch + semitones < LOWEST_NOTE)
-    raised = {
-        part
-        for part, count in too_low.items()
-        if whole_parts and count >= max(_OFTEN * notes[part], _FEWEST_TOO_LOW, high[part])
-    }
+    raised = _low_players(pitched, semitones) if whole_parts else set()
     moved = 0
     for note in pitched:
         wanted = note.pitch + semitones
-        note.pitch = wanted + 12 * (note.stroke.part in raised)
+        note.pitch = wanted + 12 * (_player(note) in raised)
         if note.pitch < LOWEST_NOTE:
             note.pitch = LOWEST_NOTE + (note.pitch - LOWEST_NOTE) % 12
         elif note.pitch > HIGHEST_NOTE:
@@ -80,6 +74,33 @@ def write_speeds(rows: list[Row], speeds: Mapping[int, float], loop: int | None)
         changes[loop] = speeds[max(row for row in speeds if row <= loop)]
     for row, speed in changes.items():
         rows[row] = rows[row]._replace(command=Command(CommandKind.SPEED, speed))
+
+
+def _low_players(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
+    """The bass instruments of each part that is often too low; its others stay where they are."""
+    pitches: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+    for note in notes:
+        pitches[_player(note)].append(note.pitch + semitones)
+    # One that is too low throughout keeps its shape as it is, and need not move the others.
+    low = [
+        player
+        for player, played in pitches.items()
+        if median(played) < _BASS_BELOW and max(played) >= LOWEST_NOTE
+    ]
+    counts: Counter[int] = Counter()
+    too_low: Counter[int] = Counter()
+    for part, timbre in low:
+        counts[part] += len(pitches[part, timbre])
+        too_low[part] += sum(pitch < LOWEST_NOTE for pitch in pitches[part, timbre])
+    return {
+        (part, timbre)
+        for part, timbre in low
+        if too_low[part] >= max(_OFTEN * counts[part], _FEWEST_TOO_LOW)
+    }
+
+
+def _player(note: Placed) -> tuple[int, int]:
+    return note.stroke.part, note.stroke.note.timbre
 
 
 def _continues(last: Placed, note: Placed) -> bool:

@@ -10,15 +10,11 @@ from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import check_duration, row_frames
 from tracker.errors import TrackerError
 from tracker.importers import accounts
+from tracker.importers.blending import Blend, blend_drums
 from tracker.importers.excerpt import excerpt
 from tracker.importers.fill import fill
 from tracker.importers.grid import Grid, Onsets, fit_grid
-from tracker.importers.instruments import (
-    arpeggiate,
-    settle_instruments,
-    suit_presets,
-    with_unique_names,
-)
+from tracker.importers.instruments import choose_instruments, instruments_of, with_unique_names
 from tracker.importers.loops import Span, find_span
 from tracker.importers.notation import transpose_into_range, write_rows, write_speeds
 from tracker.importers.options import MAX_ROWS_A_BEAT, ImportOptions
@@ -29,7 +25,6 @@ from tracker.importers.roles import Roles, choose_roles
 from tracker.importers.score import Score
 from tracker.importers.structure import RowTrack, cut_tracks
 from tracker.song.model import Song, Tune
-from tracker.song.presets import PRESETS
 from tracker.song.rows import checked_speed
 from tracker.song.validation import validate
 
@@ -57,19 +52,24 @@ def arrange(
     if not options.loop:
         span = Span(span.rows, None, "as asked")
     advance(3, _STAGES)
-    tracks = lead, bass = place(roles.lead, grid, span.rows), place(roles.bass, grid, span.rows)
+    lead, bass = place(roles.lead, grid, span.rows), place(roles.bass, grid, span.rows)
     if options.fill:
         fill(score, roles.spare, lead, bass, grid, span.rows)
     out_of_range = transpose_into_range(lead, options.transpose, options.lead is None)
     bass_shift = options.transpose + 12 * options.bass_octave
     out_of_range += transpose_into_range(bass, bass_shift, options.bass is None)
+    choose_instruments(lead, bass, presets=not score.is_dump)
+    # A SID's bass has an attack of its own, and a part that was named is played as it is.
+    blends = options.fill and options.bass is None and not score.is_dump
+    blend = blend_drums(score, lead, bass, grid) if blends else Blend(bass, [])
     advance(4, _STAGES)
     speeds = grid.speeds(span.rows) if options.speed is None else {0: checked_speed(options.speed)}
-    song = _song(score, lead, bass, grid, span, speeds)
+    song = _song(score, lead, blend.bass, grid, span, speeds)
     advance(5, _STAGES)
 
     tune = song.tunes[0]
     frames = row_frames(song, tune)
+    tracks = lead, [*bass, *blend.drums]
     kept = accounts.kept_notes(tracks)
     rows_at: Counter[float] = Counter()
     for start, stop in pairwise([*speeds, span.rows]):
@@ -141,10 +141,7 @@ def _song(
     span: Span,
     speeds: dict[int, float],
 ) -> Song:
-    if not score.is_dump:
-        suit_presets(lead, bass)
-    arpeggiate(lead)
-    instruments = settle_instruments([*lead, *bass]) or (PRESETS["Lead"],)
+    instruments = instruments_of([*lead, *bass])
     rows = [write_rows(track, instruments, grid, span) for track in (lead, bass)]
     write_speeds(rows[1], speeds, span.loop)
     patterns, (lead_orders, bass_orders) = cut_tracks(

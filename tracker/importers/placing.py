@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
 
@@ -121,7 +121,3 @@ def _set_volumes(placed: list[Placed], grid: Grid) -> None:
         for note, level in zip(notes, levels, strict=True):
             if not note.stroke.note.drum:
                 note.volume = next(volume for least, volume in _VOLUMES if level >= least)
-
-
-def as_filler(note: Placed, length: int, volume: int) -> Placed:
-    return replace(note, length=length, volume=volume, filler=True)

@@ -1,17 +1,19 @@
 """Chooses the lead and the bass, bar by bar, from how each line behaves."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from tracker.errors import TrackerError
+from tracker.importers.doubling import echoes, second_voices
+from tracker.importers.evidence import Evidence, observe
 from tracker.importers.lines import Line, Side, Stroke, every_onset, hands, without
 from tracker.importers.options import ImportOptions
 from tracker.importers.score import Score
-from tracker.importers.tracking import Floats, Ints
+from tracker.importers.tracking import Floats
 
 _LEAD_NAMES = (
     (r"melod|vocal|\bvox|\bvoice(?! ?\d)|solo|\blead|theme|dallam|\bének", 0.5),
@@ -20,11 +22,21 @@ _LEAD_NAMES = (
     (r"bass(?!oon)|tuba|timpani|effect|orchestra hit", -1.0),
 )
 _BASS_NAMES = ((r"bass(?!oon| ?drum)|tuba|basszus", 0.8), (r"timpani|effect", -1.0))
-# The weight of a line's merit over the whole piece, beside its merit in the bar.
-_LEAD_LOYALTY, _BASS_LOYALTY = 0.7, 0.4
-_HIGHEST_SOLO_BASS = 57
+_HIGHEST_SOLO_BASS, _HIGHEST_BASS_PLAYER = 57, 50
+_ECHO = 0.8
 _SWITCH = 2.5  # the cost of changing line
 _INTERRUPT = 2.5  # and more, if the line that is left plays on
+_ENTRY_BARS = 2  # of rest, after which a line enters anew
+
+
+class _Habit(NamedTuple):
+    """How a role keeps to its line."""
+
+    loyalty: float  # the weight of merit over the whole piece, beside merit in the bar
+    follows_entries: bool  # a tune that enters draws the ear, so taking it interrupts nothing
+
+
+_LEAD, _BASS = _Habit(0.7, True), _Habit(0.4, False)
 
 
 @dataclass(frozen=True)
@@ -32,24 +44,6 @@ class Roles:
     lead: list[Stroke]
     bass: list[Stroke]
     spare: list[Line]  # every line, the most tuneful first, to fill gaps from
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    """What a line does in each bar, taken together with the bars on either side."""
-
-    bar_of_stroke: Ints
-    onsets: Floats  # in the bar alone
-    presence: Floats  # 0 to 1: how much of the bar alone it fills
-    pitch: Floats
-    rate: Floats  # onsets a second
-    variety: Floats  # 0 to 1: how many different notes
-    steps: Floats  # the share of moves that are small but not repeats
-    leaps: Floats
-    chords: Floats
-    rhythm: Floats  # the share of notes whose length differs from the last one's
-    loudness: Floats
-    novelty: float  # the share of its bars that are not repeats
 
 
 def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Roles:
@@ -62,9 +56,9 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
             )
     pitched = [part for part in parts.values() if any(not note.drum for note in part.notes)]
     lines = [line for part in pitched for line in hands(part)]
-    evidence = {line: _observe(line, bar_times) for line in lines}
+    evidence = {line: observe(line, bar_times) for line in lines}
     tuneful = _lead_merits(evidence)
-    spare = sorted(lines, key=lambda line: -_overall(tuneful[line], evidence[line]))
+    spare = sorted(lines, key=lambda line: -evidence[line].overall(tuneful[line]))
     if options.lead is not None and options.lead == options.bass:
         upper, *lower = hands(parts[options.lead])
         return Roles(
@@ -79,9 +73,11 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
     upper_lines = [line for line in free if line.side is Side.TOP]
     if bass is None:
         # The most tuneful line is kept for the lead, however low it lies.
-        bass = _choose_bass(
-            free, next(iter(upper_lines), None) if lead is None else None, bar_times
-        )
+        melody = None
+        if lead is None and upper_lines:
+            melody, *others = upper_lines
+            melody = _as_lead(melody, tuneful[melody], evidence[melody]) if others else melody
+        bass = _choose_bass(free, melody, bar_times)
     if lead is None:
         lead = _choose_lead({line: tuneful[line] for line in upper_lines}, evidence, bass)
     if not lead and not bass:  # nothing but drums
@@ -90,25 +86,33 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
     return Roles(lead, bass, spare)
 
 
+def _as_lead(line: Line, merit: Floats, seen: Evidence) -> Line:
+    """The line without the bars in which it has changed to a bass instrument."""
+    standing = np.where(seen.onsets > 0, seen.by_player(merit), -np.inf)
+    tuneful = (standing == standing.max()) | (seen.by_player(seen.pitch) > _HIGHEST_BASS_PLAYER)
+    return replace(line, strokes=tuple(compress(line.strokes, tuneful[seen.bar_of_stroke])))
+
+
 def _choose_bass(lines: list[Line], melody: Line | None, bar_times: Floats) -> list[Stroke]:
     lowest = {line.part.number: line for line in lines if line.side is Side.TOP}
     lowest |= {line.part.number: line for line in lines if line.side is Side.BOTTOM}
     if melody:
         lowest[melody.part.number] = without(lowest[melody.part.number], melody)
-    evidence = {line: _observe(line, bar_times) for line in lowest.values() if line.strokes}
-    merits = {line: _bass_merit(line, seen) for line, seen in evidence.items()}
+    evidence = {line: observe(line, bar_times) for line in lowest.values() if line.strokes}
+    echoing = echoes(evidence)
+    merits = {line: _bass_merit(line, seen, echoing[line]) for line, seen in evidence.items()}
     if melody and merits:
         # A high line that plays alone is the tune for the time being, unless it is the usual bass.
-        usual = max(merits, key=lambda line: _standing(merits[line], evidence[line]))
+        usual = max(merits, key=lambda n: evidence[n].overall(_standing(merits[n], evidence[n])))
         playing = sum((seen.onsets > 0).astype(int) for seen in evidence.values())
-        alone = (playing == 1) & (_observe(melody, bar_times).onsets == 0)
+        alone = (playing == 1) & (observe(melody, bar_times).onsets == 0)
         for line in merits.keys() - {usual}:
             merits[line][alone & (evidence[line].pitch >= _HIGHEST_SOLO_BASS)] = -np.inf
-    return _follow(merits, evidence, _BASS_LOYALTY)
+    return _follow(merits, evidence, _BASS)
 
 
 def _choose_lead(
-    merits: dict[Line, Floats], evidence: dict[Line, _Evidence], bass: list[Stroke]
+    merits: dict[Line, Floats], evidence: dict[Line, Evidence], bass: list[Stroke]
 ) -> list[Stroke]:
     """A line is barred from the bars in which the bass has, or doubles, most of its notes."""
     taken = {id(stroke.note) for stroke in bass}
@@ -119,61 +123,13 @@ def _choose_lead(
         doubled = [(round(s.note.start, 1), s.note.pitch) in unison for s in line.strokes]
         lost = np.bincount(seen.bar_of_stroke, doubled, len(merit))
         allowed[line] = np.where(lost > 0.6 * seen.onsets, -np.inf, merit)
-    strokes = _follow(allowed, evidence, _LEAD_LOYALTY)
+    strokes = _follow(allowed, evidence, _LEAD)
     return [stroke for stroke in strokes if id(stroke.note) not in taken]
 
 
-def _observe(line: Line, bar_times: Floats) -> _Evidence:
-    bars = len(bar_times) - 1
-    notes = [stroke.note for stroke in line.strokes]
-    starts = np.array([note.start for note in notes])
-    ends = np.minimum([note.end for note in notes], np.append(starts[1:], np.inf))
-    pitches = np.array([note.pitch for note in notes])
-    bar = np.clip(np.searchsorted(bar_times, starts + 0.05) - 1, 0, bars - 1)
-    onsets = np.bincount(bar, minlength=bars).astype(float)
-    lengths = np.maximum(np.diff(bar_times), 0.01)
-
-    def around(values: ArrayLike) -> Floats:
-        return np.convolve(np.asarray(values, float), (1, 2, 1))[1:-1]
-
-    def mean(values: ArrayLike) -> Floats:
-        return around(np.bincount(bar, np.asarray(values, float), bars)) / np.maximum(
-            around(onsets), 1
-        )
-
-    sounded = np.concatenate(([0], np.cumsum(np.maximum(ends - starts, 0))))
-    edges = np.column_stack((starts, np.maximum(ends, starts))).ravel()
-    cover = np.diff(np.interp(bar_times, edges, np.repeat(sounded, 2)[1:-1])) / lengths
-    moves = np.abs(np.diff(pitches, prepend=pitches[0]))
-    gaps = np.maximum(np.diff(starts, append=ends[-1]), 0.01)
-    used = np.zeros((bars + 2, 12), bool)
-    used[bar + 1, pitches % 12] = True
-    figures: dict[int, list[int]] = {}
-    for number, pitch in zip(bar.tolist(), pitches.tolist(), strict=True):
-        figures.setdefault(number, []).append(pitch)
-    shapes = {tuple(pitch - figure[0] for pitch in figure) for figure in figures.values()}
-    chord_sizes = [
-        len({(n.pitch - s.note.pitch) % 12 for n in s.others} - {0}) for s in line.strokes
-    ]
-    return _Evidence(
-        bar,
-        onsets,
-        np.minimum(np.maximum(2 * cover, onsets / 3), 1),
-        mean(pitches),
-        around(onsets) / np.maximum(around(lengths * (onsets > 0)), 0.01),
-        np.minimum(((used[:-2] | used[1:-1] | used[2:]).sum(1) - 1) / 4, 1),
-        mean((moves > 0) & (moves <= 2)) + 0.4 * mean((moves > 2) & (moves <= 5)),
-        mean(moves > 7),
-        mean(np.minimum(chord_sizes, 2) / 2),
-        mean(np.abs(np.diff(np.log(gaps), prepend=np.log(gaps[0]))) > 0.3),
-        mean(np.array([note.loudness for note in notes])),
-        len(shapes) / len(figures),
-    )
-
-
-def _lead_merits(evidence: dict[Line, _Evidence]) -> dict[Line, Floats]:
-    loudest = max((_overall(seen.loudness, seen) for seen in evidence.values()), default=1)
-    shadowed = _shadowed(evidence)
+def _lead_merits(evidence: dict[Line, Evidence]) -> dict[Line, Floats]:
+    loudest = max((seen.overall(seen.loudness) for seen in evidence.values()), default=1)
+    under, echoing = second_voices(evidence), echoes(evidence)
     merits = {}
     for line, seen in evidence.items():
         rate = np.log2(np.maximum(seen.rate, 0.1))
@@ -187,88 +143,71 @@ def _lead_merits(evidence: dict[Line, _Evidence]) -> dict[Line, Floats]:
             + 1.2 * np.minimum(seen.rhythm, 0.5)
             + 1.5 * (np.minimum(seen.loudness / max(loudest, 0.01), 1.1) - 1)
             + 0.5 * seen.novelty
-            - 0.6 * shadowed[line] ** 3
+            - 0.6 * seen.share(under[line]) ** 3
+            - _ECHO * seen.share(echoing[line]) ** 2
             + _name_merit(line, _LEAD_NAMES)
             - 1.0 * (line.side is Side.BOTTOM)
         )
     return merits
 
 
-def _shadowed(evidence: dict[Line, _Evidence]) -> dict[Line, Floats]:
-    """The share of each bar's notes that are a second voice: a third to a sixth under a tune."""
-    struck: defaultdict[int, set[int]] = defaultdict(set)
-    for line in evidence:
-        for stroke in line.strokes:
-            if not stroke.others:
-                struck[round(stroke.note.start * 25)].add(stroke.note.pitch)
-    shares = {}
-    for line, seen in evidence.items():
-        under = [
-            any(3 <= above - s.note.pitch <= 9 for above in struck[round(s.note.start * 25)])
-            for s in line.strokes
-        ]
-        counts = np.bincount(seen.bar_of_stroke, under, len(seen.onsets))
-        shares[line] = counts / np.maximum(seen.onsets, 1)
-    return shares
-
-
-def _bass_merit(line: Line, seen: _Evidence) -> Floats:
+def _bass_merit(line: Line, seen: Evidence, echoing: list[bool]) -> Floats:
     return np.asarray(
         np.interp(seen.pitch, (24, 40, 50, 60, 72, 90), (1.6, 1.5, 0.7, -0.5, -1.3, -1.8))
         + np.interp(seen.rate, (0, 1.5), (-0.5, 0))
         + 0.5 * np.minimum(seen.variety, 0.5)
         - 0.2 * seen.chords
         + 0.4 * seen.loudness
+        - _ECHO * seen.share(echoing) ** 2
         + _name_merit(line, _BASS_NAMES)
     )
 
 
 def _name_merit(line: Line, hints: tuple[tuple[str, float], ...]) -> float:
-    return sum(merit for pattern, merit in hints if re.search(pattern, line.part.name.lower()))
+    name = "" if line.part.shared else line.part.name.lower()
+    return sum(merit for pattern, merit in hints if re.search(pattern, name))
 
 
-def _overall(values: Floats, seen: _Evidence) -> float:
-    weights = seen.presence * np.isfinite(values)
-    return float((np.where(weights > 0, values, 0) * weights).sum() / max(weights.sum(), 1e-9))
-
-
-def _standing(merit: Floats, seen: _Evidence) -> float:
-    """A line's merit over the whole piece, which is more if it plays for much of it."""
-    return _overall(merit, seen) + 0.5 * float(np.sqrt((seen.presence * np.isfinite(merit)).mean()))
+def _standing(merit: Floats, seen: Evidence) -> Floats:
+    """The merit of each bar's instrument over the whole piece; more in a line that seldom rests."""
+    return seen.by_player(merit) + 0.5 * float(np.sqrt((seen.presence * np.isfinite(merit)).mean()))
 
 
 def _follow(
-    merits: dict[Line, Floats], evidence: dict[Line, _Evidence], loyalty: float
+    merits: dict[Line, Floats], evidence: dict[Line, Evidence], habit: _Habit
 ) -> list[Stroke]:
     """The best line for each bar, changing seldom, and by choice where a line falls silent."""
     lines = list(merits)
     if not lines:
         return []
-    bars = len(merits[lines[0]])
-    gains = np.zeros((bars, len(lines)))
     playing = np.array([(evidence[n].onsets > 0) & np.isfinite(merits[n]) for n in lines]).T
-    for column, line in enumerate(lines):
-        seen, merit = evidence[line], merits[line]
-        allowed = np.isfinite(merit)
-        blend = (1 - loyalty) * np.where(allowed, merit, 0) + loyalty * _standing(merit, seen)
-        worth = np.logaddexp(0, 2 * (blend)) + 0.1
-        gains[:, column] = np.where(allowed, np.sqrt(seen.presence) * worth, -0.01)
+    gains = np.array([_gains(merits[n], evidence[n], habit.loyalty) for n in lines]).T
     total, columns = gains[0], np.arange(len(lines))
-    came_from = np.zeros((bars, len(lines)), np.int64)
-    for bar in range(1, bars):
-        leaving = total - _SWITCH - _INTERRUPT * playing[bar]
-        best = int(leaving.argmax())
-        came_from[bar] = np.where(total >= leaving[best], columns, best)
-        total = np.maximum(total, leaving[best]) + gains[bar]
+    came_from = np.zeros(gains.shape, np.int64)
+    for bar in range(1, len(gains)):
+        rested = ~playing[max(bar - _ENTRY_BARS, 0) : bar].any(0)
+        enters = playing[bar] & rested & habit.follows_entries
+        leaving = total - _INTERRUPT * playing[bar]
+        best = np.where(enters, total.argmax(), leaving.argmax())
+        switched = np.where(enters, total.max(), leaving.max()) - _SWITCH
+        came_from[bar] = np.where(total >= switched, columns, best)
+        total = np.maximum(total, switched) + gains[bar]
     column = int(total.argmax())
     path: list[Line | None] = []
-    for bar in reversed(range(bars)):
+    for bar in reversed(range(len(gains))):
         path.append(lines[column] if gains[bar, column] >= 0 else None)
         column = int(came_from[bar, column])
     return _gather(path[::-1], evidence)
 
 
-def _gather(path: list[Line | None], evidence: dict[Line, _Evidence]) -> list[Stroke]:
+def _gains(merit: Floats, seen: Evidence, loyalty: float) -> Floats:
+    """What each bar of a line is worth: more than silence wherever it is allowed to play."""
+    allowed = np.isfinite(merit)
+    blend = (1 - loyalty) * np.where(allowed, merit, 0) + loyalty * _standing(merit, seen)
+    return np.where(allowed, np.sqrt(seen.presence) * (np.logaddexp(0, 2 * blend) + 0.1), -0.01)
+
+
+def _gather(path: list[Line | None], evidence: dict[Line, Evidence]) -> list[Stroke]:
     strokes = [
         stroke
         for line in dict.fromkeys(path)

@@ -29,6 +29,7 @@ class Note:
     legato: bool = False  # carries on from the part's last note with no new attack
     # When the player let go, if it sounds on after that, as under a sustain pedal.
     release: float | None = None
+    timbre: int = 0  # which sample or envelope plays it, where instruments share the parts
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Part:
     number: int  # MIDI channel, SID voice or MOD channel, from 1
     name: str
     notes: tuple[Note, ...]  # by start
+    shared: bool = False  # instruments take turns on it, so its name and its role may not hold
 
 
 @dataclass(frozen=True)

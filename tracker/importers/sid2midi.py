@@ -33,6 +33,7 @@ _VOICE = (
 )
 _START = re.compile(_STAMP)
 _ROW = re.compile(_STAMP + _VOICE * VOICES, re.IGNORECASE | re.ASCII)
+_HIGHEST_HZ = 0xFFFF * NTSC.hz_a_step
 _CAKEWALK_FRAMES = 30
 _STRAY_SECONDS = 0.25  # stamps this far from an even rate mean that the rate changes
 
@@ -65,7 +66,7 @@ def read(
     # SID2MIDI names pitches by the PAL clock, whatever the tune was written for.
     clock = NTSC.clock_hz / PAL.clock_hz if options.ntsc else 1
     recording = Recording(
-        np.array(pitches).reshape(-1, VOICES) * clock,
+        np.minimum(pitches, _HIGHEST_HZ).reshape(-1, VOICES) * clock,
         _gate_down_before_first_note(control, attack),
         np.concatenate((late_adsr[1:], late_adsr[-1:])),
         attack > 0,

@@ -14,13 +14,13 @@ _USUAL_BEAT_SECONDS = 0.5
 
 class Metre(NamedTuple):
     beats: tuple[float, ...]
-    bars: tuple[float, ...]  # empty when patterns do not start on beats
+    bars: tuple[float, ...]
     beats_a_bar: int
 
 
 def metre(rows: Sequence[PlayedRow]) -> Metre:
     lengths = [row.number + 1 for row, after in pairwise([*rows, rows[0]]) if not after.number]
-    in_threes = bool(lengths) and Counter(lengths).most_common(1)[0][0] % 3 == 0
+    in_threes = 2 * sum(length for length in lengths if length % 3 == 0) > sum(lengths)
     struck = Counter(row.number % 6 for row in rows for cell in row.cells if cell.period)
     triplets = in_threes and struck[3] > 1.2 * (struck[2] + struck[4]) / 2
     row_seconds = median(row.tick * row.speed for row in rows)
@@ -32,4 +32,4 @@ def metre(rows: Sequence[PlayedRow]) -> Metre:
     times = [row.time + n * row.tick * row.speed for row in rows for n in range(row.repeats)]
     beats = tuple(times[::rows_a_beat])
     bars = tuple(row.time for row in rows if row.number % (rows_a_beat * beats_a_bar) == 0)
-    return Metre(beats, bars if set(bars) <= set(beats) else (), beats_a_bar)
+    return Metre(beats, bars, beats_a_bar)

@@ -19,6 +19,7 @@ _UNKNOWN = Waveform(60, None, 1, 1, 260, swells=False, half_life=inf)
 _SHORTEST_WAVE = 64  # bytes
 _TUNE_PITCHES = 5  # a sample played on this many pitches carries a tune, unless it is sheer noise
 _BASS_BELOW = 48
+_BOOM_HZ = 70  # a drum machine's kick is a pure tone, but deeper than this
 # Sample names often hold the composer's greetings instead, so they only tip the balance.
 _DRUM_NAMES = {
     Drum.KICK: r"kick|ba?ss?.?dr|\bbd(\b|\d|rum)",
@@ -72,8 +73,9 @@ def _drum(sample: Sample, wave: Waveform, notes: list[Heard]) -> Drum | None:
     elif half_life == inf:
         is_drum = noise and wave.tonality < 0.1
     else:
-        thud = pitches == 1 and len(notes) >= 8 and half_life < 0.1 and wave.clarity < 0.97
-        is_drum = bool(named) or thud or not steady
+        thud = half_life < 0.1 and wave.clarity < 0.97
+        boom = half_life < 0.25 and wave.centre_hz * speed < _BOOM_HZ
+        is_drum = bool(named) or not steady or (pitches == 1 and len(notes) >= 8 and (thud or boom))
     if not is_drum:
         return None
     return named or _drum_by_sound(wave, wave.centre_hz * speed, half_life)

@@ -18,6 +18,7 @@ _DRUM_FALL = 5
 _KICK_BELOW = 62
 _KICK_ENDS_BELOW = 42
 _BRIGHT_NOISE = 72
+_MOST_TOMS = 5  # pitches
 _TELLING = 8  # a shorter strike may be a drum that had no time to fall
 
 
@@ -57,6 +58,7 @@ def find_drums(strikes: Mapping[Strike, int], rate: float) -> dict[Strike, Drum 
         lands = opening.adsr in melodic and _falls(opening) and _landing(opening)
         drums[strike] = None if lands else verdicts[opening.signature]
     _follow_the_family(drums, openings, strikes)
+    _spare_the_tune(drums, openings, strikes)
     _find_the_kick(drums, openings, strikes)
     return drums
 
@@ -73,6 +75,22 @@ def _follow_the_family(
         family = votes[opening.adsr, opening.kinds[:_SIGNATURE]]
         if family and not family[None] and not drums[strike]:
             drums[strike] = family.most_common(1)[0][0]
+
+
+def _spare_the_tune(
+    drums: dict[Strike, Drum | None], openings: dict[Strike, _Opening], counts: Mapping[Strike, int]
+) -> None:
+    """Notes that all sag by the same number of hertz fall like toms at the low end of the tune."""
+    families: dict[int, list[Strike]] = defaultdict(list)
+    for strike, opening in openings.items():
+        if opening.tones and HISS not in opening.kinds:
+            families[opening.adsr].append(strike)
+    for family in families.values():
+        falling = [strike for strike in family if drums[strike]]
+        pitches = {round(openings[strike].tones[0]) for strike in falling}
+        share = sum(counts[each] for each in falling) / sum(counts[each] for each in family)
+        if len(pitches) > _MOST_TOMS and share < 0.75:
+            drums |= dict.fromkeys(falling)
 
 
 def _find_the_kick(

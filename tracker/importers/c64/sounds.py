@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tracker.importers.c64.contour import Cycle
 from tracker.importers.c64.envelope import Envelope, volume_sequence
 from tracker.importers.c64.strikes import Strike
-from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
+from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_SEQUENCE_STEPS
 from tracker.song.model import Instrument, Sequence
 from tracker.song.presets import PRESETS
 
@@ -59,12 +59,15 @@ def usual_cycles(counts: Counter[Cycle]) -> dict[Cycle, Cycle]:
     """For each arpeggio of one sound, the commonest that has the same notes in the same order."""
     usual: dict[Cycle, Cycle] = {}
     return {
-        # A leap this wide is a buzz from a ring modulator or a stray table, not part of a chord.
         cycle: usual.setdefault(tuple(step for step, _ in groupby(cycle)), cycle)
-        if max(map(abs, cycle), default=0) <= _WIDEST_CHORD
-        else ()
         for cycle, _ in counts.most_common()
     }
+
+
+def playable(cycle: Cycle) -> Cycle:
+    """A very wide leap is a buzz from a ring modulator or a stray table, not part of a chord."""
+    fits = max(map(abs, cycle), default=0) <= _WIDEST_CHORD and len(cycle) <= MAX_SEQUENCE_STEPS
+    return cycle if fits else ()
 
 
 def instrument_for(sound: Sound, uses: list[Use]) -> Instrument:

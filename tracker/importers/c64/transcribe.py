@@ -10,7 +10,14 @@ from tracker.importers.c64 import contour
 from tracker.importers.c64.drums import find_drums
 from tracker.importers.c64.envelope import Envelope
 from tracker.importers.c64.recording import Recording, check_duration
-from tracker.importers.c64.sounds import Sound, Use, envelope_of, instrument_for, usual_cycles
+from tracker.importers.c64.sounds import (
+    Sound,
+    Use,
+    envelope_of,
+    instrument_for,
+    playable,
+    usual_cycles,
+)
 from tracker.importers.c64.strikes import HISS, MUTED, TONE, Strike, cut
 from tracker.importers.score import Drum, Note, Part, Score
 from tracker.song.model import Instrument
@@ -71,11 +78,12 @@ def transcribe(
                         sound,
                         drum=piece.sound if isinstance(piece.sound, Drum) else None,
                         legato=sound is before,
+                        timbre=strike.adsr,
                     )
                 )
                 before = sound
         if notes:
-            parts.append(Part(number, f"Voice {number}", tuple(notes)))
+            parts.append(Part(number, f"Voice {number}", tuple(notes), shared=True))
     muted = sum(n for each, n in counts.items() if pieces[each] and _is_muted_note(each, pieces))
     remarks = [f"{muted:,} notes have no waveform; they are kept at their written pitch"]
     return Score(
@@ -160,7 +168,7 @@ def _pitched(
             _Piece(
                 tone._replace(start=curve.calls[tone.start] if tone.start else 0),
                 curve.end,
-                Sound(envelope, usual.get(tone.cycle, tone.cycle)),
+                Sound(envelope, playable(usual.get(tone.cycle, tone.cycle))),
                 contour.vibrato_depth(curve.pitches[tone.start : stop], tone.pitch),
             )
             for tone, stop in zip(found, stops, strict=True)

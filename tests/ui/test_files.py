@@ -3,12 +3,14 @@ import sys
 import wave
 
 import mido
+import tomli_w
 
-from tests.ui.driving import editing
+from tests.ui.driving import editing, open_editor
 from tracker.audio.messages import Play, SetSong
 from tracker.export.build import build
 from tracker.song import demos
 from tracker.song.file import load
+from tracker.ui.commands.table import press
 from tracker.ui.launch import FIRST_DEMO
 
 SHORT = "alt+z =4 enter tab alt+z =4 enter =zx "
@@ -143,3 +145,43 @@ async def test_a_refused_import_leaves_the_song(tmp_path):
         await user.until(lambda: user.app.dialog.problem)
         await user.type("escape")
         assert user.song is before
+
+
+async def test_an_import_joins_the_song_as_a_tune_and_its_folder_is_remembered(tmp_path):
+    (tmp_path / "far").mkdir()
+    write_midi(tmp_path / "far" / "boss.mid")
+    async with editing() as user:
+        await user.type("=z alt+shift+i =far/boss enter enter")
+        await user.sees("Add it as a tune")
+        await user.type("=a")
+        assert len(user.song.tunes) == 2
+        assert user.notes("lead 1", 1) == "C-4"
+        assert user.editor.cell.sounding.note == 72
+        await user.type("alt+shift+i")
+        await user.sees("boss.mid")
+
+
+async def test_the_last_export_is_repeated_for_its_tune_wherever_that_has_moved(tmp_path):
+    async with editing() as user:
+        await user.type(SHORT + "f10 alt+n =Boss enter f2 =m alt+shift+e =m enter")
+        await user.finishes_work()
+        boss = (tmp_path / "song.mid").read_bytes()
+        await user.type("f10 shift+up ctrl+w")
+        await user.finishes_work()
+        assert (tmp_path / "song.mid").read_bytes() == boss
+        await user.type("delete ctrl+w")
+        assert "no tune 'Boss' any more" in user.message
+
+
+async def test_an_emulator_that_fails_is_quoted():
+    command = f"""'{sys.executable}'\N{NO-BREAK SPACE}-c 'raise SystemExit("no ROMs")'"""
+    async with editing(settings=tomli_w.dumps({"emulator": command})) as user:
+        await user.type(SHORT + "ctrl+r")
+        await user.until(lambda: "ended with status 1: no ROMs" in user.message)
+
+
+def test_a_name_without_its_ending_starts_and_finds_the_same_song(tmp_path):
+    editor = open_editor("my.tune")
+    press(editor, "z")
+    press(editor, "ctrl+s")
+    assert open_editor("my.tune").song == load(tmp_path / "my.tune.tvcsong") == editor.song

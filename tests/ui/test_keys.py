@@ -55,6 +55,8 @@ async def test_the_palette_reaches_commands_of_other_views():
         ('layuot = "hu"', "Did you mean 'layout'"),
         ('layout = "dvorak"', "us, hu, de, fr"),
         ("layout = hu", "line 1"),
+        (r'emulator = "C:\Games\tvc.exe"', "'single quotes'"),
+        (r'emulator = "C:\tvc\bin\run.exe"', "'single quotes'"),
         ('[keys]\nundoo = "f2"', "Did you mean 'undo'"),
         ('[keys]\nundo = "ctrl+pgup"', "Did you mean 'pageup'"),
         ('[keys]\nundo = "ctrl-z"', "is not a key"),

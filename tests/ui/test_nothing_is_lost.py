@@ -9,7 +9,7 @@ from tracker.ui.commands.table import press
 def killed_while_editing(path):
     editor = open_editor(path)
     press(editor, "z")
-    editor.autosave.write(editor.document).result()
+    editor.autosave.close(editor.document)
     return editor.song
 
 
@@ -110,3 +110,26 @@ def test_an_editor_that_ends_unasked_leaves_its_work_behind():
     press(editor, "z")
     editor.close()
     assert open_editor().autosave.leftovers()[0].song() == editor.song
+
+
+def test_the_work_of_a_running_editor_is_not_offered_to_another():
+    running = open_editor()
+    press(running, "z")
+    running.autosave.write(running.document).result()
+    assert open_editor().question is None
+    running.close()
+    assert open_editor().question.title == "Recover?"
+
+
+async def test_a_song_whose_folder_is_gone_is_saved_elsewhere(tmp_path):
+    async with editing("gone/song.tvcsong") as user:
+        await user.type("=z ctrl+s =s enter")
+        assert load(tmp_path / "song.tvcsong") == user.song
+
+
+async def test_a_failing_autosave_is_reported(tmp_path):
+    (tmp_path / ".user" / "state" / "autosave").write_text("in the way")
+    async with editing() as user:
+        await user.type("=z")
+        await user.until(lambda: "cannot make the folder" in user.message)
+        assert user.message.startswith("Autosave failed")

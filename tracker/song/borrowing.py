@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from tracker.errors import TrackerError
-from tracker.song.limits import MAX_EFFECTS, MAX_INSTRUMENTS, MAX_NAME_LENGTH
+from tracker.song.edits.parts import unique_name
+from tracker.song.limits import MAX_EFFECTS, MAX_INSTRUMENTS
 from tracker.song.model import NOTE_OFF, Effect, Instrument, Row, Song
 
 
@@ -16,7 +17,7 @@ def take_instrument(song: Song, source: Song, index: int) -> Song:
         raise TrackerError(
             f"no room for instrument {instrument.name!r}: a song holds {MAX_INSTRUMENTS} at most"
         )
-    name = _free_name(instrument.name, song.instruments)
+    name = unique_name(instrument.name, (each.name for each in song.instruments))
     return replace(song, instruments=(*song.instruments, replace(instrument, name=name)))
 
 
@@ -35,7 +36,8 @@ def take_effect(song: Song, source: Song, index: int) -> Song:
             song = take_instrument(song, source, row.instrument)
             row = row._replace(instrument=find_instrument(song, source.instruments[row.instrument]))
         rows.append(row)
-    effect = replace(effect, name=_free_name(effect.name, song.effects), rows=tuple(rows))
+    name = unique_name(effect.name, (each.name for each in song.effects))
+    effect = replace(effect, name=name, rows=tuple(rows))
     return replace(song, effects=(*song.effects, effect))
 
 
@@ -71,12 +73,3 @@ def _essence(song: Song, effect: Effect) -> object:
         for row in _naming_first_instrument(effect.rows)
     ]
     return rows, effect.speed, effect.priority
-
-
-def _free_name(name: str, parts: tuple[Instrument, ...] | tuple[Effect, ...]) -> str:
-    taken = {part.name for part in parts}
-    candidate, number = name, 1
-    while candidate in taken:
-        number += 1
-        candidate = f"{name[: MAX_NAME_LENGTH - 3]} {number}"
-    return candidate

@@ -15,6 +15,10 @@ from tracker.ui.cursor import Cursor
 UNTITLED = "untitled"
 
 
+def with_song_suffix(path: Path) -> Path:
+    return path if path.suffix.lower() == file.SUFFIX else path.with_name(path.name + file.SUFFIX)
+
+
 class Document:
     """`path` is None until the song has a file of the user's own; `stem` then suggests a name."""
 
@@ -29,8 +33,10 @@ class Document:
 
     @classmethod
     def open(cls, path: Path) -> "Document":
-        """A missing file is a new song."""
+        """A missing file is a new song. The name's ending may be left out."""
         path = demos.locate(path).absolute()
+        if not path.exists():
+            path = with_song_suffix(path)
         if not path.exists():
             return cls(new_song(), path)
         if not demos.is_demo(path):

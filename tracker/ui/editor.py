@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from enum import Enum, auto
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,6 +20,7 @@ from tracker.song.model import Instrument, Song, Tune
 from tracker.ui.budget import Budget
 from tracker.ui.cursor import Cursor, Focus, Spot, clamp
 from tracker.ui.document import Document
+from tracker.ui.emulator import Emulator
 from tracker.ui.jobs import Job
 from tracker.ui.keymap import Keymap
 from tracker.ui.piano import LAYOUTS, Layout
@@ -68,6 +70,8 @@ class Editor:
         self.clip: Clip = ()
         self.message: Message | None = None
         self.work: Work | None = None
+        self.emulators: list[Emulator] = []
+        self.import_folder: Path | None = None  # where the last import came from
         # What the app is to do next.
         self.question: Question | None = None
         self.for_clipboard: str | None = None
@@ -234,6 +238,9 @@ class Editor:
         self.budget.poll(self.song)
         try:
             self.autosave.poll(self.document)
+            for emulator in [each for each in self.emulators if each.ended]:
+                self.emulators.remove(emulator)
+                emulator.check()
             if self.work and take_results:
                 self.work.job.poll(self.work.then)
         except (TrackerError, OSError) as error:

@@ -1,26 +1,26 @@
-"""Starting the user's emulator. No shell is involved, so a file's name is only ever text."""
+"""Running the user's emulator. No shell is involved, so a file's name is only ever text."""
 
+import os
 import shlex
 import subprocess
 from pathlib import Path
-from threading import Thread
-
-import platformdirs
 
 from tracker.errors import TrackerError
+from tracker.ui import folders
 
 PLACEHOLDER = "{file}"
+_LOG_TAIL = 200  # bytes in which to look for the emulator's last words
 
 
 def cas_path() -> Path:
-    folder = platformdirs.user_cache_path("tvctracker", appauthor=False, ensure_exists=True)
-    return folder / "song.cas"
+    return folders.make(folders.cache()) / "song.cas"
 
 
 def arguments(command: str, file: Path) -> list[str]:
     """Quotes group words. A backslash is itself, as in a Windows path."""
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+    lexer.whitespace += "\N{NO-BREAK SPACE}"  # as in a command copied from a web page
     try:
         words = list(lexer)
     except ValueError as error:
@@ -32,10 +32,29 @@ def arguments(command: str, file: Path) -> list[str]:
     return [word.replace(PLACEHOLDER, str(file)) for word in words]
 
 
-def start(command: str, file: Path) -> None:
-    words, nowhere = arguments(command, file), subprocess.DEVNULL
-    try:
-        child = subprocess.Popen(words, stdin=nowhere, stdout=nowhere, stderr=nowhere)
-    except (OSError, ValueError) as error:
-        raise TrackerError(f"cannot start the emulator {words[0]!r}: {error}") from error
-    Thread(target=child.wait, daemon=True).start()
+class Emulator:
+    """It outlives the editor, so what it prints goes to a file and not down a pipe."""
+
+    def __init__(self, command: str, file: Path) -> None:
+        words, self._log = arguments(command, file), file.with_name("emulator.log")
+        try:
+            with self._log.open("wb") as log:
+                self._process = subprocess.Popen(
+                    words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+                )
+        except (OSError, ValueError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise TrackerError(f"cannot start the emulator {words[0]!r}: {reason}") from error
+
+    @property
+    def ended(self) -> bool:
+        return self._process.poll() is not None
+
+    def check(self) -> None:
+        """Raise TrackerError if it ended with an error of its own, rather than by a signal."""
+        if (status := self._process.returncode) > 0:
+            with self._log.open("rb") as log:
+                log.seek(max(log.seek(0, os.SEEK_END) - _LOG_TAIL, 0))
+                lines = log.read().decode(errors="replace").strip().splitlines()
+            words = f": {lines[-1]} (more in {self._log})" if lines else ""
+            raise TrackerError(f"the emulator ended with status {status}{words}")

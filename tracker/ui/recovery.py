@@ -1,6 +1,7 @@
 """Autosaves. They live in the user's state folder, so a read-only song folder does not matter.
 
-Each is a song file whose first line is a comment that says where the song belongs.
+Each is a song file whose first line is a comment that says where the song belongs. A lock
+beside it tells other editors that this one is still running.
 """
 
 import json
@@ -9,9 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
-
-import platformdirs
+from typing import BinaryIO, NamedTuple
 
 from tracker.errors import TrackerError, located
 from tracker.files import read_limited, write_atomically
@@ -20,6 +19,7 @@ from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Song
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
+from tracker.ui import folders, locks
 from tracker.ui.document import Document
 
 INTERVAL = 1.0  # seconds: the most work that a kill can take
@@ -27,7 +27,7 @@ _HEADER = "# Autosave of "
 
 
 class Leftover(NamedTuple):
-    """An autosave that another run of the editor wrote."""
+    """An autosave whose editor is no longer running."""
 
     file: Path
     path: Path | None
@@ -40,14 +40,18 @@ class Leftover(NamedTuple):
         with located(self.file):
             return loads(text.partition("\n")[2])
 
+    def delete(self) -> None:
+        _delete(self.file)
+
 
 class Autosave:
     def __init__(self) -> None:
-        self.folder = platformdirs.user_state_path("tvctracker", appauthor=False) / "autosave"
+        self.folder = folders.autosaves()
         self._file = self.folder / f"{os.urandom(6).hex()}{SUFFIX}"
         self._writer = ThreadPoolExecutor(1)  # one, so that a removal cannot overtake a write
         self._writing: Future[None] | None = None
         self._written: Song | None = None
+        self._lock: BinaryIO | None = None
         self._due = 0.0
         self._failed = False
 
@@ -76,7 +80,7 @@ class Autosave:
     def discard(self) -> None:
         if self._written or self._failed:
             self._written, self._failed = None, False
-            self._writer.submit(self._file.unlink, missing_ok=True)
+            self._writer.submit(self._remove)
 
     def close(self, unsaved: Document | None) -> None:
         """Leave an autosave behind only if there is unsaved work."""
@@ -85,6 +89,7 @@ class Autosave:
         else:
             self.discard()
         self._writer.shutdown()
+        self._unlock()
 
     def leftovers(self) -> list[Leftover]:
         """The newest first."""
@@ -94,11 +99,31 @@ class Autosave:
                 path, stem, checksum = json.loads(
                     lines.readline(65536).removeprefix(_HEADER.encode())
                 )
-                if file != self._file:
+                if file != self._file and not locks.is_held(_lock_of(file)):
                     time = file.stat().st_mtime
                     found.append(Leftover(file, path and Path(path), stem, checksum, time))
         return sorted(found, key=lambda leftover: -leftover.time)
 
     def _write(self, header: str, song: Song) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        folders.make(self.folder)
+        with suppress(OSError):  # the write below says what is wrong
+            self._lock = self._lock or locks.hold(_lock_of(self._file))
         write_atomically(self._file, (header + dumps(song)).encode("utf-8", "replace"))
+
+    def _remove(self) -> None:
+        self._unlock()
+        _delete(self._file)
+
+    def _unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+        self._lock = None
+
+
+def _lock_of(file: Path) -> Path:
+    return file.with_suffix(".lock")
+
+
+def _delete(file: Path) -> None:
+    file.unlink(missing_ok=True)
+    _lock_of(file).unlink(missing_ok=True)

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import tomli_w
 
 from tracker.errors import TrackerError, located, suggestion
 from tracker.files import read_limited, write_atomically
+from tracker.ui import folders
 from tracker.ui.piano import LAYOUTS
 
 _TEXT_KEYS = ("layout", "emulator", "device", "midi_input")
 _MAX_BYTES = 1_000_000
+_BACKSLASHES = "put a path with backslashes in 'single quotes'"
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Settings:
 
 
 def default_path() -> Path:
-    return platformdirs.user_config_path("tvctracker", appauthor=False) / "settings.toml"
+    return folders.config() / "settings.toml"
 
 
 def load_settings(path: Path) -> Settings:
@@ -45,7 +46,7 @@ def remember(settings: Settings, key: str, value: str) -> Settings:
     text = text if found else line + text
     with located(settings.path):
         _parse(settings.path, text)
-    settings.path.parent.mkdir(parents=True, exist_ok=True)
+    folders.make(settings.path.parent)
     write_atomically(settings.path, text.encode())
     changes: dict[str, Any] = {key: value}
     return replace(settings, **changes)
@@ -62,7 +63,8 @@ def _parse(path: Path, text: str) -> Settings:
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise TrackerError(f"not a valid settings file (TOML): {error}") from error
+        advice = f"; {_BACKSLASHES}" if re.search(r'= *".*\\', text) else ""
+        raise TrackerError(f"not a valid settings file (TOML): {error}{advice}") from error
     keys = values.pop("keys", {})
     if not isinstance(keys, dict):
         raise TrackerError("keys must be a table, under the line [keys]")
@@ -73,6 +75,8 @@ def _parse(path: Path, text: str) -> Settings:
             raise TrackerError(f"unknown setting {key!r}.{suggestion(key, [*_TEXT_KEYS, 'keys'])}")
         if not isinstance(value, str):
             raise TrackerError(f"{key} must be text in quotes")
+        if re.search(r"[\b\t\n\f\r]", value):  # as TOML reads "C:\tvc\bin"
+            raise TrackerError(f"{key} holds a tab or another control character; {_BACKSLASHES}")
     values["layout"] = values.get("layout", Settings.layout).strip().lower()
     if values["layout"] not in LAYOUTS:
         raise TrackerError(f"layout must be one of {', '.join(LAYOUTS)}, not {values['layout']!r}")

@@ -4,14 +4,16 @@ import pytest
 
 from tests.random_songs import random_song
 from tracker.engine.flatten import flatten_rows, flatten_track
+from tracker.engine.sequencer import Sequencer
 from tracker.errors import TrackerError
-from tracker.song.edits import instruments, lanes, orders, patterns, selections
+from tracker.song.edits import banks, instruments, lanes, orders, patterns, selections
 from tracker.song.edits.history import History
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.remarks import comment, with_comment
 from tracker.song.edits.selections import Selection
+from tracker.song.limits import MAX_INSTRUMENTS
 from tracker.song.model import Remark
 from tracker.song.orders import format_track
 from tracker.song.reader import loads
@@ -50,6 +52,11 @@ FIRST = OrderPlace(0, 0, 0)
 
 def played(song):
     return [flatten_track(song, track) for tune in song.tunes for track in tune.tracks]
+
+
+def heard(song, tune):
+    sequencer = Sequencer(song, tune)
+    return [sequencer.frame() for _ in range(400)]
 
 
 def comments(song, name):
@@ -125,8 +132,23 @@ def test_pasting_into_a_transposed_order_keeps_the_pitch_that_was_copied():
 
 def test_notes_that_relied_on_instrument_00_keep_their_sound_when_it_moves():
     moved = instruments.move(SONG, 0, 1)
-    for steps in (played(moved)[0].steps, flatten_rows(moved, moved.effects[0].rows).steps):
-        assert moved.instruments[steps[0].attack].name == "one"
+    assert (
+        moved.instruments[flatten_rows(moved, moved.effects[0].rows).steps[0].attack].name == "one"
+    )
+    assert heard(moved, 0) == heard(SONG, 0)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_tune_sounds_the_same_in_the_song_that_takes_it(seed):
+    other = random_song(seed)
+    if len(other.instruments) == MAX_INSTRUMENTS:
+        with pytest.raises(TrackerError, match="no room for instrument"):
+            banks.take_tune(other, SONG, 0)
+        return
+    for song, source in ((SONG, other), (other, SONG)):
+        taken = validate(banks.take_tune(song, source, len(source.tunes) - 1))
+        assert heard(taken, len(song.tunes)) == heard(source, len(source.tunes) - 1)
+        assert heard(taken, 0) == heard(song, 0)
 
 
 def test_the_loop_stays_on_its_order_when_others_come_and_go():

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from tracker.errors import TrackerError
-from tracker.song.edits import orders
-from tracker.song.edits.parts import spliced, unique_name
+from tracker.song import borrowing
+from tracker.song.edits import instruments, orders
+from tracker.song.edits.parts import spliced, unique_name, with_patterns
 from tracker.song.limits import MAX_EFFECTS, MAX_TUNES
 from tracker.song.model import EMPTY_ROW, Effect, Song, Track, Tune
 
@@ -28,6 +29,28 @@ def new_tune(song: Song, name: str) -> Song:
         if place.track_in(song).loop is None:
             song = orders.toggle_loop(song, place._replace(order=0))
     return song
+
+
+def take_tune(song: Song, source: Song, index: int) -> Song:
+    """`song` with that tune of `source` last, with its patterns and the instruments they play."""
+    source = instruments.with_first_named(replace(source, tunes=(source.tunes[index],)))
+    (tune,) = source.tunes
+    played = dict.fromkeys(order.pattern for track in tune.tracks for order in track.orders)
+    used = {row.instrument for name in played for row in source.pattern_named[name].rows}
+    numbers, names = {}, {}
+    for number, instrument in enumerate(source.instruments):
+        if number in used:
+            song = borrowing.take_instrument(song, source, number)
+            numbers[number] = borrowing.find_instrument(song, instrument) or 0
+    for name in played:
+        pattern, names[name] = source.pattern_named[name], unique_name(name, song.pattern_named)
+        rows = instruments.renumbered(pattern.rows, numbers)
+        song = with_patterns(song, replace(pattern, name=names[name], rows=rows))
+    lead, bass = (
+        Track(tuple(it._replace(pattern=names[it.pattern]) for it in track.orders), track.loop)
+        for track in tune.tracks
+    )
+    return add_tune(song, replace(tune, lead=lead, bass=bass))
 
 
 def remove_tune(song: Song, index: int) -> Song:

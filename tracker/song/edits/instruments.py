@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 
 from tracker.errors import TrackerError
+from tracker.song.edits import orders, patterns
 from tracker.song.edits.fields import with_instrument
-from tracker.song.edits.lanes import EffectLane, Lane, TrackLane, write
+from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane, write
 from tracker.song.edits.parts import moved, spliced, unique_name
 from tracker.song.limits import MAX_INSTRUMENTS
 from tracker.song.model import NOTE_OFF, Instrument, Row, Song
@@ -14,7 +16,7 @@ from tracker.song.model import NOTE_OFF, Instrument, Row, Song
 
 def uses(song: Song) -> Counter[int | None]:
     """How many rows of patterns and effects name each instrument."""
-    song = _with_first_named(song)
+    song = with_first_named(song)
     blocks = [*(each.rows for each in song.patterns), *(each.rows for each in song.effects)]
     return Counter(row.instrument for rows in blocks for row in rows)
 
@@ -43,31 +45,45 @@ def remove(song: Song, index: int, substitute: int) -> Song:
     return replace(song, instruments=spliced(song.instruments, index, 1))
 
 
-def _renumbered(rows: tuple[Row, ...], numbers: Mapping[int, int]) -> tuple[Row, ...]:
+def renumbered(rows: tuple[Row, ...], numbers: Mapping[int, int]) -> tuple[Row, ...]:
     return tuple(
         row if row.instrument is None else row._replace(instrument=numbers[row.instrument])
         for row in rows
     )
 
 
-def _with_first_named(song: Song) -> Song:
+def with_first_named(song: Song) -> Song:
     """Write 00 on the first notes that rely on it being the default."""
-    lanes: list[Lane] = [TrackLane(song, track) for tune in song.tunes for track in tune.tracks]
-    lanes += [EffectLane(song, index) for index in range(len(song.effects))]
-    changes = []
-    for lane in lanes:
-        for cell in filter(None, map(lane.cell, range(lane.length))):
-            if cell.written.instrument is not None:
-                break
-            if cell.written.note not in (None, NOTE_OFF):
-                changes.append((cell, with_instrument(cell.written, 0)))
-                break
-    return write(song, changes)
+    for tune, track in product(range(len(song.tunes)), (0, 1)):
+        place = orders.OrderPlace(tune, track, 0)
+        cell = _first_unnamed(TrackLane(song, place.track_in(song)))
+        if cell and patterns.uses(song)[cell.block.name] > 1:  # its other uses may inherit another
+            song = orders.make_unique(song, place._replace(order=cell.order))
+        song = _named(song, TrackLane(song, place.track_in(song)))
+    for index in range(len(song.effects)):
+        song = _named(song, EffectLane(song, index))
+    return song
+
+
+def _first_unnamed(lane: Lane) -> Cell | None:
+    for cell in filter(None, map(lane.cell, range(lane.length))):
+        if cell.written.instrument is not None:
+            break
+        if cell.written.note not in (None, NOTE_OFF):
+            return cell
+    return None
+
+
+def _named(song: Song, lane: Lane) -> Song:
+    cell = _first_unnamed(lane)
+    return write(song, [(cell, with_instrument(cell.written, 0))]) if cell else song
 
 
 def _renumber(song: Song, numbers: Mapping[int, int]) -> Song:
     if numbers[0]:
-        song = _with_first_named(song)
-    patterns = (replace(each, rows=_renumbered(each.rows, numbers)) for each in song.patterns)
-    effects = (replace(each, rows=_renumbered(each.rows, numbers)) for each in song.effects)
-    return replace(song, patterns=tuple(patterns), effects=tuple(effects))
+        song = with_first_named(song)
+    return replace(
+        song,
+        patterns=tuple(replace(it, rows=renumbered(it.rows, numbers)) for it in song.patterns),
+        effects=tuple(replace(it, rows=renumbered(it.rows, numbers)) for it in song.effects),
+    )

@@ -27,23 +27,23 @@ class Bank(NamedTuple):
     add: Callable[[Song, Any], Song]
     change: Callable[..., Song]
 
-    def items(self, editor: Editor) -> tuple[Any, ...]:
-        return tuple(getattr(editor.song, f"{self.word}s"))
+    def items(self, song: Song) -> tuple[Any, ...]:
+        return tuple(getattr(song, f"{self.word}s"))
 
     def number(self, editor: Editor) -> int:
         return int(getattr(editor.cursor, self.word))
 
     def current(self, editor: Editor) -> Any:
-        if not self.items(editor):
+        if not self.items(editor.song):
             raise TrackerError(f"there is no {self.word}; {editor.keymap.label('new')} makes one")
-        return self.items(editor)[self.number(editor)]
+        return self.items(editor.song)[self.number(editor)]
 
     def select(self, editor: Editor, number: int) -> None:
-        setattr(editor.cursor, self.word, clamp(number, 0, len(self.items(editor)) - 1))
+        setattr(editor.cursor, self.word, clamp(number, 0, len(self.items(editor.song)) - 1))
 
     def append(self, editor: Editor, song: Song) -> None:
         editor.apply(f"new {self.word}", song)
-        self.select(editor, len(self.items(editor)))
+        self.select(editor, len(self.items(editor.song)))
 
 
 INSTRUMENTS = Bank("instrument", instruments.add, parts.change_instrument)
@@ -157,7 +157,7 @@ def _shift(editor: Editor, by: int) -> None:
         song = instruments.move(editor.song, number, number + by)
     else:
         items: dict[str, Any] = {
-            f"{bank.word}s": parts.moved(bank.items(editor), number, number + by)
+            f"{bank.word}s": parts.moved(bank.items(editor.song), number, number + by)
         }
         song = replace(editor.song, **items)
     editor.apply(f"move {bank.word}", song)

@@ -10,7 +10,7 @@ from tracker.errors import TrackerError
 from tracker.song import demos
 from tracker.song.file import SUFFIX, load
 from tracker.song.presets import new_song
-from tracker.ui.document import Document
+from tracker.ui.document import Document, with_song_suffix
 from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
 from tracker.ui.questions import Choice, FileQuestion, Menu
@@ -29,7 +29,8 @@ CANCEL = Choice("Cancel", _nothing)
 
 
 def folder(editor: Editor) -> Path:
-    return editor.document.path.parent if editor.document.path else Path.cwd()
+    path = editor.document.path
+    return path.parent if path and path.parent.is_dir() else Path.cwd()
 
 
 def unless_unsaved(editor: Editor, then: Then) -> None:
@@ -108,8 +109,7 @@ def _save(editor: Editor, then: Then) -> None:
 
 def _save_as(editor: Editor, then: Then) -> None:
     def accept(path: Path) -> None:
-        if path.suffix.lower() != SUFFIX:
-            path = path.with_name(path.name + SUFFIX)
+        path = with_song_suffix(path)
         unless_exists(editor, path, partial(_write, editor, path, then))
 
     title = "Save your own copy as" if editor.document.is_demo else "Save as"
@@ -136,7 +136,7 @@ def greet(editor: Editor, any_leftover: bool = False) -> None:
 
 
 def _offer(editor: Editor, leftover: Leftover) -> None:
-    delete = Choice("Yes, delete it", partial(leftover.file.unlink, missing_ok=True))
+    delete = Choice("Yes, delete it", leftover.delete)
     confirm = Menu("Delete?", [CANCEL, delete], "The autosaved work will be gone for good.")
     choices = [
         Choice("Recover it", partial(unless_unsaved, editor, partial(_recover, editor, leftover))),
@@ -163,7 +163,7 @@ def _recover(editor: Editor, leftover: Leftover) -> None:
     editor.open(document)
     editor.apply("recover", song)
     if editor.autosave.write(document).exception() is None:
-        leftover.file.unlink(missing_ok=True)
+        leftover.delete()
     editor.say(f"Recovered; {editor.keymap.label('save')} saves it")
 
 

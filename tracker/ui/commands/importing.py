@@ -1,6 +1,5 @@
-"""Bringing music in: importing a file, and taking parts of another song."""
+"""Bringing music in: importing a file, as a song or as a tune of this one."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -8,13 +7,13 @@ from time import monotonic
 from tracker.errors import TrackerError
 from tracker.importers.options import MAX_ROWS_A_BEAT, ImportOptions
 from tracker.importers.score import ReadOptions
-from tracker.song import borrowing, demos
-from tracker.song.file import SUFFIX, load
+from tracker.song.edits.parts import change_tune
 from tracker.song.limits import MAX_TRANSPOSE
 from tracker.song.model import Song
 from tracker.ui import tasks
-from tracker.ui.commands.files import folder, unless_unsaved
-from tracker.ui.commands.instruments import hear_foreign, stop_hearing
+from tracker.ui.commands import taking
+from tracker.ui.commands.banks import TUNES
+from tracker.ui.commands.files import CANCEL, folder, unless_unsaved
 from tracker.ui.document import Document
 from tracker.ui.editor import Editor
 from tracker.ui.jobs import Job
@@ -168,7 +167,25 @@ class ImportTrial:
     def _accept(self) -> None:
         if self._result is None:
             raise TrackerError(self._problem)
-        unless_unsaved(self._editor, partial(self._open, self._result.song))
+        editor, song, document = self._editor, self._result.song, self._editor.document
+        if not (document.dirty or (document.path and document.path.exists())):
+            self._open(song)
+            return
+        tune = change_tune(song, 0, name=song.title or song.tunes[0].name)
+        choices = [
+            Choice(
+                "Open it as a new song", partial(unless_unsaved, editor, partial(self._open, song))
+            ),
+            Choice("Add it as a tune", partial(taking.take_parts, editor, tune, TUNES, range(1))),
+            CANCEL,
+        ]
+        editor.ask(
+            Menu(
+                self.form.title,
+                choices,
+                f"It can replace {document.name} in the editor, or join it.",
+            )
+        )
 
     def _open(self, song: Song) -> None:
         document = Document(song, stem=self._path.stem)
@@ -182,45 +199,10 @@ def import_file(editor: Editor) -> None:
     def accept(path: Path) -> None:
         if not path.is_file():
             raise TrackerError(f"{path}: there is no such file")
+        editor.import_folder = path.parent
         editor.ask(ImportTrial(editor, path).form)
 
-    editor.ask(FileQuestion("Import", accept, folder(editor)))
+    editor.ask(FileQuestion("Import", accept, editor.import_folder or folder(editor)))
 
 
-@IMPORTING.command("alt+shift+t", "Take from another song")
-def take(editor: Editor) -> None:
-    def accept(path: Path) -> None:
-        _offer_parts(editor, load(demos.locate(path)))
-
-    title = "Take instruments and effects from"
-    editor.ask(FileQuestion(title, accept, folder(editor), suffix=SUFFIX, demos=True))
-
-
-def _offer_parts(editor: Editor, source: Song) -> None:
-    def taken(take_one: Callable[[Song, Song, int], Song], numbers: range) -> None:
-        song = before = editor.song
-        for number in numbers:
-            song = take_one(song, source, number)
-        editor.apply("take from another song", song)
-        instruments = len(song.instruments) - len(before.instruments)
-        effects = len(song.effects) - len(before.effects)
-        if effects:
-            editor.cursor.effect = len(before.effects)
-        elif instruments:
-            editor.cursor.instrument = len(before.instruments)
-        added = f"Added instruments: {instruments}, effects: {effects}"
-        editor.say(added if instruments or effects else "The song has that already")
-
-    choices, everything = [], []
-    for word, names, take_one in (
-        ("instrument", [each.name for each in source.instruments], borrowing.take_instrument),
-        ("effect", [each.name for each in source.effects], borrowing.take_effect),
-    ):
-        for number, name in enumerate(names):
-            hear = partial(hear_foreign, editor, source, number, is_effect=word == "effect")
-            choose = partial(taken, take_one, range(number, number + 1))
-            choices.append(Choice(name, choose, word, hear))
-        if names:
-            everything.append(Choice(f"All {word}s", partial(taken, take_one, range(len(names)))))
-    title = f"Take from {source.title}"
-    editor.ask(Menu(title, everything + choices, closed=partial(stop_hearing, editor)))
+IMPORTING.add("take", "alt+shift+t", "Take from another song", taking.take)

@@ -1,6 +1,7 @@
 """Exporting, rendering and running. All of it happens in the background."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -37,6 +38,19 @@ def _remembered(editor: Editor, title: str, *entries: Entry) -> Callable[[], Non
     return lambda: editor.export_answers.update({f"{title} {e.label}": e.value for e in entries})
 
 
+def _tune_finder(editor: Editor) -> Callable[[], int]:
+    """What gives the current tune's number later on, when tunes may have moved."""
+    number, name = editor.cursor.tune, editor.tune.name
+
+    def find() -> int:
+        names = [tune.name for tune in editor.song.tunes]
+        if name not in names:
+            raise TrackerError(f"there is no tune {name!r} any more; export or render anew")
+        return number if names[number : number + 1] == [name] else names.index(name)
+
+    return find
+
+
 def _start(editor: Editor, paths: list[Path], run: Callable[[], None]) -> None:
     def start() -> None:
         run()
@@ -54,7 +68,12 @@ def export(editor: Editor) -> None:
             "Format", "cas", "cas, tape and dsk load and play; asm and bin join a game", kinds
         ),
         name := Entry("File", editor.document.stem, "Beside the song; the format adds its ending"),
-        tunes := Entry("Tunes", "all", "A player starts with the current one", ("all", "current")),
+        tunes := Entry(
+            "Tunes",
+            "all",
+            "Current: a player starts with it; with no player, it goes alone",
+            ("all", "current"),
+        ),
         player := Entry("Player", "usual", "Usual: standalone if it loads, else none", players),
         org := Entry("Org", "", "Where the driver starts, like $4000", if_empty="anywhere"),
         data := Entry(
@@ -74,11 +93,10 @@ def export(editor: Editor) -> None:
         typed = Path(name.value.strip()).suffix.lower()
         chosen = next((each for each in Format if each.suffix == typed), Format(kind.value))
         path = _output_path(editor, name, chosen.suffix)
-        one_tune = tunes.value == "current" or chosen is Format.MID
+        tune = _tune_finder(editor) if tunes.value == "current" or chosen is Format.MID else None
         options = ExportOptions(
             format=chosen,
             player=None if player.value == "usual" else Player(player.value),
-            tune=editor.cursor.tune if one_tune else None,
             org=org.optional_address(),
             data=data.optional_address(),
             ram=ram.optional_address(),
@@ -91,7 +109,8 @@ def export(editor: Editor) -> None:
         extras = [options.symbols, path.with_stem(f"{path.stem}-data") if options.data else None]
 
         def run() -> None:
-            editor.start_work("Exporting", editor.say, tasks.export, editor.song, path, options)
+            values = replace(options, tune=tune() if tune else None)
+            editor.start_work("Exporting", editor.say, tasks.export, editor.song, path, values)
 
         _start(editor, [path, *filter(None, extras)], run)
 
@@ -110,7 +129,7 @@ def render(editor: Editor) -> None:
     store = _remembered(editor, "render", *entries)
 
     def accept() -> None:
-        path, tune = _output_path(editor, name, ".wav"), editor.cursor.tune
+        path, tune = _output_path(editor, name, ".wav"), _tune_finder(editor)
         options = {
             "passes": passes.whole(1, 100),
             "seconds": seconds.optional_seconds(),
@@ -120,7 +139,7 @@ def render(editor: Editor) -> None:
         store()
 
         def run() -> None:
-            values = options | {"tune": min(tune, len(editor.song.tunes) - 1)}
+            values = options | {"tune": tune()}
             editor.start_work("Rendering", editor.say, tasks.render, editor.song, path, values)
 
         _start(editor, [path], run)
@@ -144,7 +163,7 @@ def run_emulator(editor: Editor) -> None:
     path = emulator.cas_path()
 
     def built(_: str) -> None:
-        emulator.start(editor.settings.emulator, path)
+        editor.emulators.append(emulator.Emulator(editor.settings.emulator, path))
         editor.say("Started the emulator")
 
     options = ExportOptions(Format.CAS, tune=editor.cursor.tune, verify=False)

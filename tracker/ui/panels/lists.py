@@ -28,11 +28,11 @@ class BankList(Panel):
         self.add_class(bank.word)
 
     def wanted_height(self, width: int) -> int:
-        count = len(self._bank.items(self.editor))
+        count = len(self._bank.items(self.editor.song))
         return count + 2 if count else 0  # with a heading and a gap
 
     def draw(self, width: int, height: int) -> list[Line]:
-        items, current = self._bank.items(self.editor), self._bank.number(self.editor)
+        items, current = self._bank.items(self.editor.song), self._bank.number(self.editor)
         active = self.editor.cursor.focus is self._focus
         shown = window(current, len(items), height - 1)
         self._first = shown.start

@@ -150,8 +150,8 @@ def main():
         print(
             f"First paint: median {np.median([first_paint(folder, size) for _ in range(5)]):.2f} s"
         )
-        start = ("-c", COUNTING_DROPOUTS)
-        with editor_on_terminal(folder, [SONG], size=size, start=start) as terminal:
+        program = (sys.executable, "-c", COUNTING_DROPOUTS)
+        with editor_on_terminal(folder, [SONG], size=size, program=program) as terminal:
             opened = time.monotonic()
             for what, pattern in (("bytes", r"\d (bytes|B) "), ("T-states", r"\d T[ -]")):
                 while not re.search(pattern, terminal.text.partition("\n")[0]):

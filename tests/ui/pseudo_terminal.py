@@ -11,6 +11,8 @@ from threading import Thread
 
 import pyte
 
+FROM_CHECKOUT = (sys.executable, "-m", "tracker")
+
 
 class Terminal:
     def __init__(self, process, descriptor, size):
@@ -39,7 +41,7 @@ class Terminal:
 
 
 @contextmanager
-def editor_on_terminal(folder, arguments, environment=(), size=(80, 24), start=("-m", "tracker")):
+def editor_on_terminal(folder, arguments, environment=(), size=(80, 24), program=FROM_CHECKOUT):
     """Settings and autosaves stay in `folder`."""
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, size[::-1])
@@ -47,7 +49,7 @@ def editor_on_terminal(folder, arguments, environment=(), size=(80, 24), start=(
     colours = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "PYTHONUTF8": "1"}
     sizes = {"COLUMNS": str(size[0]), "LINES": str(size[1])}
     with subprocess.Popen(
-        [sys.executable, *start, *arguments],
+        [*program, *arguments],
         stdin=theirs,
         stdout=theirs,
         stderr=theirs,

@@ -1,0 +1,92 @@
+"""Installs the package in a fresh environment, away from the checkout, and uses it there.
+
+    python -m tests.check_install [wheel|git]
+
+Needs Linux, PortAudio and a package index.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import wave
+from pathlib import Path
+
+from tests.audio.cards import recording_card, wait_for
+from tests.importers.examples import write_examples
+from tests.ui.pseudo_terminal import editor_on_terminal
+
+CHECKOUT = Path(__file__).parents[1]
+LEFTOVERS = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist")
+
+
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, f"{command}\n{result.stdout}{result.stderr}"
+    return result.stdout
+
+
+def wheel(source):
+    run(sys.executable, "-m", "build", cwd=source)
+    [built] = source.glob("dist/*.whl")
+    return built
+
+
+def git(source):
+    run("git", "init", cwd=source)
+    run("git", "add", ".", cwd=source)
+    run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Copy", cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+def install(package, folder):
+    source = shutil.copytree(CHECKOUT, folder / "source", ignore=LEFTOVERS)
+    environment = folder / "environment"
+    run(sys.executable, "-m", "venv", "--without-pip", environment)
+    run(sys.executable, "-m", "pip", "--python", environment, "install", package(source))
+    shutil.rmtree(source)
+    return environment / "bin" / "tvctracker"
+
+
+def use(program, folder):
+    card = recording_card(folder)
+
+    def tvctracker(*arguments):
+        return run(program, *arguments, cwd=folder, env=os.environ | card)
+
+    assert "game-set" in tvctracker("songs")
+    for source in write_examples(folder):
+        tvctracker("import", source.name, "-o", "song.tvcsong", "--force")
+
+    imported = tvctracker("trace", "song.tvcsong")
+    with editor_on_terminal(folder, ["song.tvcsong"], card, program=[program]) as terminal:
+        wait_for(lambda: "EDIT" in terminal.text)
+        terminal.type("u\x13\x11")  # a note, Ctrl+S, Ctrl+Q
+        assert terminal.process.wait(30) == 0
+    assert tvctracker("trace", "song.tvcsong") != imported
+
+    tvctracker("play", "song.tvcsong")
+    tvctracker("render", "song.tvcsong", "-o", "song.wav")
+    with wave.open(str(folder / "song.wav")) as rendered:
+        samples = rendered.readframes(rendered.getnframes())
+    assert any(samples) and samples in (folder / "out.raw").read_bytes()
+
+    for player in ("standalone", "basic", "game"):
+        tvctracker("export", "song.tvcsong", "-o", f"{player}.cas", "--player", player)
+        assert (folder / f"{player}.cas").stat().st_size > 500
+
+
+def main():
+    packages = {"wheel": wheel, "git": git}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("package", choices=packages, nargs="?", default="wheel")
+    name = parser.parse_args().package
+    with tempfile.TemporaryDirectory() as folder:
+        use(install(packages[name], Path(folder)), Path(folder))
+    print(f"Installed from {name}: import, edit, play and export work")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,17 @@
+"""A small file of each kind that can be imported, under the name that the manual gives it."""
+
+from tests.importers.midi_files import tiny_midi
+from tests.importers.mod_files import tiny_mod
+from tests.importers.sid_files import psid_file, sid2midi_text, tiny_tune
+
+
+def write_examples(folder):
+    examples = {
+        folder / "tune.sid": psid_file(tiny_tune()),
+        folder / "dump.txt": sid2midi_text().encode(),
+        folder / "tune.mod": tiny_mod(),
+        folder / "tune.mid": tiny_midi(),
+    }
+    for path, content in examples.items():
+        path.write_bytes(content)
+    return list(examples)

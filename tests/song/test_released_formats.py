@@ -1,0 +1,48 @@
+"""A song of each released format must go on playing what its .trace file records."""
+
+from pathlib import Path
+
+import pytest
+
+from tracker.engine.sequencer import Sequencer
+from tracker.song.file import load
+from tracker.song.reader import FORMAT, loads
+from tracker.song.writer import dumps
+
+RELEASED = Path(__file__).parent / "released"
+FRAMES = 120
+EFFECT_AT_FRAME = {70: 0, 72: 1, 100: 1}
+every_format = pytest.mark.parametrize("version", range(1, FORMAT + 1))
+
+
+def trace(song):
+    """Lines of tune, frame, cue, and each voice's pitch and volume."""
+    for tune in range(len(song.tunes)):
+        sequencer = Sequencer(song, tune)
+        for frame in range(FRAMES):
+            if frame in EFFECT_AT_FRAME:
+                sequencer.fire(song.effects[EFFECT_AT_FRAME[frame]])
+            voices = "".join(f",{voice.pitch},{voice.volume}" for voice in sequencer.frame())
+            yield f"{tune},{frame},{sequencer.cue}{voices}"
+
+
+@every_format
+def test_it_plays_as_it_did_and_still_does_after_a_save(version):
+    song = load(RELEASED / f"format-{version}.tvcsong")
+    recorded = (RELEASED / f"format-{version}.trace").read_text().splitlines()
+    assert list(trace(song)) == recorded
+    assert list(trace(loads(dumps(song)))) == recorded
+
+
+@every_format
+def test_what_is_not_heard_is_kept_too(version):
+    saved = dumps(load(RELEASED / f"format-{version}.tvcsong"))
+    song = loads(saved)
+    assert (song.title, song.budget) == ('Árvíztűrő "formátum" [1]', 2000)
+    assert song.author.startswith("Model-composed")
+    assert [(tune.name, tune.beat, tune.bar) for tune in song.tunes[:2]] == [
+        ("Loops", 2, 8),
+        ("Ends", 4, 16),
+    ]
+    for comment in ("# Every key", "# A drum.", "# rises", "; as people type it"):
+        assert comment in saved

@@ -99,23 +99,23 @@ def test_siddump_of_one_frame_in_six_keeps_time_and_warns():
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
         lambda text: ("\n\n" + text.replace("\n", "  \n\n")).encode(),
         lambda text: text.replace("  ", "\t").encode(),
         lambda text: text.rstrip().encode(),
         lambda text: text.encode() + b"\x1a",
     ],
-    ids=["crlf", "cr", "bom", "utf-16", "blank", "tabs", "no-newline", "dos-end"],
+    ids=["crlf", "cr", "bom", "blank", "tabs", "no-newline", "dos-end"],
 )
 def test_saving_changes_nothing(reader, build, save):
     assert read(reader, save(build())) == read(reader, build())
 
 
-def test_a_title_in_a_legacy_code_page_changes_no_note():
-    text = sid2midi_text(title="Tűzijáték")
-    clean, legacy = read(sid2midi, text), read(sid2midi, text.encode("cp1250"))
-    assert clean.title == "Tűzijáték"
-    assert replace(legacy, title=clean.title) == clean
+@pytest.mark.parametrize("encoding", ["cp1250", "cp852", "utf-8"])
+def test_an_accented_title_is_kept_and_in_another_code_page_changes_no_note(encoding):
+    text = sid2midi_text(title="Játék für zwei")
+    as_written, other = (read(sid2midi, text.encode(each)) for each in ("cp1252", encoding))
+    assert as_written.title == "Játék für zwei"
+    assert replace(other, title=as_written.title) == as_written
 
 
 @FORMATS

@@ -1,7 +1,7 @@
 """What the two text dumps share: a header of any length, then one row a line."""
 
 import re
-from codecs import BOM_UTF16_LE
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 
 from tracker.errors import TrackerError
@@ -14,12 +14,11 @@ _HEADER_LINES = 100
 _SHORTEST_ROW = 60
 _LONGEST_LINE = 1_000
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-# What DOS and a Windows shell's redirection add to plain text.
-_PADDING = b"\0\x1a"
+_DOS_END = b"\x1a"
 
 
 def head(data: bytes) -> str:
-    return _text(_unpadded(data[:_HEAD_BYTES]))
+    return _text(data[:_HEAD_BYTES])
 
 
 def rows(
@@ -32,7 +31,7 @@ def rows(
     """The fields of each line that begins like a row. Only the last may be incomplete."""
     if max(data.count(b"\n"), data.count(b"\r")) > _MAX_LINES:
         raise TrackerError(f"the dump is longer than the limit of {_MAX_LINES:,} lines")
-    lines = _unpadded(data).rstrip().splitlines()
+    lines = data.removesuffix(_DOS_END).rstrip().splitlines()
     # An estimate, so that far too long a dump is refused before it is parsed.
     check_calls(sum(len(raw) > _SHORTEST_ROW and raw[:1] != b"+" for raw in lines) - _HEADER_LINES)
     count, tail = 0, ""
@@ -60,9 +59,6 @@ def _is_cut_off(line: str, start: re.Pattern[str], row: re.Match[str] | None, ta
     return bool(start.match(line)) or not line.strip("0123456789ABCDEF:.| \t")
 
 
-def _unpadded(data: bytes) -> bytes:
-    return data.removeprefix(BOM_UTF16_LE).translate(None, _PADDING)
-
-
 def _text(data: bytes) -> str:
-    return _COLOUR.sub("", data.decode("utf-8", "replace")).lstrip("\ufeff")
+    """The tools copy the title's bytes from the .sid file, whose code page is 1252."""
+    return _COLOUR.sub("", data.removeprefix(BOM_UTF8).decode("cp1252", "replace"))

@@ -40,7 +40,7 @@ class Header(Panel):
         worst = f"{measures.worst:,}" if measures and measures.worst else "…"
         cost = " T-states at worst " if wordy else " T "
         if worst == "…" and budget.fraction:
-            cost += f"({budget.fraction:.0%}) "
+            cost += f"({budget.fraction:.0%}{' measured' * wordy}) "
         over = measures.total - limit if measures and limit else 0
         colour = theme.BAD if over > 0 else theme.GOOD if budget.bytes_fresh else theme.MUTED
         unit = f" / {limit:,}" if limit else ""

@@ -1,0 +1,65 @@
+"""The manual's commands run, its links lead somewhere, and its example song loads.
+
+A block marked `sh` is run. One that needs a terminal, a sound card or a download is marked `text`.
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from tests.audio.cards import needs_alsa, recording_card
+from tests.importers.examples import write_examples
+from tracker.cli import commands
+from tracker.engine.advice import warnings
+from tracker.song.reader import loads
+
+ROOT = Path(__file__).parents[1]
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", PAGES[page])
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", PAGES[page])
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@needs_alsa
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=Path.name.fget)
+def test_a_pages_commands_run_in_order(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_examples(tmp_path)
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        assert program == "tvctracker"
+        result = CliRunner().invoke(commands, arguments, env=recording_card(tmp_path))
+        assert result.exit_code == 0, f"{line}\n{result.output}"
+        if "-o" in arguments:
+            assert Path(arguments[arguments.index("-o") + 1]).stat().st_size
+
+
+@pytest.mark.parametrize("page", PAGES, ids=Path.name.fget)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        path = (page.parent / target).resolve() if target else page
+        assert path.exists(), target
+        assert not anchor or anchor in anchors(path), f"{target}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme, *others = PAGES
+    assert [page.name for page in others if f"(docs/{page.name})" not in PAGES[readme]] == []
+
+
+def test_the_example_song_loads():
+    [text] = blocks(ROOT / "docs" / "song-format.md", "toml")
+    song = loads(text)
+    assert warnings(song) == []

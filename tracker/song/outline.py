@@ -8,10 +8,11 @@ from tracker.song.model import Remark
 
 END = "end of table"  # the anchor of comments that nothing follows
 
+# No possessive quantifiers: Debian 12's Python 3.11.2 matches them wrongly.
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\r\n]*)
-      | \"{3}(?:[^"\\]++|\\.|"(?!""))*+"{3,5} | '{3}.*?'{3,5}
-      | "(?:[^"\\]++|\\.)*+" | '[^']*'
+      | \"{3}[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3,5} | '{3}.*?'{3,5}
+      | "[^"\\]*(?:\\.[^"\\]*)*" | '[^']*'
       | [][{}=\n] | [^][{}=\s"'\#]+""",
     re.VERBOSE | re.DOTALL,
 )

@@ -16,7 +16,9 @@ _ADDRESS_FORMS = re.compile(r"(?:\$|0x)([0-9a-f]{1,8})|([0-9a-f]{1,8})h|(0|[1-9]
 def _address(text: str) -> int:
     match = _ADDRESS_FORMS.fullmatch(text.strip().lower())
     if match is None:
-        raise ValueError(f"{text!r} is not an address; write 0x4000, 4000h, '$4000' or 16384")
+        raise click.BadParameter(
+            f"{text!r} is not an address; write 0x4000, 4000h, '$4000' or 16384"
+        )
     return int(match[3]) if match[3] else int(match[1] or match[2], 16)
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def _time(text: str) -> float:
     match = re.fullmatch(r"(?:([0-9]{1,6}):)?([0-9]{1,9}(?:[.,][0-9]*)?)", text.strip())
     if not match:
-        raise ValueError(f"{text!r} is not a time; write seconds, like 90.5, or 1:30")
+        raise click.BadParameter(f"{text!r} is not a time; write seconds, like 90.5, or 1:30")
     return 60 * int(match[1] or 0) + float(match[2].replace(",", "."))
 
 

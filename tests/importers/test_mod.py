@@ -1,7 +1,6 @@
+import ctypes
 import random
-import re
-import shutil
-import subprocess
+from ctypes.util import find_library
 
 import pytest
 
@@ -86,9 +85,20 @@ def test_orders_that_the_song_never_reaches_are_subtunes():
         read(data, subtune=3)
 
 
-@pytest.mark.skipif(not shutil.which("openmpt123"), reason="needs openmpt123")
+def libopenmpt_duration(data):
+    library = ctypes.CDLL(find_library("openmpt"))
+    create = library.openmpt_module_create_from_memory2
+    duration = library.openmpt_module_get_duration_seconds
+    create.restype, duration.restype = ctypes.c_void_p, ctypes.c_double
+    module = ctypes.c_void_p(create(data, ctypes.c_size_t(len(data)), *[None] * 7))
+    seconds = duration(module)
+    library.openmpt_module_destroy(module)
+    return seconds
+
+
+@pytest.mark.skipif(not find_library("openmpt"), reason="libopenmpt is not installed")
 @pytest.mark.parametrize("seed", range(8))
-def test_the_duration_is_that_of_libopenmpt(seed, tmp_path):
+def test_the_duration_is_that_of_libopenmpt(seed):
     chance = random.Random(seed)
     patterns = []
     for _ in range(4):
@@ -97,13 +107,9 @@ def test_the_duration_is_that_of_libopenmpt(seed, tmp_path):
         placed += [f"E6{chance.randint(1, 3)}", f"F{chance.randint(32, 255):02X}"]
         placed.append(chance.choice(["D00", "C10"]))
         patterns.append(effects(*((row, 2, fx) for row, fx in zip(rows, placed, strict=True))))
-    path = tmp_path / "tune.mod"
-    path.write_bytes(mod_file(*patterns, orders=[0, 1, 2, 1, 3]))
-    told = subprocess.run(["openmpt123", "--info", path], capture_output=True, text=True).stdout
-    minutes, seconds = re.search(r"Duration\.*: (\d+):([\d.]+)", told).groups()
-    expected = int(minutes) * 60 + float(seconds)
+    data = mod_file(*patterns, orders=[0, 1, 2, 1, 3])
     # libopenmpt rounds each tick down to whole samples.
-    assert read(path.read_bytes()).duration == pytest.approx(expected, rel=0.002)
+    assert read(data).duration == pytest.approx(libopenmpt_duration(data), rel=0.002)
 
 
 @pytest.mark.parametrize(

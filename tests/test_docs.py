@@ -14,6 +14,8 @@ from tests.audio.cards import needs_alsa, recording_card
 from tests.importers.examples import write_examples
 from tracker.cli import commands
 from tracker.engine.advice import warnings
+from tracker.engine.timing import tune_frames
+from tracker.export import proof
 from tracker.song.reader import loads
 
 ROOT = Path(__file__).parents[1]
@@ -37,6 +39,8 @@ def anchors(page):
 def test_a_pages_commands_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_examples(tmp_path)
+    # The pages export one long song many times, and its whole Z80 run would take minutes.
+    monkeypatch.setattr(proof, "tune_frames", lambda *tune, passes: min(tune_frames(*tune), 200))
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *arguments = shlex.split(line, comments=True)
         assert program == "tvctracker"

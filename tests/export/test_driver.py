@@ -11,6 +11,8 @@ from tests.random_songs import FEATURES, random_song, seeds
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
 from tracker.export.build import Placement, build
+from tracker.song.demos import demo_paths
+from tracker.song.file import load
 from tracker.song.model import Mix
 
 
@@ -44,6 +46,12 @@ def test_random_songs_with_effects_fired_at_random(seed):
     org = rng.randrange(0x1000, 0x3000)
     data, ram = rng.choice([None, rng.randrange(0xA000, 0xB000)]), rng.choice([None, org - 200])
     assert_agreement(song, build(song, Placement(org, data, ram)), rng)
+
+
+@pytest.mark.parametrize("name", demo_paths())
+def test_a_demo_plays_whole(name):
+    song = load(demo_paths()[name])
+    assert_agreement(song, build(song), random.Random(name), most_frames=20_000)
 
 
 def song_with_exactly(features):

@@ -1,31 +1,14 @@
 ; The stand-alone player: a page of text, and keys for the tunes and effects.
 ; It takes the frame interrupt while it runs and gives it back on Esc.
 ;
-; The exporter sets FirstTune and adds the song's own part, then the music:
-;   Heading      HeadingRows lines of text, each ending in 0
-;   TuneNames    a line for each tune
-;   EffectNames  a line for each effect
-;   NameWidth    the length of the longest of these names
-;   TuneIsDac    a byte for each tune, if any is mixed in two voices
+; The exporter sets FirstTune. It adds the page, the keyboard, the song's names and the music,
+; and TuneIsDac, a byte for each tune, if any is mixed in two voices.
 
 FirstTune: EQU 0
 
-Paging: EQU $0003               ; the system's copies of ports 02h, 03h and 06h
-Port3Copy: EQU $0B11
-Port6Copy: EQU $0B13
+Paging: EQU $0003               ; the system's copy of port 02h
 Vector: EQU $0038
 BasicFree: EQU $1726            ; where BASIC puts its next variable
-
-; System calls are RST $30 and one of these bytes.
-OsCharacter: EQU $01            ; C = character
-OsPosition: EQU $03             ; B = column, C = row, both from 1
-OsMode: EQU $04                 ; C = 1 for 32 columns
-OsClear: EQU $05
-
-HeadingRows: EQU 7
-TuneRow: EQU 10
-EffectRow: EQU 13
-KeyRows: EQU 9
 
         ORG $19EF
         DB 15,10,0,$DD," USR",$96,"6659",$95,$FF,0  ; 10 PRINT USR(6659)
@@ -237,126 +220,6 @@ Wrap:
         ADD A,B
         RET
 
-ShowPage:
-        LD C,1
-        LD A,(Port6Copy)
-        AND 3
-        CP C
-        JR Z,ModeIsSet
-        RST $30
-        DB OsMode
-ModeIsSet:
-        RST $30
-        DB OsClear
-        LD HL,Heading
-        LD BC,HeadingRows*256+1
-        CALL PrintLines
-        LD HL,Help
-        LD BC,HelpRows*256+TuneRow-1
-; Prints B lines from HL, starting on row C.
-PrintLines:
-        PUSH BC
-        CALL PrintLine
-        POP BC
-        INC C
-        DJNZ PrintLines
-        RET
-
-; Prints line A of those at HL on row C, and blanks the rest of the last.
-ShowName:
-        LD B,A
-        XOR A
-        INC B
-        JR CountName
-SkipName:
-        CP (HL)
-        INC HL
-        JR NZ,SkipName
-CountName:
-        DJNZ SkipName
-        CALL PrintLine
-        INC B
-Blank:
-        DEC B
-        RET Z
-        LD A,32
-        CALL PrintCharacter
-        JR Blank
-
-; Prints the line at HL on row C. Out: HL = the next line, B = NameWidth - its length.
-PrintLine:
-        PUSH HL
-        LD B,2
-        RST $30
-        DB OsPosition
-        POP HL
-        LD B,NameWidth
-NextCharacter:
-        LD A,(HL)
-        INC HL
-        OR A
-        RET Z
-        CALL PrintCharacter
-        DEC B
-        JR NextCharacter
-
-PrintCharacter:
-        PUSH BC
-        PUSH HL
-        LD C,A
-        RST $30
-        DB OsCharacter
-        POP HL
-        POP BC
-        RET
-
-; Out: A = row * 8 + bit of a key that has gone down since the last call, or carry.
-; Of keys that went down together, the next call gives the next.
-NewKey:
-        LD HL,Held
-        LD B,0
-NextKeyRow:
-        LD A,B
-        CALL ReadKeys
-        LD C,A
-        AND (HL)
-        LD (HL),A
-        XOR C
-        JR NZ,KeyIsDown
-        INC HL
-        INC B
-        LD A,KeyRows-1
-        SUB B
-        JR NC,NextKeyRow
-        RET
-KeyIsDown:
-        LD DE,$FF80             ; D counts bits and E is the mask, both one short
-FindBit:
-        INC D
-        RLC E
-        RRA
-        JR NC,FindBit
-        LD A,E
-        OR (HL)
-        LD (HL),A
-        LD A,B
-        ADD A,A
-        ADD A,A
-        ADD A,A
-        ADD A,D
-        RET
-
-; In: A = a keyboard row. Out: A = its keys, 1 for pressed. Changes C.
-ReadKeys:
-        LD C,A
-        LD A,(Port3Copy)
-        AND $F0
-        OR C
-        OUT ($03),A
-        IN A,($58)
-        CPL
-        RET
-
 ; Sets B bytes from HL to C.
 Fill:
         LD (HL),C
@@ -379,26 +242,8 @@ LetterKeys:
 KeysEnd:
 KeyCount: EQU KeysEnd-Keys
 
-Help:
-        DB "Tune",0,0,0
-  IF Effects
-HelpRows: EQU 15
-        DB "Effect",0,0,0,0
-        DB "A-Z         fire an effect",0
-        DB "Up, Down    next, previous",0
-        DB "Space       fire it again",0,0
-  ELSE
-HelpRows: EQU 7
-  ENDIF
-        DB "0-9         play a tune",0
-        DB "Right, Left next, previous",0
-        DB "Return      play it again",0
-        DB "Esc         back to BASIC",0
-
 SystemVector:
         DS 3
-Held:
-        DS KeyRows
 Lag:
         DB 0
 Tune:

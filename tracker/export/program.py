@@ -15,7 +15,8 @@ from tracker.export.source import comment_text, player_source, select
 from tracker.export.text import screen_codes, screen_text
 from tracker.song.model import Mix, Song
 
-# The page of player/standalone.asm.
+_STANDALONE_PARTS = ("page.asm", "keyboard.asm")
+# The layout of player/page.asm.
 _COLUMNS = 30
 _TITLE_ROWS = 4
 _AUTHOR_ROWS = 2
@@ -69,6 +70,9 @@ def _player_text(song: Song, player: Player, first_tune: int | None) -> str:
     if first_tune is not None:
         source = re.sub(r"(?m)^FirstTune: .*", f"FirstTune: EQU {first_tune}", source)
     if player is Player.STANDALONE:
+        source += "".join(
+            f"\n{select(player_source(name), switches)}" for name in _STANDALONE_PARTS
+        )
         source += "\n" + "".join(f"{line}\n" for line in _page(song, switches))
     return source
 

@@ -1,14 +1,13 @@
 """Kicks and snares on rows where the bass is not free, played as the attack of its note."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracker.importers.fill import drum_hits
 from tracker.importers.grid import Grid
 from tracker.importers.placing import Placed
-from tracker.importers.score import Drum, Score
+from tracker.importers.score import Drum
 from tracker.song.model import Instrument
 from tracker.song.sequences import parse_arpeggio
 
@@ -21,17 +20,17 @@ class Blend(NamedTuple):
     drums: list[Placed]  # those that are now heard in it
 
 
-def blend_drums(score: Score, lead: list[Placed], bass: list[Placed], grid: Grid) -> Blend:
+def blend_drums(drums: list[Placed], lead: list[Placed], bass: list[Placed], grid: Grid) -> Blend:
     """A held note is struck again for a drum. Only the usual bass sound gains the two attacks."""
     sounds = Counter(note.sound for note in bass if not note.filler)
     usual = max(sounds, key=sounds.__getitem__, default=None)
-    hits = [hit for hit in drum_hits(score, grid) if hit.stroke.note.drum in _ATTACKS]
+    hits = [hit for hit in drums if hit.stroke.note.drum in _ATTACKS]
     rows = [hit.row for hit in hits]
     blend = Blend([], [])
     for note in bass:
         blend.bass.append(note)
         if note.sound == usual and not note.filler and not note.sound.is_drum:
-            for hit in hits[bisect_right(rows, note.row - 1) : bisect_right(rows, note.end - 1)]:
+            for hit in hits[bisect_left(rows, note.row) : bisect_left(rows, note.end)]:
                 _strike(blend, note.sound, hit, grid)
     # An attack of the lead covers a drum. It is written all the same, so that bass bars repeat.
     covered = {note.row for note in lead if note.sound.is_drum or not note.stroke.note.legato}

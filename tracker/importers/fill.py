@@ -18,7 +18,12 @@ _MOST_DOUBLING = 0.6
 
 
 def fill(
-    score: Score, spare: list[Line], lead: list[Placed], bass: list[Placed], grid: Grid, rows: int
+    drums: list[Placed],
+    spare: list[Line],
+    lead: list[Placed],
+    bass: list[Placed],
+    grid: Grid,
+    rows: int,
 ) -> None:
     """Adds to `lead` and `bass`, and changes none of the notes that they have."""
     choices = [(line, place(line.strokes, grid, rows)) for line in spare]
@@ -26,7 +31,7 @@ def fill(
     lower = [[n for n in notes if n.pitch <= _HIGHEST_BASS_FILLER] for _, notes in choices]
     _add_notes(lead, bass, upper, _LEAD_GAP_BEATS * grid.beat, rows)
     _add_notes(bass, lead, lower, _BASS_GAP_BEATS * grid.beat, rows)
-    _add_drums(score, lead, bass, grid, rows)
+    _add_drums(drums, lead, bass, rows)
 
 
 def _add_notes(
@@ -61,14 +66,14 @@ def _gaps(track: list[Placed], rows: int) -> Iterator[tuple[int, int]]:
         yield free, rows
 
 
-def _add_drums(score: Score, lead: list[Placed], bass: list[Placed], grid: Grid, rows: int) -> None:
+def _add_drums(drums: list[Placed], lead: list[Placed], bass: list[Placed], rows: int) -> None:
     free_lead, free_bass = (
         {row for start, stop in _gaps(track, rows) for row in range(start, stop)}
         for track in (lead, bass)
     )
     struck = {note.row for note in (*lead, *bass) if note.stroke.note.drum}
     bass_attacks = {note.row for note in bass}
-    for hit in drum_hits(score, grid):
+    for hit in drums:
         row, drum = hit.row, hit.stroke.note.drum
         if row in struck:
             continue

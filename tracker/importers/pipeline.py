@@ -12,7 +12,7 @@ from tracker.errors import TrackerError
 from tracker.importers import accounts
 from tracker.importers.blending import Blend, blend_drums
 from tracker.importers.excerpt import excerpt
-from tracker.importers.fill import fill
+from tracker.importers.fill import drum_hits, fill
 from tracker.importers.grid import Grid, Onsets, fit_grid
 from tracker.importers.instruments import choose_instruments, instruments_of, with_unique_names
 from tracker.importers.loops import Span, find_span
@@ -53,15 +53,16 @@ def arrange(
         span = Span(span.rows, None, "as asked")
     advance(3, _STAGES)
     lead, bass = place(roles.lead, grid, span.rows), place(roles.bass, grid, span.rows)
+    drums = drum_hits(score, grid) if options.fill else []
     if options.fill:
-        fill(score, roles.spare, lead, bass, grid, span.rows)
+        fill(drums, roles.spare, lead, bass, grid, span.rows)
     out_of_range = transpose_into_range(lead, options.transpose, options.lead is None)
     bass_shift = options.transpose + 12 * options.bass_octave
     out_of_range += transpose_into_range(bass, bass_shift, options.bass is None)
     choose_instruments(lead, bass, presets=not score.is_dump)
     # A SID's bass has an attack of its own, and a part that was named is played as it is.
     blends = options.fill and options.bass is None and not score.is_dump
-    blend = blend_drums(score, lead, bass, grid) if blends else Blend(bass, [])
+    blend = blend_drums(drums, lead, bass, grid) if blends else Blend(bass, [])
     advance(4, _STAGES)
     speeds = grid.speeds(span.rows) if options.speed is None else {0: checked_speed(options.speed)}
     song = _song(score, lead, blend.bass, grid, span, speeds)

@@ -1,6 +1,5 @@
 """Adding, moving and removing instruments. Rows name them by number, so rows follow."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
@@ -14,11 +13,11 @@ from tracker.song.limits import MAX_INSTRUMENTS
 from tracker.song.model import NOTE_OFF, Instrument, Row, Song
 
 
-def uses(song: Song) -> Counter[int | None]:
-    """How many rows of patterns and effects name each instrument."""
+def is_used(song: Song, index: int) -> bool:
+    """Whether a row of a pattern or an effect names that instrument, or relies on it."""
     song = with_first_named(song)
     blocks = [*(each.rows for each in song.patterns), *(each.rows for each in song.effects)]
-    return Counter(row.instrument for rows in blocks for row in rows)
+    return any(row.instrument == index for rows in blocks for row in rows)
 
 
 def add(song: Song, instrument: Instrument) -> Song:

@@ -182,7 +182,7 @@ def remove(editor: Editor) -> None:
 
     if bank is not INSTRUMENTS:
         removed((banks.remove_tune if bank is TUNES else banks.remove_effect)(editor.song, number))
-    elif len(editor.song.instruments) == 1 or not instruments.uses(editor.song)[number]:
+    elif len(editor.song.instruments) == 1 or not instruments.is_used(editor.song, number):
         substitute(0 if number else 1)
     else:
         choices = [

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from hypothesis import strategies
 
-from tracker.export.plan import Features
+from tracker.export.pack.plan import Features
 from tracker.song import limits
 from tracker.song.model import (
     EMPTY_ROW,

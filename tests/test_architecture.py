@@ -3,14 +3,17 @@ from pathlib import Path
 
 import pytest
 
+from tracker.old_paths import MOVED
+
 PACKAGE = Path(__file__).parents[1] / "tracker"
-BELOW_THE_TOP = {"song", "engine", "audio", "importers", "export"}
+BELOW_THE_TOP = {"song", "engine", "audio", "importers", "export", "fitting"}
 MAY_IMPORT = {
     "song": set(),
     "engine": {"song"},
     "audio": {"song", "engine"},
     "importers": {"song", "engine"},
     "export": {"song", "engine"},
+    "fitting": {"song", "engine", "export"},
     "ui": BELOW_THE_TOP,
     "cli": BELOW_THE_TOP | {"ui"},
 }
@@ -39,3 +42,34 @@ def test_imports_point_one_way(layer):
     assert layers <= MAY_IMPORT[layer] | {layer}
     if layer in BELOW_THE_TOP:
         assert not {name[0] for name in names} & {"textual", "click", "rich"}
+
+
+# Inside a layer: what each part may not know of.
+KEPT_APART = {
+    "importers/formats": ["importers.timing", "importers.arrange", "importers.pipeline"],
+    "importers/timing": ["importers.formats", "importers.readers", "importers.arrange"],
+    "importers/arrange": ["importers.formats", "importers.readers", "importers.pipeline"],
+    "export/pack": ["export.z80", "export.media", "export.build", "export.formats"],
+    "export/z80": ["export.media", "export.formats", "export.program"],
+    "export/media": ["export.pack", "export.formats"],
+    "ui/state": ["ui.panels", "ui.dialogs", "ui.commands", "ui.app"],
+    "ui/commands": ["ui.panels", "ui.dialogs", "ui.app"],
+}
+
+
+@pytest.mark.parametrize("part", KEPT_APART)
+def test_a_layers_parts_keep_apart(part):
+    names = list(imports(part))
+    assert {".".join(name[1:3]) for name in names} & set(KEPT_APART[part]) == set()
+    assert "textual" not in {name[0] for name in names}
+
+
+def test_no_format_knows_another():
+    for folder in (PACKAGE / "importers" / "formats").glob("[a-z]*/"):
+        names = imports(f"importers/formats/{folder.name}")
+        assert {name[3] for name in names if name[2:3] == ["formats"]} <= {folder.name}
+
+
+def test_the_project_uses_no_old_path():
+    used = {".".join(name[1:end]) for name in imports("") for end in (3, 4)}
+    assert used & set(MOVED) == set()

@@ -15,7 +15,7 @@ from tests.importers.examples import write_examples
 from tracker.cli import commands
 from tracker.engine.advice import warnings
 from tracker.engine.timing import tune_frames
-from tracker.export import proof
+from tracker.export.z80 import proof
 from tracker.song.reader import loads
 
 ROOT = Path(__file__).parents[1]

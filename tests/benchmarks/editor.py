@@ -28,12 +28,12 @@ from tracker.song.file import load, save
 F5, TAB, MUTE, RAISE = "\x1b[15~", "\t", "\x1bm", "\x1b[1;5A"
 KEYS_A_SECOND = 8
 SONG = "song.tvcsong"
-COMPILED = ("tracker.ui.app", "tracker.audio.child", "tracker.export.proof")
+COMPILED = ("tracker.ui.app", "tracker.audio.child", "tracker.export.z80.proof")
 
 # The usual start, except that the count of dropouts is left in a file on the way out.
 COUNTING_DROPOUTS = """
 import pathlib, tracker.cli
-from tracker.ui.editor import Editor
+from tracker.ui.state.editor import Editor
 close = Editor.close
 def counting(editor):
     pathlib.Path("dropouts").write_text(str(editor.transport.status.dropouts))

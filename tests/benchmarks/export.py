@@ -19,9 +19,9 @@ from tracker.engine.flatten import FlatTrack
 from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
 from tracker.export.build import build
-from tracker.export.packer import MAX_NESTING
-from tracker.export.plan import plan_song
-from tracker.export.streams import StreamWriter, tune_tracks
+from tracker.export.pack.packer import MAX_NESTING
+from tracker.export.pack.plan import plan_song
+from tracker.export.pack.streams import StreamWriter, tune_tracks
 from tracker.importers.options import ImportOptions
 from tracker.importers.pipeline import arrange
 from tracker.importers.readers import read_score

@@ -3,8 +3,8 @@
 import z80
 
 from tracker.engine.machine import FRAME_TSTATES
-from tracker.export.assembler import assemble
-from tracker.export.cas import LOAD_ADDRESS
+from tracker.export.media.cas import LOAD_ADDRESS
+from tracker.export.z80.assembler import assemble
 
 # A row of the keyboard matrix on each line, from bit 0.
 MATRIX = """

@@ -14,7 +14,7 @@ from tracker.engine.machine import CLOCK_HZ, FRAME_TSTATES
 from tracker.engine.render import Renderer
 from tracker.engine.sequencer import Sequencer
 from tracker.export.build import build
-from tracker.export.proof import prove
+from tracker.export.z80.proof import prove
 from tracker.song.model import Mix
 from tracker.song.notes import note_hz
 

@@ -9,9 +9,9 @@ from tests.export.other_assemblers import assemble_with
 from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
 from tracker.errors import TrackerError
 from tracker.export import formats
-from tracker.export.assembler import assemble
 from tracker.export.build import DEFAULT_ORG
 from tracker.export.formats import ExportOptions, Format, Player, export_song
+from tracker.export.z80.assembler import assemble
 
 SONG = with_parts(tunes=3, effects=2)
 

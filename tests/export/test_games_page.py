@@ -7,9 +7,9 @@ from tests.export.mock_tvc import MockTvc
 from tests.export.other_assemblers import assemble_with
 from tests.export.small_songs import with_parts
 from tracker.engine.sequencer import Sequencer
-from tracker.export.cas import LOAD_ADDRESS
 from tracker.export.formats import ExportOptions, Player, export_song
-from tracker.export.source import player_source
+from tracker.export.media.cas import LOAD_ADDRESS
+from tracker.export.z80.source import player_source
 
 PAGE = (Path(__file__).parents[2] / "docs" / "games.md").read_text(encoding="utf-8")
 SMALLEST_GAME, CAS_WRAPPER = re.findall(r"```asm\n(.*?)```", PAGE, re.DOTALL)

@@ -7,7 +7,7 @@ import pytest
 from tests.random_songs import random_song
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import row_frames, tune_frames
-from tracker.export.midi import drum_key, midi_file
+from tracker.export.media.midi import drum_key, midi_file
 from tracker.song.model import (
     EMPTY_ROW,
     NOTE_OFF,

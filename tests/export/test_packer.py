@@ -9,9 +9,9 @@ from tests.random_songs import FEATURES, random_song, seeds
 from tests.songs_by_text import effect, song_of
 from tracker.errors import TrackerError
 from tracker.export.build import Placement, build, measure
-from tracker.export.packer import MAX_NESTING
-from tracker.export.plan import plan_song
-from tracker.export.proof import prove
+from tracker.export.pack.packer import MAX_NESTING
+from tracker.export.pack.plan import plan_song
+from tracker.export.z80.proof import prove
 from tracker.song.model import Order, Pattern, Row, Track
 from tracker.song.presets import instrument
 

@@ -4,8 +4,8 @@ import wave
 import numpy as np
 import pytest
 
-from tracker.export.cas import cas_file, program_header
-from tracker.export.tape import checksum, data_block, header_block, tape_wav
+from tracker.export.media.cas import cas_file, program_header
+from tracker.export.media.tape import checksum, data_block, header_block, tape_wav
 
 # 10 PRINT USR(6704), and what the ROM records for SAVE"abc".
 BODY = bytes.fromhex("0F 0A00 DD 20 555352 96 36373034 95 FF 00")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tracker.errors import TrackerError
-from tracker.export.text import checked_name, name_from, screen_codes, screen_text
+from tracker.export.media.text import checked_name, name_from, screen_codes, screen_text
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])

@@ -19,7 +19,7 @@ def seeds():
 
 def check_reader(data):
     from tracker.errors import TrackerError
-    from tracker.importers import midi
+    from tracker.importers.formats.midi import reader as midi
     from tracker.importers.score import ReadOptions
 
     try:
@@ -32,7 +32,7 @@ def check_reader(data):
 def check(data):
     """Any bytes give a sound song that accounts for every note, or a refusal."""
     from tracker.errors import TrackerError
-    from tracker.importers import midi
+    from tracker.importers.formats.midi import reader as midi
     from tracker.importers.pipeline import arrange
     from tracker.importers.score import ReadOptions
     from tracker.song.reader import loads
@@ -54,7 +54,7 @@ def main():
     import atheris
 
     with atheris.instrument_imports(include=["tracker.importers"]):
-        import tracker.importers.midi
+        import tracker.importers.formats.midi.reader
         import tracker.importers.pipeline  # noqa: F401
 
     target = {"reader": check_reader, "pipeline": check}[sys.argv[1]]

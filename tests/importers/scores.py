@@ -3,7 +3,7 @@
 import random
 
 from tests.importers.played import played
-from tracker.importers import midi
+from tracker.importers.formats.midi import reader as midi
 from tracker.importers.pipeline import ImportOptions, arrange
 from tracker.importers.score import Note, Part, ReadOptions, Score
 from tracker.song.presets import PRESETS

@@ -10,8 +10,8 @@ from tests.importers.scores import arranged, line, melody, on_calls, pitches, rh
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.errors import TrackerError
-from tracker.importers import accounts
-from tracker.importers.instruments import MAX_PITCHED
+from tracker.importers import note_counts
+from tracker.importers.arrange.instruments import MAX_PITCHED
 from tracker.importers.score import Drum, Note
 from tracker.song.presets import PRESETS, instrument
 from tracker.song.reader import loads
@@ -122,13 +122,13 @@ def test_a_part_of_chords_becomes_arpeggios_under_its_top_note():
     song, report, lead, _ = arranged(tiny_midi(), lead=3, fill=False)
     assert pitches(lead) == [64] * 4
     assert song.instruments[0].arpeggio.steps == (0, -4, -9)
-    assert report.dropped[accounts.IN_CHORD] == 8
+    assert report.dropped[note_counts.IN_CHORD] == 8
 
 
 def test_a_note_outside_the_range_moves_by_octaves_and_is_reported():
     _, report, lead, _ = arranged(midi_file(run(1, [60, 16, 62, 120])))
     assert pitches(lead) == [60, 40, 62, 108]
-    assert report.moved == {accounts.OUT_OF_RANGE: 2}
+    assert report.moved == {note_counts.OUT_OF_RANGE: 2}
 
 
 def test_a_bass_that_is_often_too_low_keeps_its_shape():
@@ -214,7 +214,7 @@ def test_drums_with_no_free_row_become_the_attack_of_the_bass():
     assert pitches(lead) == pitches(tune)
     assert pitches(bass) == [root for root in ROOTS * 2 for _ in kit]
     assert [note.instrument for note in bass] == ["Kick + bass", "Snare + bass"] * 8
-    assert report.dropped == {accounts.NO_ROOM_FOR_DRUM: 1}  # under the first note of the tune
+    assert report.dropped == {note_counts.NO_ROOM_FOR_DRUM: 1}  # under the first note of the tune
     for options in ({"bass": 2}, {"fill": False}):
         bass = arranged(score(tune, held, drums), **options)[3]
         assert [note.instrument for note in bass] == ["Bass"] * 8
@@ -234,7 +234,7 @@ def lap(count, laps, intro=0, tail=0):
 def test_a_dump_is_cut_where_it_starts_to_repeat(source, length, loop):
     _, report, _, _ = arranged(source)
     assert (report.rows, report.loop) == (length, loop)
-    assert report.dropped == {accounts.REPEAT: len(source.parts[0].notes) - length}
+    assert report.dropped == {note_counts.REPEAT: len(source.parts[0].notes) - length}
 
 
 def test_a_repeated_phrase_is_not_taken_for_the_loop():

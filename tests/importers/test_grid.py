@@ -9,7 +9,7 @@ from tests.importers.midi_files import midi_file, note, run, tempo
 from tests.importers.scores import arranged, line, melody, on_calls, pitches, rhythm, rows, score
 from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
-from tracker.importers import accounts
+from tracker.importers import note_counts
 
 
 def starts(notes):
@@ -49,8 +49,8 @@ def test_six_notes_in_one_beat_are_all_kept():
 def test_notes_that_a_chosen_grid_loses_are_reported():
     _, report, lead, _ = arranged(midi_file(run(1, melody(24), 1 / 6)), grid=2)
     assert report.beat == 2
-    assert report.dropped == {accounts.NO_ROW: 24 - len(lead)}
-    assert report.moved[accounts.OFF_TIME] > 0
+    assert report.dropped == {note_counts.NO_ROW: 24 - len(lead)}
+    assert report.moved[note_counts.OFF_TIME] > 0
 
 
 def test_swing_is_kept():
@@ -105,7 +105,7 @@ def test_live_playing_that_ignores_the_clock_lands_on_its_own_beat(drift):
     times = [0.3 + r * 0.17 * (1 + drift * r / 800) + wobble.gauss(0, 0.012) for r in written]
     _, report, lead, _ = arranged(score(line(times)), lead=1)
     assert [row - lead[0].row for row in rows(lead)] == written
-    assert report.moved.get(accounts.OFF_TIME, 0) <= 4
+    assert report.moved.get(note_counts.OFF_TIME, 0) <= 4
     assert report.speed_changes <= (20 if drift else 2)
 
 

@@ -23,7 +23,7 @@ from tests.importers.midi_files import (
     track,
 )
 from tracker.errors import TrackerError
-from tracker.importers import midi
+from tracker.importers.formats.midi import reader as midi
 from tracker.importers.score import Drum, ReadOptions
 
 SCALE = run(1, [60, 62, 64])

@@ -6,7 +6,7 @@ import pytest
 
 from tests.importers.mod_files import MELODY, column, mod_file, square, tiny_mod
 from tracker.errors import TrackerError
-from tracker.importers import mod
+from tracker.importers.formats.mod import reader as mod
 from tracker.importers.pipeline import arrange
 from tracker.importers.score import ReadOptions
 from tracker.song.presets import PRESETS

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.importers.mod_files import column, kick, mod_file, noise, square, tone
-from tracker.importers import mod
+from tracker.importers.formats.mod import reader as mod
 from tracker.importers.score import Drum, ReadOptions
 
 

@@ -3,7 +3,7 @@ import random
 import pytest
 from py65.devices.mpu6502 import MPU
 
-from tracker.importers.c64.processor import Processor
+from tracker.importers.formats.sid.processor import Processor
 
 START = 0x1000
 CARRY = 1

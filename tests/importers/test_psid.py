@@ -12,8 +12,7 @@ from tests.importers.sid_files import (
     word,
 )
 from tracker.errors import TrackerError
-from tracker.importers import psid
-from tracker.importers.c64 import machine
+from tracker.importers.formats.sid import machine, psid
 from tracker.importers.score import ReadOptions
 
 FREE_RUNNING_CLOCK = code("E6 F0 D0 02 E6 F1")

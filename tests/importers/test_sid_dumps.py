@@ -7,8 +7,8 @@ import pytest
 from tests.importers import sid_files
 from tests.importers.sid_files import BASS_LINE, MELODY, line, sid2midi_text, siddump_text
 from tracker.errors import TrackerError
-from tracker.importers import psid, sid2midi, siddump
-from tracker.importers.c64.recording import MAX_CALLS
+from tracker.importers.formats.sid import psid, sid2midi, siddump
+from tracker.importers.formats.sid.recording import MAX_CALLS
 from tracker.importers.score import Drum, ReadOptions
 
 FORMATS = pytest.mark.parametrize(

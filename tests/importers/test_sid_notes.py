@@ -17,7 +17,7 @@ from tests.importers.sid_files import (
     played,
     siddump_text,
 )
-from tracker.importers import siddump
+from tracker.importers.formats.sid import siddump
 from tracker.importers.score import Drum, ReadOptions
 from tracker.song.limits import HIGHEST_NOTE
 from tracker.song.model import Sequence

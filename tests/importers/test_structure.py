@@ -8,9 +8,9 @@ import pytest
 from tests.importers.scores import melody
 from tests.random_songs import random_song
 from tracker.engine.flatten import flatten_track
-from tracker.importers.structure import restructure
 from tracker.song.model import EMPTY_ROW, Order, Pattern, Row, Song, Track, Tune
 from tracker.song.presets import PRESETS
+from tracker.song.structure import restructure
 
 
 def phrase(bars, seed=1, up=0):

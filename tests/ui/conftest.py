@@ -1,7 +1,7 @@
 import platformdirs
 import pytest
 
-from tracker.ui import budget
+from tracker.ui.state import budget
 
 
 @pytest.fixture(autouse=True)

@@ -13,7 +13,7 @@ from tracker.audio.client import AudioClient
 from tracker.song.rows import format_row
 from tracker.ui.app import EditorApp
 from tracker.ui.launch import make_editor
-from tracker.ui.settings import default_path, load_settings
+from tracker.ui.system.settings import default_path, load_settings
 
 
 class RecordingAudio(AudioClient):

@@ -14,8 +14,8 @@ from tracker.song.reader import loads
 from tracker.song.writer import dumps
 from tracker.ui.commands import files, importing, output
 from tracker.ui.commands.table import GROUPS, press
-from tracker.ui.cursor import Focus
-from tracker.ui.questions import Form, Menu
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.questions import Form, Menu
 
 LEAVING_THE_SONG = {"find_structure", "choose_layout", "choose_midi_input", "palette", "show_help"}
 COMMANDS = [

@@ -7,8 +7,8 @@ from tracker.export.build import build
 from tracker.song.file import load
 from tracker.song.model import Mix
 from tracker.song.rows import format_row
-from tracker.ui import budget
 from tracker.ui.launch import FIRST_DEMO
+from tracker.ui.state import budget
 
 
 async def test_an_effect_is_written_and_fired_over_the_music():

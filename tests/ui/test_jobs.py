@@ -5,8 +5,8 @@ from tests.audio.cards import wait_for
 from tracker.cli import commands
 from tracker.errors import TrackerError
 from tracker.song.presets import new_song
-from tracker.ui import tasks
-from tracker.ui.jobs import Job
+from tracker.ui.system import tasks
+from tracker.ui.system.jobs import Job
 
 
 def finish(job):

@@ -17,8 +17,8 @@ from tracker.ui.commands.table import GROUPS, press
 from tracker.ui.dialogs.base import Dialog
 from tracker.ui.panels.base import Canvas
 from tracker.ui.piano import LAYOUTS
-from tracker.ui.settings import default_path, remember
-from tracker.ui.terminal import key_name, recognise_alt_letters
+from tracker.ui.system.settings import default_path, remember
+from tracker.ui.system.terminal import key_name, recognise_alt_letters
 
 COMMANDS = [command for group in GROUPS for command in group.commands]
 

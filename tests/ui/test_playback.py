@@ -2,7 +2,8 @@ from tests.ui.driving import editing
 from tracker.audio.client import State
 from tracker.audio.messages import MoveLoop, Mute, Play, SetSong, Stop
 from tracker.engine.mixer import Source
-from tracker.ui import budget, theme
+from tracker.ui import theme
+from tracker.ui.state import budget
 
 
 async def test_each_way_of_playing():
@@ -76,7 +77,7 @@ async def test_having_no_sound_is_said_once_and_editing_goes_on():
 
 async def test_the_budget_is_measured_in_the_background_and_follows_edits(monkeypatch):
     from tracker.export.build import build
-    from tracker.export.proof import prove
+    from tracker.export.z80.proof import prove
 
     monkeypatch.setattr(budget, "PAUSE", 0.2)
     async with editing() as user:

@@ -14,7 +14,7 @@ from tracker.cli.play import play
 from tracker.cli.render import render
 from tracker.cli.songs import songs, take
 from tracker.cli.trace import trace
-from tracker.errors import TrackerError
+from tracker.errors import OPTIONS_ARE_FLAGS, TrackerError
 
 
 class _Commands(click.Group):
@@ -28,6 +28,7 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
+        before = OPTIONS_ARE_FLAGS.set(True)
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()
@@ -39,6 +40,8 @@ class _Commands(click.Group):
             ctx.exit(0)
         except OSError as error:
             raise click.ClickException(str(error)) from error
+        finally:
+            OPTIONS_ARE_FLAGS.reset(before)
         return result
 
 

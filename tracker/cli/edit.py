@@ -36,7 +36,8 @@ def edit(
     gc.disable()  # until the first paint, which comes sooner for it
     os.environ.setdefault("TEXTUAL_FPS", "200")  # a cap, and so how long a key waits for its paint
 
-    from tracker.ui import launch, settings
+    from tracker.ui import launch
+    from tracker.ui.system import settings
 
     chosen = settings.load_settings(settings_path or settings.default_path())
     sys.exit(launch.run(song_path, chosen, layout, device))

@@ -9,7 +9,7 @@ from tracker.errors import located
 
 if TYPE_CHECKING:
     from tracker.export.build import Build
-    from tracker.export.proof import Cost
+    from tracker.export.z80.proof import Cost
     from tracker.song.model import Song
 
 
@@ -29,7 +29,7 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
 
     from tracker.engine.advice import warnings
     from tracker.export.build import build
-    from tracker.export.proof import prove
+    from tracker.export.z80.proof import prove
 
     song = options.open_song(song_path, mix=mix)
     with located(song_path), progress_bar("Running the export on a Z80") as progress:

@@ -4,7 +4,7 @@ import click
 
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.export.build import Build, Sizes
-from tracker.export.proof import Cost
+from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
 
 

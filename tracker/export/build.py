@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from tracker.errors import TrackerError
-from tracker.export.assembler import MEMORY_SIZE, assemble
-from tracker.export.plan import Features, plan_song
-from tracker.export.song_data import SongData, list_constants, list_data
-from tracker.export.source import comment_text, player_source, select
+from tracker.export.pack.plan import Features, plan_song
+from tracker.export.z80.assembler import MEMORY_SIZE, assemble
+from tracker.export.z80.song_data import SongData, list_constants, list_data
+from tracker.export.z80.source import comment_text, player_source, select
 from tracker.song.model import Song
 
 DEFAULT_ORG = 0x1A03  # just after a one-line BASIC program that calls it

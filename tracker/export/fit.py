@@ -2,7 +2,7 @@
 
 from tracker.errors import TrackerError
 from tracker.export.build import DEFAULT_ORG, Sizes, measure
-from tracker.export.cas import LOAD_ADDRESS
+from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.options import ExportOptions, Player
 from tracker.export.program import player_end
 from tracker.song.model import Song

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from tracker.errors import TrackerError, located
 from tracker.export.build import Build, Placement, build
-from tracker.export.cas import cas_file, program_header
-from tracker.export.disk import disk_image
 from tracker.export.fit import check_budget, check_machine
-from tracker.export.midi import midi_file
+from tracker.export.media.cas import cas_file, program_header
+from tracker.export.media.disk import disk_image
+from tracker.export.media.midi import midi_file
+from tracker.export.media.tape import tape_wav
+from tracker.export.media.text import DISK_NAME_LENGTH, TAPE_NAME_LENGTH, checked_name, name_from
 from tracker.export.options import ExportOptions, Format, Player
 from tracker.export.output import write_together
 from tracker.export.program import Program, link
-from tracker.export.proof import Cost, prove
-from tracker.export.tape import tape_wav
-from tracker.export.text import DISK_NAME_LENGTH, TAPE_NAME_LENGTH, checked_name, name_from
+from tracker.export.z80.proof import Cost, prove
 from tracker.song.model import Song
 
 __all__ = ["ExportOptions", "ExportResult", "Format", "Player", "export_song", "output_paths"]

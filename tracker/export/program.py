@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from tracker.errors import TrackerError
-from tracker.export.assembler import assemble
 from tracker.export.build import Build, Placement, build
-from tracker.export.cas import LOAD_ADDRESS
+from tracker.export.media.cas import LOAD_ADDRESS
+from tracker.export.media.text import screen_codes, screen_text
 from tracker.export.options import Player
-from tracker.export.source import comment_text, player_source, select
-from tracker.export.text import screen_codes, screen_text
+from tracker.export.z80.assembler import assemble
+from tracker.export.z80.source import comment_text, player_source, select
 from tracker.song.model import Mix, Song
 
 _STANDALONE_PARTS = ("page.asm", "keyboard.asm")

@@ -9,23 +9,27 @@ import numpy as np
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import check_duration, row_frames
 from tracker.errors import TrackerError
-from tracker.importers import accounts
-from tracker.importers.blending import Blend, blend_drums
+from tracker.importers import note_counts
+from tracker.importers.arrange.blending import Blend, blend_drums
+from tracker.importers.arrange.fill import drum_hits, fill
+from tracker.importers.arrange.instruments import (
+    choose_instruments,
+    instruments_of,
+    with_unique_names,
+)
+from tracker.importers.arrange.notation import transpose_into_range, write_rows, write_speeds
+from tracker.importers.arrange.placing import Placed, place
+from tracker.importers.arrange.roles import Roles, choose_roles
 from tracker.importers.excerpt import excerpt
-from tracker.importers.fill import drum_hits, fill
-from tracker.importers.grid import Grid, Onsets, fit_grid
-from tracker.importers.instruments import choose_instruments, instruments_of, with_unique_names
-from tracker.importers.loops import Span, find_span
-from tracker.importers.notation import transpose_into_range, write_rows, write_speeds
 from tracker.importers.options import MAX_ROWS_A_BEAT, ImportOptions
-from tracker.importers.placing import Placed, place
-from tracker.importers.pulse import Pulse, find_pulse
 from tracker.importers.report import Report, plain_text
-from tracker.importers.roles import Roles, choose_roles
 from tracker.importers.score import Score
-from tracker.importers.structure import RowTrack, cut_tracks
+from tracker.importers.timing.grid import Grid, Onsets, fit_grid
+from tracker.importers.timing.loops import Span, find_span
+from tracker.importers.timing.pulse import Pulse, find_pulse
 from tracker.song.model import Song, Tune
 from tracker.song.rows import checked_speed
+from tracker.song.structure import RowTrack, cut_tracks
 from tracker.song.validation import validate
 
 __all__ = ["ImportOptions", "Report", "arrange"]
@@ -71,11 +75,11 @@ def arrange(
     tune = song.tunes[0]
     frames = row_frames(song, tune)
     tracks = lead, [*bass, *blend.drums]
-    kept = accounts.kept_notes(tracks)
+    kept = note_counts.kept_notes(tracks)
     rows_at: Counter[float] = Counter()
     for start, stop in pairwise([*speeds, span.rows]):
         rows_at[speeds[start]] += stop - start
-    off_time = accounts.count_off_time(kept, grid, frames)
+    off_time = note_counts.count_off_time(kept, grid, frames)
     end = float(grid.times[span.rows - 1 : span.rows + 1].mean())
     return song, Report(
         kind=score.kind,
@@ -89,15 +93,15 @@ def arrange(
         grid_reason=_grid_reason(pulse, options),
         loop=span.loop,
         loop_reason=span.reason,
-        lead=accounts.shares(score, lead),
-        bass=accounts.shares(score, bass),
+        lead=note_counts.shares(score, lead),
+        bass=note_counts.shares(score, bass),
         instruments=len(song.instruments),
         patterns=len(song.patterns),
         orders=sum(len(track.orders) for track in tune.tracks),
         notes=sum(len(part.notes) for part in score.parts),
         kept=kept,
-        moved=+Counter({accounts.OUT_OF_RANGE: out_of_range, accounts.OFF_TIME: off_time}),
-        dropped=accounts.dropped_notes(score, roles, tracks, end, options),
+        moved=+Counter({note_counts.OUT_OF_RANGE: out_of_range, note_counts.OFF_TIME: off_time}),
+        dropped=note_counts.dropped_notes(score, roles, tracks, end, options),
         warnings=score.warnings,
     )
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from tracker.errors import TrackerError, located
 from tracker.files import read_limited
-from tracker.importers import midi, mod, psid, sid2midi, siddump
+from tracker.importers.formats.midi import reader as midi
+from tracker.importers.formats.mod import reader as mod
+from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.score import ReadOptions, Score
 
 __all__ = ["ReadOptions", "read_score"]

@@ -11,13 +11,13 @@ from textual.widget import Widget
 
 from tracker.ui import theme
 from tracker.ui.commands import entry, table
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Editor
 from tracker.ui.panels.bars import Header, Tabs
 from tracker.ui.panels.base import Acted, Down, Panel
 from tracker.ui.panels.footer import Hints, Status
 from tracker.ui.panels.views import make_view
-from tracker.ui.terminal import key_name, recognise_alt_letters
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
+from tracker.ui.system.terminal import key_name, recognise_alt_letters
 
 if TYPE_CHECKING:
     from tracker.ui.dialogs.base import Dialog

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import TrackerError, located, suggestion
-from tracker.ui.cursor import Focus
+from tracker.ui.state.cursor import Focus
 
 if TYPE_CHECKING:
-    from tracker.ui.editor import Editor
+    from tracker.ui.state.editor import Editor
 
 Action = Callable[["Editor"], None]
 

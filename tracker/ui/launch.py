@@ -9,9 +9,9 @@ from tracker.audio.client import AudioClient
 from tracker.errors import TrackerError
 from tracker.song import demos
 from tracker.ui.commands import files, general, table
-from tracker.ui.document import Document
-from tracker.ui.editor import Editor
-from tracker.ui.settings import Settings
+from tracker.ui.state.document import Document
+from tracker.ui.state.editor import Editor
+from tracker.ui.system.settings import Settings
 
 FIRST_DEMO = Path(f"{demos.PREFIX}first-light")
 

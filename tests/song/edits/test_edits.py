@@ -7,11 +7,11 @@ from tracker.engine.flatten import flatten_rows, flatten_track
 from tracker.engine.sequencer import Sequencer
 from tracker.errors import TrackerError
 from tracker.song.edits import banks, instruments, lanes, orders, patterns, selections
+from tracker.song.edits.comments import comment, with_comment
 from tracker.song.edits.history import History
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import change_tune
-from tracker.song.edits.remarks import comment, with_comment
 from tracker.song.edits.selections import Selection
 from tracker.song.limits import MAX_INSTRUMENTS
 from tracker.song.model import Remark

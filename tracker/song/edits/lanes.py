@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from tracker.errors import TrackerError
+from tracker.song.edits.comments import renumbered, reworded, with_comment
 from tracker.song.edits.parts import spliced, with_patterns
-from tracker.song.edits.remarks import renumbered, reworded, with_comment
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_PATTERN_ROWS
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Effect, Pattern, Row, Song, Track
 from tracker.song.notes import clamp_note, note_name

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tracker.errors import TrackerError
+from tracker.song.edits.comments import on_rows, renumbered
 from tracker.song.edits.lanes import TrackLane, resized, transposed
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import spliced, unique_name, with_patterns
-from tracker.song.edits.remarks import on_rows, renumbered
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import Order, Pattern, Remark, Song, Track
 from tracker.song.orders import check_pattern_name

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.edits import banks, instruments, parts, steps
+from tracker.song.edits.comments import comment, reworded, with_comment
 from tracker.song.edits.lanes import resized
-from tracker.song.edits.remarks import comment, reworded, with_comment
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_PRIORITY
 from tracker.song.model import Song
 from tracker.song.rows import checked_speed, format_speed
 from tracker.ui.commands.instruments import choose_preset
-from tracker.ui.cursor import Focus, clamp
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.state.cursor import Focus, clamp
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
 
 BANKS = Group("Instruments, effects and tunes", Focus.BANKS)
 LISTS = Group("The list in those views", Focus.LISTS)

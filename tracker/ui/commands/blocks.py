@@ -5,9 +5,9 @@ from functools import partial
 from tracker.errors import TrackerError
 from tracker.song.edits import selections
 from tracker.song.model import NOTE_OFF
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import counted
 
 BLOCKS = Group("The selection", Focus.ROWS)

@@ -5,16 +5,16 @@ from string import hexdigits
 
 from tracker.errors import TrackerError
 from tracker.song.edits import fields, lanes, selections
+from tracker.song.edits.comments import comment
 from tracker.song.edits.fields import Field
-from tracker.song.edits.remarks import comment
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
 from tracker.song.notes import clamp_note
 from tracker.song.rows import COMMAND_HELP, format_speed, parse_speed
-from tracker.ui.cursor import COMMAND_LETTER, STOPS, Focus, clamp
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Entry, prompt
+from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Entry, prompt
 
 ENTRY = Group("Entering notes", Focus.ROWS)
 

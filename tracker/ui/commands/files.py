@@ -10,11 +10,11 @@ from tracker.errors import TrackerError
 from tracker.song import demos
 from tracker.song.file import SUFFIX, load
 from tracker.song.presets import new_song
-from tracker.ui.document import Document, with_song_suffix
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Choice, FileQuestion, Menu
-from tracker.ui.recovery import Leftover
+from tracker.ui.state.document import Document, with_song_suffix
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Choice, FileQuestion, Menu
+from tracker.ui.system.recovery import Leftover
 
 FILES = Group("Files")
 

@@ -4,12 +4,12 @@ from copy import deepcopy
 from functools import partial
 
 from tracker.engine.advice import warnings
-from tracker.ui.cursor import VIEWS, Focus
-from tracker.ui.editor import Editor, Tone
 from tracker.ui.keymap import Command, Group
 from tracker.ui.piano import LAYOUTS
-from tracker.ui.questions import Choice, Help, Menu
-from tracker.ui.settings import remember
+from tracker.ui.state.cursor import VIEWS, Focus
+from tracker.ui.state.editor import Editor, Tone
+from tracker.ui.state.questions import Choice, Help, Menu
+from tracker.ui.system.settings import remember
 
 GENERAL = Group("Everywhere")
 
@@ -104,7 +104,7 @@ def choose_layout(editor: Editor) -> None:
 
 @GENERAL.command("", "Choose a MIDI keyboard")
 def choose_midi_input(editor: Editor) -> None:
-    from tracker.ui.midi import input_names
+    from tracker.ui.system.midi import input_names
 
     def choose(name: str) -> None:
         connect_midi(editor, name)
@@ -118,7 +118,7 @@ def choose_midi_input(editor: Editor) -> None:
 
 
 def connect_midi(editor: Editor, name: str) -> None:
-    from tracker.ui.midi import MidiInput
+    from tracker.ui.system.midi import MidiInput
 
     if editor.midi:
         editor.midi.close()

@@ -10,15 +10,15 @@ from tracker.importers.score import ReadOptions
 from tracker.song.edits.parts import change_tune
 from tracker.song.limits import MAX_TRANSPOSE
 from tracker.song.model import Song
-from tracker.ui import tasks
-from tracker.ui.commands import taking
+from tracker.ui.commands import borrowing as taking
 from tracker.ui.commands.banks import TUNES
 from tracker.ui.commands.files import CANCEL, folder, unless_unsaved
-from tracker.ui.document import Document
-from tracker.ui.editor import Editor
-from tracker.ui.jobs import Job
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Choice, Entry, FileQuestion, Form, Menu
+from tracker.ui.state.document import Document
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Choice, Entry, FileQuestion, Form, Menu
+from tracker.ui.system import tasks
+from tracker.ui.system.jobs import Job
 
 IMPORTING = Group("Bringing music in")
 

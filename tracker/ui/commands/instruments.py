@@ -12,10 +12,10 @@ from tracker.song.edits.steps import SequenceKind, Steps
 from tracker.song.limits import MAX_SEQUENCE_STEPS, MAX_VOLUME
 from tracker.song.model import Instrument, Song
 from tracker.song.sequences import format_sequence
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
 
 STEPS = Group("Instrument sequences", Focus.STEPS)
 

@@ -4,10 +4,10 @@ from functools import partial
 
 from tracker.song.edits.fields import Field
 from tracker.song.edits.selections import Selection
-from tracker.ui.cursor import STOPS, Focus, clamp, lane_columns
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Action, Group
-from tracker.ui.questions import Entry, prompt
+from tracker.ui.state.cursor import STOPS, Focus, clamp, lane_columns
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Entry, prompt
 
 MOTION = Group("Moving and selecting", Focus.ROWS)
 

@@ -7,16 +7,16 @@ from functools import partial
 from tracker.errors import TrackerError
 from tracker.song.edits import orders, patterns
 from tracker.song.edits.banks import NEW_PATTERN_ROWS
+from tracker.song.edits.comments import comment, reworded, with_comment
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import with_patterns
-from tracker.song.edits.remarks import comment, reworded, with_comment
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import Order, Song
-from tracker.ui import tasks
-from tracker.ui.cursor import Focus, clamp
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.state.cursor import Focus, clamp
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.system import tasks
 
 PATTERNS = Group("Patterns (also in the Orders view)", Focus.TRACKS)
 ORDER_LIST = Group("Orders view", Focus.ORDERS)

@@ -9,12 +9,12 @@ from tracker.errors import TrackerError
 from tracker.export.options import ExportOptions, Format, Player
 from tracker.song.file import SUFFIX
 from tracker.song.model import TRACK_NAMES
-from tracker.ui import emulator, tasks
 from tracker.ui.commands.files import folder, unless_exists
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Entry, Form, expanded, prompt
-from tracker.ui.settings import remember
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Entry, Form, expanded, prompt
+from tracker.ui.system import emulator, tasks
+from tracker.ui.system.settings import remember
 
 OUTPUT = Group("Getting music out")
 

@@ -4,10 +4,10 @@ from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune
 from tracker.song.limits import MAX_TRANSPOSE
 from tracker.song.model import TRACK_NAMES, Mix
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Entry, Form
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Entry, Form
 
 PLAYBACK = Group("Playback")
 

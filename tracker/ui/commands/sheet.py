@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from tracker.engine.timing import bpm, speed_for_bpm
 from tracker.errors import TrackerError
 from tracker.song import limits
+from tracker.song.edits.comments import comment, reworded, with_comment
 from tracker.song.edits.parts import change_tune
-from tracker.song.edits.remarks import comment, reworded, with_comment
 from tracker.song.model import Mix, Song
 from tracker.song.rows import checked_speed, format_speed
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Group
-from tracker.ui.questions import Entry, prompt
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Entry, prompt
 
 SHEET = Group("Tune and song settings", Focus.SHEET)
 

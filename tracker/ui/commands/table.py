@@ -15,9 +15,9 @@ from tracker.ui.commands import (
     playback,
     sheet,
 )
-from tracker.ui.editor import Editor
 from tracker.ui.keymap import Keymap
-from tracker.ui.settings import Settings
+from tracker.ui.state.editor import Editor
+from tracker.ui.system.settings import Settings
 
 GROUPS = (
     general.GENERAL,

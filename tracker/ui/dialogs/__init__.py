@@ -5,8 +5,8 @@ from tracker.ui.dialogs.files import FileDialog
 from tracker.ui.dialogs.form import FormDialog
 from tracker.ui.dialogs.help import HelpDialog
 from tracker.ui.dialogs.menu import MenuDialog
-from tracker.ui.editor import Editor
-from tracker.ui.questions import FileQuestion, Form, Menu, Question
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import FileQuestion, Form, Menu, Question
 
 
 def dialog_for(editor: Editor, question: Question) -> Dialog:

@@ -10,8 +10,8 @@ from textual.widgets import Input
 
 from tracker.errors import TrackerError
 from tracker.ui import theme
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Acted, Canvas
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import LINE_BREAK, Line, clip, key_hints, paragraph, plain, sentence, spread
 from tracker.ui.theme import PANEL, block
 

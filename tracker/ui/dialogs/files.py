@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tracker.song import demos
 from tracker.ui.dialogs.menu import MenuDialog
-from tracker.ui.editor import Editor
-from tracker.ui.questions import Choice, FileQuestion, Menu, expanded
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Choice, FileQuestion, Menu, expanded
 
 _FOLDER = "folder"
 

@@ -7,11 +7,11 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from tracker.ui import theme
-from tracker.ui.cursor import Focus, clamp
 from tracker.ui.dialogs.base import Dialog, Lines, TextBox
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Acted
-from tracker.ui.questions import Entry, Form
+from tracker.ui.state.cursor import Focus, clamp
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Entry, Form
 from tracker.ui.text import Line, clip, paragraph, spread, width_of
 from tracker.ui.theme import PANEL, ink
 

@@ -9,10 +9,10 @@ from textual.containers import Vertical
 from tracker.song.notes import note_name
 from tracker.song.rows import COMMAND_HELP
 from tracker.ui import theme
-from tracker.ui.cursor import clamp
 from tracker.ui.dialogs.base import Dialog, Lines
-from tracker.ui.editor import Editor
 from tracker.ui.piano import diagram
+from tracker.ui.state.cursor import clamp
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import Line, spread, wrap
 from tracker.ui.theme import PANEL, ink
 

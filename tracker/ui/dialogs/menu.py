@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from tracker.ui import theme
-from tracker.ui.cursor import clamp
 from tracker.ui.dialogs.base import Dialog, Lines, TextBox
-from tracker.ui.editor import Editor
-from tracker.ui.questions import Choice, Menu
+from tracker.ui.state.cursor import clamp
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Choice, Menu
 from tracker.ui.text import Line, list_line, paragraph, window
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}

@@ -6,9 +6,9 @@ from tracker.audio.client import State
 from tracker.engine.mixer import Source
 from tracker.ui import theme
 from tracker.ui.commands.general import show, view_command
-from tracker.ui.cursor import VIEWS, Focus
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.scope import scope_lines
+from tracker.ui.state.cursor import VIEWS, Focus
 from tracker.ui.text import Line, clip, spread, width_of
 from tracker.ui.theme import PANEL, block, ink
 

@@ -14,7 +14,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.ui import theme
-from tracker.ui.editor import Editor
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import Line
 
 _BACKGROUND = Color.parse(theme.BACKGROUND)

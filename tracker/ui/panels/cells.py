@@ -8,7 +8,7 @@ from tracker.song.edits.fields import Field
 from tracker.song.model import NOTE_OFF, Row, Song
 from tracker.song.rows import row_fields
 from tracker.ui import theme
-from tracker.ui.cursor import STOPS, Stop
+from tracker.ui.state.cursor import STOPS, Stop
 from tracker.ui.text import Line
 from tracker.ui.theme import block, ink
 

@@ -13,8 +13,8 @@ from tracker.song.limits import FINE_STEPS, MAX_VOLUME
 from tracker.song.model import Effect, Instrument, Song
 from tracker.song.notes import note_name
 from tracker.ui import theme
-from tracker.ui.cursor import Focus, clamp
 from tracker.ui.panels.base import Panel
+from tracker.ui.state.cursor import Focus, clamp
 from tracker.ui.text import EIGHTHS, Line, heading
 from tracker.ui.theme import ink
 

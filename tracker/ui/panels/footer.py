@@ -4,13 +4,13 @@ from rich.segment import Segment
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import bpm, clock_text
+from tracker.song.edits.comments import comment
 from tracker.song.edits.fields import Field
-from tracker.song.edits.remarks import comment
 from tracker.song.rows import COMMAND_HELP
 from tracker.ui import theme
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Tone
 from tracker.ui.panels.base import Panel
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Tone
 from tracker.ui.text import Line, clip, key_hints, paragraph, spread, width_of, wrap
 from tracker.ui.theme import PANEL, block, ink
 

@@ -12,11 +12,11 @@ from tracker.song.model import TRACK_NAMES, Song
 from tracker.song.orders import format_order
 from tracker.song.rows import format_speed
 from tracker.ui import theme
-from tracker.ui.cursor import STOPS, Focus, clamp
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import RowLook, pattern_colours, row_segments
 from tracker.ui.panels.roll import Roll
+from tracker.ui.state.cursor import STOPS, Focus, clamp
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import (
     Line,
     clip,

@@ -5,10 +5,10 @@ from rich.segment import Segment
 from tracker.song.notes import note_name
 from tracker.ui import theme
 from tracker.ui.commands import banks
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
 from tracker.ui.piano import diagram
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import Line, heading, list_line, window
 from tracker.ui.theme import ink
 

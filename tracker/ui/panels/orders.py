@@ -10,9 +10,9 @@ from tracker.song.model import NOTE_OFF, TRACK_NAMES, Row
 from tracker.song.orders import format_order
 from tracker.ui import theme
 from tracker.ui.commands.orders import go_to_order
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import pattern_colours
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import Line, clip, counted, heading, list_line, window
 from tracker.ui.theme import ink
 

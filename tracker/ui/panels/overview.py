@@ -9,9 +9,9 @@ from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import TRACK_NAMES
 from tracker.song.orders import format_order
 from tracker.ui import theme
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import pattern_colours
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import Line, fit
 from tracker.ui.theme import ink
 

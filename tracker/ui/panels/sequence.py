@@ -11,9 +11,9 @@ from tracker.song.model import ArpeggioStep, FixedNote
 from tracker.song.sequences import format_sequence, format_step
 from tracker.ui import theme
 from tracker.ui.commands.instruments import edit_as_text, nudge, store
-from tracker.ui.cursor import Focus, clamp
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
+from tracker.ui.state.cursor import Focus, clamp
+from tracker.ui.state.editor import Editor
 from tracker.ui.text import EIGHTHS, Line, clip, heading, spread, window
 from tracker.ui.theme import ink
 

@@ -4,14 +4,14 @@ from rich.segment import Segment
 
 from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
 from tracker.engine.timing import clock_text, tune_frames
-from tracker.song.edits.remarks import comment
+from tracker.song.edits.comments import comment
 from tracker.song.model import Song, Tune
 from tracker.ui import theme
 from tracker.ui.commands.sheet import SETTINGS, TUNE_SETTINGS, type_setting
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Panel
-from tracker.ui.tasks import Measures
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
+from tracker.ui.system.tasks import Measures
 from tracker.ui.text import (
     Line,
     clip,

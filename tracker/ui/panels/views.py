@@ -3,8 +3,6 @@
 from textual.widget import Widget
 
 from tracker.ui.commands import banks
-from tracker.ui.cursor import Focus
-from tracker.ui.editor import Editor
 from tracker.ui.panels.base import Across, Down
 from tracker.ui.panels.effect_plot import EffectPlot
 from tracker.ui.panels.grid import EffectGrid, TrackGrid
@@ -14,6 +12,8 @@ from tracker.ui.panels.overview import Overview, Ribbon
 from tracker.ui.panels.scope import Scope
 from tracker.ui.panels.sequence import SequencePanel
 from tracker.ui.panels.tunes import Comments, Report, Sheet
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
 
 
 def make_view(editor: Editor, view: Focus) -> Widget:

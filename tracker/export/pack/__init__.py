@@ -1,0 +1,1 @@
+"""From tracks to the bytes that the driver reads."""

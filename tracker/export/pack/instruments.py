@@ -1,0 +1,94 @@
+"""Instruments as the driver reads them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby
+
+from tracker.export.pack.codes import driver_note
+from tracker.song.limits import MAX_ARPEGGIO, NOISE_SPREAD
+from tracker.song.model import ArpeggioStep, FixedNote, Instrument, Sequence, Song
+
+_LOOP_MARK = 0x80
+_LONGEST_HOLD = 16
+_FIRST_FIXED_NOTE = MAX_ARPEGGIO + 1
+_FIRST_NOISE = _FIRST_FIXED_NOTE + 80
+
+
+class InstrumentBank:
+    """The instruments that are played, each sound once. Drums and the rest are numbered apart."""
+
+    def __init__(self, song: Song, played: Iterable[int]) -> None:
+        self.drums: list[Instrument] = []
+        self.pitched: list[Instrument] = []
+        self.numbers: dict[int, int] = {}  # from the song's number
+        known: dict[tuple[bytes, bytes, bytes], int] = {}
+        for number in dict.fromkeys(played):
+            instrument = song.instruments[number]
+            if instrument.is_drum:  # its fixed notes never bend
+                instrument = replace(instrument, pitch=Sequence())
+            group = self.drums if instrument.is_drum else self.pitched
+            self.numbers[number] = known.setdefault(encode_instrument(instrument), len(group))
+            if self.numbers[number] == len(group):
+                group.append(instrument)
+
+    @property
+    def instruments(self) -> list[Instrument]:
+        return self.drums + self.pitched
+
+    @property
+    def legato(self) -> int:
+        """The instrument number that stands for no new attack."""
+        return len(self.pitched)
+
+
+def encode_instrument(instrument: Instrument) -> tuple[bytes, bytes, bytes]:
+    """Its arpeggio, pitch and volume sequences; one that is all zeros is empty."""
+    arpeggio, pitch = instrument.arpeggio, instrument.pitch
+    return (
+        _with_loop(*_split([_arpeggio_byte(step) for step in arpeggio.steps], arpeggio)),
+        _with_loop(*_split([-step % 256 for step in pitch.steps], pitch)),
+        _volume_bytes(instrument.volume),
+    )
+
+
+def _split(values: list[int], sequence: Sequence[ArpeggioStep]) -> tuple[list[int], list[int]]:
+    """The values before the loop and in it, with neither longer than it need be."""
+    head, tail = values[: sequence.restart], values[sequence.restart :]
+    if len(set(tail)) == 1:
+        tail = tail[:1]
+        while head[-1:] == tail:
+            head.pop()
+    return head, tail
+
+
+def _with_loop(head: list[int], tail: list[int]) -> bytes:
+    if not any(head + tail):
+        return b""
+    return bytes([*head, *tail, _LOOP_MARK, 255 - len(tail)])
+
+
+def _arpeggio_byte(step: ArpeggioStep) -> int:
+    if not isinstance(step, FixedNote):
+        return step % 256
+    if step.noise:
+        return _FIRST_NOISE + driver_note(step.note + NOISE_SPREAD - 1)
+    return _FIRST_FIXED_NOTE + driver_note(step.note)
+
+
+def _volume_bytes(volume: Sequence[int]) -> bytes:
+    head, tail = _split(list(volume.steps), volume)
+    # A held volume costs the least time when it is fetched least often.
+    return _with_loop(_holds(head), _holds(tail * _LONGEST_HOLD if len(tail) == 1 else tail))
+
+
+def _holds(volumes: list[int]) -> list[int]:
+    """A byte for each run: the frames after its first, times 16, plus the volume."""
+    holds = []
+    for volume, run in groupby(volumes):
+        frames = len(list(run))
+        while frames:
+            hold = min(frames, _LONGEST_HOLD)
+            hold -= (hold - 1) * 16 + volume == _LOOP_MARK
+            holds.append((hold - 1) * 16 + volume)
+            frames -= hold
+    return holds

@@ -1,0 +1,195 @@
+"""Finds the cheapest way to write streams as tokens and replays of earlier events.
+
+It is a shortest path over token positions. A replay must start at a token that is really written
+out, and which those are depends on the path so far, so the search keeps that path at hand.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from itertools import pairwise
+from typing import NamedTuple
+
+from tracker.errors import TrackerError
+from tracker.export.pack import codes
+from tracker.export.pack.codes import Token
+from tracker.export.pack.matches import Matcher
+
+MAX_NESTING = 8  # bounds the driver's RAM
+_CANDIDATES = 12  # the latest places tried for each key
+_HOPELESS_BYTES = 80_000
+_UNREACHED = 1 << 30
+
+
+class Limits(NamedTuple):
+    near_events: int
+    far_reach: int  # bytes
+    chain: int  # replays that both tracks together enter on one row; bounds the worst frame
+
+
+class Replay(NamedTuple):
+    source: int  # a token position
+    transpose: int
+    near: bool
+
+    @property
+    def size(self) -> int:
+        return codes.replay_size(self.near, self.transpose)
+
+
+class Piece(NamedTuple):
+    """The tokens from `start` to `end`: one written out, or a replay of several."""
+
+    start: int
+    end: int
+    replay: Replay | None
+    nesting: int
+    size: int
+
+
+def pack(
+    tokens: list[Token], entries: list[int], partners: list[int | None], limits: Limits
+) -> list[Piece]:
+    """`entries` are the positions that need an address: streams' starts and loop points.
+
+    `partners` has, for each event, the number of an earlier stream's event on the same row.
+    """
+    search = _Search(tokens, partners, limits)
+    for start, end in pairwise(sorted({0, *entries, len(tokens)})):
+        search.cross(start, end)
+    return search.pieces()
+
+
+class _Search:
+    def __init__(self, tokens: list[Token], partners: list[int | None], limits: Limits) -> None:
+        self._tokens = tokens
+        self._partners = partners
+        self._limits = limits
+        self._too_long = bytes(chain > limits.chain for chain in range(256))
+        self._matcher = Matcher(tokens)
+        positions = len(tokens) + 1
+        # For each position, the cheapest way to it and the piece that ends that way.
+        self._cost = [0] + [_UNREACHED] * len(tokens)
+        self._via: list[tuple[int, Replay | None]] = [(0, None)] * positions
+        self._nesting = [0] * positions
+        # The way to the position in hand: where each piece ends, and the pieces' starts by key.
+        self._head = 0
+        self._next: dict[int, int] = {}
+        self._starts: defaultdict[Hashable, list[int]] = defaultdict(list)
+        self._keys: dict[int, tuple[Hashable, ...]] = {}
+        # For each event on that way, the replays entered to reach it, and those to leave room for.
+        self._chains = bytearray()
+        self._reserved = bytearray()
+
+    def cross(self, at: int, end: int) -> None:
+        self._arrive(at)
+        events = self._partners[len(self._chains) : self._matcher.events_before[end]]
+        self._reserved += bytes(1 if other is None else self._chains[other] for other in events)
+        while at < end:
+            if self._cost[at] > _HOPELESS_BYTES:
+                over = self._cost[at] - 65_536
+                raise TrackerError(f"the song is too large for memory by more than {over:,} bytes")
+            self._arrive(at)
+            self._keys[at] = self._matcher.keys(at)
+            self._offer(at + 1, self._cost[at] + self._tokens[at].size, (at, None))
+            at = self._offer_replays(at, end)
+
+    def pieces(self) -> list[Piece]:
+        self._arrive(len(self._tokens))
+        cost = self._cost
+        return [
+            Piece(start, end, self._via[end][1], self._nesting[end], cost[end] - cost[start])
+            for start, end in sorted(self._next.items())
+        ]
+
+    def _arrive(self, at: int) -> None:
+        """Make the way to `at` the one in hand, and measure the replay that ends it."""
+        branch = []
+        fork = at
+        while fork != self._head and fork not in self._next:
+            branch.append(fork)
+            fork = self._via[fork][0]
+        while self._head != fork:
+            self._head = self._via[self._head][0]
+            del self._next[self._head]
+            for key in self._keys[self._head]:
+                self._starts[key].pop()
+        before = self._matcher.events_before
+        del self._chains[before[fork] :]
+        for end in reversed(branch):
+            replay, events = self._via[end][1], before[end] - before[self._head]
+            self._chains += self._chains_of(replay.source, events) if replay else bytes(events)
+            self._next[self._head] = end
+            for key in self._keys[self._head]:
+                self._starts[key].append(self._head)
+            self._head = end
+        start, replay = self._via[at]
+        if replay:
+            self._nesting[at] = self._nesting_of(replay.source, start, at)
+
+    def _chains_of(self, source: int, events: int) -> bytearray:
+        """The chains of a replay from the position in hand. It may run into itself."""
+        first = self._matcher.events_before[source]
+        lap = self._chains[first : first + events]
+        lap[0] += 1
+        return (lap * -(-events // len(lap)))[:events]
+
+    def _within_chain(self, source: int, events: int) -> int:
+        chains, done = self._chains_of(source, events), len(self._chains)
+        totals = int.from_bytes(chains) + int.from_bytes(self._reserved[done : done + events])
+        too_long = totals.to_bytes(events).translate(self._too_long).find(1)
+        return events if too_long < 0 else too_long
+
+    def _nesting_of(self, source: int, start: int, end: int) -> int:
+        deepest, last = 1, source + end - start
+        while source < min(last, start):
+            source = self._next[source]
+            # An inner replay that reaches the end takes over its parent's place.
+            deepest = max(deepest, self._nesting[source] + (source < last))
+        return deepest
+
+    def _within_nesting(self, source: int, at: int, length: int) -> int:
+        end = source
+        while end < min(source + length, at):
+            end = self._next[end]
+            if self._nesting[end] == MAX_NESTING:
+                return min(length, end - source)
+        return length
+
+    def _offer_replays(self, at: int, end: int) -> int:
+        """Return the next position worth searching from."""
+        before, after = self._matcher.events_before, self._matcher.after_event
+        done, covered = before[at], 0
+        for size, (events, replay) in sorted(self._longest_replays(at, end).items()):
+            for count in range(covered + 1, events + 1):
+                self._offer(after[done + count], self._cost[at] + size, (at, replay))
+            covered = max(covered, events)
+        # Searching inside the longest possible replay would cost much time for next to nothing.
+        return after[done + covered] if covered == codes.MAX_REPLAY else at + 1
+
+    def _longest_replays(self, at: int, end: int) -> dict[int, tuple[int, Replay]]:
+        """For each size in bytes, the replay that covers the most events."""
+        before, after = self._matcher.events_before, self._matcher.after_event
+        limit = after[min(before[at] + codes.MAX_REPLAY, before[end])] - at
+        best: dict[int, tuple[int, Replay]] = {}
+        if limit <= 0:
+            return best
+        sources = {start for key in self._keys[at] for start in self._starts[key][-_CANDIDATES:]}
+        for source in sorted(sources):
+            distance = self._cost[at] - self._cost[source]
+            length, transpose = self._matcher.match(source, at, limit)
+            if before[at + length] == before[at]:
+                continue
+            events = before[at + self._within_nesting(source, at, length)] - before[at]
+            events = self._within_chain(source, events)
+            for near, reach, count in (
+                (True, codes.NEAR_REACH, min(events, self._limits.near_events)),
+                (False, self._limits.far_reach, events),
+            ):
+                size = codes.replay_size(near, transpose)
+                if distance + size <= reach and count > (best[size][0] if size in best else 0):
+                    best[size] = count, Replay(source, transpose, near)
+        return best
+
+    def _offer(self, end: int, cost: int, via: tuple[int, Replay | None]) -> None:
+        if cost <= self._cost[end]:  # the later start leaves more written out to replay from
+            self._cost[end], self._via[end] = cost, via

@@ -1,0 +1,1 @@
+"""Where a song's bytes go, and how to bring it within a budget."""

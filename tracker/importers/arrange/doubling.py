@@ -1,0 +1,61 @@
+"""Finds the notes with which a line only follows another: second voices and echoes."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from tracker.importers.arrange.lines import Line, Stroke
+
+_MOMENTS_A_SECOND = 25
+_THIRD_TO_SIXTH = range(3, 10)  # semitones
+_SHORTEST_ECHO, _LONGEST_ECHO = 0.035, 0.8  # seconds
+_PHRASE = 3  # notes that must be the same
+
+
+def second_voices(lines: Collection[Line]) -> dict[Line, list[bool]]:
+    """For each stroke, whether it lies a third to a sixth under a single note struck with it."""
+    struck: defaultdict[int, set[int]] = defaultdict(set)
+    for line in lines:
+        for stroke in line.strokes:
+            if not stroke.others:
+                struck[_moment(stroke)].add(stroke.note.pitch)
+    return {
+        line: [
+            any(above - stroke.note.pitch in _THIRD_TO_SIXTH for above in struck[_moment(stroke)])
+            for stroke in line.strokes
+        ]
+        for line in lines
+    }
+
+
+def echoes(lines: Collection[Line]) -> dict[Line, list[bool]]:
+    """For each stroke, whether it starts a phrase that another part has just started."""
+    plays: defaultdict[tuple[int, ...], list[tuple[Stroke, Line, int]]] = defaultdict(list)
+    for line in lines:
+        pitches = [stroke.note.pitch for stroke in line.strokes]
+        for index, stroke in enumerate(line.strokes):
+            plays[tuple(pitches[index : index + _PHRASE])].append((stroke, line, index))
+    found = {line: [False] * len(line.strokes) for line in lines}
+    for phrase in plays.values():
+        phrase.sort(key=lambda play: play[0].note.start)
+        for before, (stroke, line, index), after in zip(
+            phrase, phrase[1:], [*phrase[2:], None], strict=False
+        ):
+            found[line][index] = _is_echo(before[0], stroke, after and after[0])
+    return found
+
+
+def _is_echo(before: Stroke, stroke: Stroke, after: Stroke | None) -> bool:
+    note = stroke.note
+    lag = note.start - before.note.start
+    if before.part == stroke.part or not _SHORTEST_ECHO < lag < _LONGEST_ECHO:
+        return False
+    if note.loudness != before.note.loudness:
+        return note.loudness < before.note.loudness
+    # In a figure that goes round, each part follows the other; the echo is the quicker.
+    if after and after.part == before.part:
+        return lag + _SHORTEST_ECHO < after.note.start - note.start
+    return True
+
+
+def _moment(stroke: Stroke) -> int:
+    return round(stroke.note.start * _MOMENTS_A_SECOND)

@@ -1,0 +1,120 @@
+"""Placed notes written out as a track's rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+from tracker.engine.machine import FRAME_HZ
+from tracker.importers.arrange.placing import Placed
+from tracker.importers.timing.grid import Grid
+from tracker.importers.timing.loops import Span
+from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
+from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instrument, Row
+
+_MIDDLE_C, _BASS_BELOW = 60, 48
+_OFF = Row(NOTE_OFF)
+_OFTEN, _FEWEST_TOO_LOW = 0.15, 12
+
+
+def transpose_into_range(track: list[Placed], semitones: int, whole_parts: bool) -> int:
+    """Returns how many notes had to move by octaves as well.
+
+    With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
+    """
+    pitched = [note for note in track if not note.stroke.note.drum]
+    raised = _low_players(pitched, semitones) if whole_parts else set()
+    moved = 0
+    for note in pitched:
+        wanted = note.pitch + semitones
+        note.pitch = wanted + 12 * (_player(note) in raised)
+        if note.pitch < LOWEST_NOTE:
+            note.pitch = LOWEST_NOTE + (note.pitch - LOWEST_NOTE) % 12
+        elif note.pitch > HIGHEST_NOTE:
+            note.pitch = HIGHEST_NOTE - (HIGHEST_NOTE - note.pitch) % 12
+        moved += note.pitch != wanted
+    return moved
+
+
+def write_rows(
+    track: list[Placed], instruments: Sequence[Instrument], grid: Grid, span: Span
+) -> list[Row]:
+    numbers = {sound: number for number, sound in enumerate(instruments)}
+    rows = [EMPTY_ROW] * span.rows
+    frames_a_row = float(grid.times[span.rows] - grid.times[0]) / span.rows * FRAME_HZ
+    last: Placed | None = None
+    attack = 0  # the row on which the sounding instrument started
+    rings_on = held_over_loop = False
+    for note in track:
+        if last and _continues(last, note) and note.row != span.loop:
+            rows[note.row] = Row(note.pitch, legato=True)
+        else:
+            attack = note.row
+            pitch = _MIDDLE_C if note.sound.is_drum else note.pitch
+            volume = None if note.volume == MAX_VOLUME else note.volume
+            rows[note.row] = Row(pitch, numbers[note.sound], volume)
+        # An envelope that is about to die by itself needs no note-off, and a drum rings out.
+        lifetime = _lifetime(note.sound)
+        rings_on = lifetime is None or (
+            not note.sound.is_drum and lifetime > (note.end - attack + 0.5) * frames_a_row
+        )
+        if rings_on and note.end < span.rows:
+            rows[note.end] = _OFF
+        held_over_loop |= span.loop is not None and note.row < span.loop < note.end
+        last = note
+    rings_into_loop = last and last.end == span.rows and rings_on and not held_over_loop
+    if rings_into_loop and span.loop is not None and rows[span.loop] == EMPTY_ROW:
+        rows[span.loop] = _OFF
+    return rows
+
+
+def write_speeds(rows: list[Row], speeds: Mapping[int, float], loop: int | None) -> None:
+    """Speed commands for the changes, and one that restores the speed at the loop point."""
+    changes = {row: speed for row, speed in speeds.items() if row}
+    if loop is not None and changes and max(changes) > loop:
+        changes[loop] = speeds[max(row for row in speeds if row <= loop)]
+    for row, speed in changes.items():
+        rows[row] = rows[row]._replace(command=Command(CommandKind.SPEED, speed))
+
+
+def _low_players(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
+    """The bass instruments of each part that is often too low; its others stay where they are."""
+    pitches: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+    for note in notes:
+        pitches[_player(note)].append(note.pitch + semitones)
+    # One that is too low throughout keeps its shape as it is, and need not move the others.
+    low = [
+        player
+        for player, played in pitches.items()
+        if median(played) < _BASS_BELOW and max(played) >= LOWEST_NOTE
+    ]
+    counts: Counter[int] = Counter()
+    too_low: Counter[int] = Counter()
+    for part, timbre in low:
+        counts[part] += len(pitches[part, timbre])
+        too_low[part] += sum(pitch < LOWEST_NOTE for pitch in pitches[part, timbre])
+    return {
+        (part, timbre)
+        for part, timbre in low
+        if too_low[part] >= max(_OFTEN * counts[part], _FEWEST_TOO_LOW)
+    }
+
+
+def _player(note: Placed) -> tuple[int, int]:
+    return note.stroke.part, note.stroke.note.timbre
+
+
+def _continues(last: Placed, note: Placed) -> bool:
+    return (
+        note.stroke.note.legato
+        and last.end == note.row
+        and (last.stroke.part, last.sound) == (note.stroke.part, note.sound)
+        and not note.sound.is_drum
+    )
+
+
+def _lifetime(sound: Instrument) -> int | None:
+    """The frames until it is silent for good, if it ever is."""
+    steps = sound.volume.steps
+    if any(steps[sound.volume.restart :]):
+        return None
+    return max((frame + 1 for frame, level in enumerate(steps) if level), default=0)

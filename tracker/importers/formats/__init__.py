@@ -1,0 +1,1 @@
+"""The source formats. Each reader gives a Score."""

@@ -1,0 +1,1 @@
+"""Standard MIDI files: their events, played into notes."""

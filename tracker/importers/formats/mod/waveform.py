@@ -1,0 +1,140 @@
+"""Measures a sample: its pitch, how tonal it is, and the shape of its loudness."""
+
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.importers.formats.mod.channel import REFERENCE_RATE
+from tracker.importers.formats.mod.module import Sample
+
+_Wave = NDArray[np.float64]
+
+_WINDOW = 8_192
+_LONGEST_CYCLE = 1_024
+_BLOCK = 256
+_FADED = 0.08
+_RUMBLE_HZ = 12
+_CLEAR = 0.75  # how alike one cycle and the next must be for the cycle to give the pitch
+_NEARLY_BEST = 0.9
+# A root and its fifth count as one note, as most notes have both among their partials.
+_SHAPES = (((0,), None), ((0, 7), None), ((0, 4, 7), "Major"), ((0, 3, 7), "Minor"))
+
+
+class Waveform(NamedTuple):
+    pitch: float  # a MIDI number, when played at the reference period
+    chord: str | None  # the name of a preset
+    clarity: float  # 1 for a wave that repeats exactly, near 0 for noise
+    tonality: float  # the share of its power that lies in narrow peaks
+    centre_hz: float  # half of its power lies below this
+    swells: bool
+    half_life: float  # bytes until it stays under half its peak; infinite if it never does
+
+
+def audible_bytes(sample: Sample) -> float:
+    wave = _wave(sample)
+    if not len(wave) or not np.ptp(wave):
+        return 0
+    faint = _FADED * np.ptp(wave) if len(wave) > _BLOCK else 0
+    if sample.loop and np.ptp(wave[sample.loop.start :]) > faint:
+        return inf
+    levels = _levels(wave)
+    return float(min(len(wave), (np.flatnonzero(levels >= levels.max() * _FADED)[-1] + 1) * _BLOCK))
+
+
+def measure(sample: Sample) -> Waveform:
+    wave, length = _wave(sample), audible_bytes(sample)
+    if length == inf:
+        loop = wave[sample.loop.start :]
+        wave = np.concatenate((wave, np.tile(loop, _WINDOW // len(loop))))
+        body = wave[sample.loop.start :][:_WINDOW]
+    else:
+        # The attack is often noise, whatever follows it.
+        body = wave[int(length) // 16 : int(length)][:_WINDOW]
+    body = body - body.mean()
+    power = np.abs(np.fft.rfft(body * _taper(len(body)), 4 * _WINDOW)) ** 2 + 1e-9
+    hz = np.linspace(0, REFERENCE_RATE / 2, len(power), dtype=np.float64)
+    # Many samples drift about the zero line, more slowly than anything that can be heard.
+    power *= (hz**2 / (hz**2 + _RUMBLE_HZ**2)) ** 4
+    cycle, clarity = _cycle(body)
+    pitch, chord = _pitch(power[1:], _midi(hz[1:]), float(_midi(REFERENCE_RATE / cycle)), clarity)
+    levels = _levels(wave)
+    loud = np.flatnonzero(levels >= levels.max() / 2)
+    return Waveform(
+        pitch + sample.finetune,
+        chord,
+        clarity,
+        _tonality(power, len(body)),
+        float(hz[np.searchsorted(np.cumsum(power), power.sum() / 2)]),
+        swells=bool(loud[0] >= 3),
+        half_life=inf if length == inf and loud[-1] >= len(levels) - 2 else (loud[-1] + 1) * _BLOCK,
+    )
+
+
+def _wave(sample: Sample) -> _Wave:
+    data = sample.data[: sample.loop.stop] if sample.loop else sample.data
+    return np.frombuffer(data, np.int8).astype(np.float64)
+
+
+def _levels(wave: _Wave) -> _Wave:
+    blocks = np.pad(wave - wave.mean(), (0, -len(wave) % _BLOCK)).reshape(-1, _BLOCK)
+    levels: _Wave = np.sqrt((blocks**2).mean(axis=1))
+    return levels
+
+
+def _taper(length: int) -> _Wave:
+    return np.hanning(length + 2)[1:-1]
+
+
+def _midi(hz: _Wave | float) -> _Wave:
+    return np.asarray(69 + 12 * np.log2(hz / 440))
+
+
+def _cycle(body: _Wave) -> tuple[float, float]:
+    """The length of one cycle in bytes, and how well it repeats (McLeod's normalised measure)."""
+    lags = min(_LONGEST_CYCLE, len(body) // 2)
+    products = np.fft.irfft(np.abs(np.fft.rfft(body, 2 * len(body))) ** 2)[:lags]
+    energy = np.cumsum(body**2)
+    overlap = energy[::-1][:lags] + energy[-1] - np.concatenate(([0], energy))[:lags]
+    likeness = 2 * products / (overlap + 1e-9)
+    left, middle, right = likeness[:-2], likeness[1:-1], likeness[2:]
+    past_first_dip = np.minimum.accumulate(middle) < 0
+    peaks = np.flatnonzero((middle > left) & (middle >= right) & past_first_dip)
+    if not len(peaks):
+        return len(body), 0
+    # A parabola through each peak finds cycles that are not a whole number of bytes.
+    slope = (right - left)[peaks] / 2
+    shift = slope / (2 * middle - left - right)[peaks]
+    heights = middle[peaks] + slope * shift / 2
+    first = int(np.argmax(heights >= heights.max() - abs(heights.max()) * (1 - _NEARLY_BEST)))
+    return float(peaks[first] + 1 + shift[first]), float(min(1, heights[first]))
+
+
+def _tonality(power: _Wave, length: int) -> float:
+    """Noise is about as strong as its surroundings, and a partial far stronger."""
+    width = min(len(power), 32 * (4 * _WINDOW // length))
+    bands = power[: len(power) // width * width].reshape(-1, width)
+    floor = np.median(bands, axis=1, keepdims=True)
+    return float(bands[bands > 12 * floor].sum() / power.sum())
+
+
+def _pitch(power: _Wave, notes: _Wave, by_cycle: float, clarity: float) -> tuple[float, str | None]:
+    """A chord repeats only at a pitch far below its notes, so there the spectrum decides."""
+    if clarity >= _CLEAR and power[notes < by_cycle + 6].sum() > 0.01 * power.sum():
+        return by_cycle, None
+    tuning = float(np.angle((power * np.exp(2j * np.pi * notes)).sum()) / (2 * np.pi))
+    semitones = np.maximum(np.round(notes - tuning).astype(int), 0)
+    strength = np.sqrt(np.bincount(semitones, power, minlength=132)[:132])
+    classes = np.sqrt((strength.reshape(-1, 12) ** 2).sum(axis=0))
+    _, root, chord = max(
+        (
+            (np.roll(classes, -root)[list(steps)].sum() / len(steps) ** 0.5, root, chord)
+            for root in range(12)
+            for steps, chord in _SHAPES
+        ),
+        key=lambda fit: fit[0],
+    )
+    octaves = strength[root::12]
+    lowest = int(np.argmax(octaves >= octaves.max() / 3))
+    return root + 12 * lowest + tuning, chord

@@ -1,0 +1,122 @@
+"""Reads the text dump that SID2MIDI writes."""
+
+import re
+from array import array
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.errors import TrackerError
+from tracker.importers.formats.sid import dump_text
+from tracker.importers.formats.sid.recording import (
+    GATE,
+    NTSC,
+    PAL,
+    VOICES,
+    Recording,
+    check_rate,
+    even_times,
+)
+from tracker.importers.formats.sid.transcribe import transcribe
+from tracker.importers.score import ReadOptions, Score
+from tracker.song.notes import note_hz, note_number
+
+_SIGNATURE = "SID2MIDI Text/SID Dump"
+_FIELDS = 5
+_NAME = r"[A-H][-#b][0-9]"
+_STAMP = r"\s*([0-9]{1,5}):([0-9]{2})[.,]([0-9]{2})"
+_VOICE = (
+    rf"\s+(>{_NAME}<|{_NAME}|\+\+\+|---)\s+([0-9]{{1,5}}|-+)\s+[0-9]{{1,5}}"
+    r"\s+([0-9a-f]{2})\s+([0-9a-f]{4})\s+([0-9a-f]{2}|--)"
+)
+_START = re.compile(_STAMP)
+_ROW = re.compile(_STAMP + _VOICE * VOICES, re.IGNORECASE | re.ASCII)
+_HIGHEST_HZ = 0xFFFF * NTSC.hz_a_step
+_CAKEWALK_FRAMES = 30
+_STRAY_SECONDS = 0.25  # stamps this far from an even rate mean that the rate changes
+
+
+def recognises(data: bytes) -> bool:
+    head = dump_text.head(data)
+    return _SIGNATURE in head or any(map(_ROW.match, head.splitlines()))
+
+
+def read(
+    data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
+) -> Score:
+    head = dump_text.head(data)
+    warnings: list[str] = []
+    stamps, cells, pitches = array("i"), array("i"), array("d")
+    named = [0.0] * VOICES
+    for fields in dump_text.rows(data, _START, _ROW, warnings, progress):
+        stamps.extend((int(fields[0]) * 60 + int(fields[1]), int(fields[2])))
+        for voice, start in enumerate(range(3, len(fields), _FIELDS)):
+            name, hz, waveform, adsr, level = fields[start : start + _FIELDS]
+            if name[0] not in "+-":
+                named[voice] = _named_hz(name)
+            # The column is rounded down.
+            pitches.append(named[voice] if hz[0] == "-" else int(hz) and int(hz) + 0.5)
+            # The console edition does not tell when the gate drops.
+            gate = GATE if level != "00" else 0
+            cells.extend((int(waveform, 16) | gate, int(adsr, 16), name[0] == ">"))
+    table = np.array(cells, np.int32).reshape(-1, VOICES, 3)
+    control, late_adsr, attack = np.moveaxis(table, 2, 0)
+    # SID2MIDI names pitches by the PAL clock, whatever the tune was written for.
+    clock = NTSC.clock_hz / PAL.clock_hz if options.ntsc else 1
+    recording = Recording(
+        np.minimum(pitches, _HIGHEST_HZ).reshape(-1, VOICES) * clock,
+        _gate_down_before_first_note(control, attack),
+        np.concatenate((late_adsr[1:], late_adsr[-1:])),
+        attack > 0,
+        _times(np.array(stamps).reshape(-1, 2), head, options.rate, warnings),
+    )
+    return transcribe(recording.until(options.seconds), "SID2MIDI", _title(head), "", warnings)
+
+
+@cache
+def _named_hz(name: str) -> float:
+    return note_hz(note_number(name.strip("><")))
+
+
+def _title(head: str) -> str:
+    line = next((line for line in head.splitlines() if _SIGNATURE in line), "")
+    return line.partition(_SIGNATURE)[0].strip().removesuffix("-").strip()
+
+
+def _gate_down_before_first_note(
+    control: NDArray[np.int32], attack: NDArray[np.int32]
+) -> NDArray[np.int32]:
+    return np.where(np.maximum.accumulate(attack), control, control & ~GATE)
+
+
+def _times(
+    stamps: NDArray[np.int32], head: str, rate: float | None, warnings: list[str]
+) -> NDArray[np.float64]:
+    """Stamps are too coarse to time single rows, so rows are spread evenly where they allow it."""
+    rows = len(stamps)
+    if rate is not None or rows < 2:
+        return even_times(rows, PAL.frame_hz if rate is None else rate)
+    in_frames = "second.frame" in head or (
+        "second.hundredth" not in head and stamps[:, 1].max() < _CAKEWALK_FRAMES <= rows
+    )
+    unit = 1 / (_CAKEWALK_FRAMES if in_frames else 100)
+    gaps = np.diff(stamps[:, 0] + stamps[:, 1] * unit)
+    if (gaps < 0).any():
+        warnings.append("the time stamps go back; the rows are played in the file's order")
+        gaps[gaps < 0] = gaps[gaps >= 0].sum() / max(1, (gaps >= 0).sum())
+    stamped = np.concatenate(([0], np.cumsum(gaps)))
+    elapsed = float(stamped[-1])
+    if not elapsed:
+        raise TrackerError("every row has the same time stamp; give the call rate with --rate")
+    rate = (rows - 1) / elapsed
+    whole = PAL.frame_hz * max(1, round(rate / PAL.frame_hz))
+    times = even_times(rows, whole if abs((rows - 1) / whole - elapsed) < unit * 0.99 else rate)
+    if np.abs(times[:-1] - stamped).max() < _STRAY_SECONDS:
+        return times
+    warnings.append("the rows are not evenly spaced in time, so their stamps are followed")
+    check_rate(rate)
+    moments, first_rows = np.unique(stamped, return_index=True)
+    times[:] = np.interp(np.arange(rows + 1), [*first_rows, rows], [*moments, elapsed + 1 / rate])
+    return times

@@ -1,0 +1,107 @@
+"""Reads siddump's table of SID registers."""
+
+import re
+from array import array
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.importers.formats.sid import dump_text
+from tracker.importers.formats.sid.recording import (
+    NTSC,
+    PAL,
+    VOICES,
+    Recording,
+    check_calls,
+    even_times,
+    gate_rises,
+)
+from tracker.importers.formats.sid.transcribe import transcribe
+from tracker.importers.score import ReadOptions, Score
+
+_UNCHANGED = -1
+_FIELDS = 4
+_FRAME = r"\s*\|\s*([0-9A-F]{1,9}|[0-9]{1,5}:[0-9]{2}\.[0-9]{2})\s*\|"
+
+
+def _register(digits: int) -> str:
+    return rf"([0-9A-F]{{{digits}}}|\.{{{digits}}})"
+
+
+_NAME = r"(\S)[^|]{4,12}?"  # of which only the first character matters
+_VOICE = rf"\s*{_register(4)}\s+{_NAME}\s+{_register(2)}\s+{_register(4)}\s+\S{{3}}\s*\|"
+_START = re.compile(_FRAME, re.IGNORECASE)
+_ROW = re.compile(_FRAME + _VOICE * VOICES, re.IGNORECASE)
+_HEADING = re.compile(r"\|\s*Freq\s+Note/Abs\s+WF\s+ADSR")
+
+
+def recognises(data: bytes) -> bool:
+    head = dump_text.head(data)
+    return bool(_HEADING.search(head)) or any(map(_ROW.match, head.splitlines()))
+
+
+def read(
+    data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
+) -> Score:
+    warnings: list[str] = []
+    stamps = []
+    cells = array("i")
+    for stamp, *fields in dump_text.rows(data, _START, _ROW, warnings, progress):
+        stamps.append(stamp)
+        for start in range(0, len(fields), _FIELDS):
+            frequency, name, control, adsr = fields[start : start + _FIELDS]
+            for field in frequency, control, adsr:
+                cells.append(_UNCHANGED if field[0] == "." else int(field, 16))
+            cells.append(name.isalpha())
+    table = np.array(cells, np.int32).reshape(-1, VOICES, _FIELDS)
+    lengths = _row_lengths(stamps, warnings)
+    recording = _recording(table, lengths, options)
+    return transcribe(recording.until(options.seconds), "siddump", warnings=warnings)
+
+
+def _row_lengths(stamps: list[str], warnings: list[str]) -> NDArray[np.int64]:
+    """How many calls each row stands for."""
+    base = 16 if re.search("[A-Fa-f]", "".join(stamps)) else 10
+    lengths = np.diff([_frame_number(stamp, base) for stamp in stamps]).astype(np.int64)
+    if (lengths < 1).any():
+        warnings.append("the frame numbers go back; the rows are played in the file's order")
+    lengths = np.append(np.maximum(lengths, 1), 1)
+    calls = int(lengths.sum())
+    check_calls(calls)
+    if calls > len(stamps):
+        warnings.append(
+            f"the dump shows only {len(stamps):,} of {calls:,} frames, so some notes will be "
+            "wrong or missing; make it again without -l"
+        )
+    return lengths
+
+
+def _frame_number(stamp: str, base: int) -> int:
+    if ":" not in stamp:
+        return int(stamp, base)
+    minutes, seconds, frames = map(int, re.split("[:.]", stamp))
+    return (minutes * 60 + seconds) * PAL.frame_hz + frames
+
+
+def _recording(
+    table: NDArray[np.int32], lengths: NDArray[np.int64], options: ReadOptions
+) -> Recording:
+    system = NTSC if options.ntsc else PAL
+    frequency, control, adsr = (
+        np.repeat(_filled(table[:, :, field]), lengths, axis=0) for field in range(3)
+    )
+    attack = gate_rises(control)
+    complete = len(table) * 2 > len(control)
+    if not complete:
+        # The gate may have dropped and risen unseen; a name without brackets tells of it.
+        attack[np.cumsum(lengths) - lengths] |= table[:, :, 3] > 0
+    times = even_times(len(control), system.frame_hz if options.rate is None else options.rate)
+    hz = frequency.astype(np.float64) * system.hz_a_step
+    return Recording(hz, control, adsr, attack, times, complete)
+
+
+def _filled(column: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Each unchanged value replaced by the one above it."""
+    written = np.where(column == _UNCHANGED, 0, np.arange(len(column))[:, None])
+    return np.maximum(np.take_along_axis(column, np.maximum.accumulate(written), axis=0), 0)

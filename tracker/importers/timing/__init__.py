@@ -1,0 +1,1 @@
+"""From times in seconds to rows: beats, bar lines, grid, speeds and the loop."""

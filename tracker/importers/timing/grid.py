@@ -1,0 +1,183 @@
+"""The rows: the coarsest division of the beat that keeps the notes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.engine.machine import FRAME_HZ
+from tracker.errors import TrackerError
+from tracker.importers.score import Score
+from tracker.importers.timing.beat_tracking import Floats, Ints
+from tracker.importers.timing.pulse import Pulse
+from tracker.importers.timing.speeds import plan_speeds, played_times, smoothed
+from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SPEED, MAX_TRACK_ROWS
+
+AUDIBLE_ERROR = 0.05  # seconds
+
+_FRAME = 1 / FRAME_HZ
+_DIVISIONS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48)
+_LONGEST_ROW = 0.3  # seconds; longer rows leave no room for rests and drums
+_WARM_UP = 0.1
+# Prices, as the share of a line's onsets that a thing has to save.
+_BEARABLE_LOSS = 0.015
+_ROW_PRICE, _TRACKED_ROW_PRICE = 0.0025, 0.005  # of each row in a second
+_EDITABLE_RATE = 25  # rows a second; past it the price climbs, unless a part was named
+_SPEED_PRICE = 0.35  # of a speed command, in onsets
+_DRUM_WEIGHT = 0.1
+_TIDYING = 0.25  # of a loosely played note that is put on the beat, in a part not asked for
+
+
+class Timing(NamedTuple):
+    """How closely the speeds follow the rows, in seconds."""
+
+    smoothing: float
+    slack: float
+    lag: float = 0
+
+
+_CLOCK_TIMING, _DUMP_TIMING = Timing(0, 0.008), Timing(0.5, 0.03)
+# A row starts on a whole frame, half a frame early on average; loose playing needs that margin.
+_LIVE_TIMINGS = tuple(
+    Timing(smoothing, slack, _FRAME / 2)
+    for smoothing, slack in ((4, 0.025), (1.5, 0.02), (0.5, 0.02), (0, 0.035), (0, 0.02))
+)
+
+
+class Onsets(NamedTuple):
+    times: Floats
+    exact: bool  # the user named this part, so its notes should keep their time
+
+
+@dataclass(frozen=True)
+class Grid:
+    times: Floats  # in the source, of each row and of some rows past the end
+    beat: int  # rows
+    bar: int
+    bar_rows: tuple[int, ...]
+    skipped: float  # seconds at the start of a dump that are not part of the song
+    timing: Timing
+
+    def places(self, seconds: Sequence[float] | Floats) -> Floats:
+        """Times as rows with fractions."""
+        return np.interp(seconds, self.times, np.arange(len(self.times)))
+
+    def rows(self, seconds: Sequence[float] | Floats) -> Ints:
+        return np.floor(self.places(seconds) + 0.5).astype(np.int64)
+
+    def speeds(self, rows: int) -> dict[int, float]:
+        """The speed from row 0, and from each row at which it has to change to keep time."""
+        smoothing, slack, lag = self.timing
+        times = self.times[: rows + 1] - self.skipped + lag
+        if not lag and -2 * _FRAME < times[0] < _FRAME:
+            times = times - times[0]  # too slight an offset to spend a speed command on
+        row = (times[-1] - times[0]) / rows
+        return plan_speeds(smoothed(times, round(smoothing / row)), slack)
+
+
+def fit_grid(
+    score: Score, pulse: Pulse, lines: Sequence[Onsets], drums: Floats, rows_a_beat: int | None
+) -> Grid:
+    """`lines` holds the onsets of lead and bass, which must be kept; `drums` count for less."""
+    live = bool(pulse.rows_a_beat) and not score.is_dump
+    timings = _LIVE_TIMINGS if live else (_DUMP_TIMING if score.is_dump else _CLOCK_TIMING,)
+    row_price = _TRACKED_ROW_PRICE if pulse.rows_a_beat else _ROW_PRICE
+    onsets = np.concatenate([*(line.times for line in lines), drums])
+    exact = any(line.exact for line in lines)
+    choices: list[tuple[float, Grid]] = []
+    for beat in [rows_a_beat] if rows_a_beat else _divisions(score, pulse, onsets):
+        rate = _row_count(score, pulse, beat) / max(score.duration, _FRAME)
+        price = row_price * rate * (1 if exact else max(rate / _EDITABLE_RATE, 1) ** 2)
+        if choices and price >= min(cost for cost, _ in choices):
+            break
+        rows = _grid(score, pulse, beat, timings[0])
+        for grid in (replace(rows, timing=timing) for timing in timings):
+            speeds = grid.speeds(len(grid.times) - 1)
+            played = played_times(speeds, len(grid.times) - 1) + grid.skipped
+            losses = [_loss(grid, played, line) for line in lines]
+            loss = max([*losses, _DRUM_WEIGHT * _loss(grid, played, Onsets(drums, False))])
+            if loss <= _BEARABLE_LOSS and not live:
+                return grid
+            commands = len(speeds) / len(onsets) if live else 0
+            choices.append((loss + price + _SPEED_PRICE * commands, grid))
+    return min(choices, key=lambda choice: choice[0])[1]
+
+
+def _divisions(score: Score, pulse: Pulse, onsets: Floats) -> Iterator[int]:
+    """The rows a beat that are worth trying, coarsest first."""
+    beats = pulse.beat_at(onsets)
+    beat = float(np.median(pulse.time_at(beats + 0.5) - pulse.time_at(beats - 0.5)))
+    unit, usual = pulse.rows_a_beat or 1, pulse.usual_division
+    possible = [
+        rows
+        for rows in (unit * division for division in _DIVISIONS)
+        if beat / rows >= _FRAME
+        and (rows % usual == 0 or usual % rows == 0)
+        and _row_count(score, pulse, rows) < 0.99 * MAX_TRACK_ROWS
+    ]
+    yield from [rows for rows in possible if beat / rows <= _LONGEST_ROW] or possible[-1:] or [unit]
+
+
+def _row_count(score: Score, pulse: Pulse, beat: int) -> int:
+    return round(float(np.ptp(pulse.beat_at(np.array([0, score.duration])))) * beat)
+
+
+def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
+    if (rows := _row_count(score, pulse, beat)) > MAX_TRACK_ROWS:
+        raise TrackerError(
+            f"the song would have {rows:,} rows; the limit is {MAX_TRACK_ROWS:,}."
+            " Choose fewer rows a beat with --grid, or a part of the music with --end"
+        )
+    times = _row_times(score, pulse, beat)
+    bar_rows = np.rint(np.interp(pulse.time_at(pulse.bars), times, np.arange(len(times))))
+    return Grid(
+        times,
+        beat,
+        min(beat * pulse.beats_a_bar, MAX_PATTERN_ROWS),
+        tuple(sorted({0, *map(int, bar_rows)})),
+        float(times[0]) if score.is_dump else 0,
+        timing,
+    )
+
+
+def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
+    first, last = pulse.beat_at(np.array([0, score.duration]))
+    rows = np.arange(np.floor(first * beat) - 1, np.ceil((last + pulse.beats_a_bar) * beat) + 2)
+    times = pulse.time_at(rows / beat)
+    if score.is_dump:
+        # A player routine's first few calls are not part of the music; a longer wait is.
+        opening = min(part.notes[0].start for part in score.parts if part.notes)
+        start = np.searchsorted(times, (opening if opening < _WARM_UP else 0) - 0.03)
+    else:
+        start = np.searchsorted(times, _FRAME) - 1
+    times = times[max(int(start), 0) :]
+    if np.diff(times).min(initial=1) < _FRAME:
+        kept = [times[0]]
+        for time in times.tolist():
+            if time - kept[-1] >= _FRAME * 0.999:
+                kept.append(time)
+        times = np.array(kept)
+    row = times[-1] - times[-2] if len(times) > 1 else _FRAME
+    times = np.append(times, max(times[-1], score.duration) + row * np.arange(1, 3))
+    pieces = np.ceil(np.diff(times) / (MAX_SPEED * _FRAME))
+    ends = np.concatenate(([0], np.cumsum(pieces)))
+    return np.asarray(np.interp(np.arange(ends[-1] + 1), ends, times))
+
+
+def _loss(grid: Grid, played: Floats, line: Onsets) -> float:
+    """The share of onsets that this grid would lose, move audibly or make limp."""
+    if not len(line.times):
+        return 0
+    rows = grid.rows(line.times)
+    errors = np.abs(played[rows] - line.times)
+    lost = (errors > AUDIBLE_ERROR - 0.002) * (1.0 if line.exact else _TIDYING)
+    lost[errors > 2 * AUDIBLE_ERROR] = 1
+    # Onsets that keep to halves or thirds of a row were written there; they are not loose playing.
+    off = np.abs(grid.places(line.times) - rows)
+    between = (off > 0.2) & (np.abs(grid.times[rows] - line.times) > 0.6 * _FRAME)
+    written = between & (np.minimum(np.abs(off - 1 / 2), np.abs(off - 1 / 3)) < 0.02)
+    if written.sum() > between.sum() / 2:
+        lost[written] = 1
+    lost[1:][np.diff(rows) == 0] = 1
+    return float(lost.mean())

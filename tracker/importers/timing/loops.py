@@ -1,0 +1,122 @@
+"""How long the song is, and the row to which it goes back."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from itertools import accumulate
+from typing import NamedTuple
+
+from tracker.importers.score import Score
+from tracker.importers.timing.grid import Grid
+
+_ROUNDING = 0.01  # the share by which a song may grow so that it ends on a bar line or a beat
+_SHORTEST_TUNE = 30  # seconds; a shorter repeat is more likely a phrase than the whole tune
+_FEWEST_ONSETS = 6  # of the opening, heard again, that show a loop
+
+_Events = tuple[object, ...]
+
+
+class Span(NamedTuple):
+    rows: int
+    loop: int | None
+    reason: str
+
+
+def find_span(score: Score, grid: Grid) -> Span:
+    events = _events(score, grid)
+    first = next(row for row, notes in enumerate(events) if notes)
+    if span := _stated(score, grid, events, first):
+        return span
+    if score.is_dump and not score.ends and (span := _repeat(score, grid, events, first)):
+        return span
+    end = max(int(grid.rows([score.duration])[0]), len(events))
+    if score.ends:
+        return Span(end, None, "as in the source")
+    opening = grid.bar_rows[bisect_right(grid.bar_rows, first) - 1]
+    return Span(end if score.is_dump else _rounded(grid, end), opening, "the first bar with notes")
+
+
+def _events(score: Score, grid: Grid) -> list[_Events]:
+    """What starts on each row, up to the last on which anything does."""
+    rows: defaultdict[int, list[object]] = defaultdict(list)
+    for part in score.parts:
+        starts = grid.rows([note.start for note in part.notes]).tolist()
+        for note, row in zip(part.notes, starts, strict=True):
+            rows[row].append((part.number, note.drum or note.pitch))
+    return [tuple(rows.get(row, ())) for row in range(max(rows) + 1)]
+
+
+def _stated(score: Score, grid: Grid, events: list[_Events], first: int) -> Span | None:
+    if score.loop_start is None:
+        return None
+    # A dump's rows start a little after its calls do, so round the loop's length as a whole.
+    start, stop = grid.places([score.loop_start, score.duration])
+    start -= max(grid.times[0] - score.loop_start, 0) / (grid.times[1] - grid.times[0])
+    loop = max(round(start), 0)
+    length = min(round(stop - start), len(grid.times) - 2 - loop)
+    if length <= 0 or first >= loop + length:
+        return None
+    if not score.is_dump:
+        return Span(loop + length, loop, "as in the source")
+    # A player's memory may come round later than its notes do.
+    heard = [*events, *[()] * (loop + length - len(events))]
+    earliest = loop
+    while earliest and heard[earliest - 1] == heard[earliest + length - 1]:
+        earliest -= 1
+    # What is left over from the end may still sound in the first beat of a lap.
+    loop = _on_bar_line(grid, earliest - grid.beat + 1, loop, otherwise=loop)
+    return Span(loop + length, loop, "as in the source")
+
+
+def _on_bar_line(grid: Grid, earliest: int, latest: int, otherwise: int) -> int:
+    lines = grid.bar_rows[bisect_left(grid.bar_rows, earliest) :]
+    return lines[0] if lines and lines[0] <= latest else otherwise
+
+
+def _rounded(grid: Grid, end: int) -> int:
+    index = bisect_left(grid.bar_rows, end)
+    bar = grid.bar_rows[index - 1]
+    to_beat = end + (bar - end) % grid.beat
+    for rows in (*grid.bar_rows[index : index + 1], to_beat):
+        if rows - end <= _ROUNDING * end and rows < len(grid.times) - 1:
+            return rows
+    return end
+
+
+def _repeat(score: Score, grid: Grid, events: list[_Events], first: int) -> Span | None:
+    """A dump just stops, so look for the earlier passage that its end repeats."""
+    # The last notes may be cut off before they show what they are.
+    rows = events[: int(grid.places([score.duration - 0.1])[0])]
+    onsets_before = [0, *accumulate(map(len, rows))]
+    spans = []
+    for period, matched in enumerate(_suffix_matches(rows)):
+        start = len(rows) - period - matched
+        if onsets_before[start + matched] - onsets_before[start] < _FEWEST_ONSETS:
+            continue
+        long = grid.times[period] - grid.times[0] >= _SHORTEST_TUNE
+        heard = grid.times[len(rows)] - grid.times[len(rows) - matched]
+        if start <= first + 1:  # the opening has come back
+            sure = (long and period % grid.beat == 0) or (matched >= period and heard >= 20)
+        else:
+            sure = heard >= _SHORTEST_TUNE and (long or matched >= 2 * period)
+        if sure:
+            spans.append((start + period, start))
+    if not spans:
+        return None
+    end, start = min(spans)
+    loop = _on_bar_line(grid, start, start + len(rows) - end, otherwise=start)
+    return Span(end + loop - start, loop, "where the notes start to repeat")
+
+
+def _suffix_matches(rows: list[_Events]) -> list[int]:
+    """For each distance, how many of the last rows equal those that far before (Z algorithm)."""
+    backwards = rows[::-1]
+    matches = [0] * len(rows)
+    left = right = 0
+    for distance in range(1, len(rows)):
+        length = min(right - distance, matches[distance - left]) if distance < right else 0
+        while distance + length < len(rows) and backwards[length] == backwards[distance + length]:
+            length += 1
+        matches[distance] = length
+        if distance + length > right:
+            left, right = distance, distance + length
+    return matches

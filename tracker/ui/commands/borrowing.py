@@ -1,0 +1,58 @@
+"""Taking instruments, effects and tunes from another song."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tracker.song import borrowing, demos
+from tracker.song.edits.banks import take_tune
+from tracker.song.file import SUFFIX, load
+from tracker.song.model import Song
+from tracker.ui.commands.banks import EFFECTS, INSTRUMENTS, TUNES, Bank
+from tracker.ui.commands.files import folder
+from tracker.ui.commands.instruments import hear_foreign, stop_hearing
+from tracker.ui.state.cursor import Spot
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Choice, FileQuestion, Menu
+from tracker.ui.text import counted
+
+_TAKERS: dict[Bank, Callable[[Song, Song, int], Song]] = {
+    INSTRUMENTS: borrowing.take_instrument,
+    EFFECTS: borrowing.take_effect,
+    TUNES: take_tune,
+}
+
+
+def take(editor: Editor) -> None:
+    def accept(path: Path) -> None:
+        _offer_parts(editor, load(demos.locate(path)))
+
+    editor.ask(FileQuestion("Take from a song", accept, folder(editor), suffix=SUFFIX, demos=True))
+
+
+def take_parts(editor: Editor, source: Song, bank: Bank, numbers: range) -> None:
+    song = before = editor.song
+    for number in numbers:
+        song = _TAKERS[bank](song, source, number)
+    editor.apply("take from another song", song)
+    added = {each: len(each.items(song)) - len(each.items(before)) for each in _TAKERS}
+    if added[bank]:
+        bank.select(editor, len(bank.items(before)))
+    if added[TUNES]:
+        editor.cursor.music = Spot()
+    words = ", ".join(counted(count, each.word) for each, count in added.items() if count)
+    editor.say(f"Added {words}" if words else "The song has that already")
+
+
+def _offer_parts(editor: Editor, source: Song) -> None:
+    choices, everything = [], []
+    for bank in _TAKERS:
+        parts, taking = bank.items(source), partial(take_parts, editor, source, bank)
+        for number, part in enumerate(parts):
+            choose = partial(taking, range(number, number + 1))
+            hear = partial(hear_foreign, editor, source, number, is_effect=bank is EFFECTS)
+            choices.append(Choice(part.name, choose, bank.word, None if bank is TUNES else hear))
+        if len(parts) > 1:
+            everything.append(Choice(f"All {bank.word}s", partial(taking, range(len(parts)))))
+    title = f"Take from {source.title}"
+    editor.ask(Menu(title, everything + choices, closed=partial(stop_hearing, editor)))

@@ -1,0 +1,1 @@
+"""What the editor knows. Nothing here draws."""

@@ -1,0 +1,75 @@
+"""A song with its history and its file."""
+
+from pathlib import Path
+from zlib import crc32
+
+from tracker.errors import TrackerError
+from tracker.files import read_limited
+from tracker.song import demos, file
+from tracker.song.edits.history import History
+from tracker.song.limits import MAX_FILE_BYTES
+from tracker.song.model import Song
+from tracker.song.presets import new_song
+from tracker.ui.state.cursor import Cursor
+
+UNTITLED = "untitled"
+
+
+def with_song_suffix(path: Path) -> Path:
+    return path if path.suffix.lower() == file.SUFFIX else path.with_name(path.name + file.SUFFIX)
+
+
+class Document:
+    """`path` is None until the song has a file of the user's own; `stem` then suggests a name."""
+
+    def __init__(self, song: Song, path: Path | None = None, stem: str = UNTITLED) -> None:
+        self.history: History[Cursor] = History(song)
+        self.path = path
+        self.stem = path.stem if path else stem
+        self.is_demo = False
+        self.saved: Song | None = song  # None for work that no file holds
+        # What the file held when it was last read or written here.
+        self.checksum = crc32(song.source.encode()) if path and song.source else None
+
+    @classmethod
+    def open(cls, path: Path) -> "Document":
+        """A missing file is a new song. The name's ending may be left out."""
+        path = demos.locate(path).absolute()
+        if not path.exists():
+            path = with_song_suffix(path)
+        if not path.exists():
+            return cls(new_song(), path)
+        if not demos.is_demo(path):
+            return cls(file.load(path), path)
+        document = cls(file.load(path), stem=path.stem)
+        document.is_demo = True
+        return document
+
+    @property
+    def song(self) -> Song:
+        return self.history.song
+
+    @property
+    def dirty(self) -> bool:
+        return self.song is not self.saved
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else demos.PREFIX * self.is_demo + self.stem
+
+    @property
+    def changed_on_disk(self) -> bool:
+        """Whether saving would destroy something that another program wrote."""
+        if self.path is None or not self.path.is_file():
+            return False
+        try:
+            return crc32(read_limited(self.path, MAX_FILE_BYTES)) != self.checksum
+        except TrackerError:
+            return True
+
+    def save(self, path: Path) -> None:
+        if demos.is_demo(path):
+            raise TrackerError(f"{path} is a bundled demo; save your copy somewhere else")
+        file.save(self.song, path)
+        self.path, self.stem, self.is_demo, self.saved = path, path.stem, False, self.song
+        self.checksum = crc32(read_limited(path, MAX_FILE_BYTES))

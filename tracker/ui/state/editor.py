@@ -1,0 +1,249 @@
+"""Everything that the editor knows. Commands change it and panels draw it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from enum import Enum, auto
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tracker.audio.client import AudioClient
+from tracker.engine.advice import loop_drift
+from tracker.engine.timing import loop_rows
+from tracker.errors import TrackerError
+from tracker.song.edits import steps
+from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
+from tracker.song.edits.orders import OrderPlace
+from tracker.song.edits.selections import Clip
+from tracker.song.model import Instrument, Song, Tune
+from tracker.ui.keymap import Keymap
+from tracker.ui.piano import LAYOUTS, Layout
+from tracker.ui.state.budget import Budget
+from tracker.ui.state.cursor import Cursor, Focus, Spot, clamp
+from tracker.ui.state.document import Document
+from tracker.ui.state.questions import Question
+from tracker.ui.state.transport import Transport
+from tracker.ui.system.emulator import Emulator
+from tracker.ui.system.jobs import Job
+from tracker.ui.system.recovery import Autosave
+from tracker.ui.system.settings import Settings
+from tracker.ui.text import sentence
+
+if TYPE_CHECKING:
+    from tracker.ui.system.midi import MidiInput
+
+
+_INFO_SECONDS = 15  # then the hints come back; bad news stays until a key is pressed
+
+
+class Tone(Enum):
+    INFO = auto()
+    WARNING = auto()
+    ERROR = auto()
+
+
+class Message(NamedTuple):
+    text: str
+    tone: Tone
+    keep_until: float  # before this time a key does not clear it
+
+
+class Work(NamedTuple):
+    label: str
+    job: Job
+    then: Callable[[Any], None]
+
+
+class Editor:
+    def __init__(
+        self, document: Document, settings: Settings, keymap: Keymap, audio: AudioClient
+    ) -> None:
+        self.settings = settings
+        self.keymap = keymap
+        self.transport = Transport(audio)
+        self.autosave = Autosave()
+        self.midi: MidiInput | None = None
+        self.octave, self.edit_step = 4, 1
+        self.editing = True  # or jamming, when the piano only sounds
+        self.effect_transpose = 0
+        self.clip: Clip = ()
+        self.message: Message | None = None
+        self.work: Work | None = None
+        self.emulators: list[Emulator] = []
+        self.import_folder: Path | None = None  # where the last import came from
+        # What the app is to do next.
+        self.question: Question | None = None
+        self.for_clipboard: str | None = None
+        self.quitting = False
+        self.budget = Budget()
+        self._tracks: list[TrackLane] = []
+        self._tracks_of = (0, 0)
+        self.open(document)
+
+    def open(self, document: Document) -> None:
+        self.transport.stop()
+        self.transport.mute(frozenset())
+        self.budget.cancel()
+        self.document, self.cursor, self.budget = document, Cursor(), Budget()
+        self.repeat_export: Callable[[], None] | None = None
+        self.export_answers: dict[str, str] = {}
+        self.settle()
+
+    def close(self) -> None:
+        """Unless the user chose to quit, unsaved work stays behind to be recovered."""
+        self.autosave.close(self.document if self.document.dirty and not self.quitting else None)
+        self.budget.cancel()
+        self.cancel_work()
+        self.transport.audio.close(wait=2)
+        if self.midi:
+            self.midi.close()
+
+    @property
+    def song(self) -> Song:
+        return self.document.song
+
+    @property
+    def tune(self) -> Tune:
+        return self.song.tunes[self.cursor.tune]
+
+    @property
+    def instrument(self) -> Instrument:
+        return self.song.instruments[self.cursor.instrument]
+
+    @property
+    def layout(self) -> Layout:
+        return LAYOUTS[self.settings.layout]
+
+    @property
+    def tracks(self) -> list[TrackLane]:
+        key = (id(self.song), self.cursor.tune)  # the lanes keep the song, and so its id, alive
+        if key != self._tracks_of:
+            self._tracks_of = key
+            self._tracks = [TrackLane(self.song, track) for track in self.tune.tracks]
+        return self._tracks
+
+    @property
+    def rows(self) -> int:
+        """The length of the tune."""
+        return max(lane.length for lane in self.tracks)
+
+    @property
+    def lanes(self) -> list[Lane]:
+        """The columns of the grid in view: the two tracks, or one effect."""
+        if self.cursor.focus not in Focus.EFFECTS:
+            return [*self.tracks]
+        return [EffectLane(self.song, self.cursor.effect)] if self.song.effects else []
+
+    @property
+    def spot(self) -> Spot:
+        return self.cursor.effect_spot if self.cursor.focus in Focus.EFFECTS else self.cursor.music
+
+    @property
+    def cell(self) -> Cell:
+        lanes = self.lanes
+        if lanes and (cell := lanes[self.spot.lane].cell(self.spot.row)):
+            return cell
+        if not lanes:
+            raise TrackerError(f"there is no effect yet; {self.keymap.label('new')} makes one")
+        raise TrackerError(f"this track has ended; {self.keymap.label('new_pattern')} adds to it")
+
+    @property
+    def order_place(self) -> OrderPlace:
+        """The order under the cursor, or the last one if the cursor is past the track's end."""
+        spot = self.cursor.music
+        lane = self.tracks[spot.lane]
+        cell = lane.cell(spot.row) if spot.row < lane.length else None
+        order = cell.order if cell else len(lane.track.orders) - 1
+        return OrderPlace(self.cursor.tune, spot.lane, order)
+
+    def apply(self, label: str, song: Song, merge: bool = False) -> None:
+        """Make an edit that can be undone. An invalid song is refused with a TrackerError."""
+        before = loop_rows(self.song, self.tune)
+        self.document.history.commit(song, label, deepcopy(self.cursor), merge)
+        self.settle()
+        loops = loop_rows(self.song, self.tune)
+        shown = self.cursor.focus is Focus.ORDERS  # that view has a warning of its own
+        if loops != before and not shown and loop_drift(self.song, self.tune):
+            offer = f"{self.keymap.label('pad_loops')} pads the shorter"
+            self.say(f"Loops of {loops[0]} and {loops[1]} rows drift apart; {offer}", Tone.WARNING)
+
+    def settle(self) -> None:
+        """Bring the cursor inside the song, and the sound up to date with both."""
+        song, cursor = self.song, self.cursor
+        cursor.tune = clamp(cursor.tune, 0, len(song.tunes) - 1)
+        cursor.instrument = clamp(cursor.instrument, 0, len(song.instruments) - 1)
+        cursor.effect = clamp(cursor.effect, 0, len(song.effects) - 1)
+        cursor.step = clamp(
+            cursor.step, 0, len(steps.KINDS[cursor.sequence].of(self.instrument).steps)
+        )
+        cursor.music.row = clamp(cursor.music.row, 0, self.rows - 1)
+        rows = len(song.effects[cursor.effect].rows) if song.effects else 0
+        cursor.effect_spot.row = clamp(cursor.effect_spot.row, 0, rows - 1)
+        if cursor.focus is Focus.EFFECT_ROWS and not song.effects:
+            cursor.focus = Focus.EFFECT_LIST
+        self.transport.load(song, cursor.tune)
+
+    def go_to_row(self, row: int) -> None:
+        """Moving by hand stops the cursor following the music, until playback starts again."""
+        self.spot.row = row
+        if self.spot is self.cursor.music:
+            self.transport.wandered = True
+        self.settle()
+
+    def say(self, text: str, tone: Tone = Tone.INFO, seconds: float = 0) -> None:
+        self.message = Message(sentence(text), tone, monotonic() + seconds)
+
+    def ask(self, question: Question) -> None:
+        self.question = question
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """Surrounds whatever the user does: a refusal becomes a message."""
+        if self.message and monotonic() >= self.message.keep_until:
+            self.message = None
+        try:
+            yield
+        except (TrackerError, OSError) as error:
+            self.say(str(error), Tone.ERROR)
+        self.settle()
+
+    def start_work(
+        self, label: str, then: Callable[[Any], None], task: Callable[..., object], *values: object
+    ) -> None:
+        if self.work:
+            raise TrackerError(f"still busy: {self.work.label.lower()}")
+        self.work = Work(label, Job(task, *values), then)
+
+    def cancel_work(self) -> None:
+        if self.work:
+            self.work.job.cancel()
+        self.work = None
+
+    def poll(self, take_results: bool = True) -> None:
+        """Catch up with sound, jobs and autosave. A result must not change the song mid-dialog."""
+        self.transport.poll()
+        if self.transport.following and self.transport.row != self.cursor.music.row:
+            self.cursor.music.row = self.transport.row or 0
+            self.settle()
+        for notice in self.transport.audio.take_notices():
+            self.say(notice, Tone.WARNING, seconds=4)
+        message = self.message
+        if (
+            message
+            and message.tone is Tone.INFO
+            and monotonic() > message.keep_until + _INFO_SECONDS
+        ):
+            self.message = None
+        self.budget.poll(self.song)
+        try:
+            self.autosave.poll(self.document)
+            for emulator in [each for each in self.emulators if each.ended]:
+                self.emulators.remove(emulator)
+                emulator.check()
+            if self.work and take_results:
+                self.work.job.poll(self.work.then)
+        except (TrackerError, OSError) as error:
+            self.say(str(error), Tone.ERROR, seconds=2)
+        if self.work and self.work.job.finished:
+            self.work = None

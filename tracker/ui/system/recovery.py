@@ -1,0 +1,129 @@
+"""Autosaves. They live in the user's state folder, so a read-only song folder does not matter.
+
+Each is a song file whose first line is a comment that says where the song belongs. A lock
+beside it tells other editors that this one is still running.
+"""
+
+import json
+import os
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import BinaryIO, NamedTuple
+
+from tracker.errors import TrackerError, located
+from tracker.files import read_limited, write_atomically
+from tracker.song.file import SUFFIX
+from tracker.song.limits import MAX_FILE_BYTES
+from tracker.song.model import Song
+from tracker.song.reader import loads
+from tracker.song.writer import dumps
+from tracker.ui.state.document import Document
+from tracker.ui.system import folders, locks
+
+INTERVAL = 1.0  # seconds: the most work that a kill can take
+_HEADER = "# Autosave of "
+
+
+class Leftover(NamedTuple):
+    """An autosave whose editor is no longer running."""
+
+    file: Path
+    path: Path | None
+    stem: str
+    checksum: int | None  # of the file that the work started from
+    time: float
+
+    def song(self) -> Song:
+        text = read_limited(self.file, 2 * MAX_FILE_BYTES).decode(errors="replace")
+        with located(self.file):
+            return loads(text.partition("\n")[2])
+
+    def delete(self) -> None:
+        _delete(self.file)
+
+
+class Autosave:
+    def __init__(self) -> None:
+        self.folder = folders.autosaves()
+        self._file = self.folder / f"{os.urandom(6).hex()}{SUFFIX}"
+        self._writer = ThreadPoolExecutor(1)  # one, so that a removal cannot overtake a write
+        self._writing: Future[None] | None = None
+        self._written: Song | None = None
+        self._lock: BinaryIO | None = None
+        self._due = 0.0
+        self._failed = False
+
+    def poll(self, document: Document) -> None:
+        """Keep the file in step. Raises TrackerError on the first failure of a series."""
+        if self._writing:
+            if not self._writing.done():
+                return
+            error, self._writing = self._writing.exception(), None
+            failed_before, self._failed = self._failed, error is not None
+            if error:
+                self._written = None
+                if not failed_before:
+                    raise TrackerError(f"autosave failed, so save your work: {error}")
+        if not document.dirty:
+            self.discard()
+        elif document.song is not self._written and monotonic() >= self._due:
+            self.write(document)
+
+    def write(self, document: Document) -> Future[None]:
+        place = json.dumps([document.path and str(document.path), document.stem, document.checksum])
+        self._written, self._due = document.song, monotonic() + INTERVAL
+        self._writing = self._writer.submit(self._write, f"{_HEADER}{place}\n", document.song)
+        return self._writing
+
+    def discard(self) -> None:
+        if self._written or self._failed:
+            self._written, self._failed = None, False
+            self._writer.submit(self._remove)
+
+    def close(self, unsaved: Document | None) -> None:
+        """Leave an autosave behind only if there is unsaved work."""
+        if unsaved:
+            self.write(unsaved)
+        else:
+            self.discard()
+        self._writer.shutdown()
+        self._unlock()
+
+    def leftovers(self) -> list[Leftover]:
+        """The newest first."""
+        found = []
+        for file in self.folder.glob(f"*{SUFFIX}"):
+            with suppress(OSError, ValueError, TypeError), file.open("rb") as lines:
+                path, stem, checksum = json.loads(
+                    lines.readline(65536).removeprefix(_HEADER.encode())
+                )
+                if file != self._file and not locks.is_held(_lock_of(file)):
+                    time = file.stat().st_mtime
+                    found.append(Leftover(file, path and Path(path), stem, checksum, time))
+        return sorted(found, key=lambda leftover: -leftover.time)
+
+    def _write(self, header: str, song: Song) -> None:
+        folders.make(self.folder)
+        with suppress(OSError):  # the write below says what is wrong
+            self._lock = self._lock or locks.hold(_lock_of(self._file))
+        write_atomically(self._file, (header + dumps(song)).encode("utf-8", "replace"))
+
+    def _remove(self) -> None:
+        self._unlock()
+        _delete(self._file)
+
+    def _unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+        self._lock = None
+
+
+def _lock_of(file: Path) -> Path:
+    return file.with_suffix(".lock")
+
+
+def _delete(file: Path) -> None:
+    file.unlink(missing_ok=True)
+    _lock_of(file).unlink(missing_ok=True)

@@ -1,0 +1,127 @@
+"""What Jobs run. Each imports what it needs in the child, so the editor never loads it."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tracker.errors import located
+from tracker.export.options import ExportOptions
+from tracker.importers.options import ImportOptions
+from tracker.importers.score import ReadOptions
+from tracker.song.edits.patterns import carry_comments
+from tracker.song.model import Song
+
+Progress = Callable[[int, int], None]
+
+
+class TuneMeasures(NamedTuple):
+    name: str
+    mix: str
+    seconds: float
+    size: int
+
+
+class Measures(NamedTuple):
+    total: int
+    parts: tuple[tuple[str, int], ...]
+    tunes: tuple[TuneMeasures, ...]
+    ram: int
+    warnings: tuple[str, ...]
+    mean: int | None = None  # T-states a frame
+    worst: int | None = None
+
+
+def measure(song: Song, progress: Progress) -> Iterator[Measures]:
+    """The sizes first, then again with the cost once the slower Z80 run has ended."""
+    from tracker.engine.advice import warnings
+    from tracker.engine.machine import FRAME_HZ
+    from tracker.engine.timing import check_duration, tune_frames
+    from tracker.export.build import build
+
+    check_duration(song)
+    built = build(song)
+    sizes = built.sizes
+    parts = (
+        ("driver", sizes.driver),
+        ("tables", sizes.tables),
+        ("instruments", sizes.instruments),
+        ("tunes", sum(sizes.tunes)),
+        ("effects", sizes.effects),
+    )
+    tunes = tuple(
+        TuneMeasures(tune.name, tune.mix, tune_frames(song, tune) / FRAME_HZ, size)
+        for tune, size in zip(song.tunes, sizes.tunes, strict=True)
+    )
+    measures = Measures(sizes.total, parts, tunes, sizes.ram, tuple(warnings(song)))
+    yield measures
+
+    from tracker.export.z80.proof import prove
+
+    cost = prove(song, built, progress)
+    yield measures._replace(mean=round(cost.mean), worst=cost.worst)
+
+
+def assembly(song: Song, progress: Progress) -> str:
+    from tracker.export.build import build
+
+    return build(song).source
+
+
+def export(song: Song, path: Path, options: ExportOptions, progress: Progress) -> str:
+    from tracker.engine.timing import check_duration
+    from tracker.export.formats import export_song
+
+    check_duration(song)
+    result = export_song(song, path, options, progress)
+    files = ", ".join(f"{file.name} ({size:,} bytes)" for file, size in result.files.items())
+    return "; ".join([f"Wrote {files}", *result.warnings])
+
+
+def render(song: Song, path: Path, options: dict[str, Any], progress: Progress) -> str:
+    from tracker.engine.machine import FRAME_HZ
+    from tracker.engine.render import write_wav
+    from tracker.engine.timing import clock_text
+
+    frames = write_wav(song, path, progress=progress, **options)
+    return f"Wrote {path.name} ({clock_text(frames / FRAME_HZ)})"
+
+
+def restructure(song: Song, tune: int, progress: Progress) -> Song:
+    from tracker.song.structure import restructure
+
+    return carry_comments(song, restructure(song, tune), tune)
+
+
+class Source(NamedTuple):
+    score: bytes  # pickled: only the next job looks inside, and reading again can take seconds
+    parts: tuple[str, ...]
+
+
+class Arrangement(NamedTuple):
+    song: Song
+    report: tuple[str, ...]
+
+
+def arrange(
+    path: Path,
+    source: Source | None,
+    reading: ReadOptions,
+    options: ImportOptions,
+    progress: Progress,
+) -> Iterator[Source | Arrangement]:
+    from tracker.importers import pipeline, readers
+    from tracker.importers.report import summarise
+
+    if source:
+        score = pickle.loads(source.score)
+    else:
+        score = readers.read_score(path, reading, progress)
+        parts = tuple(
+            f"{number:4} {notes:6,} {drums:6,}  {span:11} {name}"
+            for number, name, notes, drums, span in map(summarise, score.parts)
+        )
+        yield Source(pickle.dumps(score), (f"Part  Notes  Drums  {'Range':11} Name", *parts))
+    with located(path.name):
+        song, report = pipeline.arrange(score, options, progress)
+    yield Arrangement(song, (*(f"Warning: {each}" for each in report.warnings), *report.lines()))

@@ -170,7 +170,7 @@ def test_a_cut_off_track_keeps_its_notes_and_warns():
 
 def test_an_enormous_delay_is_refused_unless_only_the_start_is_read():
     data = midi_file(SCALE + note(1, 500_000, 1, 60))
-    with pytest.raises(TrackerError, match=r"lasts 4166:40; the limit is 120:00.*--seconds"):
+    with pytest.raises(TrackerError, match=r"lasts 4166:40; the limit is 120:00.*option seconds"):
         read(data)
     assert len(read(data, seconds=10).parts[0].notes) == 3
 

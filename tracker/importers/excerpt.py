@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from tracker.engine.timing import clock_text
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.importers.score import MAX_NOTES, Note, Score
 from tracker.song.limits import MAX_SECONDS
 
@@ -20,7 +20,7 @@ def excerpt(score: Score, start: float | None, end: float | None) -> Score:
         score = _cut(score, start or 0, score.duration if end is None else end)
     score = _without_final_silence(score)
     notes = sum(len(part.notes) for part in score.parts)
-    advice = "Import a part of it with --start and --end"
+    advice = f"Import a part of it with {option('start')} and {option('end')}"
     if notes > MAX_NOTES:
         raise TrackerError(f"it has {notes:,} notes; the limit is {MAX_NOTES:,}. {advice}")
     if score.duration > MAX_SECONDS:
@@ -33,7 +33,7 @@ def excerpt(score: Score, start: float | None, end: float | None) -> Score:
 
 def _without_final_silence(score: Score) -> Score:
     """A dump runs on after its tune has ended, perhaps with the last gate still open."""
-    if not score.is_dump or score.loop_start is not None:
+    if not score.traits.open_ended or score.loop_start is not None:
         return score
     last = max((note for part in score.parts for note in part.notes), key=lambda note: note.start)
     if score.duration - last.start < _LONGEST_FINAL_NOTE:

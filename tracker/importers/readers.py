@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
 from tracker.errors import TrackerError, located
 from tracker.files import read_limited
@@ -11,11 +12,22 @@ from tracker.importers.formats.mod import reader as mod
 from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.score import ReadOptions, Score
 
-__all__ = ["ReadOptions", "read_score"]
+__all__ = ["ReadOptions", "Reader", "read_score"]
+
+
+class Reader(Protocol):
+    """A module under `formats`. The Score that it gives declares the format's traits."""
+
+    def recognises(self, data: bytes) -> bool: ...
+
+    def read(
+        self, data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
+    ) -> Score: ...
+
 
 MAX_SOURCE_BYTES = 100_000_000
 # MOD has the weakest signature, so it is asked last.
-_READERS = (midi, mod, psid, sid2midi, siddump, mod)
+_READERS: tuple[Reader, ...] = (midi, psid, sid2midi, siddump, mod)
 _OTHER_FORMATS = {
     (b"PK\3\4", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"): "this is an archive; unpack it first",
     (b"RIFF", b"ID3", b"OggS", b"fLaC"): "this is recorded sound, which has no notes to import",
@@ -33,7 +45,7 @@ def read_score(
     with located(path):
         for reader in _READERS:
             if reader.recognises(data):
-                score: Score = reader.read(data, options or ReadOptions(), progress)
+                score = reader.read(data, options or ReadOptions(), progress)
                 return score if score.title.strip() else replace(score, title=path.stem)
         raise TrackerError(_refusal(data))
 

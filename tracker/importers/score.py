@@ -1,8 +1,10 @@
 """Timed notes: what every reader gives, and all that the pipeline knows of the source."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import count
 
+from tracker.errors import TrackerError, option
 from tracker.song.model import Instrument
 
 MAX_NOTES = 250_000
@@ -30,14 +32,41 @@ class Note:
     # When the player let go, if it sounds on after that, as under a sustain pedal.
     release: float | None = None
     timbre: int = 0  # which sample or envelope plays it, where instruments share the parts
+    channel: int = field(default=0, compare=False)  # MIDI's, from 1; its part may be another
+    # Tells it from every other note of its score, also after a cut. The score sets it.
+    number: int = field(default=-1, compare=False)
 
 
 @dataclass(frozen=True)
 class Part:
-    number: int  # MIDI channel, SID voice or MOD channel, from 1
+    """One player's notes.
+
+    `number` is the MIDI or MOD channel, or the SID voice counted on through the chips, from 1.
+    A MIDI part that is not exactly one channel is 100 times its first channel plus 1, 2 and so on.
+    """
+
+    number: int
     name: str
     notes: tuple[Note, ...]  # by start
     shared: bool = False  # instruments take turns on it, so its name and its role may not hold
+
+
+@dataclass(frozen=True)
+class Traits:
+    """How a source differs from a sequencer's file. Each reader declares its own."""
+
+    frame_timed: bool = False  # a play routine starts the notes: exact onsets, but no beats
+    open_ended: bool = False  # it stops where the recording did, not where the music does
+    warm_up: bool = False  # its first few frames may come before the music
+    own_sounds: bool = False  # the notes' envelopes are the source's own, not presets
+    own_bass_attack: bool = False  # its bass notes carry their own drum-like attack
+
+
+SEQUENCED = Traits()
+REGISTER_LOG = Traits(
+    frame_timed=True, open_ended=True, warm_up=True, own_sounds=True, own_bass_attack=True
+)
+_UNDECLARED = Traits()
 
 
 @dataclass(frozen=True)
@@ -59,6 +88,15 @@ class Score:
     bars: tuple[float, ...] = ()
     tempo_changes: tuple[tuple[float, float], ...] = ()
     ends: bool = False  # the source says that the music stops, so the song gets no loop
+    traits: Traits = _UNDECLARED  # if not given: SEQUENCED with beats, REGISTER_LOG without
+    left_out: tuple[tuple[str, int], ...] = ()  # (why, how many) for notes that are in no part
+
+    def __post_init__(self) -> None:
+        if self.traits is _UNDECLARED:
+            object.__setattr__(self, "traits", SEQUENCED if self.beats else REGISTER_LOG)
+        numbers = [note.number for part in self.parts for note in part.notes]
+        if -1 in numbers or len(set(numbers)) < len(numbers):
+            object.__setattr__(self, "parts", _numbered(self.parts))
 
     @property
     def is_dump(self) -> bool:
@@ -74,3 +112,21 @@ class ReadOptions:
     seconds: float | None = None  # stop reading after this long
     rate: float | None = None  # calls of the play routine a second
     ntsc: bool = False
+    encoding: str | None = None  # the code page of names that are not Unicode
+
+
+def check_note_count(notes: int) -> None:
+    """For readers, which stop early when asked to."""
+    if notes > MAX_NOTES:
+        raise TrackerError(
+            f"it has {notes:,} notes; the limit is {MAX_NOTES:,}."
+            f" Import the start of it with {option('seconds')}"
+        )
+
+
+def _numbered(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    numbers = count()
+    return tuple(
+        replace(part, notes=tuple(replace(note, number=next(numbers)) for note in part.notes))
+        for part in parts
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.importers.score import Score
 from tracker.importers.timing.beat_tracking import Floats, Ints
 from tracker.importers.timing.pulse import Pulse
@@ -80,8 +80,9 @@ def fit_grid(
     score: Score, pulse: Pulse, lines: Sequence[Onsets], drums: Floats, rows_a_beat: int | None
 ) -> Grid:
     """`lines` holds the onsets of lead and bass, which must be kept; `drums` count for less."""
-    live = bool(pulse.rows_a_beat) and not score.is_dump
-    timings = _LIVE_TIMINGS if live else (_DUMP_TIMING if score.is_dump else _CLOCK_TIMING,)
+    frame_timed = score.traits.frame_timed
+    live = bool(pulse.rows_a_beat) and not frame_timed
+    timings = _LIVE_TIMINGS if live else (_DUMP_TIMING if frame_timed else _CLOCK_TIMING,)
     row_price = _TRACKED_ROW_PRICE if pulse.rows_a_beat else _ROW_PRICE
     onsets = np.concatenate([*(line.times for line in lines), drums])
     exact = any(line.exact for line in lines)
@@ -127,7 +128,8 @@ def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
     if (rows := _row_count(score, pulse, beat)) > MAX_TRACK_ROWS:
         raise TrackerError(
             f"the song would have {rows:,} rows; the limit is {MAX_TRACK_ROWS:,}."
-            " Choose fewer rows a beat with --grid, or a part of the music with --end"
+            f" Choose fewer rows a beat with {option('grid')},"
+            f" or a part of the music with {option('end')}"
         )
     times = _row_times(score, pulse, beat)
     bar_rows = np.rint(np.interp(pulse.time_at(pulse.bars), times, np.arange(len(times))))
@@ -136,7 +138,7 @@ def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
         beat,
         min(beat * pulse.beats_a_bar, MAX_PATTERN_ROWS),
         tuple(sorted({0, *map(int, bar_rows)})),
-        float(times[0]) if score.is_dump else 0,
+        float(times[0]) if score.traits.warm_up else 0,
         timing,
     )
 
@@ -145,7 +147,7 @@ def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
     first, last = pulse.beat_at(np.array([0, score.duration]))
     rows = np.arange(np.floor(first * beat) - 1, np.ceil((last + pulse.beats_a_bar) * beat) + 2)
     times = pulse.time_at(rows / beat)
-    if score.is_dump:
+    if score.traits.warm_up:
         # A player routine's first few calls are not part of the music; a longer wait is.
         opening = min(part.notes[0].start for part in score.parts if part.notes)
         start = np.searchsorted(times, (opening if opening < _WARM_UP else 0) - 0.03)

@@ -26,13 +26,14 @@ def find_span(score: Score, grid: Grid) -> Span:
     first = next(row for row, notes in enumerate(events) if notes)
     if span := _stated(score, grid, events, first):
         return span
-    if score.is_dump and not score.ends and (span := _repeat(score, grid, events, first)):
+    open_ended = score.traits.open_ended
+    if open_ended and not score.ends and (span := _repeat(score, grid, events, first)):
         return span
     end = max(int(grid.rows([score.duration])[0]), len(events))
     if score.ends:
         return Span(end, None, "as in the source")
     opening = grid.bar_rows[bisect_right(grid.bar_rows, first) - 1]
-    return Span(end if score.is_dump else _rounded(grid, end), opening, "the first bar with notes")
+    return Span(end if open_ended else _rounded(grid, end), opening, "the first bar with notes")
 
 
 def _events(score: Score, grid: Grid) -> list[_Events]:
@@ -55,7 +56,7 @@ def _stated(score: Score, grid: Grid, events: list[_Events], first: int) -> Span
     length = min(round(stop - start), len(grid.times) - 2 - loop)
     if length <= 0 or first >= loop + length:
         return None
-    if not score.is_dump:
+    if not score.traits.open_ended:
         return Span(loop + length, loop, "as in the source")
     # A player's memory may come round later than its notes do.
     heard = [*events, *[()] * (loop + length - len(events))]

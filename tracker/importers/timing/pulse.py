@@ -40,7 +40,7 @@ def find_pulse(score: Score, speed: float | None = None) -> Pulse:
     """`speed` fixes the frames a row."""
     notes = [note for part in score.parts for note in part.notes]
     attacks = _timed_notes(notes)
-    onsets = _onsets(attacks, 0.025 if score.is_dump else 0.05)
+    onsets = _onsets(attacks, 0.025 if score.traits.frame_timed else 0.05)
     if speed is not None:
         row = speed / FRAME_HZ
         rows = np.arange(int(score.duration / row) + 2)
@@ -51,7 +51,7 @@ def find_pulse(score: Score, speed: float | None = None) -> Pulse:
         row = max(np.ptp(onsets), _DEFAULT_BEAT)
         row /= np.ceil(row / _DEFAULT_BEAT) * 4
         return _metrical(score, attacks, np.arange(2), onsets[0] + np.arange(2) * row)
-    rows, times = track_rows(onsets, _DUMP_JITTER if score.is_dump else _LIVE_JITTER)
+    rows, times = track_rows(onsets, _DUMP_JITTER if score.traits.frame_timed else _LIVE_JITTER)
     return _metrical(score, attacks, rows, times)
 
 

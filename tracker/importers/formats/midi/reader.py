@@ -9,11 +9,11 @@ from math import ceil
 import mido
 
 from tracker.engine.timing import clock_text
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.importers.formats.midi import events as midi_file
 from tracker.importers.formats.midi.channel import MidiChannel
 from tracker.importers.formats.midi.events import SYSEX, Event, Meta
-from tracker.importers.score import MAX_NOTES, Part, ReadOptions, Score
+from tracker.importers.score import SEQUENCED, Part, ReadOptions, Score, check_note_count
 from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
 
 _TEXT, _COPYRIGHT, _TRACK_NAME, _MARKER, _TEMPO, _TIME_SIGNATURE = 1, 2, 3, 6, 0x51, 0x58
@@ -52,7 +52,7 @@ def read(
     if end > MAX_SECONDS:
         raise TrackerError(
             f"the music lasts {clock_text(end)}; the limit is {clock_text(MAX_SECONDS)}."
-            " Import the start of it with --seconds"
+            f" Import the start of it with {option('seconds')}"
         )
     beats = ceil(clock.tick(end) / clock.ticks_a_beat)
     if beats > MAX_TRACK_ROWS:
@@ -76,6 +76,7 @@ def read(
         warnings=tuple(warnings),
         bars=tuple(clock.seconds(beat * clock.ticks_a_beat) for beat in bars),
         tempo_changes=clock.changes(end),
+        traits=SEQUENCED,
     )
 
 
@@ -113,12 +114,7 @@ class _Clock:
 
 def _check_note_count(events: list[Event]) -> None:
     messages = (event.message for event in events if not isinstance(event.message, Meta))
-    notes = sum(message.type == "note_on" and message.velocity > 0 for message in messages)
-    if notes > MAX_NOTES:
-        raise TrackerError(
-            f"it has {notes:,} notes; the limit is {MAX_NOTES:,}."
-            " Import the start of it with --seconds"
-        )
+    check_note_count(sum(each.type == "note_on" and each.velocity > 0 for each in messages))
 
 
 def _perform(

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 NOTE_OFF = -1
+STRAIGHT = 50  # no swing
 TRACK_NAMES = ("lead", "bass")
 
 
@@ -14,6 +15,7 @@ class Mix(StrEnum):
     STRICT = "strict"
     SMART = "smart"
     DAC = "dac"
+    DUO = "duo"
 
 
 class CommandKind(StrEnum):
@@ -22,6 +24,10 @@ class CommandKind(StrEnum):
     GLIDE = "G"
     SPEED = "S"
     CUE = "C"
+    DELAY = "N"
+    CUT = "K"
+    RETRIGGER = "R"
+    VOLUME_SLIDE = "V"
 
 
 class Command(NamedTuple):
@@ -43,7 +49,7 @@ EMPTY_ROW = Row()
 class Remark(NamedTuple):
     """A comment that a person wrote in the file, kept so that a save can put it back."""
 
-    anchor: str | int  # a key, a row number, or "" for the table's header
+    anchor: str | int  # a key, "lead 3" for a list's entry, a row, or "" for the table's header
     text: str
     inline: bool  # after its anchor on the same line, rather than above it
 
@@ -82,6 +88,7 @@ class Instrument:
     arpeggio: Sequence[ArpeggioStep] = field(default=Sequence())
     pitch: Sequence[int] = field(default=Sequence())
     remarks: Remarks = field(default=(), compare=False)
+    release: Sequence[int] = field(default=Sequence())  # the volumes from a note-off onwards
 
     @cached_property
     def is_drum(self) -> bool:
@@ -108,6 +115,33 @@ class Track:
     loop: int | None = None  # the order that follows the last; None ends the track
 
 
+class Metre(NamedTuple):
+    row: int  # a bar line falls here
+    bar: int  # rows a bar, from there on
+
+
+class SourceSpan(NamedTuple):
+    """Rows that follow the source at a steady pace."""
+
+    row: int
+    rows: int
+    start: float  # seconds into the source
+    end: float
+
+    def time_at(self, row: float) -> float:
+        return self.start + (self.end - self.start) * (row - self.row) / self.rows
+
+
+@dataclass(frozen=True)
+class SourceLink:
+    """The file that a tune was imported from."""
+
+    path: str  # from the song file's folder, with forward slashes
+    checksum: str = ""
+    options: tuple[tuple[str, str | float | bool], ...] = ()  # of the import, by name
+    spans: tuple[SourceSpan, ...] = ()  # by row
+
+
 @dataclass(frozen=True)
 class Tune:
     name: str
@@ -119,6 +153,12 @@ class Tune:
     beat: int = 4  # rows a beat
     bar: int = 16  # rows a bar
     remarks: Remarks = field(default=(), compare=False)
+    swing: int = STRAIGHT  # the percentage of two rows' time that the first gets
+    pickup: int = 0  # rows before the first bar line
+    metre: tuple[Metre, ...] = ()  # its changes, by row
+    source: SourceLink | None = None
+    # The two order lists as the file had them, by which comments follow entries that move.
+    commented_orders: tuple[tuple[str, ...], ...] = field(default=(), compare=False, repr=False)
 
     @property
     def tracks(self) -> tuple[Track, Track]:
@@ -132,6 +172,7 @@ class Effect:
     speed: float = 2
     priority: int = 0  # it interrupts effects of the same or a lower priority
     remarks: Remarks = field(default=(), compare=False)
+    loop: int | None = None  # the row that follows the last, until the game stops the effect
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from tracker.song.model import Remark
+from tracker.song.model import TRACK_NAMES, Remark
 
 END = "end of table"  # the anchor of comments that nothing follows
 
@@ -34,18 +34,22 @@ def outline(text: str) -> defaultdict[tuple[str, int], Section]:
     waiting: list[str] = []  # comments above a statement that has not begun yet
     key: str | None = None
     line, depth = 1, 0
+    entries, entry_line = 0, 0  # of the list in hand: how many so far, and where the last one is
     tokens = _TOKEN.finditer(text)
     for match in tokens:
         token = match[0]
         if match["comment"]:
             if key is None:
                 waiting.append(token.rstrip())
+            elif depth and key in TRACK_NAMES:
+                beside = entries > 0 and entry_line == line
+                section.remarks.append(Remark(f"{key} {entries - beside}", token.rstrip(), beside))
             else:
                 section.remarks.append(Remark(key, token.rstrip(), inline=depth == 0))
         elif token == "\n":
             key = key if depth else None
         elif key is None:
-            key = token.strip("\"'")
+            key, entries = token.strip("\"'"), 0
             if token == "[":
                 while (table := next(tokens)[0]) == "[":
                     depth += 1
@@ -57,6 +61,8 @@ def outline(text: str) -> defaultdict[tuple[str, int], Section]:
             waiting = []
         elif token[:3] in ("'''", '"""'):
             section.content_lines[key] = line + token.startswith(("\n", "\r\n"), 3)
+        elif token[0] in "\"'":
+            entries, entry_line = entries + 1, line
         else:
             depth += (token in ("[", "{")) - (token in ("]", "}"))
         line += token.count("\n")

@@ -1,35 +1,33 @@
 """From the text of a .tvcsong file to a Song."""
 
 import re
-import tomllib
-from collections.abc import Callable
 from typing import Any
 
 from tracker.errors import TrackerError, located, suggestion
-from tracker.song import limits, sequences
-from tracker.song.model import Effect, Instrument, Mix, Pattern, Remark, Row, Song, Track, Tune
-from tracker.song.orders import parse_track
+from tracker.song import limits, typed_toml
+from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key
+from tracker.song.model import TRACK_NAMES, Remark, Row, Song
 from tracker.song.outline import Section, outline
-from tracker.song.rows import checked_speed, parse_row
+from tracker.song.rows import parse_row
 from tracker.song.validation import InvalidSongError, validate
 
-FORMAT = 1
+__all__ = ["FORMAT", "loads"]
 
 _ROW_COMMENT = re.compile(r"(?<!\S)#|;")
-_Readers = dict[str, Callable[[Any], Any]]
 
 
 def loads(text: str) -> Song:
-    document = _parse_toml(text.removeprefix("\ufeff"))
+    toml = typed_toml.with_plain_backslashes(text.removeprefix("\ufeff"))
+    document = typed_toml.parse(toml)
     _check_format(document)
-    sections = outline(text.removeprefix("\ufeff"))
+    del document["format"]
+    sections = outline(toml)
     top = sections["", 0]
     for table, number in list(sections):
         if table and number == 0:
             top.lines.setdefault(table, sections[table, 0].lines[""])
-    values = _read_keys(document, top, _TOP_KEYS | dict.fromkeys(_TABLES, _tables))
-    del values["format"]
-    for table in _TABLES:
+    values = _read_keys(document, top, TOP_KEYS | dict.fromkeys(TABLES, Key(_tables, None)))
+    for table in TABLES:
         values[f"{table}s"] = tuple(
             _read_table(table, number, keys, sections[table, number])
             for number, keys in enumerate(values.pop(table, ()))
@@ -43,21 +41,14 @@ def loads(text: str) -> Song:
         raise TrackerError(f"line {line}: {error}" if line else str(error)) from error
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise TrackerError(f"not a valid song file (TOML): {error}") from error
-
-
 def _check_format(document: dict[str, Any]) -> None:
     if "format" not in document:
         near = [key for key in document if suggestion(key, ["format"])]
         misspelt = f" ({near[0]!r} is not a key)" if near else ""
-        raise TrackerError(f"a song file starts with the line: format = {FORMAT}{misspelt}")
+        raise TrackerError(f"a song file starts with the line: format = 1{misspelt}")
     version = document["format"]
     if type(version) is not int or version < 1:
-        raise TrackerError(f"format must be the number {FORMAT}")
+        raise TrackerError(f"format must be a number from 1 to {FORMAT}")
     if version > FORMAT:
         raise TrackerError(
             f"the song has a newer format than {FORMAT}, the latest that this version reads;"
@@ -66,7 +57,7 @@ def _check_format(document: dict[str, Any]) -> None:
 
 
 def _read_table(table: str, number: int, keys: dict[str, Any], section: Section) -> object:
-    make, readers = _TABLES[table]
+    make, readers = TABLES[table]
     name = keys.get("name")
     title = f"{table} {name[:60]!r}: " if isinstance(name, str) else f"{table} {number}: "
     values = _read_keys(keys, section, readers, title)
@@ -75,11 +66,13 @@ def _read_table(table: str, number: int, keys: dict[str, Any], section: Section)
             raise TrackerError(f"{_line(section, '')}{title}the key {key!r} is missing")
     if "rows" in values:
         values["rows"] = _read_rows(values["rows"], section, title)
+    if any(" " in str(remark.anchor) for remark in section.remarks) and table == "tune":
+        values["commented_orders"] = tuple(tuple(keys.get(track, ())) for track in TRACK_NAMES)
     return make(**values, remarks=tuple(section.remarks))
 
 
 def _read_keys(
-    keys: dict[str, Any], section: Section, readers: _Readers, title: str = ""
+    keys: dict[str, Any], section: Section, readers: dict[str, Key], title: str = ""
 ) -> dict[str, Any]:
     values = {}
     for key, value in keys.items():
@@ -87,7 +80,7 @@ def _read_keys(
             hint = suggestion(key.lower(), readers) or f" The keys here are {', '.join(readers)}."
             raise TrackerError(f"{_line(section, key)}{title}unknown key {key!r}.{hint}")
         with located(f"{_line(section, key)}{title}{key}"):
-            values[key] = readers[key](value)
+            values[key] = readers[key].read(value)
     return values
 
 
@@ -116,65 +109,7 @@ def _line(section: Section, key: str) -> str:
     return f"line {section.lines[key]}: " if key in section.lines else ""
 
 
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise TrackerError("must be text in quotes")
-    return value
-
-
-def _whole(value: object) -> int:
-    if type(value) is not int or abs(value) > 10**9:
-        raise TrackerError("must be a whole number of nine digits at most, without quotes")
-    return value
-
-
-def _speed(value: object) -> float:
-    return checked_speed(value if isinstance(value, float) else _whole(value))
-
-
-def _mix(value: object) -> Mix:
-    name = _text(value).strip().lower()
-    if name not in tuple(Mix):
-        raise TrackerError(f"must be one of {', '.join(Mix)}, not {value!r}")
-    return Mix(name)
-
-
-def _track(value: object) -> Track:
-    if not isinstance(value, list) or not all(isinstance(entry, str) for entry in value):
-        raise TrackerError('must be a list of pattern names, like ["intro", "|", "verse +5"]')
-    return parse_track(value)
-
-
 def _tables(value: object) -> list[object]:
     if not isinstance(value, list) or not all(isinstance(table, dict) for table in value):
         raise TrackerError("must be a table whose header has double brackets, like [[tune]]")
     return value
-
-
-_TOP_KEYS: _Readers = {"format": _whole, "title": _text, "author": _text, "budget": _whole}
-_TABLES: dict[str, tuple[Callable[..., object], _Readers]] = {
-    "instrument": (
-        Instrument,
-        {
-            "name": _text,
-            "volume": lambda value: sequences.parse_volume(_text(value)),
-            "arpeggio": lambda value: sequences.parse_arpeggio(_text(value)),
-            "pitch": lambda value: sequences.parse_pitch(_text(value)),
-        },
-    ),
-    "tune": (
-        Tune,
-        {
-            "name": _text,
-            "speed": _speed,
-            "mix": _mix,
-            "slot": _whole,
-            "beat": _whole,
-            "bar": _whole,
-            "lead": _track,
-            "bass": _track,
-        },
-    ),
-    "pattern": (Pattern, {"name": _text, "rows": _text}),
-    "effect": (Effect, {"name": _text, "speed": _speed, "priority": _whole, "rows": _text}),
-}

@@ -2,19 +2,47 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.limits import MAX_INSTRUMENTS, MAX_SPEED, MAX_VOLUME, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
 from tracker.song.notes import note_name, parse_note
 
-COMMAND_HELP = {
-    CommandKind.UP: "Slide up by xx sixteenths of a semitone a frame, until the next note or 00",
-    CommandKind.DOWN: "Slide down, likewise",
-    CommandKind.GLIDE: "Glide to this row's note at xx sixteenths a frame, with no new attack",
-    CommandKind.SPEED: "Set the frames a row for both tracks, in decimal: S6 or S4.5",
-    CommandKind.CUE: "Put xx in the cue byte that a game can read",
+
+class CommandInfo(NamedTuple):
+    name: str
+    digits: str  # how the help calls them
+    help: str
+    since: int = 1  # the first song format that has it
+
+
+COMMANDS = {
+    CommandKind.UP: CommandInfo(
+        "slide up",
+        "xx",
+        "Slide up by xx sixteenths of a semitone a frame, until the next note or 00",
+    ),
+    CommandKind.DOWN: CommandInfo("slide down", "xx", "Slide down, likewise"),
+    CommandKind.GLIDE: CommandInfo(
+        "glide", "xx", "Glide to this row's note at xx sixteenths a frame, with no new attack"
+    ),
+    CommandKind.SPEED: CommandInfo(
+        "speed", "xx", "Set the frames a row for both tracks, in decimal: S6 or S4.5"
+    ),
+    CommandKind.CUE: CommandInfo("cue", "xx", "Put xx in the cue byte that a game can read"),
+    CommandKind.DELAY: CommandInfo("note delay", "xx", "Play this row xx frames late", since=2),
+    CommandKind.CUT: CommandInfo(
+        "note cut", "xx", "Silence the track xx frames into this row, with no release", since=2
+    ),
+    CommandKind.RETRIGGER: CommandInfo(
+        "retrigger", "xy", "Start the note x more times in this row, y frames apart", since=2
+    ),
+    CommandKind.VOLUME_SLIDE: CommandInfo(
+        "volume slide", "xy", "Slide the volume to x over the next y rows (0 is 16)", since=2
+    ),
 }
+COMMAND_HELP = {kind: info.help for kind, info in COMMANDS.items()}
 OFF_TEXT = "==="
 LEGATO_TEXT = "~~"
 

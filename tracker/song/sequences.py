@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from itertools import groupby
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tracker.errors import TrackerError
 from tracker.song import limits
-from tracker.song.model import ArpeggioStep, FixedNote, Sequence
+from tracker.song.model import ArpeggioStep, FixedNote, Instrument, Sequence
 from tracker.song.notes import note_name, parse_note
 
 _StepT = TypeVar("_StepT", bound=ArpeggioStep)
@@ -16,10 +16,14 @@ HIGHEST_NOISE_NOTE = limits.HIGHEST_NOTE - limits.NOISE_SPREAD + 1
 
 
 def parse_volume(text: str) -> Sequence[int]:
-    sequence = _parse(text, lambda word: _number(word, 0, limits.MAX_VOLUME))
+    sequence = parse_release(text)
     if not sequence.steps:
         raise TrackerError("a volume sequence needs at least one step")
     return sequence
+
+
+def parse_release(text: str) -> Sequence[int]:
+    return _parse(text, lambda word: _number(word, 0, limits.MAX_VOLUME))
 
 
 def parse_pitch(text: str) -> Sequence[int]:
@@ -28,6 +32,35 @@ def parse_pitch(text: str) -> Sequence[int]:
 
 def parse_arpeggio(text: str) -> Sequence[ArpeggioStep]:
     return _parse(text, _arpeggio_step)
+
+
+class SequenceKey(NamedTuple):
+    """One of an instrument's sequences."""
+
+    key: str  # in the file, and the Instrument's attribute
+    lowest: int
+    highest: int
+    parse: Callable[[str], Sequence[ArpeggioStep]]
+    help: str
+    required: bool = False  # it has a step at least
+    since: int = 1  # the first song format that has it
+
+    def of(self, instrument: Instrument) -> Sequence[ArpeggioStep]:
+        sequence: Sequence[ArpeggioStep] = getattr(instrument, self.key)
+        return sequence
+
+
+VOLUME = SequenceKey("volume", 0, limits.MAX_VOLUME, parse_volume, "0 to 15", required=True)
+ARPEGGIO = SequenceKey(
+    "arpeggio", -limits.MAX_ARPEGGIO, limits.MAX_ARPEGGIO, parse_arpeggio, "semitones"
+)
+PITCH = SequenceKey(
+    "pitch", -limits.MAX_FINE_PITCH, limits.MAX_FINE_PITCH, parse_pitch, "16ths of a semitone"
+)
+RELEASE = SequenceKey(
+    "release", 0, limits.MAX_VOLUME, parse_release, "the volumes after a ===", since=2
+)
+SEQUENCE_KEYS = (VOLUME, ARPEGGIO, PITCH, RELEASE)
 
 
 def format_step(step: ArpeggioStep) -> str:

@@ -77,6 +77,8 @@ def _block_faults(song: Song, block: Pattern | Effect) -> _Faults:
     if isinstance(block, Effect):
         yield from _range("speed", block.speed, limits.MIN_SPEED, limits.MAX_SPEED)
         yield from _range("priority", block.priority, 0, limits.MAX_PRIORITY)
+        if block.loop is not None:
+            yield from _range("loop", block.loop, 0, len(block.rows) - 1, "the loop's row")
     else:
         try:
             check_pattern_name(block.name)
@@ -94,6 +96,18 @@ def _tune_faults(song: Song, tune: Tune) -> _Faults:
     yield from _range("slot", tune.slot, 1, limits.MAX_SLOT)
     yield from _range("beat", tune.beat, 1, limits.MAX_PATTERN_ROWS)
     yield from _range("bar", tune.bar, 1, limits.MAX_PATTERN_ROWS)
+    yield from _range("swing", tune.swing, limits.MIN_SWING, limits.MAX_SWING)
+    yield from _range("pickup", tune.pickup, 0, limits.MAX_PATTERN_ROWS - 1)
+    earliest = tune.pickup
+    for row, bar in tune.metre:
+        yield from _range("metre", row, earliest, limits.MAX_TRACK_ROWS, "metre: the next row")
+        yield from _range("metre", bar, 1, limits.MAX_PATTERN_ROWS, "metre: a bar's rows")
+        earliest = row + 1
+    earliest = 0
+    for row, rows, start, end in tune.source.spans if tune.source else ():
+        if row < earliest or not 0 < rows <= limits.MAX_SONG_ROWS or end < start:
+            yield "source", f"source: the span of row {row} is empty, or overlaps the one before"
+        earliest = row + rows
     for name, track in zip(TRACK_NAMES, tune.tracks, strict=True):
         if fault := _track_fault(song, track):
             yield name, f"{name}: {fault}"

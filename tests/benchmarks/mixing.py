@@ -14,8 +14,8 @@ from tests.export.test_driver import song_with_exactly
 from tests.random_songs import FEATURES
 from tests.songs_by_text import song_of
 from tests.spectra import RATE, on_note_share, spectrum
-from tracker.engine import dac
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
+from tracker.engine.mixing import dac
 from tracker.engine.render import Renderer
 from tracker.engine.sequencer import Sequencer
 from tracker.export.build import build

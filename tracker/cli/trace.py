@@ -26,16 +26,20 @@ def trace(
     Example:
       tvctracker trace demo:first-light --frames 8
     """
+    from tracker.engine.mixing import MODES
     from tracker.engine.sequencer import Sequencer
     from tracker.engine.timing import tune_frames
-    from tracker.song.model import Mix
 
     song = options.open_song(song_path, tune, mix)
     chosen = song.tunes[tune or 0]
-    mixing = Mix.DAC if voices else chosen.mix
-    if mixing is Mix.DAC and not voices:
-        mixing = Mix.SMART
-        click.echo("This is the dac tune on one voice; add --voices to see both.", err=True)
+    mode = MODES[chosen.mix]
+    if voices:  # every mode with a stage picks the same two voices
+        mixing = next(each.mix for each in (mode, *MODES.values()) if each.stage)
+    else:
+        mixing = mode.one_voice
+        if mode.stage:
+            hint = f"This is the {mode.mix} tune on one voice; add --voices to see both."
+            click.echo(hint, err=True)
     sequencer = Sequencer(song, tune or 0, mixing)
     print("frame,lead_pitch,lead_volume,bass_pitch,bass_volume" if voices else "frame,pitch,volume")
     for number in range(tune_frames(song, chosen) if frames is None else frames):

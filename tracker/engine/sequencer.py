@@ -6,26 +6,13 @@ from typing import NamedTuple, Self
 from tracker.engine.channel import Channel
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack, flatten_rows, flatten_track
 from tracker.engine.mixer import Mixer, Source
+from tracker.engine.mixing import MODES
+from tracker.engine.mixing.mode import SILENT, Voice
+from tracker.engine.mixing.mode import Frame as Frame
 from tracker.engine.timing import TICKS_A_FRAME, speed_ticks
-from tracker.engine.tuning import port_pitch
 from tracker.song.model import Effect, Mix, Song, Tune
 
 _NO_TUNE = Tune("")
-
-
-class Voice(NamedTuple):
-    source: Source | None  # None when silent
-    note_pitch: int  # sixteenths of a semitone: 16 times the MIDI note
-    volume: int
-
-    @property
-    def pitch(self) -> int:
-        """The 12-bit port value; 0 when silent."""
-        return port_pitch(self.note_pitch) if self.volume else 0
-
-
-SILENT = Voice(None, 0, 0)
-Frame = tuple[Voice, ...]  # the one voice of the tone generator, or lead and bass in `dac` mixing
 
 
 class _Clock:
@@ -66,7 +53,7 @@ class Sequencer:
         self.cue = 0
         self._tune = _NO_TUNE
         self._clock = _Clock(_NO_TUNE.speed)
-        self._mixer = Mixer(_NO_TUNE.slot, strict=False)
+        self.mixer = Mixer(_NO_TUNE.slot, strict=False)
         self._effect: _RunningEffect | None = None
         self.update(song, tune, mix)
 
@@ -79,7 +66,8 @@ class Sequencer:
         self.tracks = tuple(flatten_track(song, track) for track in self._tune.tracks)
         if self._tune.speed != before.speed:
             self._clock.speed = self._tune.speed
-        self._mixer.slot, self._mixer.strict = self._tune.slot, self.mix is Mix.STRICT
+        self._mode = MODES[self.mix]
+        self.mixer.slot, self.mixer.strict = self._tune.slot, self._mode.strict
         for channel in self.channels:
             channel.use(song.instruments)
 
@@ -111,7 +99,7 @@ class Sequencer:
         twin = copy(self)
         lead, bass, effect = map(copy, self.channels)
         twin.channels = (lead, bass, effect)
-        twin._clock, twin._mixer = copy(self._clock), copy(self._mixer)
+        twin._clock, twin.mixer = copy(self._clock), copy(self.mixer)
         if self._effect:
             twin._effect = self._effect._replace(clock=copy(self._effect.clock))
         return twin
@@ -125,7 +113,7 @@ class Sequencer:
         self.channels = (self.channels[0], self.channels[1], Channel())
 
     def frame(self) -> Frame:
-        self._mixer.begin_frame()
+        self.mixer.begin_frame()
         if self._clock.starts_row():
             self._play_row()
         lead, bass = self.channels[0].tick(), self.channels[1].tick()
@@ -136,14 +124,7 @@ class Sequencer:
             )
         attack = self._effect is not None and self._tick_effect(self._effect)
         overlaid = self._effect is not None and self.effects_heard
-        if self.mix is Mix.DAC:
-            voices = self._voice(Source.LEAD, lead), self._voice(Source.BASS, bass)
-            return (self._effect_voice(), voices[1]) if overlaid else voices
-        source = self._mixer.choose(lead, bass, alone=bool(self.muted))
-        voice = self._voice(source, bass if source is Source.BASS else lead)
-        if overlaid and not self._bass_keeps(voice, attack):
-            voice = self._effect_voice()
-        return (voice,)
+        return self._mode.pick(self, lead, bass, overlaid, attack)
 
     def _play_row(self) -> None:
         # The lead goes last, so that it wins when both tracks attack or set the speed.
@@ -152,7 +133,7 @@ class Sequencer:
             if step is EMPTY_STEP:
                 continue
             if self.channels[source].play(step, self.song.instruments) and not step.off:
-                self._mixer.attack(source)
+                self.mixer.attack(source)
             self._obey(step.speed, step.cue, self._clock)
         self._clock.time_row()
 
@@ -175,18 +156,15 @@ class Sequencer:
         if cue is not None:
             self.cue = cue
 
-    def _bass_keeps(self, voice: Voice, effect_attacks: bool) -> bool:
-        if voice.source is not Source.BASS:
-            return False
-        if not self.channels[Source.EFFECT].level:
-            return True
-        return self._mixer.turn is Source.BASS and not effect_attacks
+    @property
+    def effect_level(self) -> int:
+        return self.channels[Source.EFFECT].level
 
-    def _voice(self, source: Source, volume: int) -> Voice:
-        pitch = self.channels[source].sound()
-        return Voice(source, pitch, volume) if volume and self.music_heard else SILENT
+    def voice(self, track: Source, volume: int) -> Voice:
+        pitch = self.channels[track].sound()
+        return Voice(track, pitch, volume) if volume and self.music_heard else SILENT
 
-    def _effect_voice(self) -> Voice:
+    def effect_voice(self) -> Voice:
         channel = self.channels[Source.EFFECT]
         pitch = channel.sound()
         return Voice(Source.EFFECT, pitch, channel.level) if channel.level else SILENT

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from z80_python import Z80CPU
 
-from tracker.engine import dac, machine
+from tracker.engine import machine
+from tracker.engine.mixing import dac
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError

@@ -1,0 +1,115 @@
+"""`dac` mixing: player/dac.asm sums both tracks into the volume bits, using all of the CPU."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from tracker.engine import machine
+from tracker.engine.machine import CLOCK_HZ, FRAME_TSTATES
+from tracker.engine.mixing.mode import (
+    Channels,
+    Frame,
+    FrameWriter,
+    MixingMode,
+    Stage,
+    Table,
+    both_tracks,
+    write_rows,
+)
+from tracker.engine.tuning import split_pitch
+from tracker.song.limits import HIGHEST_NOTE
+from tracker.song.model import Mix
+from tracker.song.notes import note_hz
+
+if TYPE_CHECKING:
+    from tracker.engine.chip import Integers
+
+SAMPLE_TSTATES = 113
+# Each frame starts with the sequencer's work, which lets a sample out only on these beats of the
+# loop. Each moves the phases on by STRIDE beats, and looks one more ahead.
+SLOW_BEATS = (*range(3, 52, 4), 58, 60, 63)
+STRIDE = 4
+PHASE_RANGE = 1 << 16
+
+
+def top_octave_entry(note: int) -> int:
+    """Twice the phase step, so that halving it can round."""
+    return round(2 * note_hz(note) * PHASE_RANGE * SAMPLE_TSTATES / CLOCK_HZ)
+
+
+@cache
+def phase_step(pitch: int) -> int:
+    """For a pitch in sixteenths of a semitone, in the stage's own arithmetic."""
+    note, flat = split_pitch(pitch)
+    octaves, semitones = divmod(HIGHEST_NOTE - note, 12)
+    entry = top_octave_entry(HIGHEST_NOTE - semitones)
+    entry -= flat * ((entry >> 8) - 6)
+    return (entry >> octaves) + 1 >> 1
+
+
+def loop_settings(frame: Frame) -> tuple[tuple[int, int], tuple[int, int]]:
+    """The phase step and DAC level of each voice. The lead gets 8 of the 15 levels."""
+    lead, bass = frame
+    lead_level, bass_level = (lead.volume + 1) // 2, bass.volume // 2
+    return (
+        (phase_step(lead.note_pitch) if lead_level else 0, lead_level),
+        (phase_step(bass.note_pitch) if bass_level else 0, bass_level),
+    )
+
+
+class DacFrame(Frame):
+    __slots__ = ()
+    mix = Mix.DAC
+
+
+class DacWriter:
+    def __init__(self) -> None:
+        self._phases = [0, 0]
+
+    def writes(self, frames: Sequence[Frame], start: int) -> "Integers":
+        import numpy as np
+
+        # The beats of a frame on which a sample goes out, and the beat of each one's phase.
+        slow_phases = STRIDE * (1 + np.arange(len(SLOW_BEATS)))
+        loop_beats = np.arange(slow_phases[-1] + 1, FRAME_TSTATES // SAMPLE_TSTATES + 1)
+        beats, phase_beats = np.append(SLOW_BEATS, loop_beats), np.append(slow_phases, loop_beats)
+
+        starts = start + FRAME_TSTATES * np.arange(len(frames))[:, None]
+        settings = np.array([loop_settings(frame) for frame in frames])
+        steps, levels = settings[..., 0], settings[..., 1]
+        # The loop keeps its own beat across frames, which do not hold a whole number of samples.
+        first, after = (-(-time // SAMPLE_TSTATES) for time in (starts, starts + FRAME_TSTATES))
+        ends = self._phases + np.cumsum(steps * (after - first), axis=0)
+        phases = ends - steps * (after - first)
+        self._phases = (ends[-1] % PHASE_RANGE).tolist()
+        high = (phases[..., None] + steps[..., None] * phase_beats) >> 15 & 1
+        values = (high * levels[..., None]).sum(axis=1) << machine.VOLUME_SHIFT
+        times = (first + beats) * SAMPLE_TSTATES
+        samples = write_rows(times, np.array(machine.PORT_VOLUME), values)
+        samples = samples[(first + beats < after).ravel()]
+        changes = np.append(True, np.diff(samples[:, 2]) != 0)
+        tone_off = [[start, machine.PORT_PITCH_HIGH, 0]]
+        return np.concatenate((tone_off, samples[changes]))
+
+
+class Dac(MixingMode):
+    mix = Mix.DAC
+    summary = "both at once, using all of the CPU"
+    stage = Stage(
+        "Dac",
+        "dac.asm",
+        "TvcPlayDac",
+        (
+            Table(
+                "TvcIncrements",
+                "Twice the phase step of each note of the top octave, from C-8 down",
+                tuple(top_octave_entry(HIGHEST_NOTE - down) for down in range(12)),
+            ),
+        ),
+    )
+
+    def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
+        return DacFrame(both_tracks(channels, lead, bass, effect))
+
+    def writer(self) -> FrameWriter:
+        return DacWriter()

@@ -1,0 +1,107 @@
+"""What every mixing mode provides. Only a port writer at work loads numpy."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+
+from tracker.engine.mixer import Mixer, Source
+from tracker.engine.tuning import port_pitch
+from tracker.song.model import Mix
+
+if TYPE_CHECKING:
+    from tracker.engine.chip import Integers
+
+
+class Voice(NamedTuple):
+    source: Source | None  # None when silent
+    note_pitch: int  # sixteenths of a semitone: 16 times the MIDI note
+    volume: int
+
+    @property
+    def pitch(self) -> int:
+        """The 12-bit port value; 0 when silent."""
+        return port_pitch(self.note_pitch) if self.volume else 0
+
+
+SILENT = Voice(None, 0, 0)
+
+
+class Frame(tuple[Voice, ...]):
+    """The voices that sound during one frame. Each mode has a subclass, which names it."""
+
+    __slots__ = ()
+    mix: ClassVar[Mix]
+
+
+class Channels(Protocol):
+    """The sequencer, once it has played the frame's rows and envelopes.
+
+    Asking for a voice steps its arpeggio, so a mode asks only for those that the driver reads.
+    """
+
+    mixer: Mixer
+    muted: frozenset[Source]
+
+    @property
+    def effect_level(self) -> int: ...
+
+    def voice(self, track: Source, volume: int) -> Voice: ...
+
+    def effect_voice(self) -> Voice: ...
+
+
+class FrameWriter(Protocol):
+    def writes(self, frames: Sequence[Frame], start: int) -> "Integers":
+        """Rows of (T-state, port, value) for frames that follow each other from T-state `start`."""
+
+
+class Table(NamedTuple):
+    label: str
+    heading: str
+    words: tuple[int, ...]
+
+
+class Stage(NamedTuple):
+    """Z80 code that plays a mode which TvcFrame cannot."""
+
+    switch: str  # what the Z80 sources ask with IF
+    file: str  # in player/
+    entry: str  # starts tune A
+    tables: tuple[Table, ...]
+
+
+class MixingMode(ABC):
+    mix: Mix
+    summary: str  # for help texts
+    strict = False  # whether the turns take no notice of attacks and rests
+    stage: Stage | None = None
+
+    @property
+    def one_voice(self) -> Mix:
+        """How TvcFrame plays a tune of this mode."""
+        return Mix.SMART if self.stage else self.mix
+
+    @abstractmethod
+    def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
+        """The frame's voices.
+
+        `lead` and `bass` are the tracks' volumes. `effect` is whether an effect is to be heard,
+        and `attack` whether it starts a note on this frame.
+        """
+
+    @abstractmethod
+    def writer(self) -> FrameWriter:
+        """A new writer of the ports, for the preview."""
+
+
+def both_tracks(channels: Channels, lead: int, bass: int, effect: bool) -> tuple[Voice, Voice]:
+    """The voices of a mode that plays two at once. An effect takes the lead's place."""
+    voices = channels.voice(Source.LEAD, lead), channels.voice(Source.BASS, bass)
+    return (channels.effect_voice(), voices[1]) if effect else voices
+
+
+def write_rows(times: "Integers", ports: "Integers", values: "Integers") -> "Integers":
+    """Rows of (T-state, port, value) from arrays that broadcast together."""
+    import numpy as np
+
+    return np.stack(np.broadcast_arrays(times, ports, values), axis=-1).reshape(-1, 3)

@@ -1,0 +1,68 @@
+"""`strict` and `smart` mixing: the tracks take turns on the tone generator, as in TvcFrame."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tracker.engine import machine
+from tracker.engine.mixer import Source
+from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, Voice, write_rows
+from tracker.song.model import Mix
+
+if TYPE_CHECKING:
+    from tracker.engine.chip import Integers
+
+# The driver's three OUTs, and when they follow each other in T-states.
+_PORTS = (machine.PORT_PITCH_LOW, machine.PORT_PITCH_HIGH, machine.PORT_VOLUME)
+_TIMES = (0, 42, 81)
+
+
+class SmartFrame(Frame):
+    __slots__ = ()
+    mix = Mix.SMART
+
+
+class StrictFrame(Frame):
+    __slots__ = ()
+    mix = Mix.STRICT
+
+
+class ToneWriter:
+    def writes(self, frames: Sequence[Frame], start: int) -> "Integers":
+        import numpy as np
+
+        starts = start + machine.FRAME_TSTATES * np.arange(len(frames))[:, None]
+        pitch, volume = np.array([(voice.pitch, voice.volume) for (voice,) in frames]).T
+        values = (pitch & 0xFF, pitch >> 8 | machine.TONE_ON, volume << machine.VOLUME_SHIFT)
+        return write_rows(starts + np.array(_TIMES), np.array(_PORTS), np.stack(values, axis=1))
+
+
+class Smart(MixingMode):
+    mix = Mix.SMART
+    summary = "a lone track or a new note gets the voice"
+    _frame: type[Frame] = SmartFrame
+
+    def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
+        track = channels.mixer.choose(lead, bass, alone=bool(channels.muted))
+        voice = channels.voice(track, bass if track is Source.BASS else lead)
+        if effect and not _bass_keeps(channels, voice, attack):
+            voice = channels.effect_voice()
+        return self._frame((voice,))
+
+    def writer(self) -> FrameWriter:
+        return ToneWriter()
+
+
+class Strict(Smart):
+    mix = Mix.STRICT
+    summary = "the tracks always take turns"
+    strict = True
+    _frame = StrictFrame
+
+
+def _bass_keeps(channels: Channels, voice: Voice, effect_attacks: bool) -> bool:
+    """Whether the bass is heard in spite of an effect."""
+    if voice.source is not Source.BASS:
+        return False
+    if not channels.effect_level:
+        return True
+    return channels.mixer.turn is Source.BASS and not effect_attacks

@@ -1,7 +1,10 @@
 """Arguments that several commands share."""
 
+import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,6 +15,20 @@ if TYPE_CHECKING:
 
 # Not checked by click: a file that cannot be read is bad input (status 1), not a wrong call.
 FILE = click.Path(path_type=Path, readable=False)
+
+
+class _Output(click.Path):
+    """When the file is standard output, the command's report moves to standard error."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from tracker.files import descriptor_of
+
+        if ctx and descriptor_of(Path(value)) == 1:
+            ctx.with_resource(redirect_stdout(sys.stderr))
+        return super().convert(value, param, ctx)
+
+
+OUTPUT = _Output(path_type=Path, readable=False)
 
 song_argument = click.argument("song_path", metavar="SONG", type=FILE)
 tune_option = click.option(
@@ -46,3 +63,10 @@ def open_song(path: Path, tune: int | None = None, mix: str | None = None) -> "S
 def refuse_to_overwrite_input(source: Path, output: Path) -> None:
     if source.exists() and output.exists() and source.samefile(output):
         raise TrackerError(f"{output}: this is the input file; choose another output")
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    from tracker.text import inert
+
+    for warning in warnings:
+        click.echo(f"Warning: {inert(warning)}", err=True)

@@ -1,0 +1,32 @@
+import pytest
+
+from tracker.errors import TrackerError
+from tracker.text import decode, decoded, inert, legacy_warning
+
+NAMES = ["Tűzpiros virág", "É", "ÁÉÍ", "Jörg\0\0", "charset=utf-16 é", "|" * 9000 + "ő|"]
+
+
+@pytest.mark.parametrize("name", NAMES, ids=lambda name: ascii(name[:9]))
+@pytest.mark.parametrize("page", ["cp1250", "852", "latin2"])
+def test_unicode_is_read_as_such_and_all_else_in_the_code_page(name, page):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert decoded(name.encode(encoding), page) == (name, False)
+    assert decoded(b"\xfe\xff" + name.encode("utf-16-be"), page) == (name, False)
+    assert decoded(name.encode(page), page) == (name, True)
+
+
+def test_the_default_page_is_western_and_its_gaps_lose_one_letter():
+    assert decode(b"T\xfbz \x81") == "Tûz \ufffd"
+    assert [decoded(text).legacy for text in (b"", b"plain", b"\x1b[0m")] == [False] * 3
+    assert "encoding='cp1250'" in legacy_warning("Tûz", None)[0]
+    assert legacy_warning("Tűz", "cp1250") == ()
+
+
+@pytest.mark.parametrize("name", ["hungarian", "hex", "idna", "\0"])
+def test_an_unknown_code_page_is_refused(name):
+    with pytest.raises(TrackerError, match="no such code page"):
+        decode(b"plain", name)
+
+
+def test_what_a_terminal_would_obey_becomes_spaces():
+    assert inert("Tűz\x1b]0;x\x07\x9b2J\r\n\u202e♪") == "Tűz ]0;x  2J   ♪"

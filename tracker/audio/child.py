@@ -1,4 +1,4 @@
-"""The audio process: commands on standard input, statuses on standard output.
+"""The audio process: requests on standard input, statuses on standard output.
 
 It is a process of its own so that nothing the editor does can hold up the sound.
 """
@@ -14,7 +14,7 @@ from threading import Event, Thread
 from typing import IO, cast
 
 from tracker.audio import messages
-from tracker.audio.messages import Command, send
+from tracker.audio.messages import Request, send
 from tracker.audio.output import Output, Silence, SoundCard, devices
 from tracker.audio.playback import Playback
 from tracker.audio.seeking import Seeker
@@ -30,7 +30,7 @@ _GRACE_SECONDS = 1
 
 
 class Server:
-    def __init__(self, output: Output, inbox: "SimpleQueue[Command | None]", pipe: IO[bytes]):
+    def __init__(self, output: Output, inbox: "SimpleQueue[Request | None]", pipe: IO[bytes]):
         self._output, self._inbox, self._pipe = output, inbox, pipe
         # Seeks run only while this is set: numpy lets go of the interpreter dozens of times a
         # frame, and would wait for it each time.
@@ -43,7 +43,7 @@ class Server:
         self._reported = messages.Status()
 
     def run(self) -> None:
-        while self._take_commands():
+        while self._take_requests():
             if self._playback.sounding:
                 self._quiet_frames = 0
             if self._quiet_frames < _AWAKE_FRAMES:
@@ -52,7 +52,7 @@ class Server:
                 self._report(self._playback.status(), 0)
         self._output.rest()
 
-    def _take_commands(self) -> bool:
+    def _take_requests(self) -> bool:
         """Obey what has arrived, waiting for it if the device is at rest. False at the end."""
         timeout: float | None = 0
         if self._quiet_frames >= _AWAKE_FRAMES:
@@ -63,8 +63,8 @@ class Server:
                 gc.collect()
                 timeout = None
         try:
-            while (command := self._inbox.get(timeout=timeout)) is not None:
-                self._playback.obey(command)
+            while (request := self._inbox.get(timeout=timeout)) is not None:
+                self._playback.obey(request)
                 timeout = 0
         except Empty:
             return True
@@ -90,14 +90,14 @@ class Server:
             send(self._pipe, messages.Played(status, delay))
 
 
-def _listen(inbox: "SimpleQueue[Command | None]") -> None:
+def _listen(inbox: "SimpleQueue[Request | None]") -> None:
     song = Song()
     try:
         for message in messages.receive(sys.stdin.buffer):
             if isinstance(message, messages.SendSong):
                 song = message.change.apply(song)
                 message = messages.SetSong(song, message.tune)
-            inbox.put(cast(Command, message))
+            inbox.put(cast(Request, message))
     finally:
         inbox.put(None)
         time.sleep(_GRACE_SECONDS)
@@ -105,7 +105,7 @@ def _listen(inbox: "SimpleQueue[Command | None]") -> None:
 
 
 def _serve(device: str, pipe: IO[bytes]) -> None:
-    inbox: SimpleQueue[Command | None] = SimpleQueue()
+    inbox: SimpleQueue[Request | None] = SimpleQueue()
     Thread(target=_listen, args=[inbox], daemon=True).start()
     output: Output
     try:

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Self
 
 from tracker.audio import messages
-from tracker.audio.messages import Command, Device, Status
+from tracker.audio.messages import Device, Request, Status
 from tracker.audio.process import AudioProcess, spawn
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.mixer import Source
@@ -22,10 +22,10 @@ _DEATH_WINDOW = 20
 
 
 class State(Enum):
-    STARTING = auto()  # commands wait their turn
+    STARTING = auto()  # requests wait their turn
     READY = auto()
     SILENT = auto()  # no PortAudio or no device: playback keeps time without sound
-    FAILED = auto()  # the process keeps dying; commands are ignored
+    FAILED = auto()  # the process keeps dying; requests are ignored
     CLOSED = auto()  # or not started yet
 
 
@@ -60,7 +60,7 @@ class AudioClient:
             if self._process:
                 return
             try:
-                self._process = AudioProcess(self._device, self._receive, self._mourn)
+                self._process = AudioProcess(self._device, self._receive, self._on_exit)
             except OSError as error:
                 self._report(State.FAILED, f"cannot start the audio process: {error}")
                 return
@@ -87,8 +87,8 @@ class AudioClient:
         """The frame that is leaving the loudspeaker now."""
         with self._lock:
             now = monotonic()
-            while self._coming and self._coming[0][0] <= now:
-                self._status = self._coming.popleft()[1]
+            while self._buffered and self._buffered[0][0] <= now:
+                self._status = self._buffered.popleft()[1]
             return self._status
 
     @property
@@ -151,23 +151,23 @@ class AudioClient:
         """Start an effect of the song, unless one of a higher priority is playing."""
         self._send(messages.Fire(effect, transpose))
 
-    def _send(self, command: Command) -> None:
+    def _send(self, request: Request) -> None:
         if process := self._process:
-            process.send(command)
+            process.send(request)
 
-    def _request(self, command: Command, playing: bool) -> None:
+    def _request(self, request: Request, playing: bool) -> None:
         with self._lock:
             if self._process:
                 self._requests += 1
                 self._asked_to_play = playing
-                self._send(command)
+                self._send(request)
 
     def _forget_playback(self) -> None:
         self._status = Status()
-        self._coming: deque[tuple[float, Status]] = deque(maxlen=256)
+        self._buffered: deque[tuple[float, Status]] = deque(maxlen=256)
         self._requests = 0
         self._asked_to_play = False
-        self._last_words = ""
+        self._crash_reason = ""
 
     def _report(self, state: State, problem: str | None) -> None:
         if problem and problem != self.problem:
@@ -180,17 +180,17 @@ class AudioClient:
                 return
             match message:
                 case messages.Played(status, delay):
-                    self._coming.append((monotonic() + delay, status))
+                    self._buffered.append((monotonic() + delay, status))
                 case messages.Opened(problem):
                     self._report(State.SILENT if problem else State.READY, problem)
                 case messages.Crashed(reason):
-                    self._last_words = f" ({reason})"
+                    self._crash_reason = f" ({reason})"
 
-    def _mourn(self) -> None:
+    def _on_exit(self) -> None:
         with self._lock:
             if self.state is State.CLOSED:
                 return
-            death, now = f"the audio process died{self._last_words}", monotonic()
+            death, now = f"the audio process died{self._crash_reason}", monotonic()
             self._process = None
             self._forget_playback()
             self._deaths = [*(when for when in self._deaths if now - when < _DEATH_WINDOW), now]

@@ -32,7 +32,7 @@ class Status(NamedTuple):
     previewing: bool = False  # a previewed note is on the EFFECT channel
     scope: tuple[int, ...] = ()  # 16-bit samples across the frame; empty in silence
     dropouts: int = 0
-    request: int = 0  # how many Play and Stop commands have arrived
+    request: int = 0  # how many Play and Stop requests have arrived
 
 
 class SongChange(NamedTuple):
@@ -95,7 +95,8 @@ class Fire(NamedTuple):
     transpose: int = 0
 
 
-Command = SetSong | Play | MoveLoop | Stop | Mute | Preview | Fire
+Request = SetSong | Play | MoveLoop | Stop | Mute | Preview | Fire
+Command = Request
 
 
 class Opened(NamedTuple):

@@ -1,11 +1,11 @@
-"""What to play on each frame, given the commands so far. No clock, no pipe, no sound card."""
+"""What to play on each frame, given the requests so far. No clock, no pipe, no sound card."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
 from tracker.audio import messages
-from tracker.audio.messages import ChannelStatus, Command, Play, Status
+from tracker.audio.messages import ChannelStatus, Play, Request, Status
 from tracker.audio.seeking import HOLD, LiveSequencer, Seeker
 from tracker.engine.mixer import Source
 from tracker.engine.sequencer import Frame
@@ -28,7 +28,7 @@ Submit = Callable[[Callable[[], Prepared]], Future[Prepared]]
 
 
 class Playback:
-    """Commands and frames take constant time. Flattening and seeking go to `submit`, one job at
+    """Requests and frames take constant time. Flattening and seeking go to `submit`, one job at
     a time, and the music runs on with the old tracks until the job is done.
     """
 
@@ -43,7 +43,7 @@ class Playback:
         self._play: Play | None = None  # what the sequencer is playing
         self._wanted: Play | None = None  # what it will play as soon as the seek is done
         self._lap: LiveSequencer | None = None
-        self._calm_in = 0  # frames
+        self._lap_refresh_in = 0  # frames
         self._effect: int | None = None  # None while the effect channel holds a preview
         self._frames = self._requests = 0
         self._heard: Frame = ()
@@ -59,14 +59,14 @@ class Playback:
         self._collect()
         return self._play is not None or self._sequencer.effect_row is not None
 
-    def obey(self, command: Command) -> None:
-        match command:
+    def obey(self, request: Request) -> None:
+        match request:
             case messages.SetSong(song, tune):
                 self._set_song(song, tune)
             case Play():
                 self._requests += 1
                 if self._song.tunes:
-                    self._wanted, self._outdated = command, True
+                    self._wanted, self._outdated = request, True
             case messages.MoveLoop(rows):
                 if self._wanted and self._wanted.loop:
                     self._wanted, self._outdated = self._wanted._replace(loop=rows), True
@@ -81,16 +81,16 @@ class Playback:
             case messages.Mute(tracks):
                 self._muted = tracks
             case messages.Preview():
-                self._preview(command)
+                self._preview(request)
             case messages.Fire(effect, transpose):
                 self._fire(effect, transpose)
 
     def frame(self) -> Frame:
-        self._outdated |= self._calm_in == 1 and self._lap is not None
-        self._calm_in = max(self._calm_in - 1, 0)
+        self._outdated |= self._lap_refresh_in == 1 and self._lap is not None
+        self._lap_refresh_in = max(self._lap_refresh_in - 1, 0)
         self._collect()
         if self._play:
-            self._steer(self._play)
+            self._end_or_loop(self._play)
         self._sequencer.muted = self._muted
         self._heard = self._sequencer.frame()
         self._frames += self._play is not None
@@ -98,7 +98,7 @@ class Playback:
 
     def status(self) -> Status:
         """The last frame, without what only the sound card knows."""
-        sequencer, coming = self._sequencer, self._wanted or self._play
+        sequencer, current = self._sequencer, self._wanted or self._play
         positions: tuple[int | None, ...] = (None, None)
         if self._play and self._play.one_row:
             positions = (self._play.row,) * 2
@@ -111,7 +111,7 @@ class Playback:
             for it in sequencer.channels
         ]
         return Status(
-            playing=coming is not None and not coming.one_row,
+            playing=current is not None and not current.one_row,
             row=next((positions[it] for it in longest_first if positions[it] is not None), None),
             positions=positions,
             frames=0 if self._wanted else self._frames,
@@ -125,12 +125,12 @@ class Playback:
 
     def _set_song(self, song: Song, tune: int) -> None:
         tune = min(tune, len(song.tunes) - 1)
-        coming = self._wanted or self._play
-        if tune != self._tune and coming:
-            self._wanted = None if coming.one_row else Play()
+        current = self._wanted or self._play
+        if tune != self._tune and current:
+            self._wanted = None if current.one_row else Play()
             self._stop_music()
         self._song, self._tune, self._outdated = song, tune, True
-        self._calm_in = CALM_FRAMES
+        self._lap_refresh_in = CALM_FRAMES
         self._sequencer.follow(song, tune if self._play else None)
 
     def _preview(self, preview: messages.Preview) -> None:
@@ -146,7 +146,7 @@ class Playback:
             self._effect = number
             self._sequencer.fire(effects[number], transpose)
 
-    def _steer(self, play: Play) -> None:
+    def _end_or_loop(self, play: Play) -> None:
         """Stop or jump back if the last frame was the last one asked for."""
         next_row = self._sequencer.next_row
         if play.frames is not None:
@@ -184,7 +184,7 @@ class Playback:
     def _preparation(self, play: Play) -> Callable[[], Prepared]:
         seeker, song, tune = self._seeker, self._song, self._tune
         row = play.row if self._wanted else 0
-        loop = None if self._lap and self._calm_in and not self._wanted else play.loop
+        loop = None if self._lap and self._lap_refresh_in and not self._wanted else play.loop
 
         def prepare() -> Prepared:
             lap = seeker.at(song, tune, loop.start) if loop else None

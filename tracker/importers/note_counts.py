@@ -3,42 +3,45 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from tracker.errors import option
 from tracker.engine.machine import FRAME_HZ
-from tracker.importers.arrange.placing import Placed
+from tracker.importers.arrange.lines import numbers
+from tracker.importers.arrange.placing import Track
 from tracker.importers.arrange.roles import Roles
 from tracker.importers.options import ImportOptions
 from tracker.importers.report import Kept, Share, plain_text
-from tracker.importers.score import Score
+from tracker.importers.score import Note, Score
 from tracker.importers.timing.grid import AUDIBLE_ERROR, Grid
 
 OUT_OF_RANGE = "by octaves, into the TVC's range"
 OFF_TIME = "in time by more than 50 ms"
 REPEAT = "after the loop point, where the music repeats"
-NO_ROW = "too close to another note for this grid (try --grid)"
+NO_ROW = "too close to another note for this grid"
 IN_CHORD = "in chords, which keep one note or become an arpeggio"
 NO_ROOM_FOR_DRUM = "drums with no free row"
 NO_ROOM = "of other voices, with no gap to fill"
 NO_FILL = "drums and other voices, since filling is off"
 
 
-def kept_notes(tracks: Sequence[list[Placed]]) -> tuple[Kept, ...]:
+def kept_notes(tracks: Sequence[Track]) -> tuple[Kept, ...]:
     return tuple(
         Kept(
             number,
             note.row,
             None if note.sound.is_drum else note.pitch,
-            note.stroke.part,
-            note.stroke.note.start,
+            note.part,
+            note.source.start,
             note.filler,
+            note.source.number,
         )
         for number, track in enumerate(tracks)
         for note in track
     )
 
 
-def shares(score: Score, track: list[Placed]) -> tuple[Share, ...]:
+def shares(score: Score, track: Track) -> tuple[Share, ...]:
     names = {part.number: plain_text(part.name) for part in score.parts}
-    counts = Counter(note.stroke.part for note in track if not note.filler)
+    counts = Counter(note.part for note in track if not note.filler)
     return tuple(Share(part, names[part], notes) for part, notes in counts.most_common())
 
 
@@ -47,27 +50,34 @@ def count_off_time(kept: Sequence[Kept], grid: Grid, frames: Sequence[int]) -> i
     return sum(abs(error) > AUDIBLE_ERROR for error in errors)
 
 
-def dropped_notes(
-    score: Score,
-    roles: Roles,
-    tracks: Sequence[list[Placed]],
-    end: float,
-    options: ImportOptions,
-) -> Counter[str]:
-    placed = [note.stroke for track in tracks for note in track]
-    kept = {id(stroke.note) for stroke in placed}
-    chosen = {id(stroke.note) for stroke in (*roles.lead, *roles.bass)}
-    in_chords = {id(n) for stroke in (*placed, *roles.lead, *roles.bass) for n in stroke.others}
-    reasons: Counter[str] = Counter()
-    for note in (note for part in score.parts for note in part.notes if id(note) not in kept):
+def drop_reasons(
+    score: Score, roles: Roles, tracks: Sequence[Track], end: float, options: ImportOptions
+) -> dict[int, str]:
+    """Why each note that is on no track was dropped, by its number."""
+    placed = [note for track in tracks for note in track]
+    kept = {note.source.number for note in placed}
+    chosen = (*roles.lead, *roles.bass)
+    crowded = numbers(chosen)
+    in_chords = {n.number for notes in (placed, chosen) for each in notes for n in each.chord}
+    no_row = f"{NO_ROW} (try {option('grid')})"
+
+    def reason(note: Note) -> str:
         if note.start >= end:
-            reasons[REPEAT] += 1
-        elif id(note) in chosen:
-            reasons[NO_ROW] += 1
-        elif id(note) in in_chords:
-            reasons[IN_CHORD] += 1
-        elif options.fill:
-            reasons[NO_ROOM_FOR_DRUM if note.drum else NO_ROOM] += 1
-        else:
-            reasons[NO_FILL] += 1
-    return reasons
+            return REPEAT
+        if note.number in crowded:
+            return no_row
+        if note.number in in_chords:
+            return IN_CHORD
+        if options.fill:
+            return NO_ROOM_FOR_DRUM if note.drum else NO_ROOM
+        return NO_FILL
+
+    return {n.number: reason(n) for part in score.parts for n in part.notes if n.number not in kept}
+
+
+def dropped_notes(
+    score: Score, roles: Roles, tracks: Sequence[Track], end: float, options: ImportOptions
+) -> Counter[str]:
+    """How many notes were dropped for each reason, with those that the reader left out."""
+    reasons = Counter(drop_reasons(score, roles, tracks, end, options).values())
+    return reasons + Counter(dict(score.left_out))

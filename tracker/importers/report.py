@@ -29,6 +29,7 @@ class Kept(NamedTuple):
     part: int
     source_time: float
     filler: bool
+    note: int = -1  # its number in the score
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracker.importers.arrange.placing import Placed
+from tracker.importers.arrange.placing import Placed, Track
 from tracker.importers.score import Drum
 from tracker.importers.timing.grid import Grid
 from tracker.song.model import Instrument
@@ -16,43 +16,41 @@ _SHORTEST_NOTE = 0.11  # seconds; a shorter one would be all drum, and lose its 
 
 
 class Blend(NamedTuple):
-    bass: list[Placed]  # as it is to be written
-    drums: list[Placed]  # those that are now heard in it
+    bass: Track  # as it is to be written
+    drums: Track  # those that are now heard in it
 
 
-def blend_drums(drums: list[Placed], lead: list[Placed], bass: list[Placed], grid: Grid) -> Blend:
+def blend_drums(drums: Track, lead: Track, bass: Track, grid: Grid) -> Blend:
     """A held note is struck again for a drum. Only the usual bass sound gains the two attacks."""
     sounds = Counter(note.sound for note in bass if not note.filler)
     usual = max(sounds, key=sounds.__getitem__, default=None)
-    hits = [hit for hit in drums if hit.stroke.note.drum in _ATTACKS]
+    hits = [hit for hit in drums if hit.source.drum in _ATTACKS]
     rows = [hit.row for hit in hits]
-    blend = Blend([], [])
+    written: list[Placed] = []
+    blended: list[Placed] = []
     for note in bass:
-        blend.bass.append(note)
+        written.append(note)
         if note.sound == usual and not note.filler and not note.sound.is_drum:
             for hit in hits[bisect_left(rows, note.row) : bisect_left(rows, note.end)]:
-                _strike(blend, note.sound, hit, grid)
+                if pieces := _struck(written[-1], note.sound, hit, grid):
+                    written[-1:] = pieces
+                    blended.append(hit)
     # An attack of the lead covers a drum. It is written all the same, so that bass bars repeat.
-    covered = {note.row for note in lead if note.sound.is_drum or not note.stroke.note.legato}
-    return Blend(blend.bass, [hit for hit in blend.drums if hit.row not in covered])
+    covered = {note.row for note in lead if note.sound.is_drum or not note.source.legato}
+    return Blend(tuple(written), tuple(hit for hit in blended if hit.row not in covered))
 
 
-def _strike(blend: Blend, sound: Instrument, hit: Placed, grid: Grid) -> None:
-    note, drum = blend.bass[-1], hit.stroke.note.drum
+def _struck(note: Placed, sound: Instrument, hit: Placed, grid: Grid) -> Track:
+    """The note up to the drum, if any of it is, and from there; nothing if it is too short."""
+    drum = hit.source.drum
     before, after = (abs(grid.times[row] - grid.times[hit.row]) for row in (note.row, note.end))
     held = before >= _SHORTEST_NOTE and sound.volume.steps[-1] > 0
     if not drum or after < _SHORTEST_NOTE or (before and not held):
-        return
-    blend.bass.pop()
-    if before:
-        blend.bass.append(replace(note, length=hit.row - note.row))
-    blend.bass.append(
-        replace(
-            note,
-            row=hit.row,
-            length=note.end - hit.row,
-            stroke=note.stroke._replace(note=replace(note.stroke.note, legato=False)),
-            sound=replace(sound, name=f"{drum} + {sound.name.lower()}", arpeggio=_ATTACKS[drum]),
-        )
+        return ()
+    struck = note._replace(
+        row=hit.row,
+        length=note.end - hit.row,
+        source=replace(note.source, legato=False),
+        sound=replace(sound, name=f"{drum} + {sound.name.lower()}", arpeggio=_ATTACKS[drum]),
     )
-    blend.drums.append(hit)
+    return (note._replace(length=hit.row - note.row), struck) if before else (struck,)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from tracker.importers.arrange.lines import Line, Stroke
+from tracker.importers.arrange.lines import Line, LineNote
 
 _MOMENTS_A_SECOND = 25
 _THIRD_TO_SIXTH = range(3, 10)  # semitones
@@ -12,42 +12,42 @@ _PHRASE = 3  # notes that must be the same
 
 
 def second_voices(lines: Collection[Line]) -> dict[Line, list[bool]]:
-    """For each stroke, whether it lies a third to a sixth under a single note struck with it."""
+    """For each note, whether it lies a third to a sixth under a single note struck with it."""
     struck: defaultdict[int, set[int]] = defaultdict(set)
     for line in lines:
-        for stroke in line.strokes:
-            if not stroke.others:
-                struck[_moment(stroke)].add(stroke.note.pitch)
+        for each in line.notes:
+            if not each.chord:
+                struck[_moment(each)].add(each.note.pitch)
     return {
         line: [
-            any(above - stroke.note.pitch in _THIRD_TO_SIXTH for above in struck[_moment(stroke)])
-            for stroke in line.strokes
+            any(above - each.note.pitch in _THIRD_TO_SIXTH for above in struck[_moment(each)])
+            for each in line.notes
         ]
         for line in lines
     }
 
 
 def echoes(lines: Collection[Line]) -> dict[Line, list[bool]]:
-    """For each stroke, whether it starts a phrase that another part has just started."""
-    plays: defaultdict[tuple[int, ...], list[tuple[Stroke, Line, int]]] = defaultdict(list)
+    """For each note, whether it starts a phrase that another part has just started."""
+    plays: defaultdict[tuple[int, ...], list[tuple[LineNote, Line, int]]] = defaultdict(list)
     for line in lines:
-        pitches = [stroke.note.pitch for stroke in line.strokes]
-        for index, stroke in enumerate(line.strokes):
-            plays[tuple(pitches[index : index + _PHRASE])].append((stroke, line, index))
-    found = {line: [False] * len(line.strokes) for line in lines}
+        pitches = [each.note.pitch for each in line.notes]
+        for index, each in enumerate(line.notes):
+            plays[tuple(pitches[index : index + _PHRASE])].append((each, line, index))
+    found = {line: [False] * len(line.notes) for line in lines}
     for phrase in plays.values():
         phrase.sort(key=lambda play: play[0].note.start)
-        for before, (stroke, line, index), after in zip(
+        for before, (each, line, index), after in zip(
             phrase, phrase[1:], [*phrase[2:], None], strict=False
         ):
-            found[line][index] = _is_echo(before[0], stroke, after and after[0])
+            found[line][index] = _is_echo(before[0], each, after and after[0])
     return found
 
 
-def _is_echo(before: Stroke, stroke: Stroke, after: Stroke | None) -> bool:
-    note = stroke.note
+def _is_echo(before: LineNote, each: LineNote, after: LineNote | None) -> bool:
+    note = each.note
     lag = note.start - before.note.start
-    if before.part == stroke.part or not _SHORTEST_ECHO < lag < _LONGEST_ECHO:
+    if before.part == each.part or not _SHORTEST_ECHO < lag < _LONGEST_ECHO:
         return False
     if note.loudness != before.note.loudness:
         return note.loudness < before.note.loudness
@@ -57,5 +57,5 @@ def _is_echo(before: Stroke, stroke: Stroke, after: Stroke | None) -> bool:
     return True
 
 
-def _moment(stroke: Stroke) -> int:
-    return round(stroke.note.start * _MOMENTS_A_SECOND)
+def _moment(each: LineNote) -> int:
+    return round(each.note.start * _MOMENTS_A_SECOND)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import groupby
 
-from tracker.importers.arrange.placing import Placed
+from tracker.importers.arrange.placing import Placed, Track
 from tracker.song.model import ArpeggioStep, Instrument, Sequence
 from tracker.song.presets import PRESETS
 
@@ -13,7 +13,7 @@ _RARE = 0.01  # the share of notes below which a sound must be quite distinct to
 _MOST_CANDIDATES = 60
 _COMPARED_FRAMES = 24
 _MOST_CHORDS = 5
-_CHORDAL = 0.6  # the share of a part's strokes that are full chords, if it plays arpeggios
+_CHORDAL = 0.6  # the share of a part's onsets that are full chords, if it plays arpeggios
 _SHORTEST_CHORD = 0.15  # seconds; a shorter arpeggio is not heard as one
 _CHORD_NAMES: dict[tuple[int, ...], str] = {
     (0, 4, 7): "Major",
@@ -21,19 +21,25 @@ _CHORD_NAMES: dict[tuple[int, ...], str] = {
     (0, 3, 6): "Diminished",
     (0, 5, 7): "Sus",
 }
+_HURRIED = 0.2  # seconds; in shorter notes a slow attack never gets loud
 _SLOW_ATTACKS = {"Strings": "Organ", "Flute": "Singing lead"}
 _BASS_PRESETS = {"Pluck": "Short bass", "Short bass": "Short bass", "Slap bass": "Slap bass"}
 
+# The distance between two sounds, where 1 is a plainly other sound.
+_VOLUME_STEPS = 6  # of mean difference between the envelopes, for a distance of 1
+_WRONG_NOTE, _MISSING_NOTE = 4.0, 0.6  # in a chord
+_OTHER_ARPEGGIO, _OTHER_VIBRATO, _OTHER_NAME, _DRUM_FOR_NOTE = 0.3, 0.2, 0.05, 20.0
 
-def choose_instruments(lead: list[Placed], bass: list[Placed], presets: bool) -> None:
-    """Gives each note its final sound. `presets` is whether the reader had only those to offer."""
+
+def choose_instruments(lead: Track, bass: Track, presets: bool) -> tuple[Track, Track]:
+    """Each note with its final sound. `presets` is whether the reader had only those to offer."""
     if presets:
-        _suit_presets(lead, bass)
-    _arpeggiate(lead)
-    _settle([*lead, *bass])
+        lead, bass = _with_quick_attacks(lead), _with_bass_presets(bass)
+    both = _with_common_sounds((*_with_arpeggios(lead), *bass))
+    return both[: len(lead)], both[len(lead) :]
 
 
-def instruments_of(notes: list[Placed]) -> tuple[Instrument, ...]:
+def instruments_of(notes: Track) -> tuple[Instrument, ...]:
     used = dict.fromkeys(note.sound for note in notes) or [PRESETS["Lead"]]
     return tuple(sorted(used, key=lambda sound: sound.is_drum))
 
@@ -48,53 +54,61 @@ def with_unique_names(instruments: tuple[Instrument, ...]) -> tuple[Instrument, 
     return tuple(named)
 
 
-def _suit_presets(lead: list[Placed], bass: list[Placed]) -> None:
-    """Where a reader chose a preset by the source's instrument, allow for how it is played."""
-    for note in bass:
-        if _is_preset(note.sound) and not note.sound.is_drum and not note.filler:
-            note.sound = PRESETS[_BASS_PRESETS.get(note.sound.name, "Bass")]
-    lengths: defaultdict[str, list[float]] = defaultdict(list)
-    slow = [note for note in lead if note.sound.name in _SLOW_ATTACKS and _is_preset(note.sound)]
-    for note in slow:
-        lengths[note.sound.name].append(note.stroke.note.end - note.stroke.note.start)
-    hurried = {name for name, all_ in lengths.items() if sorted(all_)[len(all_) // 2] < 0.2}
-    for note in slow:
-        if note.sound.name in hurried:
-            note.sound = PRESETS[_SLOW_ATTACKS[note.sound.name]]
+def _with_bass_presets(bass: Track) -> Track:
+    return tuple(
+        note._replace(sound=PRESETS[_BASS_PRESETS.get(note.sound.name, "Bass")])
+        if _is_preset(note.sound) and not note.sound.is_drum and not note.filler
+        else note
+        for note in bass
+    )
 
 
-def _arpeggiate(lead: list[Placed]) -> None:
+def _with_quick_attacks(lead: Track) -> Track:
+    lengths: defaultdict[Instrument, list[float]] = defaultdict(list)
+    for note in lead:
+        if note.sound.name in _SLOW_ATTACKS and _is_preset(note.sound):
+            lengths[note.sound].append(note.source.end - note.source.start)
+    quicker = {
+        sound: PRESETS[_SLOW_ATTACKS[sound.name]]
+        for sound, played in lengths.items()
+        if sorted(played)[len(played) // 2] < _HURRIED
+    }
+    return tuple(note._replace(sound=quicker.get(note.sound, note.sound)) for note in lead)
+
+
+def _with_arpeggios(lead: Track) -> Track:
     """Play a part that is mostly chords as arpeggios down from its top note, which is the tune."""
     chords: list[tuple[Placed, tuple[int, ...]]] = []
-    for _, run in groupby(lead, key=lambda note: note.stroke.part):
+    for _, run in groupby(lead, key=lambda note: note.part):
         shapes = [(note, _shape(note)) for note in run if not note.sound.is_drum]
         full = [(note, shape) for note, shape in shapes if len(shape) == 3]
         if len(full) >= _CHORDAL * len(shapes):
             chords += [
                 (note, shape)
                 for note, shape in full
-                if note.stroke.note.end - note.stroke.note.start >= _SHORTEST_CHORD
+                if note.source.end - note.source.start >= _SHORTEST_CHORD
             ]
     sounds = {
         shape: Instrument(_chord_name(shape), PRESETS["Major"].volume, Sequence(shape, 0))
         for shape, _ in Counter(shape for _, shape in chords).most_common(_MOST_CHORDS)
     }
-    for note, shape in chords:
-        note.sound = sounds.get(shape, note.sound)
+    by_row = {note.row: sounds[shape] for note, shape in chords if shape in sounds}
+    return tuple(note._replace(sound=by_row.get(note.row, note.sound)) for note in lead)
 
 
-def _settle(notes: list[Placed]) -> None:
+def _with_common_sounds(notes: Track) -> Track:
     """Give the notes of rare sounds a common one that is like it."""
-    uses = Counter(note.sound for note in notes if not note.stroke.note.drum)
+    uses = Counter(note.sound for note in notes if not note.source.drum)
     stand_ins = _merge(uses)
     kits: defaultdict[str, Counter[Instrument]] = defaultdict(Counter)
     for note in notes:
-        if drum := note.stroke.note.drum:
+        if drum := note.source.drum:
             kits[drum][note.sound if note.sound.is_drum else PRESETS[drum]] += 1
     kit = {drum: sounds.most_common(1)[0][0] for drum, sounds in kits.items()}
-    for note in notes:
-        drum = note.stroke.note.drum
-        note.sound = kit[drum] if drum else stand_ins[note.sound]
+    return tuple(
+        note._replace(sound=kit[note.source.drum] if note.source.drum else stand_ins[note.sound])
+        for note in notes
+    )
 
 
 def _merge(uses: Counter[Instrument]) -> dict[Instrument, Instrument]:
@@ -123,18 +137,18 @@ def _merge(uses: Counter[Instrument]) -> dict[Instrument, Instrument]:
 
 
 def _distance(sound: Instrument, stand_in: Instrument) -> float:
-    """How wrong it would be to play `stand_in` for `sound`; about 1 for a plainly other sound."""
+    """How wrong it would be to play `stand_in` for `sound`."""
     levels = zip(_levels(sound), _levels(stand_in), strict=True)
-    envelope = sum(abs(one - other) for one, other in levels) / _COMPARED_FRAMES / 6
+    envelope = sum(abs(one - other) for one, other in levels) / _COMPARED_FRAMES / _VOLUME_STEPS
     wanted, played = _chord_tones(sound), _chord_tones(stand_in)
     return (
         envelope
-        + 4.0 * len(played - wanted)  # a wrong note is far worse than a missing one
-        + 0.6 * len(wanted - played)
-        + 0.3 * (sound.arpeggio != stand_in.arpeggio)
-        + 0.2 * (bool(sound.pitch.steps) != bool(stand_in.pitch.steps))
-        + 0.05 * (sound.name.split()[:1] != stand_in.name.split()[:1])
-        + 20.0 * (sound.is_drum != stand_in.is_drum)
+        + _WRONG_NOTE * len(played - wanted)
+        + _MISSING_NOTE * len(wanted - played)
+        + _OTHER_ARPEGGIO * (sound.arpeggio != stand_in.arpeggio)
+        + _OTHER_VIBRATO * (bool(sound.pitch.steps) != bool(stand_in.pitch.steps))
+        + _OTHER_NAME * (sound.name.split()[:1] != stand_in.name.split()[:1])
+        + _DRUM_FOR_NOTE * (sound.is_drum != stand_in.is_drum)
     )
 
 
@@ -150,7 +164,7 @@ def _chord_tones(sound: Instrument) -> set[int]:
 
 def _shape(note: Placed) -> tuple[int, ...]:
     """The top note and the next two pitch classes below it, in close position."""
-    drops = dict.fromkeys((note.stroke.note.pitch - n.pitch) % 12 for n in note.stroke.others)
+    drops = dict.fromkeys((note.source.pitch - n.pitch) % 12 for n in note.chord)
     return (0, *(-drop for drop in sorted([drop for drop in drops if drop][:2])))
 
 

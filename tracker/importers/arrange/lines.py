@@ -1,5 +1,6 @@
 """A part, which may hold chords, as single lines of notes that one voice could play."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from tracker.importers.score import Note, Part
 
 _TOGETHER = 0.04  # seconds within which overlapping notes are one chord
 _TWO_HANDS = 12  # semitones between the top and bottom lines of a part that has both
+_FEWEST_LOW_NOTES = 0.1  # the share of the lower line that is its own, if it is a left hand
+_STEP = 2  # semitones; a note this near to a held one is the same voice, played legato
 
 
 class Side(StrEnum):
@@ -15,45 +18,43 @@ class Side(StrEnum):
     BOTTOM = "bottom"
 
 
-class Stroke(NamedTuple):
-    """A note of a line, with the others that were struck with it."""
-
+class LineNote(NamedTuple):
     note: Note
     part: int
-    others: tuple[Note, ...] = ()
+    chord: tuple[Note, ...] = ()  # the other notes that were struck with it
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
     part: Part
     side: Side
-    strokes: tuple[Stroke, ...]
+    notes: tuple[LineNote, ...]
 
 
 def every_onset(part: Part, side: Side) -> Line:
     """One note for each onset of the part: the highest or lowest where there is a chord."""
     pitched = [note for note in part.notes if not note.drum]
-    strokes = []
-    for chord in _chords(pitched or list(part.notes)):
-        chord.sort(key=lambda note: note.pitch, reverse=side is Side.TOP and bool(pitched))
-        strokes.append(Stroke(chord[0], part.number, tuple(chord[1:])))
-    return Line(part, side, tuple(strokes))
+    notes = []
+    for chord in chords(pitched or part.notes):
+        outer, *rest = sorted(chord, key=_pitch, reverse=side is Side.TOP and bool(pitched))
+        notes.append(LineNote(outer, part.number, tuple(rest)))
+    return Line(part, side, tuple(notes))
 
 
 def outer_voice(part: Part, side: Side) -> Line:
     """The part's highest or lowest voice, without the inner notes that sound against it."""
     sign = 1 if side is Side.TOP else -1
-    strokes: list[Stroke] = []
-    for stroke in every_onset(part, side).strokes:
-        note = stroke.note
-        if strokes and not note.drum:
-            held = strokes[-1].note
-            inside = sign * (held.pitch - note.pitch)
-            overlap = _let_go(held) - note.start
-            if inside > 2 and overlap > max(0.5 * (_let_go(note) - note.start), 2 * _TOGETHER):
+    voice: list[LineNote] = []
+    for each in every_onset(part, side).notes:
+        note = each.note
+        if voice and not note.drum:
+            held = voice[-1].note
+            inside = sign * (held.pitch - note.pitch) > _STEP
+            overlap = let_go(held) - note.start
+            if inside and overlap > max((let_go(note) - note.start) / 2, 2 * _TOGETHER):
                 continue
-        strokes.append(stroke)
-    return Line(part, side, tuple(strokes))
+        voice.append(each)
+    return Line(part, side, tuple(voice))
 
 
 def hands(part: Part) -> tuple[Line, ...]:
@@ -62,39 +63,49 @@ def hands(part: Part) -> tuple[Line, ...]:
     The two may share notes that sound alone, unless they lie as far apart as a pianist's hands.
     """
     top, bottom = outer_voice(part, Side.TOP), outer_voice(part, Side.BOTTOM)
-    shared = {id(s.note) for s in top.strokes} & {id(s.note) for s in bottom.strokes}
+    shared = numbers(top.notes) & numbers(bottom.notes)
     highs, lows = (
-        sorted(stroke.note.pitch for stroke in line.strokes if id(stroke.note) not in shared)
+        sorted(each.note.pitch for each in line.notes if each.note.number not in shared)
         for line in (top, bottom)
     )
     if not highs or not lows:
         return (top,)
     high, low = highs[len(highs) // 2], lows[len(lows) // 2]
-    if high - low <= _TWO_HANDS or len(lows) < 0.1 * len(bottom.strokes):
+    if high - low <= _TWO_HANDS or len(lows) < _FEWEST_LOW_NOTES * len(bottom.notes):
         return top, bottom
     split = (high + low) / 2
-    upper = (s for s in top.strokes if id(s.note) not in shared or s.note.pitch >= split)
-    lower = (s for s in bottom.strokes if id(s.note) not in shared or s.note.pitch < split)
-    return replace(top, strokes=tuple(upper)), replace(bottom, strokes=tuple(lower))
+    upper = (n for n in top.notes if n.note.number not in shared or n.note.pitch >= split)
+    lower = (n for n in bottom.notes if n.note.number not in shared or n.note.pitch < split)
+    return replace(top, notes=tuple(upper)), replace(bottom, notes=tuple(lower))
 
 
 def without(line: Line, other: Line) -> Line:
-    taken = {id(stroke.note) for stroke in other.strokes}
-    return replace(line, strokes=tuple(s for s in line.strokes if id(s.note) not in taken))
+    taken = numbers(other.notes)
+    return replace(line, notes=tuple(n for n in line.notes if n.note.number not in taken))
 
 
-def _chords(notes: list[Note]) -> list[list[Note]]:
-    chords: list[list[Note]] = []
+def numbers(notes: Iterable[LineNote]) -> set[int]:
+    return {each.note.number for each in notes}
+
+
+def chords(notes: Sequence[Note]) -> list[list[Note]]:
+    """Notes in order of time, grouped by onset."""
+    groups: list[list[Note]] = []
     for note in notes:
-        if chords:
-            first = chords[-1][0]
+        if groups:
+            first = groups[-1][0]
             after = note.start - first.start
             if not after or (after <= _TOGETHER and first.end - note.start > after / 2):
-                chords[-1].append(note)
+                groups[-1].append(note)
                 continue
-        chords.append([note])
-    return chords
+        groups.append([note])
+    return groups
 
 
-def _let_go(note: Note) -> float:
+def let_go(note: Note) -> float:
+    """When the key came up, which under a pedal is before the sound ends."""
     return note.end if note.release is None else note.release
+
+
+def _pitch(note: Note) -> int:
+    return note.pitch

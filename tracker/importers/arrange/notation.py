@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.importers.arrange.placing import Placed
+from tracker.importers.arrange.placing import Placed, Track
 from tracker.importers.timing.grid import Grid
 from tracker.importers.timing.loops import Span
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
@@ -13,30 +13,30 @@ from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instru
 
 _MIDDLE_C, _BASS_BELOW = 60, 48
 _OFF = Row(NOTE_OFF)
-_OFTEN, _FEWEST_TOO_LOW = 0.15, 12
+_OFTEN, _FEWEST_TOO_LOW = 0.15, 12  # a share of a part's notes, and a count
 
 
-def transpose_into_range(track: list[Placed], semitones: int, whole_parts: bool) -> int:
-    """Returns how many notes had to move by octaves as well.
+def transposed(track: Track, semitones: int, whole_parts: bool) -> tuple[Track, int]:
+    """The track within the TVC's range, and how many notes had to move by octaves for that.
 
     With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
     """
-    pitched = [note for note in track if not note.stroke.note.drum]
+    pitched = [note for note in track if not note.source.drum]
     raised = _low_players(pitched, semitones) if whole_parts else set()
+    notes = []
     moved = 0
-    for note in pitched:
-        wanted = note.pitch + semitones
-        note.pitch = wanted + 12 * (_player(note) in raised)
-        if note.pitch < LOWEST_NOTE:
-            note.pitch = LOWEST_NOTE + (note.pitch - LOWEST_NOTE) % 12
-        elif note.pitch > HIGHEST_NOTE:
-            note.pitch = HIGHEST_NOTE - (HIGHEST_NOTE - note.pitch) % 12
-        moved += note.pitch != wanted
-    return moved
+    for note in track:
+        if note.source.drum:
+            notes.append(note)
+        else:
+            pitch = _in_range(note.pitch + semitones + 12 * (_player(note) in raised))
+            moved += pitch != note.pitch + semitones
+            notes.append(note._replace(pitch=pitch))
+    return tuple(notes), moved
 
 
 def write_rows(
-    track: list[Placed], instruments: Sequence[Instrument], grid: Grid, span: Span
+    track: Track, instruments: Sequence[Instrument], grid: Grid, span: Span
 ) -> list[Row]:
     numbers = {sound: number for number, sound in enumerate(instruments)}
     rows = [EMPTY_ROW] * span.rows
@@ -67,13 +67,21 @@ def write_rows(
     return rows
 
 
-def write_speeds(rows: list[Row], speeds: Mapping[int, float], loop: int | None) -> None:
+def with_speeds(rows: Sequence[Row], speeds: Mapping[int, float], loop: int | None) -> list[Row]:
     """Speed commands for the changes, and one that restores the speed at the loop point."""
     changes = {row: speed for row, speed in speeds.items() if row}
     if loop is not None and changes and max(changes) > loop:
         changes[loop] = speeds[max(row for row in speeds if row <= loop)]
-    for row, speed in changes.items():
-        rows[row] = rows[row]._replace(command=Command(CommandKind.SPEED, speed))
+    return [
+        row._replace(command=Command(CommandKind.SPEED, changes[at])) if at in changes else row
+        for at, row in enumerate(rows)
+    ]
+
+
+def _in_range(pitch: int) -> int:
+    if pitch < LOWEST_NOTE:
+        return LOWEST_NOTE + (pitch - LOWEST_NOTE) % 12
+    return HIGHEST_NOTE - (HIGHEST_NOTE - pitch) % 12 if pitch > HIGHEST_NOTE else pitch
 
 
 def _low_players(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
@@ -100,14 +108,14 @@ def _low_players(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
 
 
 def _player(note: Placed) -> tuple[int, int]:
-    return note.stroke.part, note.stroke.note.timbre
+    return note.part, note.source.timbre
 
 
 def _continues(last: Placed, note: Placed) -> bool:
     return (
-        note.stroke.note.legato
+        note.source.legato
         and last.end == note.row
-        and (last.stroke.part, last.sound) == (note.stroke.part, note.sound)
+        and (last.part, last.sound) == (note.part, note.sound)
         and not note.sound.is_drum
     )
 

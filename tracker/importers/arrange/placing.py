@@ -3,28 +3,35 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
+from typing import NamedTuple
 
-from tracker.importers.arrange.lines import Stroke
+from tracker.importers.arrange.lines import LineNote
+from tracker.importers.score import Note
 from tracker.importers.timing.grid import Grid
+from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Instrument
 
 _SHORTEST_REST = 0.07  # seconds; a shorter gap is only articulation
+_NEARLY_FULL = 0.8  # of the time to the next note; such a note may close a gap three times as long
+_ROUND_UP = 0.55  # a length of just under half a row more gets the row
 _FURTHEST_PUSH = 0.1  # seconds that a note may be delayed to find a row of its own
 _SAME_LOUDNESS = 0.2
 _VOLUMES = ((0.7, 15), (0.5, 12), (0.3, 10), (0.0, 8))  # by loudness against the part's usual
 
 
-@dataclass(slots=True)
-class Placed:
+class Placed(NamedTuple):
+    """A note of the source on the rows of a track."""
+
     row: int
     length: int  # rows until it is released
-    stroke: Stroke
+    source: Note
+    part: int
+    chord: tuple[Note, ...]  # the other notes that were struck with it
     pitch: int
     sound: Instrument
-    volume: int = 15
+    volume: int = MAX_VOLUME
     filler: bool = False
 
     @property
@@ -32,56 +39,62 @@ class Placed:
         return self.row + self.length
 
 
-def place(strokes: Sequence[Stroke], grid: Grid, rows: int) -> list[Placed]:
+Track = tuple[Placed, ...]  # by row
+
+
+def place(line: Sequence[LineNote], grid: Grid, rows: int) -> Track:
     """At most one note a row, none overlapping, all within `rows` rows."""
-    placed = _onsets(strokes, grid, rows)
-    _set_lengths(placed, grid, rows)
-    _set_volumes(placed, grid)
-    return placed
+    onsets = _onsets(line, grid, rows)
+    return tuple(
+        Placed(row, length, note, part, chord, note.pitch, note.sound, volume)
+        for (row, (note, part, chord)), length, volume in zip(
+            onsets, _lengths(onsets, grid, rows), _volumes(onsets, grid), strict=True
+        )
+    )
 
 
-def _onsets(strokes: Sequence[Stroke], grid: Grid, rows: int) -> list[Placed]:
-    wanted = grid.rows([stroke.note.start for stroke in strokes]).tolist()
-    attacked = {row for row, stroke in zip(wanted, strokes, strict=True) if not stroke.note.legato}
-    taken: dict[int, Stroke] = {}
-    for row, group in groupby(zip(wanted, strokes, strict=True), key=lambda pair: pair[0]):
+def _onsets(line: Sequence[LineNote], grid: Grid, rows: int) -> list[tuple[int, LineNote]]:
+    wanted = list(zip(grid.rows([each.note.start for each in line]).tolist(), line, strict=True))
+    attacked = {row for row, each in wanted if not each.note.legato}
+    taken: dict[int, LineNote] = {}
+    for row, group in groupby(wanted, key=lambda pair: pair[0]):
         if row >= rows:
             break
-        rivals = [stroke for _, stroke in group]
+        rivals = [each for _, each in group]
         if len(rivals) > 1:
-            rivals = [stroke for stroke in rivals if not stroke.note.legato] or rivals[-1:]
+            rivals = [each for each in rivals if not each.note.legato] or rivals[-1:]
         # The row goes to the longest, so that a grace note yields to the note that it leads to.
-        best = max(range(len(rivals)), key=lambda n: round(_seconds(rivals[n]), 2))
+        best = max(range(len(rivals)), key=lambda n: round(_seconds(rivals[n].note), 2))
         taken[row] = rivals[best]
-        for index, spare in ((best - 1, row - 1), (best + 1, row + 1)):
-            free = 0 <= index < len(rivals) and 0 <= spare < rows and spare not in attacked
-            if free and abs(grid.times[spare] - rivals[index].note.start) <= _FURTHEST_PUSH:
-                taken.setdefault(spare, rivals[index])
-    return [
-        Placed(row, 1, stroke, stroke.note.pitch, stroke.note.sound)
-        for row, stroke in sorted(taken.items())
-    ]
+        for index, beside in ((best - 1, row - 1), (best + 1, row + 1)):
+            free = 0 <= index < len(rivals) and 0 <= beside < rows and beside not in attacked
+            if free and abs(grid.times[beside] - rivals[index].note.start) <= _FURTHEST_PUSH:
+                taken.setdefault(beside, rivals[index])
+    return sorted(taken.items())
 
 
-def _seconds(stroke: Stroke) -> float:
-    return stroke.note.end - stroke.note.start
+def _seconds(note: Note) -> float:
+    return note.end - note.start
 
 
-def _set_lengths(placed: list[Placed], grid: Grid, rows: int) -> None:
-    starts = grid.places([note.stroke.note.start for note in placed])
-    lengths = (grid.places([note.stroke.note.end for note in placed]) - starts).tolist()
+def _lengths(onsets: Sequence[tuple[int, LineNote]], grid: Grid, rows: int) -> list[int]:
+    """Notes of a part with the same room and nearly the same length get one length."""
+    starts = grid.places([each.note.start for _, each in onsets])
+    played = (grid.places([each.note.end for _, each in onsets]) - starts).tolist()
     alike: defaultdict[tuple[int, int], list[tuple[float, int]]] = defaultdict(list)
-    for index, note in enumerate(placed):
-        room = (placed[index + 1].row if index + 1 < len(placed) else rows) - note.row
-        alike[note.stroke.part, room].append((min(lengths[index], room), index))
+    for index, (row, each) in enumerate(onsets):
+        room = (onsets[index + 1][0] if index + 1 < len(onsets) else rows) - row
+        alike[each.part, room].append((min(played[index], room), index))
+    lengths = [1] * len(onsets)
     for (_, room), members in alike.items():
-        for cluster in _clusters(sorted(members), max(0.5, room / 8)):
+        for cluster in _clusters(sorted(members), max(1 / 2, room / 8)):
             length = median(length for length, _ in cluster)
-            row = placed[cluster[0][1]].row
+            row = onsets[cluster[0][1]][0]
             rest = (room - length) * float(grid.times[row + 1] - grid.times[row])
-            joined = rest < _SHORTEST_REST or (length >= 0.8 * room and rest < 3 * _SHORTEST_REST)
+            joined = rest < _SHORTEST_REST * (3 if length >= _NEARLY_FULL * room else 1)
             for _, index in cluster:
-                placed[index].length = room if joined else max(1, int(length + 0.55))
+                lengths[index] = room if joined else max(1, int(length + _ROUND_UP))
+    return lengths
 
 
 def _clusters(members: list[tuple[float, int]], width: float) -> list[list[tuple[float, int]]]:
@@ -104,20 +117,26 @@ def _clusters(members: list[tuple[float, int]], width: float) -> list[list[tuple
     return done
 
 
-def _set_volumes(placed: list[Placed], grid: Grid) -> None:
+def _volumes(onsets: Sequence[tuple[int, LineNote]], grid: Grid) -> list[int]:
     """Keep real dynamics, but not the small differences of touch that would spoil repeats."""
     by_part: defaultdict[int, list[float]] = defaultdict(list)
-    for note in placed:
-        by_part[note.stroke.part].append(note.stroke.note.loudness)
+    for _, each in onsets:
+        by_part[each.part].append(each.note.loudness)
     usual = {part: sorted(all_)[len(all_) * 3 // 4] or 1 for part, all_ in by_part.items()}
     first_heard: dict[object, list[float]] = {}
-    for bar, group in groupby(placed, key=lambda note: bisect_right(grid.bar_rows, note.row) - 1):
-        notes = list(group)
-        levels = [note.stroke.note.loudness / usual[note.stroke.part] for note in notes]
-        figure = tuple((n.row - grid.bar_rows[bar], n.pitch - notes[0].pitch) for n in notes)
+    volumes = []
+    for bar, group in groupby(onsets, key=lambda onset: bisect_right(grid.bar_rows, onset[0]) - 1):
+        rows, notes = zip(*group, strict=True)
+        levels = [each.note.loudness / usual[each.part] for each in notes]
+        figure = tuple(
+            (row - grid.bar_rows[bar], each.note.pitch - notes[0].note.pitch)
+            for row, each in zip(rows, notes, strict=True)
+        )
         model = first_heard.setdefault(figure, levels)
         if abs(sum(model) - sum(levels)) <= _SAME_LOUDNESS * len(levels):
             levels = model
-        for note, level in zip(notes, levels, strict=True):
-            if not note.stroke.note.drum:
-                note.volume = next(volume for least, volume in _VOLUMES if level >= least)
+        volumes += [
+            next(volume for least, volume in _VOLUMES if each.note.drum or level >= least)
+            for each, level in zip(notes, levels, strict=True)
+        ]
+    return volumes

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tracker.errors import option
 from tracker.engine.machine import FRAME_HZ
+from tracker.errors import option
 from tracker.importers.arrange.lines import numbers
 from tracker.importers.arrange.placing import Track
 from tracker.importers.arrange.roles import Roles

@@ -79,9 +79,7 @@ def bar_features(line: Line, bar_times: Floats) -> BarFeatures:
     gaps = np.maximum(np.diff(starts, append=ends[-1]), _INSTANT)
     used = np.zeros((bars + 2, 12), bool)
     used[bar + 1, pitches % 12] = True
-    chord_sizes = [
-        len({(n.pitch - s.note.pitch) % 12 for n in s.chord} - {0}) for s in line.notes
-    ]
+    chord_sizes = [len({(n.pitch - s.note.pitch) % 12 for n in s.chord} - {0}) for s in line.notes]
     return BarFeatures(
         bar_of_note=bar,
         onsets=onsets,

@@ -16,6 +16,7 @@ _SHORTEST_NOTE = 0.11  # seconds; a shorter one would be all drum, and lose its 
 
 
 class Blend(NamedTuple):
+    played: Track  # the bass as it came
     bass: Track  # as it is to be written
     drums: Track  # those that are now heard in it
 
@@ -37,7 +38,7 @@ def blend_drums(drums: Track, lead: Track, bass: Track, grid: Grid) -> Blend:
                     blended.append(hit)
     # An attack of the lead covers a drum. It is written all the same, so that bass bars repeat.
     covered = {note.row for note in lead if note.sound.is_drum or not note.source.legato}
-    return Blend(tuple(written), tuple(hit for hit in blended if hit.row not in covered))
+    return Blend(bass, tuple(written), tuple(hit for hit in blended if hit.row not in covered))
 
 
 def _struck(note: Placed, sound: Instrument, hit: Placed, grid: Grid) -> Track:

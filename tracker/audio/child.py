@@ -15,6 +15,7 @@ from typing import IO, cast
 
 from tracker.audio import messages
 from tracker.audio.messages import Request, send
+from tracker.audio.monitor import Monitor
 from tracker.audio.output import Output, Silence, SoundCard, devices
 from tracker.audio.playback import Playback
 from tracker.audio.seeking import Seeker
@@ -38,6 +39,7 @@ class Server:
         self._not_rendering.set()
         self._playback = Playback(ThreadPoolExecutor(1).submit, Seeker(self._not_rendering.wait))
         self._renderer = Renderer(output.rate)
+        self._monitor = Monitor(output.rate)
         self._quiet_frames = _AWAKE_FRAMES
         self._dropouts = 0
         self._reported = messages.Status()
@@ -64,7 +66,10 @@ class Server:
                 timeout = None
         try:
             while (request := self._inbox.get(timeout=timeout)) is not None:
-                self._playback.obey(request)
+                if isinstance(request, messages.SetSourceNotes):
+                    self._monitor.load(request.packed)
+                else:
+                    self._playback.obey(request)
                 timeout = 0
         except Empty:
             return True
@@ -72,12 +77,14 @@ class Server:
 
     def _play_frame(self) -> None:
         self._not_rendering.clear()
-        samples = self._renderer.render([self._playback.frame()])
+        playback = self._playback
+        samples = self._renderer.render([playback.frame()])
+        samples = self._monitor.add_to(samples, playback.source_seconds, playback.click)
         self._not_rendering.set()
         self._dropouts += self._output.write(samples)
         self._quiet_frames += 1
-        status = self._playback.status()
-        if status.sources:
+        status = playback.status()
+        if status.sources or playback.source_seconds:
             step = len(samples) // _SCOPE_SAMPLES
             status = status._replace(scope=tuple(samples[::step][:_SCOPE_SAMPLES].tolist()))
         # A write returns with the buffer full, and this frame at its far end.

@@ -33,7 +33,7 @@ class AudioClient:
     """Every method returns at once. Poll `status` to draw, and `take_notices` for bad news.
 
     `device` is a number or part of a name from `list_devices`. With `restart`, a process that dies
-    is replaced by a stopped one that has the same song and mutes.
+    is replaced by a stopped one that has the same song and settings.
     """
 
     def __init__(self, device: str | None = None, restart: bool = True) -> None:
@@ -43,7 +43,7 @@ class AudioClient:
         self._lock = RLock()
         self._process: AudioProcess | None = None
         self._song: messages.SetSong | None = None
-        self._mute = messages.Mute(frozenset())
+        self._settings: dict[type, messages.Setting] = {}
         self._notices: list[str] = []
         self._deaths: list[float] = []
         self._forget_playback()
@@ -65,7 +65,8 @@ class AudioClient:
                 self._report(State.FAILED, f"cannot start the audio process: {error}")
                 return
             self.state = State.STARTING
-            self._send(self._mute)
+            for setting in self._settings.values():
+                self._send(setting)
             if self._song:
                 self._send(self._song)
 
@@ -122,6 +123,10 @@ class AudioClient:
         rows = range(start, max(end, start + 1))
         self._request(messages.Play(start if row is None else row, rows), playing=True)
 
+    def count_in(self, row: int, loop: range | None = None) -> None:
+        """Like `play` or `loop`, after a bar of the metronome."""
+        self._request(messages.Play(row, loop, count_in=True), playing=True)
+
     def move_loop(self, start: int, end: int) -> None:
         """Change the rows of a running `loop`, as when its pattern is resized."""
         self._send(messages.MoveLoop(range(start, max(end, start + 1))))
@@ -137,9 +142,13 @@ class AudioClient:
 
     def set_muted(self, tracks: Iterable[int]) -> None:
         """0 is the lead and 1 the bass. To solo one, mute the other."""
+        self.set(messages.Mute(frozenset(map(Source, tracks))))
+
+    def set(self, setting: messages.Setting) -> None:
         with self._lock:
-            self._mute = messages.Mute(frozenset(map(Source, tracks)))
-            self._send(self._mute)
+            if self._settings.get(type(setting)) != setting:
+                self._settings[type(setting)] = setting
+                self._send(setting)
 
     def preview(
         self, note: int, instrument: int, volume: int = MAX_VOLUME, seconds: float = PREVIEW_SECONDS

@@ -1,8 +1,10 @@
 """What passes between the client and the audio process, as pickles on a private pipe."""
 
 import pickle
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import IO, NamedTuple
 
 from tracker.engine.mixer import Source
@@ -33,6 +35,8 @@ class Status(NamedTuple):
     scope: tuple[int, ...] = ()  # 16-bit samples across the frame; empty in silence
     dropouts: int = 0
     request: int = 0  # how many Play and Stop requests have arrived
+    nearest_row: int | None = None  # the row whose start is nearest to this frame
+    count_in: int = 0  # beats still to be counted, the present one included
 
 
 class SongChange(NamedTuple):
@@ -69,6 +73,7 @@ class Play(NamedTuple):
     loop: range | None = None  # rows to repeat
     frames: int | None = None  # stop after this many
     one_row: bool = False  # let this row ring, and start no other
+    count_in: bool = False  # the metronome counts a bar first
 
 
 class MoveLoop(NamedTuple):
@@ -95,7 +100,34 @@ class Fire(NamedTuple):
     transpose: int = 0
 
 
-Request = SetSong | Play | MoveLoop | Stop | Mute | Preview | Fire
+class SourceNote(NamedTuple):
+    start: float  # seconds into the source
+    end: float
+    pitch: float
+    loudness: float
+    noise: float = 0  # above 0 for a drum, and 1 for one with no pitch at all
+
+
+class SetSourceNotes(NamedTuple):
+    """Packed, since unpickling thousands of notes would hold up the sound."""
+
+    packed: bytes
+
+    @classmethod
+    def of(cls, notes: Iterable[SourceNote]) -> "SetSourceNotes":
+        return cls(array("d", chain.from_iterable(sorted(notes))).tobytes())
+
+
+class HearSource(NamedTuple):
+    on: bool  # the source's notes sound in place of the tracks
+
+
+class Metronome(NamedTuple):
+    on: bool
+
+
+Setting = Mute | SetSourceNotes | HearSource | Metronome  # each holds until the next of its kind
+Request = SetSong | Play | MoveLoop | Stop | Preview | Fire | Setting
 Command = Request
 
 

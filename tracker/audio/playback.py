@@ -1,19 +1,23 @@
 """What to play on each frame, given the requests so far. No clock, no pipe, no sound card."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
 from tracker.audio import messages
 from tracker.audio.messages import ChannelStatus, Play, Request, Status
+from tracker.audio.metronome import Click, click_on, count_in
 from tracker.audio.seeking import HOLD, LiveSequencer, Seeker
 from tracker.engine.mixer import Source
 from tracker.engine.sequencer import Frame
 from tracker.song.model import EMPTY_ROW, Effect, Row, Song
+from tracker.song.timeline import span_at
 
 # Finding a loop's first row again is dear, and only notes held from before it depend on that.
 # So it waits until there has been no edit for this long.
 CALM_FRAMES = 100
+_BOTH_TRACKS = frozenset({Source.LEAD, Source.BASS})
 
 
 class Prepared(NamedTuple):
@@ -47,6 +51,12 @@ class Playback:
         self._effect: int | None = None  # None while the effect channel holds a preview
         self._frames = self._requests = 0
         self._heard: Frame = ()
+        self._row_frames = 0  # of the present row, before the last frame
+        self._count_in: deque[Click | None] = deque()  # the frames of it that are left
+        self._hears_source = self._metronome = False
+        # What the last frame adds to the chip's sound.
+        self.source_seconds: tuple[float, float] | None = None
+        self.click: Click | None = None
 
     @property
     def waiting(self) -> bool:
@@ -57,7 +67,7 @@ class Playback:
     @property
     def sounding(self) -> bool:
         self._collect()
-        return self._play is not None or self._sequencer.effect_row is not None
+        return bool(self._play or self._count_in) or self._sequencer.effect_row is not None
 
     def obey(self, request: Request) -> None:
         match request:
@@ -65,6 +75,7 @@ class Playback:
                 self._set_song(song, tune)
             case Play():
                 self._requests += 1
+                self._count_in.clear()
                 if self._song.tunes:
                     self._wanted, self._outdated = request, True
             case messages.MoveLoop(rows):
@@ -76,10 +87,15 @@ class Playback:
             case messages.Stop():
                 self._requests += 1
                 self._wanted = None
+                self._count_in.clear()
                 self._sequencer.cancel_effect()
                 self._stop_music()
             case messages.Mute(tracks):
                 self._muted = tracks
+            case messages.HearSource(on):
+                self._hears_source = on
+            case messages.Metronome(on):
+                self._metronome = on
             case messages.Preview():
                 self._preview(request)
             case messages.Fire(effect, transpose):
@@ -91,9 +107,12 @@ class Playback:
         self._collect()
         if self._play:
             self._end_or_loop(self._play)
-        self._sequencer.muted = self._muted
-        self._heard = self._sequencer.frame()
+        sequencer = self._sequencer
+        sequencer.muted = _BOTH_TRACKS if self._hears_source else self._muted
+        self._row_frames = self._row_frames + 1 if sequencer.next_row is None else 0
+        self._heard = sequencer.frame()
         self._frames += self._play is not None
+        self._follow_row()
         return self._heard
 
     def status(self) -> Status:
@@ -104,7 +123,6 @@ class Playback:
             positions = (self._play.row,) * 2
         elif self._play and not self._wanted:
             positions = tuple(track.position(sequencer.row) for track in sequencer.tracks)
-        longest_first = sorted(range(2), key=lambda track: -len(sequencer.tracks[track].steps))
         overlaid = sequencer.effect_row is not None
         channels = [
             ChannelStatus(it.number, it.level, it.volume_step, it.arpeggio_step, it.pitch_step)
@@ -112,7 +130,7 @@ class Playback:
         ]
         return Status(
             playing=current is not None and not current.one_row,
-            row=next((positions[it] for it in longest_first if positions[it] is not None), None),
+            row=None if self._wanted else self._row,
             positions=positions,
             frames=0 if self._wanted else self._frames,
             sources=tuple(voice.source for voice in self._heard if voice.source is not None),
@@ -121,13 +139,48 @@ class Playback:
             effect_row=None if self._effect is None else sequencer.effect_row,
             previewing=overlaid and self._effect is None,
             request=self._requests,
+            nearest_row=self._nearest_row(),
+            count_in=sum(map(bool, self._count_in)) + 1 if self._count_in else 0,
         )
+
+    @property
+    def _row(self) -> int | None:
+        if self._play is None:
+            return None
+        return self._play.row if self._play.one_row else self._sequencer.folded(self._sequencer.row)
+
+    def _nearest_row(self) -> int | None:
+        sequencer, play = self._sequencer, self._play
+        if self._wanted:  # a first note may come a little early
+            early = 0 < len(self._count_in) <= self._song.tunes[self._tune].speed
+            return self._wanted.row if early else None
+        if play is None or self._row_frames <= sequencer.frames_left:
+            return self._row
+        if play.loop and sequencer.row + 1 >= play.loop.stop:
+            return play.loop.start
+        following = sequencer.folded(sequencer.row + 1)
+        return self._row if following is None else following
+
+    def _follow_row(self) -> None:
+        """Find the metronome's click and the source's time for the frame just played."""
+        self.click = self._count_in.popleft() if self._count_in else None
+        self.source_seconds = None
+        if (row := self._row) is None:
+            return
+        tune = self._song.tunes[self._tune]
+        if self._metronome and not self._row_frames:
+            self.click = click_on(tune, row)
+        if self._hears_source and tune.source and (span := span_at(tune.source.spans, row)):
+            length = self._row_frames + 1 + self._sequencer.frames_left
+            start = row + self._row_frames / length
+            self.source_seconds = span.time_at(start), span.time_at(start + 1 / length)
 
     def _set_song(self, song: Song, tune: int) -> None:
         tune = min(tune, len(song.tunes) - 1)
         current = self._wanted or self._play
         if tune != self._tune and current:
             self._wanted = None if current.one_row else Play()
+            self._count_in.clear()
             self._stop_music()
         self._song, self._tune, self._outdated = song, tune, True
         self._lap_refresh_in = CALM_FRAMES
@@ -171,7 +224,7 @@ class Playback:
 
     def _collect(self) -> None:
         """Take the finished job's result, and start the next job if one is due."""
-        while self._job is None or self._job.done():
+        while self._job is None or (self._job.done() and not self._count_in):
             if self._job:
                 self._adopt(self._job.result())
                 self._job = None
@@ -193,7 +246,12 @@ class Playback:
         return prepare
 
     def _adopt(self, prepared: Prepared) -> None:
-        if prepared.play is self._wanted:
+        if prepared.play is self._wanted and prepared.play.count_in:
+            tune = self._song.tunes[self._tune]
+            self._count_in = deque(count_in(tune, prepared.play.row, prepared.start.speed))
+            self._wanted, self._outdated = prepared.play._replace(count_in=False), True
+            self._stop_music()
+        elif prepared.play is self._wanted:
             self._play, self._wanted, self._frames = self._wanted, None, 0
             self._lap = None
             self._switch(prepared.start, self._tune)

@@ -23,6 +23,24 @@ class LiveSequencer(Sequencer):
             self.update(replace(song, tunes=(_settings(song.tunes[tune]),)), 0)
         self.tracks = tracks
 
+    @property
+    def speed(self) -> float:
+        """Frames a row, from the next row on."""
+        row = self.next_row
+        steps = [] if row is None else [track.step_at(row) for track in self.tracks]
+        return next((step.speed for step in steps if step.speed), self._clock.speed)
+
+    @property
+    def frames_left(self) -> int:
+        """Of the last frame's row."""
+        return self._clock.frames_left
+
+    def folded(self, row: int) -> int | None:
+        """A row on the tune's time axis, taken back where the tune loops. None after its end."""
+        longest_first = sorted(self.tracks, key=lambda track: -len(track.steps))
+        positions = (track.position(row) for track in longest_first)
+        return next((position for position in positions if position is not None), None)
+
     def take_effect_from(self, other: "LiveSequencer") -> None:
         self._effect = other._effect
         self.channels = (self.channels[0], self.channels[1], other.channels[2])

@@ -1,7 +1,72 @@
-"""TVC Tracker: music for the Videoton TV Computer."""
+"""TVC Tracker: music for the Videoton TV Computer.
+
+    song = tracker.import_song("tune.mid", lead=1)
+    tracker.export_song(song, "tune.cas")
+
+The names below load when they are first used, so importing the package is quick.
+"""
 
 import sys
+from importlib import import_module
 
+from tracker.errors import TrackerError, TrackerWarning
 from tracker.old_paths import OldPaths
+
+TYPE_CHECKING = False  # type checkers take it as true, and `typing` loads slowly
+if TYPE_CHECKING:
+    from tracker.api import export_song, import_song, load_song, render_song, save_song
+    from tracker.song.model import (
+        NOTE_OFF,
+        Command,
+        CommandKind,
+        Effect,
+        FixedNote,
+        Instrument,
+        Metre,
+        Mix,
+        Order,
+        Pattern,
+        Row,
+        Sequence,
+        Song,
+        Track,
+        Tune,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'tracker' has no attribute {name!r}")
+        home = "tracker.api" if name.endswith("_song") else "tracker.song.model"
+        return getattr(import_module(home), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*__all__, *globals()})
+
+
+__all__ = [
+    "NOTE_OFF",
+    "Command",
+    "CommandKind",
+    "Effect",
+    "FixedNote",
+    "Instrument",
+    "Metre",
+    "Mix",
+    "Order",
+    "Pattern",
+    "Row",
+    "Sequence",
+    "Song",
+    "Track",
+    "TrackerError",
+    "TrackerWarning",
+    "Tune",
+    "export_song",
+    "import_song",
+    "load_song",
+    "render_song",
+    "save_song",
+]
 
 sys.meta_path.insert(0, OldPaths())

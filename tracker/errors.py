@@ -13,6 +13,10 @@ class TrackerError(Exception):
     """Bad input or a failed operation; the text says where, and what to do."""
 
 
+class TrackerWarning(UserWarning):
+    """How the Python interface says what the commands print after "Warning:"."""
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Put a file, line or row in front of any TrackerError raised inside."""

@@ -37,6 +37,15 @@ def decoded(data: bytes, encoding: str | None = None) -> Decoded:
     return Decoded(data.decode(page, "replace"), legacy=True)
 
 
+def unicode_text(data: bytes) -> str:
+    """For files that we write back, where a wrong guess at the code page would spoil them."""
+    text, legacy = decoded(data)
+    if legacy:
+        line = data.decode("utf-8", "replace").partition("\ufffd")[0].count("\n") + 1
+        raise TrackerError(f"line {line}: this is not UTF-8 text. Save the file as UTF-8")
+    return text
+
+
 def code_page(encoding: str | None) -> str:
     """Python's name for a code page given as 1250, cp1250, windows-1250 or latin2."""
     try:

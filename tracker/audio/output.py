@@ -12,6 +12,7 @@ from tracker.errors import TrackerError
 
 RATE = 48_000
 BUFFER_SECONDS = 0.05
+_NO_BLOCKING_STREAMS = "Windows WDM-KS"  # its cards are listed under the other systems too
 
 _GET_PORTAUDIO = (
     "Install it with 'sudo apt install libportaudio2', or your system's 'portaudio' package"
@@ -87,7 +88,7 @@ def devices() -> list[Device]:
     found = [
         Device(it["index"], it["name"], systems[it["hostapi"]]["name"], it["index"] == default)
         for it in sounddevice.query_devices()
-        if it["max_output_channels"]
+        if it["max_output_channels"] and systems[it["hostapi"]]["name"] != _NO_BLOCKING_STREAMS
     ]
     if not found:
         raise TrackerError("there is no sound device. Connect or enable one")

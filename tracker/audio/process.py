@@ -1,32 +1,19 @@
 """Starts the audio process and carries its messages, on threads of their own."""
 
-import os
 import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO
 
-import tracker
-from tracker.audio.messages import Command, SendSong, SetSong, SongChange, receive, send
+from tracker.audio.messages import Request, SendSong, SetSong, SongChange, receive, send
+from tracker.launcher import launch
 from tracker.song.model import Song
 
 
 def spawn(*arguments: str) -> "subprocess.Popen[bytes]":
-    # -P keeps the working directory off the import path; PYTHONPATH names this very package.
-    paths = [str(Path(tracker.__file__).parent.parent), os.environ.get("PYTHONPATH")]
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "tracker.audio.child", *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,  # ALSA and JACK chatter there
-        env=os.environ
-        | {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "OPENBLAS_NUM_THREADS": "1"},
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
+    return launch("tracker.audio.child", *arguments)
 
 
 class AudioProcess:
@@ -36,7 +23,7 @@ class AudioProcess:
         self, device: str | None, on_message: Callable[[object], None], on_exit: Callable[[], None]
     ) -> None:
         self._child = spawn("serve", device or "")
-        self._outbox: SimpleQueue[Command | None] = SimpleQueue()
+        self._outbox: SimpleQueue[Request | None] = SimpleQueue()
         self._on_message, self._on_exit = on_message, on_exit
         Thread(target=self._write, args=[self._child.stdin], daemon=True).start()
         Thread(target=self._read, args=[self._child.stdout], daemon=True).start()
@@ -45,7 +32,7 @@ class AudioProcess:
     def pid(self) -> int:
         return self._child.pid
 
-    def send(self, command: Command) -> None:
+    def send(self, command: Request) -> None:
         self._outbox.put(command)
 
     def close(self, wait: float = 0) -> None:

@@ -1,8 +1,11 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
+import errno
 import io
 import os
 import sys
+import warnings
+from pathlib import Path
 
 import click
 
@@ -14,7 +17,8 @@ from tracker.cli.play import play
 from tracker.cli.render import render
 from tracker.cli.songs import songs, take
 from tracker.cli.trace import trace
-from tracker.errors import OPTIONS_ARE_FLAGS, TrackerError
+from tracker.errors import OPTIONS_ARE_FLAGS, TrackerError, TrackerWarning
+from tracker.text import inert
 
 
 class _Commands(click.Group):
@@ -30,19 +34,30 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         before = OPTIONS_ARE_FLAGS.set(True)
         try:
-            result = super().invoke(ctx)
+            with warnings.catch_warnings(action="ignore", category=TrackerWarning):
+                result = super().invoke(ctx)  # the commands print their warnings themselves
             sys.stdout.flush()
         except TrackerError as error:
-            raise click.ClickException(str(error)) from error
-        except BrokenPipeError:
+            raise click.ClickException(_shown(error)) from error
+        except OSError as error:
+            if not _is_closed_pipe(error):
+                raise click.ClickException(_shown(error)) from error
             # Python flushes once more as it exits, and would complain then.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
-        except OSError as error:
-            raise click.ClickException(str(error)) from error
         finally:
             OPTIONS_ARE_FLAGS.reset(before)
         return result
+
+
+def _shown(error: Exception) -> str:
+    return "\n".join(map(inert, str(error).split("\n")))
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, as it does a bad name; but then it names the file."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -72,6 +87,15 @@ commands.add_command(trace)
 
 
 def main() -> None:
+    _replace_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a title must not crash a legacy console
-    commands(prog_name="tvctracker")
+    # On Windows click would expand tune[2].mid as a pattern, and %NAME% a second time.
+    commands(prog_name="tvctracker", windows_expand_args=False)
+
+
+def _replace_closed_streams() -> None:
+    """In this order each gets its own descriptor back, which an output file must not take."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracker.errors import TrackerError, located
+from tracker.errors import TrackerError
+from tracker.text import inert
 
 if TYPE_CHECKING:
     from tracker.song.model import Song
@@ -36,28 +37,19 @@ tune_option = click.option(
 )
 mix_option = click.option(
     "--mix",
-    type=click.Choice(["strict", "smart", "dac"]),
+    type=click.Choice(["strict", "smart", "dac", "duo"]),
     help="Mix this way, whatever the song says.",
 )
 
 
 def open_song(path: Path, tune: int | None = None, mix: str | None = None) -> "Song":
     """The song at `path`, or the demo of that name, with --tune checked and --mix applied."""
-    from dataclasses import replace
+    from tracker.api import load_song, with_mix
 
-    from tracker.engine.timing import check_duration
-    from tracker.song.demos import locate
-    from tracker.song.file import load
-    from tracker.song.model import Mix
-
-    song = load(locate(path))
-    with located(path):
-        check_duration(song)
-        if tune is not None and tune >= len(song.tunes):
-            raise TrackerError(f"there is no tune {tune}; it has 0 to {len(song.tunes) - 1}")
-    if mix:
-        song = replace(song, tunes=tuple(replace(each, mix=Mix(mix)) for each in song.tunes))
-    return song
+    song = load_song(path)
+    if tune is not None and tune >= len(song.tunes):
+        raise TrackerError(f"{path}: there is no tune {tune}; it has 0 to {len(song.tunes) - 1}")
+    return with_mix(song, mix)
 
 
 def refuse_to_overwrite_input(source: Path, output: Path) -> None:
@@ -65,8 +57,10 @@ def refuse_to_overwrite_input(source: Path, output: Path) -> None:
         raise TrackerError(f"{output}: this is the input file; choose another output")
 
 
-def print_warnings(warnings: Iterable[str]) -> None:
-    from tracker.text import inert
+def shown(path: Path) -> str:
+    return inert(click.format_filename(path))
 
+
+def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
         click.echo(f"Warning: {inert(warning)}", err=True)

@@ -9,6 +9,7 @@ import click
 
 from tracker.cli import options
 from tracker.errors import TrackerError, located
+from tracker.text import inert
 
 if TYPE_CHECKING:
     from tracker.audio.client import AudioClient
@@ -24,7 +25,7 @@ def _list_devices(context: click.Context, _: click.Parameter, wanted: bool) -> N
     from tracker.audio.client import list_devices
 
     for number, name, system, default in list_devices():
-        click.echo(f"{number:3}  {name} ({system}){', the default' if default else ''}")
+        click.echo(f"{number:3}  {inert(name)} ({system}){', the default' if default else ''}")
     context.exit()
 
 
@@ -138,7 +139,7 @@ def _progress(title: str, frames: int | None) -> Iterator[Callable[["Status"], N
     from tracker.engine.machine import FRAME_HZ
     from tracker.engine.timing import clock_text
 
-    title = "".join(char if char.isprintable() else " " for char in title)
+    title = inert(title)
     length = "" if frames is None else f" / {clock_text(frames / FRAME_HZ)}"
     about = "in a loop" if frames is None else f"({length.removeprefix(' / ')})"
     click.echo(f"Playing {title} {about}. Ctrl+C stops.", err=True)

@@ -19,6 +19,11 @@ def is_demo(path: Path) -> bool:
     return path.resolve() in {demo.resolve() for demo in demo_paths().values()}
 
 
+def refuse_demo(path: Path) -> None:
+    if is_demo(locate(path)):
+        raise TrackerError(f"{path}: a demo cannot be changed; copy it first to a file of your own")
+
+
 def locate(path: Path) -> Path:
     if not str(path).startswith(PREFIX):
         return path

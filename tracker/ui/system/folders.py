@@ -21,6 +21,14 @@ def cache() -> Path:
     return platformdirs.user_cache_path(_APP, appauthor=False)
 
 
+def working() -> Path:
+    """The working folder or, if that has been deleted, the user's home."""
+    try:
+        return Path.cwd()
+    except OSError:
+        return Path.home()
+
+
 def make(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,18 +1,14 @@
 """Slow work in a child process, so that the screen stays alive. `worker` is the other end."""
 
-import os
-import subprocess
-import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from threading import Event, Thread
 from typing import IO, Any, NamedTuple
 
-import tracker
 from tracker.audio.messages import receive, send
 from tracker.errors import TrackerError
+from tracker.launcher import launch
 
 
 class Progress(NamedTuple):
@@ -59,7 +55,7 @@ class Job:
 
     def _run(self, request: object) -> None:
         try:
-            with _spawn(self._niceness) as child:
+            with launch("tracker.ui.system.worker", niceness=self._niceness) as child:
                 assert child.stdin and child.stdout
                 Thread(target=self._feed, args=[child.stdin, request], daemon=True).start()
                 for message in receive(child.stdout):
@@ -78,16 +74,3 @@ class Job:
         with suppress(OSError), pipe:
             send(pipe, request)
             self._over.wait()
-
-
-def _spawn(niceness: int) -> "subprocess.Popen[bytes]":
-    home = str(Path(tracker.__file__).parent.parent)
-    path = os.pathsep.join(filter(None, [home, os.environ.get("PYTHONPATH")]))
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "tracker.ui.system.worker", str(niceness)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
-        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
-    )

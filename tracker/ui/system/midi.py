@@ -40,6 +40,9 @@ def _backend() -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise TrackerError("MIDI input needs an extra: pip install 'tvctracker[midi]'") from error
+        raise TrackerError(
+            "MIDI input needs python-rtmidi: pip install python-rtmidi"
+            " (with pipx: pipx inject tvctracker python-rtmidi)"
+        ) from error
     except (OSError, SystemError, RuntimeError) as error:
         raise TrackerError(f"cannot use MIDI input: {error}") from error

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from tracker.errors import TrackerError, located, suggestion
 from tracker.files import read_limited, write_atomically
+from tracker.text import unicode_text
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.system import folders
 
@@ -41,9 +40,14 @@ def load_settings(path: Path) -> Settings:
 
 def remember(settings: Settings, key: str, value: str) -> Settings:
     """Write one setting into the file, leaving its other lines as they are."""
-    text, line = _read(settings.path), tomli_w.dumps({key: value})
-    text, found = re.subn(rf"(?m)^[ \t]*{key}[ \t]*=.*\n?", lambda _: line, text, count=1)
-    text = text if found else line + text
+    import tomlkit
+
+    text = _read(settings.path)
+    with located(settings.path):
+        _parse(settings.path, text)  # it may have been edited since the editor started
+    document = tomlkit.parse(text)
+    document[key] = value
+    text = document.as_string()
     with located(settings.path):
         _parse(settings.path, text)
     folders.make(settings.path.parent)
@@ -53,10 +57,9 @@ def remember(settings: Settings, key: str, value: str) -> Settings:
 
 
 def _read(path: Path) -> str:
-    try:
-        return read_limited(path, _MAX_BYTES).decode("utf-8-sig") if path.exists() else ""
-    except UnicodeDecodeError as error:
-        raise TrackerError(f"{path}: this is not UTF-8 text; save it as UTF-8") from error
+    data = read_limited(path, _MAX_BYTES) if path.exists() else b""
+    with located(path):
+        return unicode_text(data)
 
 
 def _parse(path: Path, text: str) -> Settings:

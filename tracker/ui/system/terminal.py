@@ -1,10 +1,13 @@
 """Keys as terminals send them."""
 
+import codecs
+import sys
 from enum import Enum
+from functools import partial
+from importlib import import_module
 from string import ascii_letters
 
 from textual import events
-from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 
 _STARTS_A_SEQUENCE = "OP"  # after Esc
 
@@ -14,6 +17,10 @@ def recognise_alt_letters() -> None:
     of that, and drops the Alt if another key comes first: a held Alt+K would then type notes.
     Sequences in its table are taken at once.
     """
+    try:
+        from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
+    except ImportError:  # it is private; without it, only a held Alt+letter suffers
+        return
     names = {
         letter: f"alt+{'shift+' * letter.isupper()}{letter.lower()}"
         for letter in ascii_letters
@@ -22,6 +29,14 @@ def recognise_alt_letters() -> None:
     if isinstance(ANSI_SEQUENCES_KEYS, dict):
         for key in Enum("AltKeys", names):  # type: ignore[attr-defined]
             ANSI_SEQUENCES_KEYS.setdefault(f"\x1b{key.name}", (key,))
+
+
+def tolerate_legacy_bytes() -> None:
+    """A Latin-2 terminal sends bytes that are not UTF-8, and Textual's reader dies of them."""
+    if sys.platform != "win32":
+        lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="ignore")
+        driver = import_module("textual.drivers.linux_driver")
+        vars(driver)["getincrementaldecoder"] = lambda _: lenient
 
 
 def key_name(event: events.Key) -> str:

@@ -2,6 +2,7 @@
 
 import _thread
 import os
+import pickle
 import signal
 import sys
 from collections.abc import Generator
@@ -9,18 +10,20 @@ from contextlib import suppress
 from threading import Thread
 from time import monotonic
 
+from tracker.audio.messages import send
+from tracker.errors import TrackerError
+from tracker.ui.system.jobs import Failure, Progress, Result
+
 _PROGRESS_INTERVAL = 0.1
 
 
 def main() -> None:
-    if hasattr(os, "nice"):
-        os.nice(int(sys.argv[1]))  # before the imports, which are most of a short job
-    import pickle
+    with suppress(KeyboardInterrupt):
+        _work()
+    os._exit(0)  # without waiting for the thread that is reading
 
-    from tracker.audio.messages import send
-    from tracker.errors import TrackerError
-    from tracker.ui.system.jobs import Failure, Progress, Result
 
+def _work() -> None:
     pipe, sys.stdout = sys.stdout.buffer, sys.stderr
     task, arguments = pickle.load(sys.stdin.buffer)
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -47,9 +50,3 @@ def _stop_with_parent() -> None:
     """Interrupt rather than exit, so that a half-written file is cleared away."""
     os.read(sys.stdin.fileno(), 1)
     _thread.interrupt_main()
-
-
-if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):
-        main()
-    os._exit(0)

@@ -71,14 +71,14 @@ def test_a_pattern_loop_that_never_ends_is_the_loop_of_the_song():
 def test_nested_loops_that_would_take_years_are_refused():
     loops = effects((0, 2, "F01"), *((channel, channel, "E6F") for channel in range(1, 9)))
     data = mod_file(loops, channels=8)
-    with pytest.raises(TrackerError, match=r"limit of 100,000 rows.*--seconds"):
+    with pytest.raises(TrackerError, match=r"limit of 100,000 rows.*option seconds"):
         read(data)
     assert read(data, seconds=10).duration == pytest.approx(10)
 
 
 def test_orders_that_the_song_never_reaches_are_subtunes():
     data = mod_file(effects((7, 2, "B00")), {(0, 1): "G-2 1", (3, 2): "... . B01"})
-    assert "--subtune 2" in read(data).warnings[0]
+    assert "subtune=2" in read(data).warnings[0]
     second = read(data, subtune=2)
     assert (second.parts[0].notes[0].pitch, second.duration) == (67, 4 * ROW)
     with pytest.raises(TrackerError, match="has 1 to 2"):

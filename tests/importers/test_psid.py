@@ -92,7 +92,7 @@ def test_a_tune_that_never_repeats_is_cut_with_a_warning(monkeypatch):
     monkeypatch.setattr(psid, "SEARCH_SECONDS", 2)
     score = read(psid_file())
     assert score.duration == 2
-    assert "--seconds" in score.warnings[0]
+    assert "option seconds" in score.warnings[0]
 
 
 def test_subtunes():

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from math import inf, log2
 
 from tracker.importers.formats.mod.module import FULL_VOLUME, Cell
-from tracker.importers.formats.mod.route import PlayedRow
+from tracker.importers.formats.mod.playback import PlayedRow
 
 REFERENCE_PERIOD = 428
 REFERENCE_RATE = 3_546_895 / REFERENCE_PERIOD  # bytes a second on a PAL Amiga
 
-_ARPEGGIO, _UP, _DOWN, _GLIDE, _VIBRATO, _GLIDE_FADE, _VIBRATO_FADE = range(7)
-_OFFSET, _FADE, _VOLUME = 0x9, 0xA, 0xC
-_FINE_UP, _FINE_DOWN, _RETRIGGER, _LOUDER, _SOFTER = 0xE1, 0xE2, 0xE9, 0xEA, 0xEB
+_ARPEGGIO, _UP, _DOWN, _TONE_PORTAMENTO, _VIBRATO, _TONE_PORTAMENTO_SLIDE, _VIBRATO_SLIDE = range(7)
+_OFFSET, _VOLUME_SLIDE, _VOLUME = 0x9, 0xA, 0xC
+_FINE_UP, _FINE_DOWN, _RETRIGGER = 0xE1, 0xE2, 0xE9
+_FINE_VOLUME_UP, _FINE_VOLUME_DOWN = 0xEA, 0xEB
 _CUT, _DELAY = 0xEC, 0xED
 _SHORTEST_PERIOD, _LONGEST_PERIOD = 113, 856
 _INAUDIBLE = 1
@@ -21,7 +22,7 @@ _QUICKEST_RETRIGGER = 0.05  # seconds; anything quicker is a buzz within one not
 
 
 @dataclass(slots=True)
-class Heard:
+class PlayedNote:
     start: float
     end: float
     sample: int
@@ -35,9 +36,9 @@ class Heard:
 class Channel:
     def __init__(self, volumes: Sequence[int], lengths: Sequence[float]) -> None:
         """For each sample from 0, its volume and for how many bytes it can be heard."""
-        self.heard: list[Heard] = []
+        self.notes: list[PlayedNote] = []
         self._volumes, self._lengths = volumes, lengths
-        self._current: Heard | None = None
+        self._current: PlayedNote | None = None
         self._chosen = self._playing = 0
         self._period = self._volume = self._offset = 0
         self._runs_out = 0.0
@@ -55,22 +56,24 @@ class Channel:
         self._set_volume(cell)
         if effect == _OFFSET:
             self._offset = value * 256 or self._offset
-        if period and (effect not in (_GLIDE, _GLIDE_FADE) or not self._period):
+        if period and (
+            effect not in (_TONE_PORTAMENTO, _TONE_PORTAMENTO_SLIDE) or not self._period
+        ):
             self._period = period
             self._trigger(time, self._offset if effect == _OFFSET else 0)
         elif effect == _RETRIGGER and value and self._period:
             self._trigger(time)
         else:
-            self._period = period or self._slid(cell, row)
-            self._carry_on(time, before)
-        self._colour(cell, time)
+            self._period = period or self._period_after_slide(cell, row)
+            self._continue_note(time, before)
+        self._arpeggio_or_vibrato(cell, time)
         self._during_row(cell, row)
 
     def stop(self, time: float) -> None:
         if self._current:
             self._current.end = min(self._current.end, time)
             if self._current.end <= self._current.start:
-                self.heard.pop()
+                self.notes.pop()
             self._current = None
 
     def _set_volume(self, cell: Cell) -> None:
@@ -79,9 +82,9 @@ class Channel:
             self._volume = self._volumes[self._chosen]
         if cell.effect == _VOLUME:
             self._volume = min(cell.value, FULL_VOLUME)
-        elif cell.effect == _LOUDER:
+        elif cell.effect == _FINE_VOLUME_UP:
             self._volume = min(self._volume + cell.value, FULL_VOLUME)
-        elif cell.effect == _SOFTER:
+        elif cell.effect == _FINE_VOLUME_DOWN:
             self._volume = max(self._volume - cell.value, 0)
 
     def _trigger(self, time: float, offset: int = 0) -> None:
@@ -94,16 +97,16 @@ class Channel:
         last = self._current
         self.stop(time)
         if self._volume > _INAUDIBLE and time < self._runs_out:
-            note = Heard(time, self._runs_out, self._playing, self._shift(), self._volume)
+            note = PlayedNote(time, self._runs_out, self._playing, self._shift(), self._volume)
             if legato and last:
                 note.legato, note.chord, note.volume = True, last.chord, last.volume
             self._current = note
-            self.heard.append(note)
+            self.notes.append(note)
 
     def _shift(self) -> int:
         return round(12 * log2(REFERENCE_PERIOD / self._period))
 
-    def _slid(self, cell: Cell, row: PlayedRow) -> int:
+    def _period_after_slide(self, cell: Cell, row: PlayedRow) -> int:
         """The period once this row's slide is over."""
         ticks = row.speed * row.repeats - 1
         steps = {_UP: -ticks, _DOWN: ticks, _FINE_UP: -1, _FINE_DOWN: 1}.get(cell.effect, 0)
@@ -112,7 +115,7 @@ class Channel:
         lowest, highest = min(self._period, _SHORTEST_PERIOD), max(self._period, _LONGEST_PERIOD)
         return min(max(self._period + steps * cell.value, lowest), highest)
 
-    def _carry_on(self, time: float, volume_before: int) -> None:
+    def _continue_note(self, time: float, volume_before: int) -> None:
         if self._volume <= _INAUDIBLE:
             self.stop(time)
         elif not self._current or self._volume >= max(
@@ -124,14 +127,14 @@ class Channel:
         else:
             self._current.volume = max(self._current.volume, self._volume)
 
-    def _colour(self, cell: Cell, time: float) -> None:
+    def _arpeggio_or_vibrato(self, cell: Cell, time: float) -> None:
         if self._current and cell.effect == _ARPEGGIO and cell.value:
             chord = (cell.value >> 4, cell.value & 15)
             if self._current.chord not in ((0, 0), chord) and self._current.start < time:
                 self._begin(time)
             if self._current:
                 self._current.chord = chord
-        elif self._current and cell.effect in (_VIBRATO, _VIBRATO_FADE):
+        elif self._current and cell.effect in (_VIBRATO, _VIBRATO_SLIDE):
             self._current.vibrato = True
 
     def _during_row(self, cell: Cell, row: PlayedRow) -> None:
@@ -142,13 +145,13 @@ class Channel:
         elif effect == _RETRIGGER and self._period and value * row.tick >= _QUICKEST_RETRIGGER:
             for tick in range(value, row.speed, value):
                 self._trigger(row.time + tick * row.tick)
-        elif effect in (_FADE, _GLIDE_FADE, _VIBRATO_FADE):
-            self._fade(value >> 4 or -(value & 15), row)
+        elif effect in (_VOLUME_SLIDE, _TONE_PORTAMENTO_SLIDE, _VIBRATO_SLIDE):
+            self._slide_volume(value >> 4 or -(value & 15), row)
         elif period and effect in (_UP, _DOWN):
             # The note keeps its written pitch; a slide that goes on starts from here.
-            self._period = self._slid(cell, row)
+            self._period = self._period_after_slide(cell, row)
 
-    def _fade(self, step: int, row: PlayedRow) -> None:
+    def _slide_volume(self, step: int, row: PlayedRow) -> None:
         ticks = row.speed * row.repeats - 1
         silent_after = self._volume / -step if step < 0 else inf
         self._volume = min(max(self._volume + step * ticks, 0), FULL_VOLUME)

@@ -7,9 +7,10 @@ from math import log2
 from statistics import median
 from typing import NamedTuple
 
-from tracker.importers.formats.mod.route import PlayedRow
+from tracker.importers.formats.mod.playback import PlayedRow
 
 _USUAL_BEAT_SECONDS = 0.5
+_TRIPLET_BIAS = 1.2  # how much more often the middle of six rows is played than its neighbours
 
 
 class Metre(NamedTuple):
@@ -22,7 +23,7 @@ def metre(rows: Sequence[PlayedRow]) -> Metre:
     lengths = [row.number + 1 for row, after in pairwise([*rows, rows[0]]) if not after.number]
     in_threes = 2 * sum(length for length in lengths if length % 3 == 0) > sum(lengths)
     struck = Counter(row.number % 6 for row in rows for cell in row.cells if cell.period)
-    triplets = in_threes and struck[3] > 1.2 * (struck[2] + struck[4]) / 2
+    triplets = in_threes and struck[3] > _TRIPLET_BIAS * (struck[2] + struck[4]) / 2
     row_seconds = median(row.tick * row.speed for row in rows)
     rows_a_beat = min(
         (3, 6, 12, 24) if triplets else (1, 2, 4, 8, 16),

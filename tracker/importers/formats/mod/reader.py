@@ -6,19 +6,17 @@ from dataclasses import replace
 from functools import cache
 from math import inf
 
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.importers.formats.mod import module as module_file
-from tracker.importers.formats.mod.channel import Channel, Heard
+from tracker.importers.formats.mod.channel import Channel, PlayedNote
 from tracker.importers.formats.mod.metre import metre
 from tracker.importers.formats.mod.module import FULL_VOLUME, Module
-from tracker.importers.formats.mod.route import PlayedRow, Route, follow
-from tracker.importers.formats.mod.voicing import Voicing, voice
+from tracker.importers.formats.mod.playback import Pass, PlayedRow, play_pass
+from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
 from tracker.importers.formats.mod.waveform import audible_bytes
-from tracker.importers.score import Note, Part, ReadOptions, Score
+from tracker.importers.score import SEQUENCED, Note, Part, ReadOptions, Score, check_note_count
 from tracker.song import model
 from tracker.song.presets import PRESET_GROUPS
-
-MAX_NOTES = 200_000
 
 _DRUM_SECONDS = 0.15
 _CHORD_PRESETS = {preset.arpeggio.steps: preset for preset in PRESET_GROUPS["Chords"]}
@@ -38,7 +36,7 @@ def read(
         )
     module = module_file.parse(data)
     warnings: list[str] = []
-    rows, loop_start, _, stops = _route(module, options, warnings)
+    rows, loop_start, _, stops = _subtune(module, options, warnings)
     if not rows:
         raise TrackerError("effect F00 stops the song on its first row, so there are no notes")
     duration = min(rows[-1].end, options.seconds or inf)
@@ -47,11 +45,11 @@ def read(
     for heard in channels:
         for note in heard:
             uses[note.sample].append(note)
-    voicings = voice(module.samples, uses)
+    roles = assign_roles(module.samples, uses)
     parts = tuple(
-        Part(number, _part_name(heard, voicings), notes, shared=True)
+        Part(number, _part_name(heard, roles), notes, shared=True)
         for number, heard in enumerate(channels, 1)
-        if (notes := _notes(heard, voicings))
+        if (notes := _notes(heard, roles))
     )
     beats, bars, beats_a_bar = metre(rows)
     return Score(
@@ -66,24 +64,25 @@ def read(
         loop_start=loop_start,
         warnings=tuple(warnings),
         ends=stops,
+        traits=SEQUENCED,
     )
 
 
-def _route(module: Module, options: ReadOptions, warnings: list[str]) -> Route:
+def _subtune(module: Module, options: ReadOptions, warnings: list[str]) -> Pass:
     """A further subtune starts at the first order that none before it reaches."""
     wanted = 1 if options.subtune is None else options.subtune
     unplayed, count = list(range(len(module.orders))), 0
     while unplayed:
         count += 1
-        route = follow(module, unplayed[0], options.seconds if count == wanted else None)
-        unplayed = [order for order in unplayed if order not in route.orders]
+        played = play_pass(module, unplayed[0], options.seconds if count == wanted else None)
+        unplayed = [order for order in unplayed if order not in played.orders]
         if count == wanted:
             if unplayed and options.subtune is None and options.seconds is None:
                 warnings.append(
                     f"the song never reaches {len(unplayed)} of its {len(module.orders)} orders; "
-                    "--subtune 2 starts at the first of them"
+                    f"{option('subtune', 2)} starts at the first of them"
                 )
-            return route
+            return played
     raise TrackerError(f"there is no subtune {wanted}; the module has 1 to {count}")
 
 
@@ -108,34 +107,30 @@ def _play(
     duration: float,
     lengths: list[float],
     progress: Callable[[int, int], None] | None,
-) -> list[list[Heard]]:
+) -> list[list[PlayedNote]]:
     volumes = [
         0,
         *(each.volume if each.data else each.volume or FULL_VOLUME for each in module.samples),
     ]
-    played: list[list[Heard]] = []
+    played: list[list[PlayedNote]] = []
     for number in range(module.channels):
         channel = Channel(volumes, lengths)
-        room = MAX_NOTES - sum(map(len, played))
+        earlier = sum(map(len, played))
         for row in rows:
             channel.play(row.cells[number], row)
-            if len(channel.heard) > room:
-                raise TrackerError(
-                    f"the module plays more than the limit of {MAX_NOTES:,} notes. "
-                    "Import a part of it with --seconds"
-                )
-        for note in channel.heard:
+            check_note_count(earlier + len(channel.notes))
+        for note in channel.notes:
             note.end = min(note.end, duration)
-        played.append([note for note in channel.heard if note.start < note.end])
+        played.append([note for note in channel.notes if note.start < note.end])
         if progress:
             progress(number + 1, module.channels)
     return played
 
 
-def _notes(heard: list[Heard], voicings: dict[int, Voicing]) -> tuple[Note, ...]:
+def _notes(heard: list[PlayedNote], roles: dict[int, SampleRole]) -> tuple[Note, ...]:
     notes = []
     for each in heard:
-        pitch, sound, drum = voicings[each.sample]
+        pitch, sound, drum = roles[each.sample]
         if drum and each.legato:
             continue
         notes.append(
@@ -162,6 +157,6 @@ def _arpeggio(chord: tuple[int, int]) -> model.Instrument:
     return replace(_CHORD_PRESETS[0, 4, 7], name=name, arpeggio=model.Sequence(steps, 0))
 
 
-def _part_name(heard: list[Heard], voicings: dict[int, Voicing]) -> str:
-    sounds = Counter(voicings[note.sample].sound.name for note in heard)
+def _part_name(heard: list[PlayedNote], roles: dict[int, SampleRole]) -> str:
+    sounds = Counter(roles[note.sample].sound.name for note in heard)
     return ", ".join(name for name, _ in sounds.most_common(3))

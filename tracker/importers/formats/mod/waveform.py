@@ -18,6 +18,7 @@ _FADED = 0.08
 _RUMBLE_HZ = 12
 _CLEAR = 0.75  # how alike one cycle and the next must be for the cycle to give the pitch
 _NEARLY_BEST = 0.9
+_FUNDAMENTAL_SHARE = 0.01  # of the power; with less, the cycle is that of a chord
 # A root and its fifth count as one note, as most notes have both among their partials.
 _SHAPES = (((0,), None), ((0, 7), None), ((0, 4, 7), "Major"), ((0, 3, 7), "Minor"))
 
@@ -121,7 +122,8 @@ def _tonality(power: _Wave, length: int) -> float:
 
 def _pitch(power: _Wave, notes: _Wave, by_cycle: float, clarity: float) -> tuple[float, str | None]:
     """A chord repeats only at a pitch far below its notes, so there the spectrum decides."""
-    if clarity >= _CLEAR and power[notes < by_cycle + 6].sum() > 0.01 * power.sum():
+    fundamental = power[notes < by_cycle + 6].sum()
+    if clarity >= _CLEAR and fundamental > _FUNDAMENTAL_SHARE * power.sum():
         return by_cycle, None
     tuning = float(np.angle((power * np.exp(2j * np.pi * notes)).sum()) / (2 * np.pi))
     semitones = np.maximum(np.round(notes - tuning).astype(int), 0)

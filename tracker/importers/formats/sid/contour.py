@@ -11,12 +11,14 @@ from tracker.engine.machine import FRAME_HZ
 _ATTACK_SECONDS = 0.07  # a first pitch that is over sooner is only the attack
 _NOTE_SECONDS = 0.055
 _ARPEGGIO_STEP_SECONDS = 0.09  # slower steps are notes
-_WAVERING_SECONDS = 0.25
+_WIDE_VIBRATO_SECONDS = 0.25
 _SLIDE_SECONDS = 0.3  # a note reached sooner than this starts where the slide to it does
 _JUMP = 0.7  # semitones in one call
 _FLAT = 0.03
 _IN_TUNE = 0.3
 _WIDEST_VIBRATO = 2
+_VIBRATO_REACH = 1.2  # semitones from the centre, within which this share of a wide vibrato lies
+_VIBRATO_SHARE = 0.8
 _WIDEST_BEND = 12
 _LONGEST_CYCLE = 8
 
@@ -114,11 +116,11 @@ def _stretches(curve: Sequence[float], rate: float) -> Iterator[_Stretch]:
         if stretch is None and _is_held(curve, runs[index], rate):
             stretch = _Stretch(*runs[index])
         if stretch:
-            yield from _wavering(curve, unexplained, stretch.start, rate)
+            yield from _wide_vibrato(curve, unexplained, stretch.start, rate)
             yield stretch
             unexplained = stretch.end
         index += used
-    yield from _wavering(curve, unexplained, len(curve), rate)
+    yield from _wide_vibrato(curve, unexplained, len(curve), rate)
 
 
 def _arpeggio(
@@ -186,12 +188,13 @@ def _is_bend(curve: Sequence[float], first: _Stretch, rate: float) -> bool:
     )
 
 
-def _wavering(curve: Sequence[float], start: int, end: int, rate: float) -> Iterator[_Stretch]:
+def _wide_vibrato(curve: Sequence[float], start: int, end: int, rate: float) -> Iterator[_Stretch]:
     """A note whose vibrato is too wide and too uneven to be found any other way."""
     values = curve[start:end]
-    if len(values) >= _WAVERING_SECONDS * rate and _turns(values) >= 3:
+    if len(values) >= _WIDE_VIBRATO_SECONDS * rate and _turns(values) >= 3:
         centre = median_low(values)
-        if sum(abs(value - centre) <= 1.2 for value in values) >= 0.8 * len(values):
+        near = sum(abs(value - centre) <= _VIBRATO_REACH for value in values)
+        if near >= _VIBRATO_SHARE * len(values):
             yield _Stretch(start, end, round(centre))
 
 

@@ -23,7 +23,7 @@ _SWEEPS_TO_LEVEL = np.cumsum(
 
 _AUDIBLE = 0.1
 _RELEASE_OVER = 0.3  # of the level at gate-off: a TVC note cannot fade, so it is cut here
-_STAIRS = (0, 2, 4, 6, 9, 12, 15)  # few volumes make long runs, which pack small
+_VOLUME_STEPS = (0, 2, 4, 6, 9, 12, 15)  # few volumes make long runs, which pack small
 _SOFTEST = 4
 _SOFTEST_START = 6
 _LONGEST_ATTACK = 24  # frames
@@ -75,25 +75,25 @@ class Envelope(NamedTuple):
 def volume_sequence(envelope: Envelope) -> Sequence[int]:
     final = round(envelope.level(60) * MAX_VOLUME)
     final = final and max(final, _SOFTEST)
-    stairs = [final, *(stair for stair in _STAIRS if stair > final + 1)]
+    volumes = [final, *(volume for volume in _VOLUME_STEPS if volume > final + 1)]
     peak_time = min(envelope.attack, envelope.gate or envelope.attack)
     # A slow attack on the SID starts from wherever the last note left off, but ours cannot.
     rise = min(int(peak_time * FRAME_HZ), _LONGEST_ATTACK)
     peak = max(envelope.level(peak_time) * MAX_VOLUME, _SOFTEST_START)
     levels = [_SOFTEST_START + (peak - _SOFTEST_START) * frame / rise for frame in range(rise)]
-    steps = [_nearest(_STAIRS, level) for level in (*levels, peak)]
+    steps = [_nearest(_VOLUME_STEPS, level) for level in (*levels, peak)]
     for frame in range(1, _LONGEST_DECAY):
         level = envelope.level(peak_time + frame / FRAME_HZ) * MAX_VOLUME
         # Lead and bass take turns, so a sound of one frame might never be heard.
-        steps.append(_nearest(stairs, level if frame > 1 else max(level, _SOFTEST)))
+        steps.append(_nearest(volumes, level if frame > 1 else max(level, _SOFTEST)))
     steps.append(final)
     while len(steps) > 1 and steps[-1] == steps[-2]:
         steps.pop()
     return Sequence(tuple(steps))
 
 
-def _nearest(stairs: Iterable[int], level: float) -> int:
-    return min(stairs, key=lambda stair: abs(stair - level))
+def _nearest(volumes: Iterable[int], level: float) -> int:
+    return min(volumes, key=lambda volume: abs(volume - level))
 
 
 def _level_after(sweeps: float) -> float:

@@ -12,13 +12,13 @@ from hashlib import blake2b
 from math import log2
 from typing import NamedTuple
 
-from tracker.importers.formats.sid.counters import MemoryWatch
 from tracker.importers.formats.sid.machine import CONTROL, VOICE_REGISTERS, Machine
+from tracker.importers.formats.sid.memory_watch import MemoryWatch
 from tracker.importers.formats.sid.recording import GATE, NOISE, VOICES, WAVEFORMS
 
 _CHECK_SECONDS = 4
-_EVIDENCE_SECONDS = 8
-_EVIDENCE_EVENTS = 16
+_MATCH_SECONDS = 8
+_MATCH_EVENTS = 16
 _CANDIDATES = 32
 _LONGEST_PATTERN_SECONDS = 30
 # Memory may never agree, as when a player counts its passes. Then only the notes are left.
@@ -78,7 +78,7 @@ class LoopFinder:
             self._phrases[self._latest_phrase()].append(len(self._notes) - 1)
 
     def _latest_phrase(self) -> int:
-        return hash(tuple(self._notes[-_EVIDENCE_EVENTS:]))
+        return hash(tuple(self._notes[-_MATCH_EVENTS:]))
 
     def _exact_loop(self, earlier: int, call: int) -> Loop | None:
         start, end = earlier + 1, call + 1
@@ -89,7 +89,7 @@ class LoopFinder:
         # The first pass may differ in tails and tables that have no bearing on the notes.
         first = bisect_left(self._calls, earlier + 1)
         lag = len(self._calls) - first
-        if lag > _EVIDENCE_EVENTS and first and self._alike(first - 1, first - 1 + lag):
+        if lag > _MATCH_EVENTS and first and self._alike(first - 1, first - 1 + lag):
             by_notes = self._earliest(first - 1, lag)
             if by_notes.end < end:
                 return by_notes
@@ -107,11 +107,11 @@ class LoopFinder:
 
     def _loop_of_notes(self) -> Loop | None:
         times, last = self._machine.times, len(self._calls) - 1
-        if last < _EVIDENCE_EVENTS or times[-1] - times[self._calls[-1]] > _CHECK_SECONDS:
+        if last < _MATCH_EVENTS or times[-1] - times[self._calls[-1]] > _CHECK_SECONDS:
             return None
         now = times[self._calls[-1]]
-        first = bisect_left(self._calls, bisect_left(times, now - _EVIDENCE_SECONDS))
-        first = min(first, last - _EVIDENCE_EVENTS)
+        first = bisect_left(self._calls, bisect_left(times, now - _MATCH_SECONDS))
+        first = min(first, last - _MATCH_EVENTS)
         earlier = self._phrases[self._latest_phrase()][:-1]
         lags = sorted({last - event for event in earlier[:_CANDIDATES] + earlier[-_CANDIDATES:]})
         loops = {

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.importers.formats.sid import sid_file
 from tracker.importers.formats.sid.loops import Loop, LoopFinder
 from tracker.importers.formats.sid.machine import Machine
@@ -35,13 +35,15 @@ def read(
     loop = _play(machine, options.seconds, progress)
     warnings = []
     if file.subtunes > 1 and options.subtune is None:
-        warnings.append(f"this is subtune {subtune} of {file.subtunes}; --subtune picks another")
+        warnings.append(
+            f"this is subtune {subtune} of {file.subtunes}; {option('subtune')} picks another"
+        )
     if file.more_chips:
         warnings.append("the tune is for several SID chips; only the first is read")
     if loop is None and options.seconds is None:
         warnings.append(
             f"the tune neither loops nor ends in {machine.times[-1] / 60:.0f} minutes; "
-            "--seconds sets how much is read"
+            f"{option('seconds')} sets how much is read"
         )
     recording = machine.recording(loop.end if loop else machine.calls)
     score = transcribe(recording, "PSID", file.title, file.author, warnings)

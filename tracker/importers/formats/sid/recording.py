@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.song.limits import MAX_SECONDS
 
 VOICES = 3
@@ -96,5 +96,5 @@ def check_duration(seconds: float) -> None:
     if seconds > MAX_SECONDS:
         raise TrackerError(
             f"it lasts {seconds / 60:,.0f} minutes; the limit is {MAX_SECONDS // 60}. "
-            "Import a part of it with --seconds"
+            f"Import a part of it with {option('seconds')}"
         )

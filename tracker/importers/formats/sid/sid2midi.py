@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.importers.formats.sid import dump_text
 from tracker.importers.formats.sid.recording import (
     GATE,
@@ -35,6 +35,7 @@ _START = re.compile(_STAMP)
 _ROW = re.compile(_STAMP + _VOICE * VOICES, re.IGNORECASE | re.ASCII)
 _HIGHEST_HZ = 0xFFFF * NTSC.hz_a_step
 _CAKEWALK_FRAMES = 30
+_WITHIN_A_STAMP = 0.99
 _STRAY_SECONDS = 0.25  # stamps this far from an even rate mean that the rate changes
 
 
@@ -109,10 +110,14 @@ def _times(
     stamped = np.concatenate(([0], np.cumsum(gaps)))
     elapsed = float(stamped[-1])
     if not elapsed:
-        raise TrackerError("every row has the same time stamp; give the call rate with --rate")
+        raise TrackerError(
+            f"every row has the same time stamp; give the call rate with {option('rate')}"
+        )
     rate = (rows - 1) / elapsed
     whole = PAL.frame_hz * max(1, round(rate / PAL.frame_hz))
-    times = even_times(rows, whole if abs((rows - 1) / whole - elapsed) < unit * 0.99 else rate)
+    times = even_times(
+        rows, whole if abs((rows - 1) / whole - elapsed) < unit * _WITHIN_A_STAMP else rate
+    )
     if np.abs(times[:-1] - stamped).max() < _STRAY_SECONDS:
         return times
     warnings.append("the rows are not evenly spaced in time, so their stamps are followed")

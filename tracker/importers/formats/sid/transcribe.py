@@ -5,12 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.importers.formats.sid import contour
 from tracker.importers.formats.sid.drums import find_drums
 from tracker.importers.formats.sid.envelope import Envelope
-from tracker.importers.formats.sid.recording import Recording, check_duration
-from tracker.importers.formats.sid.sounds import (
+from tracker.importers.formats.sid.instruments import (
     Sound,
     Use,
     envelope_of,
@@ -18,22 +16,21 @@ from tracker.importers.formats.sid.sounds import (
     playable,
     usual_cycles,
 )
-from tracker.importers.formats.sid.strikes import HISS, MUTED, TONE, Strike, cut
-from tracker.importers.score import Drum, Note, Part, Score
+from tracker.importers.formats.sid.recording import Recording, check_duration
+from tracker.importers.formats.sid.triggers import MUTED, NOISY, TONE, Trigger, split_at_triggers
+from tracker.importers.score import REGISTER_LOG, Drum, Note, Part, Score, check_note_count
 from tracker.song.model import Instrument
 from tracker.song.presets import PRESETS
 
-MAX_NOTES = 200_000
-
-_BLUR_SECONDS = 0.08  # a vague start or end this near to any voice's attack is moved onto it
+_SNAP_SECONDS = 0.08  # a vague start or end this near to any voice's attack is moved onto it
 _RESTART_SECONDS = 0.09  # players silence a voice for up to this long before its next attack
 _DRUM_SECONDS = 0.12
 _KNOWN_CYCLES = 32
 _FEWEST_LINE_PITCHES = 3
 
 
-class _Piece(NamedTuple):
-    """A note within a strike, timed in calls from the attack."""
+class _Segment(NamedTuple):
+    """A note within a trigger, timed in calls from the attack."""
 
     tone: contour.Tone
     end: int
@@ -42,7 +39,7 @@ class _Piece(NamedTuple):
 
 
 class _Curve(NamedTuple):
-    """The pitched calls of a strike, for as long as its envelope lets it be heard."""
+    """The pitched calls of a trigger, for as long as its envelope lets it be heard."""
 
     calls: list[int]
     pitches: list[float]
@@ -54,38 +51,40 @@ def transcribe(
 ) -> Score:
     duration, rate = float(recording.times[-1]), recording.rate
     check_duration(duration)
-    _check_notes(int(recording.attack.sum()))
+    check_note_count(int(recording.attack.sum()))
     times = recording.times.tolist()
-    voices = cut(recording)
-    counts = Counter(strike for voice in voices for _, strike in voice)
-    pieces = _analyse(counts, rate, recording.complete)
-    _check_notes(sum(len(pieces[strike]) * count for strike, count in counts.items()))
-    instruments = _instruments(pieces, counts, rate)
+    voices = split_at_triggers(recording)
+    counts = Counter(trigger for voice in voices for _, trigger in voice)
+    segments = _analyse(counts, rate, recording.complete)
+    check_note_count(sum(len(segments[trigger]) * count for trigger, count in counts.items()))
+    instruments = _instruments(segments, counts, rate)
     attacks = sorted({start for voice in voices for start, _ in voice})
     parts = []
     for number, voice in enumerate(voices, 1):
         limits = [*(start for start, _ in voice[1:]), len(times) - 1]
         notes = []
-        for (start, strike), limit in zip(voice, limits, strict=False):
+        for (start, trigger), limit in zip(voice, limits, strict=False):
             before = None
-            for first, last, piece in _placed(pieces[strike], start, limit, attacks, rate):
-                sound = instruments[piece.sound]
+            for first, last, segment in _placed(segments[trigger], start, limit, attacks, rate):
+                sound = instruments[segment.sound]
                 notes.append(
                     Note(
                         times[first],
                         times[last],
-                        piece.tone.pitch,
+                        segment.tone.pitch,
                         sound,
-                        drum=piece.sound if isinstance(piece.sound, Drum) else None,
+                        drum=segment.sound if isinstance(segment.sound, Drum) else None,
                         legato=sound is before,
-                        timbre=strike.adsr,
+                        timbre=trigger.adsr,
                     )
                 )
                 before = sound
         if notes:
             parts.append(Part(number, f"Voice {number}", tuple(notes), shared=True))
-    muted = sum(n for each, n in counts.items() if pieces[each] and _is_muted_note(each, pieces))
-    remarks = [f"{muted:,} notes have no waveform; they are kept at their written pitch"]
+    muted = sum(
+        n for each, n in counts.items() if segments[each] and _is_muted_note(each, segments)
+    )
+    muted_warning = [f"{muted:,} notes have no waveform; they are kept at their written pitch"]
     return Score(
         kind,
         title,
@@ -93,79 +92,72 @@ def transcribe(
         tuple(parts),
         duration,
         tick=recording.tick,
-        warnings=(*warnings, *(remarks if muted else ())),
+        warnings=(*warnings, *(muted_warning if muted else ())),
+        traits=REGISTER_LOG,
     )
 
 
-def _check_notes(count: int) -> None:
-    if count > MAX_NOTES:
-        raise TrackerError(
-            f"it has {count:,} notes; the limit is {MAX_NOTES:,}. "
-            "Import a part of it with --seconds"
-        )
-
-
-def _is_muted_note(strike: Strike, pieces: Mapping[Strike, list[_Piece]]) -> bool:
-    return TONE not in strike.kinds and isinstance(pieces[strike][0].sound, Sound)
+def _is_muted_note(trigger: Trigger, segments: Mapping[Trigger, list[_Segment]]) -> bool:
+    return TONE not in trigger.kinds and isinstance(segments[trigger][0].sound, Sound)
 
 
 def _analyse(
-    counts: Mapping[Strike, int], rate: float, complete: bool
-) -> dict[Strike, list[_Piece]]:
+    counts: Mapping[Trigger, int], rate: float, complete: bool
+) -> dict[Trigger, list[_Segment]]:
     drums = find_drums(counts, rate)
     melodic = {each.adsr for each in counts if not drums[each] and TONE in each.kinds}
     melodic |= _muted_lines(counts)
-    pieces: dict[Strike, list[_Piece]] = {}
-    families: dict[int, dict[Strike, int]] = defaultdict(dict)
-    for strike, count in counts.items():
-        drum = drums[strike]
+    segments: dict[Trigger, list[_Segment]] = {}
+    by_adsr: dict[int, dict[Trigger, int]] = defaultdict(dict)
+    for trigger, count in counts.items():
+        drum = drums[trigger]
         # A player may switch a sound's waveform off and go on playing its notes.
-        muted = strike.kinds[0] == MUTED and TONE not in strike.kinds and strike.adsr in melodic
-        if muted or (not drum and TONE in strike.kinds):
-            families[strike.adsr][strike] = count
+        muted = trigger.kinds[0] == MUTED and TONE not in trigger.kinds and trigger.adsr in melodic
+        if muted or (not drum and TONE in trigger.kinds):
+            by_adsr[trigger.adsr][trigger] = count
         elif drum:
-            end = strike.delay + max(1, min(len(strike.kinds), round(_DRUM_SECONDS * rate)))
-            pieces[strike] = [_Piece(contour.Tone(0, round(strike.pitches[0])), end, drum)]
+            end = trigger.delay + max(1, min(len(trigger.kinds), round(_DRUM_SECONDS * rate)))
+            segments[trigger] = [_Segment(contour.Tone(0, round(trigger.pitches[0])), end, drum)]
         else:
-            pieces[strike] = []
-    for family in families.values():
-        pieces |= _pitched(family, rate, complete)
-    return pieces
+            segments[trigger] = []
+    for family in by_adsr.values():
+        segments |= _pitched(family, rate, complete)
+    return segments
 
 
-def _muted_lines(strikes: Iterable[Strike]) -> set[int]:
+def _muted_lines(triggers: Iterable[Trigger]) -> set[int]:
     """The envelopes that play a line of notes with no waveform but a tick of noise at most."""
     pitches = defaultdict(set)
-    for strike in strikes:
-        if strike.kinds[0] == MUTED and strike.kinds.count(MUTED) > strike.kinds.count(HISS):
-            pitches[strike.adsr].add(round(strike.pitches[0]))
+    for trigger in triggers:
+        if trigger.kinds[0] == MUTED and trigger.kinds.count(MUTED) > trigger.kinds.count(NOISY):
+            pitches[trigger.adsr].add(round(trigger.pitches[0]))
     return {adsr for adsr, played in pitches.items() if len(played) >= _FEWEST_LINE_PITCHES}
 
 
 def _pitched(
-    family: Mapping[Strike, int], rate: float, complete: bool
-) -> dict[Strike, list[_Piece]]:
-    """The notes of strikes with one ADSR, whose long ones explain the short ones."""
+    family: Mapping[Trigger, int], rate: float, complete: bool
+) -> dict[Trigger, list[_Segment]]:
+    """The notes of triggers with one ADSR. Long ones show which arpeggios short ones play."""
     envelope = envelope_of(family, rate)
-    curves = {strike: _curve(strike, envelope, rate) for strike in family}
+    curves = {trigger: _curve(trigger, envelope, rate) for trigger in family}
     tones = {
-        strike: contour.tones(curve.pitches, rate)
+        trigger: contour.tones(curve.pitches, rate)
         if complete
         else [contour.Tone(0, round(curve.pitches[0]))]
-        for strike, curve in curves.items()
+        for trigger, curve in curves.items()
     }
     cycles: Counter[contour.Cycle] = Counter()
-    for strike, found in tones.items():
+    for trigger, found in tones.items():
         for tone in found:
-            cycles[tone.cycle] += family[strike]
+            cycles[tone.cycle] += family[trigger]
     known = [cycle for cycle, _ in cycles.most_common(_KNOWN_CYCLES)]
     usual = usual_cycles(cycles)
-    pieces: dict[Strike, list[_Piece]] = {}
-    for strike, curve in curves.items():
-        found = tones[strike] or [contour.best_guess(curve.pitches, rate, known)]
+    segments: dict[Trigger, list[_Segment]] = {}
+    for trigger, curve in curves.items():
+        found = tones[trigger] or [contour.best_guess(curve.pitches, rate, known)]
         stops = [*(tone.start for tone in found[1:]), len(curve.calls)]
-        pieces[strike] = [
-            _Piece(
+        segments[trigger] = [
+            _Segment(
                 tone._replace(start=curve.calls[tone.start] if tone.start else 0),
                 curve.end,
                 Sound(envelope, playable(usual.get(tone.cycle, tone.cycle))),
@@ -173,32 +165,32 @@ def _pitched(
             )
             for tone, stop in zip(found, stops, strict=True)
         ]
-    return pieces
+    return segments
 
 
-def _curve(strike: Strike, envelope: Envelope, rate: float) -> _Curve:
-    wanted = TONE if TONE in strike.kinds else MUTED
-    seconds = envelope.seconds_heard(None if strike.gate is None else strike.gate / rate)
-    if strike.damped is not None:
-        seconds = min(seconds, strike.damped / rate)
-    shortest = strike.kinds.index(wanted) + round(_RESTART_SECONDS * rate) + 1
-    heard = round(min(len(strike.kinds), max(shortest, seconds * rate - strike.delay)))
-    calls = [call for call in range(heard) if strike.kinds[call] == wanted]
+def _curve(trigger: Trigger, envelope: Envelope, rate: float) -> _Curve:
+    wanted = TONE if TONE in trigger.kinds else MUTED
+    seconds = envelope.seconds_heard(None if trigger.gate is None else trigger.gate / rate)
+    if trigger.hard_restart is not None:
+        seconds = min(seconds, trigger.hard_restart / rate)
+    shortest = trigger.kinds.index(wanted) + round(_RESTART_SECONDS * rate) + 1
+    heard = round(min(len(trigger.kinds), max(shortest, seconds * rate - trigger.delay)))
+    calls = [call for call in range(heard) if trigger.kinds[call] == wanted]
     # With no waveform there is only the written pitch, and some dumps show no later one.
-    pitches = [strike.pitches[call if wanted == TONE else 0] for call in calls]
-    return _Curve([call + strike.delay for call in calls], pitches, strike.delay + heard)
+    pitches = [trigger.pitches[call if wanted == TONE else 0] for call in calls]
+    return _Curve([call + trigger.delay for call in calls], pitches, trigger.delay + heard)
 
 
 def _instruments(
-    pieces: Mapping[Strike, list[_Piece]], counts: Mapping[Strike, int], rate: float
+    segments: Mapping[Trigger, list[_Segment]], counts: Mapping[Trigger, int], rate: float
 ) -> dict[Sound | Drum, Instrument]:
     uses: dict[Sound, list[Use]] = defaultdict(list)
-    for strike, found in pieces.items():
+    for trigger, found in segments.items():
         for index, (tone, end, sound, vibrato) in enumerate(found, 1):
             if isinstance(sound, Sound):
                 stop = found[index].tone.start if index < len(found) else end
                 use = Use(tone.pitch, (stop - tone.start) / rate, vibrato)
-                uses[sound] += [use] * counts[strike]
+                uses[sound] += [use] * counts[trigger]
     instruments: dict[Sound | Drum, Instrument] = {drum: PRESETS[drum] for drum in Drum}
     alike: dict[object, Instrument] = {}
     for sound in sorted(uses, key=lambda each: -len(uses[each])):
@@ -208,26 +200,26 @@ def _instruments(
 
 
 def _placed(
-    pieces: list[_Piece], start: int, limit: int, attacks: list[int], rate: float
-) -> list[tuple[int, int, _Piece]]:
-    """The first call and the end of each piece of a strike that runs from `start` to `limit`."""
-    if not pieces:
+    segments: list[_Segment], start: int, limit: int, attacks: list[int], rate: float
+) -> list[tuple[int, int, _Segment]]:
+    """The first call and the end of each segment of a trigger that runs from `start` to `limit`."""
+    if not segments:
         return []
-    blur = _BLUR_SECONDS * rate
-    end = start + pieces[0].end
+    snap = _SNAP_SECONDS * rate
+    end = start + segments[0].end
     if limit - end <= _RESTART_SECONDS * rate:
         end = limit
-    elif (near := _nearest(attacks, end, blur)) > start:
+    elif (near := _nearest(attacks, end, snap)) > start:
         end = near
-    kept = {start: pieces[0]}
+    kept = {start: segments[0]}
     latest = start
-    for piece in pieces[1:]:
-        first = start + piece.tone.start
-        first = first if piece.tone.exact else _nearest(attacks, first, blur)
+    for segment in segments[1:]:
+        first = start + segment.tone.start
+        first = first if segment.tone.exact else _nearest(attacks, first, snap)
         if latest < first < end:
-            kept[first], latest = piece, first
+            kept[first], latest = segment, first
         elif start < first == latest:
-            kept[first] = piece
+            kept[first] = segment
     return list(zip(kept, [*list(kept)[1:], end], kept.values(), strict=True))
 
 

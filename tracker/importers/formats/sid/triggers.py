@@ -1,4 +1,4 @@
-"""Cuts each voice at its attacks."""
+"""Splits each voice where its envelope is triggered."""
 
 from typing import NamedTuple
 
@@ -7,47 +7,47 @@ from numpy.typing import NDArray
 
 from tracker.importers.formats.sid.recording import GATE, NOISE, TEST, WAVEFORMS, Recording
 
-SILENT, TONE, HISS, MUTED = range(4)  # MUTED: the gate is up, but no waveform is chosen
+SILENT, TONE, NOISY, MUTED = range(4)  # MUTED: the gate is up, but no waveform is chosen
 
 _LOWEST_HZ = 15
 _IN_TUNE_FROM_HZ = 100  # SID2MIDI's whole numbers say little about tuning below this
 _SILENCE_SECONDS = 0.07  # a shorter gap in the waveform is part of the sound
 
 
-class Strike(NamedTuple):
-    """What a voice does from one attack to the next. Equal strikes are analysed once."""
+class Trigger(NamedTuple):
+    """What a voice does from one attack to the next. Equal triggers are analysed once."""
 
     adsr: int
     delay: int  # calls before it sounds
     kinds: bytes  # for each call from then on, until it falls silent
     pitches: tuple[float, ...]
     gate: int | None  # calls until the gate drops; None if it does not
-    damped: int | None  # calls until the player cuts it with the quickest release
+    hard_restart: int | None  # calls until the player cuts it with the quickest release
 
 
 def tuned_pitches(recording: Recording) -> NDArray[np.float64]:
     """MIDI numbers, shifted so that the tune's own scale falls on whole ones."""
     pitches = 69 + 12 * np.log2(np.maximum(recording.hz, 1) / 440)
-    telling = (_kinds(recording) == TONE) & (recording.hz >= _IN_TUNE_FROM_HZ)
-    offset = np.angle(np.exp(2j * np.pi * pitches[telling]).sum()) / (2 * np.pi)
+    precise = (_kinds(recording) == TONE) & (recording.hz >= _IN_TUNE_FROM_HZ)
+    offset = np.angle(np.exp(2j * np.pi * pitches[precise]).sum()) / (2 * np.pi)
     tuned: NDArray[np.float64] = np.round(pitches - offset, 2)
     return tuned
 
 
-def cut(recording: Recording) -> list[list[tuple[int, Strike]]]:
-    """For each voice its strikes, with the call on which each starts."""
+def split_at_triggers(recording: Recording) -> list[list[tuple[int, Trigger]]]:
+    """For each voice its triggers, with the call on which each starts."""
     pitches, kinds = tuned_pitches(recording), _kinds(recording)
     gates = (recording.control & GATE).astype(np.uint8)
     adsr, attacks = recording.adsr, recording.attack
-    dampers = (np.diff(adsr, axis=0, prepend=0) != 0) & (adsr & np.where(gates, 0xFFF, 0xF) == 0)
+    restarts = (np.diff(adsr, axis=0, prepend=0) != 0) & (adsr & np.where(gates, 0xFFF, 0xF) == 0)
     silence = bytes(max(2, round(_SILENCE_SECONDS * recording.rate)))
-    seen: dict[Strike, Strike] = {}
+    seen: dict[Trigger, Trigger] = {}
     voices = []
     for voice in range(pitches.shape[1]):
         kind, gate = kinds[:, voice].tobytes(), gates[:, voice].tobytes()
-        damper = dampers[:, voice].tobytes()
+        restart = restarts[:, voice].tobytes()
         starts = _starts(attacks[:, voice], kinds[:, voice], gates[:, voice], len(silence))
-        strikes = []
+        triggers = []
         for start, end in zip(starts, [*starts[1:], len(kind)], strict=False):
             heard = kind[start:end].lstrip(b"\0")
             first = end - len(heard)
@@ -56,17 +56,17 @@ def cut(recording: Recording) -> list[list[tuple[int, Strike]]]:
                 continue
             # Until the waveform starts, the envelope may still be that of a hard restart.
             sounding = first + len(heard) - len(heard.lstrip(bytes([MUTED])))
-            dropped, damped = gate.find(0, start, end), damper.find(1, sounding + 1, end)
-            strike = Strike(
+            dropped, hard_restart = gate.find(0, start, end), restart.find(1, sounding + 1, end)
+            trigger = Trigger(
                 int(adsr[min(sounding, first + len(heard) - 1), voice]),
                 first - start,
                 heard,
                 tuple(pitches[first : first + len(heard), voice].tolist()),
                 None if dropped < 0 else dropped - start,
-                None if damped < 0 else damped - start,
+                None if hard_restart < 0 else hard_restart - start,
             )
-            strikes.append((start, seen.setdefault(strike, strike)))
-        voices.append(strikes)
+            triggers.append((start, seen.setdefault(trigger, trigger)))
+        voices.append(triggers)
     return voices
 
 
@@ -80,7 +80,7 @@ def _kinds(recording: Recording) -> NDArray[np.uint8]:
             control & WAVEFORMS > 0,
             control & GATE > 0,
         ],
-        [SILENT, HISS, SILENT, TONE, MUTED],
+        [SILENT, NOISY, SILENT, TONE, MUTED],
         SILENT,
     )
     return kinds.astype(np.uint8)
@@ -90,7 +90,7 @@ def _starts(
     attacks: NDArray[np.bool_], kinds: NDArray[np.uint8], gates: NDArray[np.uint8], silence: int
 ) -> list[int]:
     """Attacks, and calls where a voice whose gate stayed up comes back after a silence."""
-    sounding = np.flatnonzero((kinds == TONE) | (kinds == HISS))
+    sounding = np.flatnonzero((kinds == TONE) | (kinds == NOISY))
     back = sounding[np.diff(sounding, prepend=-silence - 1) > silence]
     struck = np.flatnonzero(attacks)
     last_attack = np.concatenate(([-silence - 1], struck))[np.searchsorted(struck, back, "right")]

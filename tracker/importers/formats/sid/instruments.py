@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tracker.importers.formats.sid.contour import Cycle
 from tracker.importers.formats.sid.envelope import Envelope, volume_sequence
-from tracker.importers.formats.sid.strikes import Strike
+from tracker.importers.formats.sid.triggers import Trigger
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_SEQUENCE_STEPS
 from tracker.song.model import Instrument, Sequence
 from tracker.song.presets import PRESETS
@@ -36,20 +36,20 @@ class Use(NamedTuple):
     vibrato: float
 
 
-def envelope_of(strikes: Mapping[Strike, int], rate: float) -> Envelope:
-    """The envelope of strikes with one ADSR, release included if the gate is always as short."""
-    adsr = next(iter(strikes)).adsr
+def envelope_of(triggers: Mapping[Trigger, int], rate: float) -> Envelope:
+    """The envelope of triggers with one ADSR, release included if the gate is always as short."""
+    adsr = next(iter(triggers)).adsr
     gates: Counter[int] = Counter()
-    for strike, count in strikes.items():
-        if strike.gate is not None:
-            gates[strike.gate] += count
+    for trigger, count in triggers.items():
+        if trigger.gate is not None:
+            gates[trigger.gate] += count
     if not gates:
         return Envelope(adsr)
     usual, agreeing = gates.most_common(1)[0]
     longer = sum(
         count
-        for strike, count in strikes.items()
-        if (len(strike.kinds) if strike.gate is None else strike.gate) > usual + 1
+        for trigger, count in triggers.items()
+        if (len(trigger.kinds) if trigger.gate is None else trigger.gate) > usual + 1
     )
     own = usual <= _LONGEST_OWN_GATE * rate and longer * 50 <= agreeing
     return Envelope(adsr, max(usual, 0.5) / rate if own else None)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.importers.formats.mod.module import ROWS, Cell, Module
 from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
 
@@ -24,14 +24,14 @@ class PlayedRow(NamedTuple):
         return self.time + self.tick * self.speed * self.repeats
 
 
-class Route(NamedTuple):
+class Pass(NamedTuple):
     rows: list[PlayedRow]
     loop_start: float | None
     orders: set[int]  # those that it enters
     stops: bool = False
 
 
-def follow(module: Module, order: int, seconds: float | None) -> Route:
+def play_pass(module: Module, order: int, seconds: float | None) -> Pass:
     """One pass: until a row comes round again with the same loop counts, or F00 stops the song."""
     rows: list[PlayedRow] = []
     visited: dict[tuple[int, int, bytes], float] = {}
@@ -83,12 +83,13 @@ def follow(module: Module, order: int, seconds: float | None) -> Route:
             order = order + 1 if next_order is None else next_order
             order = order if order < len(module.orders) else module.restart
             number = next_row if next_row and next_row < ROWS else 0
-    return Route(rows, loop_start, {order for order, _, _ in visited}, stops)
+    return Pass(rows, loop_start, {order for order, _, _ in visited}, stops)
 
 
 def _check_length(rows: int, seconds: float) -> None:
     if rows > MAX_TRACK_ROWS or seconds > MAX_SECONDS:
         raise TrackerError(
             f"the module plays past the limit of {MAX_TRACK_ROWS:,} rows or "
-            f"{MAX_SECONDS // 60} minutes without repeating. Import a part of it with --seconds"
+            f"{MAX_SECONDS // 60} minutes without repeating. "
+            f"Import a part of it with {option('seconds')}"
         )

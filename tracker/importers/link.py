@@ -1,0 +1,31 @@
+"""The tie between an imported tune and the file that it came from."""
+
+from dataclasses import replace
+from pathlib import Path
+from zlib import crc32
+
+from tracker.files import read_limited
+from tracker.importers.options import ImportOptions, ReadOptions, option_pairs
+from tracker.importers.pipeline import Arrangement
+from tracker.importers.readers import MAX_SOURCE_BYTES
+from tracker.song.model import Song, SourceLink
+from tracker.song.sources import link_path
+from tracker.song.timeline import spans_from
+
+
+def linked(
+    arrangement: Arrangement, path: Path, reading: ReadOptions, options: ImportOptions
+) -> Song:
+    """The arranged song, with a tune that remembers its source. A pipe cannot be read again."""
+    song = arrangement.song
+    if not path.is_file():
+        return song
+    spans = spans_from(arrangement.row_times)
+    link = SourceLink(link_path(path), checksum(path), option_pairs(options, reading), spans)
+    return replace(song, tunes=(replace(song.tunes[0], source=link),))
+
+
+def checksum(path: Path) -> str:
+    """Line ends do not count, since version control changes those of a text dump."""
+    data = read_limited(path, MAX_SOURCE_BYTES).replace(b"\r\n", b"\n")
+    return f"{crc32(data):08x}"

@@ -5,6 +5,7 @@ from enum import StrEnum
 from itertools import count
 
 from tracker.errors import TrackerError, option
+from tracker.importers.options import ReadOptions as ReadOptions
 from tracker.song.model import Instrument
 
 MAX_NOTES = 250_000
@@ -102,17 +103,6 @@ class Score:
     def is_dump(self) -> bool:
         """Whether it is a record of a player routine's writes, which knows nothing of beats."""
         return not self.beats
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """What a file does not say about itself. None leaves the choice to the reader."""
-
-    subtune: int | None = None  # from 1
-    seconds: float | None = None  # stop reading after this long
-    rate: float | None = None  # calls of the play routine a second
-    ntsc: bool = False
-    encoding: str | None = None  # the code page of names that are not Unicode
 
 
 def check_note_count(notes: int) -> None:

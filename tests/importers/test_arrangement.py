@@ -12,6 +12,7 @@ from tracker.engine.timing import loop_rows, tune_frames
 from tracker.errors import TrackerError
 from tracker.importers import note_counts
 from tracker.importers.arrange.instruments import MAX_PITCHED
+from tracker.importers.pipeline import ImportOptions, arrange_score
 from tracker.importers.score import Drum, Note
 from tracker.song.presets import PRESETS, instrument
 from tracker.song.reader import loads
@@ -72,6 +73,50 @@ def test_the_first_of_three_voices_in_a_round_of_echoes_is_the_tune():
     echoes = [line(beats(64, delay), length=0.25) for delay in (0.5, 1)]
     _, report, _, _ = arranged(score(*echoes, line(beats(64), length=0.2), bass_line(64)))
     assert report.lead[0] == (3, "", 64)
+
+
+@pytest.mark.parametrize(("names", "part"), [(("Melody", ""), 1), (("", "Vocal"), 2)])
+def test_a_name_decides_between_two_like_tunes(names, part):
+    tune = melody(64)
+    source = score(line(beats(64), tune), line(beats(64), [p + 1 for p in tune]), bass_line(64))
+    parts = [replace(p, name=name) for p, name in zip(source.parts, (*names, ""), strict=True)]
+    report = arranged(replace(source, parts=tuple(parts)), fill=False)[1]
+    assert [share.part for share in report.lead] == [part]
+
+
+def test_the_lead_does_not_hop_between_parts_that_take_turns_to_be_louder():
+    def swelling(tune, turn):
+        notes = line(beats(128), tune, 0.5)
+        return [replace(n, loudness=1 - 0.3 * (n.start // 8 % 2 == turn)) for n in notes]
+
+    tune = melody(128)
+    source = score(swelling(tune, 0), swelling([p + 1 for p in tune], 1), bass_line(128))
+    assert len(arranged(source, fill=False)[1].lead) == 1
+
+
+def test_ghost_notes_are_not_played():
+    hits = line(beats(16, 0.5), [38] * 16, 0.1, "Snare", drum=Drum.SNARE)
+    hits = [replace(hit, loudness=0.2 if n % 2 else 1) for n, hit in enumerate(hits)]
+    report = arranged(score(line(beats(16), length=0.5), bass_line(16, 0.25), hits))[1]
+    assert [k.source_time for k in report.kept if k.pitch is None] == beats(8, 0.5, 2)
+
+
+def test_the_arrangement_says_where_each_note_went_in_the_whole_source():
+    parts = line(beats(32), length=0.5), bass_line(32), line(beats(32), [55] * 32)
+    source = score(*parts, bars=tuple(beats(8, step=4)))
+    result = arrange_score(source, ImportOptions(lead=1, bass=2, start=4, end=12))
+    notes = {note.number: note for part in source.parts for note in part.notes}
+    assert len(result.row_times) == result.report.rows + 1
+    assert [result.row_times[row] for row in result.bar_lines] == pytest.approx([4, 6, 8, 10])
+    for kept in result.kept:
+        assert result.row_times[kept.row] == pytest.approx(notes[kept.note].start)
+        assert kept.pitch == notes[kept.note].pitch
+    assert len(result.kept) == 32
+    assert set(result.dropped) == {n.number for n in source.parts[2].notes if 4 <= n.start < 12}
+
+
+def test_a_part_can_be_asked_for_by_name():
+    assert arranged(tiny_midi(), lead="bass", bass="flute")[1].lead[0].part == 2
 
 
 def test_channels_that_swap_instruments_swap_roles():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +22,7 @@ from tracker.importers.arrange.placing import Track, place
 from tracker.importers.arrange.roles import Roles, choose_roles
 from tracker.importers.excerpt import excerpt
 from tracker.importers.options import ImportOptions, split_options
+from tracker.importers.parts import part_number, with_whole_channels
 from tracker.importers.report import Kept, Report, plain_text
 from tracker.importers.score import Score
 from tracker.importers.timing.grid import Grid, Onsets, fit_grid
@@ -69,6 +70,7 @@ def arrange_score(
 ) -> Arrangement:
     _, options = split_options(vars(options or ImportOptions()))
     advance = progress or (lambda done, total: None)
+    score, options = _with_parts_numbered(score, options)
     score = excerpt(score, options.start, options.end)
     pulse = find_pulse(score, options.speed)
     advance(1, _STAGES)
@@ -127,6 +129,13 @@ def arrange_score(
         tuple(row for row in grid.bar_rows if row < span.rows),
         note_counts.drop_reasons(score, roles, tracks, end, options),
     )
+
+
+def _with_parts_numbered(score: Score, options: ImportOptions) -> tuple[Score, ImportOptions]:
+    lead, bass = (
+        part_number(score, part) if part else None for part in (options.lead, options.bass)
+    )
+    return with_whole_channels(score, lead, bass), replace(options, lead=lead, bass=bass)
 
 
 def _tracks(

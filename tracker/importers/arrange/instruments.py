@@ -1,7 +1,9 @@
 """A small set of instruments for the notes that were kept."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from tracker.importers.arrange.placing import Placed, Track
@@ -26,6 +28,7 @@ _SLOW_ATTACKS = {"Strings": "Organ", "Flute": "Singing lead"}
 _BASS_PRESETS = {"Pluck": "Short bass", "Short bass": "Short bass", "Slap bass": "Slap bass"}
 
 # The distance between two sounds, where 1 is a plainly other sound.
+_MUCH_ALIKE = 0.4
 _VOLUME_STEPS = 6  # of mean difference between the envelopes, for a distance of 1
 _WRONG_NOTE, _MISSING_NOTE = 4.0, 0.6  # in a chord
 _OTHER_ARPEGGIO, _OTHER_VIBRATO, _OTHER_NAME, _DRUM_FOR_NOTE = 0.3, 0.2, 0.05, 20.0
@@ -37,6 +40,17 @@ def choose_instruments(lead: Track, bass: Track, presets: bool) -> tuple[Track, 
         lead, bass = _with_quick_attacks(lead), _with_bass_presets(bass)
     both = _with_common_sounds((*_with_arpeggios(lead), *bass))
     return both[: len(lead)], both[len(lead) :]
+
+
+def with_sounds_among(notes: Track, known: Collection[Instrument]) -> Track:
+    """Each note with the nearest of the `known` instruments, if one is much like its own."""
+    stand_ins = {}
+    for sound in {note.sound for note in notes}:
+        nearest = min(known, key=partial(_distance, sound), default=sound)
+        # Drums differ in their pitches, which the distance hardly sees.
+        alike = nearest.arpeggio == sound.arpeggio or not sound.is_drum
+        stand_ins[sound] = nearest if alike and _distance(sound, nearest) < _MUCH_ALIKE else sound
+    return tuple(note._replace(sound=stand_ins[note.sound]) for note in notes)
 
 
 def instruments_of(notes: Track) -> tuple[Instrument, ...]:

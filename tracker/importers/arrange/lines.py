@@ -18,6 +18,15 @@ class Side(StrEnum):
     BOTTOM = "bottom"
 
 
+class Selection(StrEnum):
+    """What a user can take from a part."""
+
+    WHOLE = "whole part"
+    UPPER = "upper line"
+    LOWER = "lower line"
+    DRUMS = "drums"
+
+
 class LineNote(NamedTuple):
     note: Note
     part: int

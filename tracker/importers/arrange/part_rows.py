@@ -1,0 +1,89 @@
+"""One line of one part, as rows at given times: for mending a few bars of an imported song."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.errors import TrackerError
+from tracker.importers.arrange.fill import drum_hits
+from tracker.importers.arrange.instruments import choose_instruments, with_sounds_among
+from tracker.importers.arrange.lines import LineNote, Selection, Side, every_onset, hands
+from tracker.importers.arrange.notation import transposed, write_rows
+from tracker.importers.arrange.placing import place
+from tracker.importers.score import Part, Score
+from tracker.importers.timing.grid import Grid, Timing
+from tracker.importers.timing.loops import Span
+from tracker.song.model import Instrument, Row
+
+_SHORTEST_ROW = 1e-6  # seconds
+
+
+class PartRows(NamedTuple):
+    rows: tuple[Row, ...]
+    instruments: tuple[Instrument, ...]  # what the rows' instrument numbers count in
+    notes: Mapping[int, int]  # the row of each source note that was taken, by its number
+
+
+def selections(part: Part) -> tuple[Selection, ...]:
+    """The ways of taking from this part that make sense."""
+    drums = sum(bool(note.drum) for note in part.notes)
+    found = [Selection.WHOLE] if drums < len(part.notes) else []
+    if found and len(hands(part)) > 1:
+        found += [Selection.UPPER, Selection.LOWER]
+    return (*found, Selection.DRUMS) if drums else tuple(found)
+
+
+def selected_notes(part: Part, selection: Selection, track: int = 0) -> tuple[LineNote, ...]:
+    """From a whole part's chords the lead, track 0, takes the top note and the bass the lowest."""
+    if selection is Selection.DRUMS:
+        return tuple(LineNote(note, part.number) for note in part.notes if note.drum)
+    if selection is Selection.WHOLE:
+        return every_onset(part, Side.BOTTOM if track else Side.TOP).notes
+    return hands(part)[0 if selection is Selection.UPPER else -1].notes
+
+
+def part_rows(
+    score: Score,
+    part_number: int,
+    selection: Selection,
+    row_times: Sequence[float],
+    track: int,
+    transpose: int = 0,
+    notes: Sequence[LineNote] | None = None,
+    among: Sequence[Instrument] = (),
+) -> PartRows:
+    """`row_times` has the source's seconds at each row, and at the end of the last.
+
+    `notes` saves the work of `selected_notes`. An instrument from `among` is used wherever it is
+    much like the one wanted. A note that began before the first row is left out.
+    """
+    part = next((part for part in score.parts if part.number == part_number), None)
+    if part is None:
+        raise TrackerError(f"the source has no part {part_number}")
+    rows = len(row_times) - 1
+    if rows < 1:
+        return PartRows((), (), {})
+    times = np.maximum.accumulate(row_times) + _SHORTEST_ROW * np.arange(rows + 1)
+    grid = Grid(times, beat=rows, bar=rows, bar_rows=(0,), skipped=0, timing=Timing(0, 0))
+    line = selected_notes(part, selection, track) if notes is None else notes
+    first, last = (
+        bisect_left(line, time, key=lambda each: each.note.start)
+        for time in (times[0] - (times[1] - times[0]) / 2, times[-2:].mean())
+    )
+    if selection is Selection.DRUMS:
+        hits = Part(part_number, part.name, tuple(each.note for each in line[first:last]))
+        placed = tuple(hit for hit in drum_hits([hits], grid) if hit.row < rows)
+    else:
+        placed = place(line[first:last], grid, rows)
+    placed, _ = transposed(placed, transpose, whole_parts=False)
+    lead, bass = ((), placed) if track else (placed, ())
+    placed = choose_instruments(lead, bass, presets=not score.traits.own_sounds)[track]
+    placed = with_sounds_among(placed, among)
+    instruments = tuple(dict.fromkeys(note.sound for note in placed))
+    return PartRows(
+        tuple(write_rows(placed, instruments, grid, Span(rows, None, ""))),
+        instruments,
+        {note.source.number: note.row for note in placed},
+    )

@@ -4,7 +4,8 @@ To add one, name it in `Mix`, write its module here and its Z80 file in player/,
 """
 
 from tracker.engine.mixing.dac import Dac
-from tracker.engine.mixing.mode import MixingMode, Stage
+from tracker.engine.mixing.mode import MixingMode
+from tracker.engine.mixing.stage import Stage
 from tracker.engine.mixing.turns import Smart, Strict
 from tracker.song.model import Mix, Song
 

@@ -1,6 +1,6 @@
 """`dac` mixing: player/dac.asm sums both tracks into the volume bits, using all of the CPU."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -11,11 +11,10 @@ from tracker.engine.mixing.mode import (
     Frame,
     FrameWriter,
     MixingMode,
-    Stage,
-    Table,
     both_tracks,
     write_rows,
 )
+from tracker.engine.mixing.stage import Z80, Mismatch, Stage, Table
 from tracker.engine.tuning import split_pitch
 from tracker.song.limits import HIGHEST_NOTE
 from tracker.song.model import Mix
@@ -23,6 +22,7 @@ from tracker.song.notes import note_hz
 
 if TYPE_CHECKING:
     from tracker.engine.chip import Integers
+    from tracker.engine.sequencer import Sequencer
 
 SAMPLE_TSTATES = 113
 # Each frame starts with the sequencer's work, which lets a sample out only on these beats of the
@@ -30,6 +30,7 @@ SAMPLE_TSTATES = 113
 SLOW_BEATS = (*range(3, 52, 4), 58, 60, 63)
 STRIDE = 4
 PHASE_RANGE = 1 << 16
+_MOST_WAITS = 100  # for a slow sample, in one frame
 
 
 def top_octave_entry(note: int) -> int:
@@ -92,21 +93,50 @@ class DacWriter:
         return np.concatenate((tone_off, samples[changes]))
 
 
+class DacStage(Stage):
+    switch, file, entry = "Dac", "dac.asm", "TvcPlayDac"
+    tables = (
+        Table(
+            "TvcIncrements",
+            "Twice the phase step of each note of the top octave, from C-8 down",
+            tuple(top_octave_entry(HIGHEST_NOTE - down) for down in range(12)),
+        ),
+    )
+
+    def prove(self, z80: Z80, sequencer: "Sequencer", tune: int) -> Iterator[int]:
+        """Compare each voice's phase step and level as the loop starts, until the tune ends."""
+        # Setting R to what these wait for saves running their idle loops.
+        waits = {z80.symbols["TvcOddSample"]: 64, z80.symbols["TvcEvenSample"]: 0}
+        for address in (*waits, z80.symbols["TvcDacLoop"]):
+            z80.stop_at(address)
+        z80.enter(self.entry, tune)
+        while not sequencer.ended or sequencer.row < 0:
+            expected = loop_settings(sequencer.frame())
+            for _ in range(_MOST_WAITS):
+                if (stop := z80.run()[0]) not in waits:
+                    break
+                z80.set_refresh(waits[stop])
+            else:
+                raise Mismatch(f"{self.entry} does not reach its loop")
+            played = None if stop is None else _loop_registers(z80)
+            if played != (None if sequencer.ended else expected):
+                raise Mismatch(f"the voices are {played}, not {expected}")
+            yield FRAME_TSTATES
+
+
+def _loop_registers(z80: Z80) -> tuple[tuple[int, int], ...]:
+    """What loop_settings gives, as the Z80 holds it."""
+    bc, de, alt_bc, alt_de = z80.registers()
+    levels = ((pair & 0xFF) >> machine.VOLUME_SHIFT for pair in (bc, alt_bc))
+    return tuple(
+        (step if level else 0, level) for step, level in zip((de, alt_de), levels, strict=True)
+    )
+
+
 class Dac(MixingMode):
     mix = Mix.DAC
     summary = "both at once, using all of the CPU"
-    stage = Stage(
-        "Dac",
-        "dac.asm",
-        "TvcPlayDac",
-        (
-            Table(
-                "TvcIncrements",
-                "Twice the phase step of each note of the top octave, from C-8 down",
-                tuple(top_octave_entry(HIGHEST_NOTE - down) for down in range(12)),
-            ),
-        ),
-    )
+    stage = DacStage()
 
     def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
         return DacFrame(both_tracks(channels, lead, bass, effect))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 from tracker.engine.mixer import Mixer, Source
+from tracker.engine.mixing.stage import Stage
 from tracker.engine.tuning import port_pitch
 from tracker.song.model import Mix
 
@@ -53,21 +54,6 @@ class Channels(Protocol):
 class FrameWriter(Protocol):
     def writes(self, frames: Sequence[Frame], start: int) -> "Integers":
         """Rows of (T-state, port, value) for frames that follow each other from T-state `start`."""
-
-
-class Table(NamedTuple):
-    label: str
-    heading: str
-    words: tuple[int, ...]
-
-
-class Stage(NamedTuple):
-    """Z80 code that plays a mode which TvcFrame cannot."""
-
-    switch: str  # what the Z80 sources ask with IF
-    file: str  # in player/
-    entry: str  # starts tune A
-    tables: tuple[Table, ...]
 
 
 class MixingMode(ABC):

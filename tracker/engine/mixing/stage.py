@@ -1,0 +1,74 @@
+"""An output stage: Z80 code that plays a mode which TvcFrame cannot, and how it is proven."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from tracker.engine.machine import FRAME_TSTATES
+
+if TYPE_CHECKING:
+    from tracker.engine.sequencer import Sequencer
+
+
+class Table(NamedTuple):
+    label: str
+    heading: str
+    words: tuple[int, ...]
+
+
+class Registers(NamedTuple):
+    bc: int
+    de: int
+    alt_bc: int
+    alt_de: int
+
+
+class Z80(Protocol):
+    """An export in the memory of an emulated Z80, on which a frame is always due."""
+
+    symbols: dict[str, int]
+    log: list[tuple[int, int]] | None  # when a list, it takes each port access: (port, value)
+
+    def enter(self, entry: str, a: int = 0, hl: int = 0) -> None: ...
+
+    def stop_at(self, address: int) -> None: ...
+
+    def run(self) -> tuple[int | None, int]:
+        """Run to the next stop. Give its address, or None on the entry's return, and T-states."""
+
+    def registers(self) -> Registers: ...
+
+    def set_refresh(self, value: int) -> None: ...
+
+
+class Mismatch(Exception):
+    """The Z80 did not play what the preview does."""
+
+
+class Load(NamedTuple):
+    """What a stage that shares the CPU with a game takes of each frame, all interrupts included."""
+
+    mean: int  # T-states
+    worst: int
+    stack: int  # bytes
+
+    @property
+    def mean_share(self) -> float:
+        return self.mean / FRAME_TSTATES
+
+    @property
+    def worst_share(self) -> float:
+        return self.worst / FRAME_TSTATES
+
+
+class Stage(ABC):
+    switch: str  # what the Z80 sources ask with IF
+    file: str  # in player/
+    entry: str  # starts tune A
+    tables: tuple[Table, ...] = ()
+    shares_cpu = False  # whether a game runs on while it plays
+    nested_stack = 0  # bytes that its interrupts can add to the depth which the proof sees
+
+    @abstractmethod
+    def prove(self, z80: Z80, sequencer: "Sequencer", tune: int) -> Iterator[int]:
+        """Play the tune, giving each frame's T-states, or raising Mismatch."""

@@ -1,0 +1,73 @@
+"""An export loaded into an emulated Z80, with as much of a TVC as its driver needs."""
+
+from tracker.engine import machine
+from tracker.engine.mixing.stage import Mismatch
+from tracker.export.build import Build
+from tracker.export.z80.cores import Core
+
+# The caller and the stack lie in the page that no export may use.
+_RETURN_ADDRESS = 0x0000
+_STACK = range(0x0060, 0x0100)
+_UNSET, _UNUSED_STACK = b"\xa5", b"\x5b"
+_PORT_COPIES = {0x0B11: 0x00, 0x0B12: 0x1F, 0x0B13: 0x81}
+_PORT_INTERRUPTS, _FRAME_DUE = 0x59, 0xEF
+
+
+class ProofMachine:
+    def __init__(self, built: Build, core: type[Core]) -> None:
+        self.symbols = built.symbols
+        self.log: list[tuple[int, int]] | None = None
+        self._ports = bytearray(256)
+        self._entry = ""
+        self._core = core(self._in, self._out)
+        self.stop_at, self.registers = self._core.stop_at, self._core.registers
+        self.set_refresh = self._core.set_refresh
+        self.memory = self._core.memory
+        self.memory[:] = _UNSET * len(self.memory)
+        self.load(_STACK.start, _UNUSED_STACK * len(_STACK))
+        self.load(_STACK.stop - 2, _RETURN_ADDRESS.to_bytes(2, "little"))
+        self.load(self.symbols["TvcStart"], built.binary)
+        self.load(self.symbols["TvcTunes"], built.data_binary)
+        for address, value in _PORT_COPIES.items():
+            self.memory[address] = value
+        self.stop_at(_RETURN_ADDRESS)
+
+    def load(self, address: int, code: bytes) -> None:
+        self.memory[address : address + len(code)] = code
+
+    def enter(self, entry: str, a: int = 0, hl: int = 0) -> None:
+        self._entry = entry
+        self._core.jump(self.symbols[entry], _STACK.stop - 2, a, 0, hl)
+
+    def run(self) -> tuple[int | None, int]:
+        address, tstates = self._core.run(machine.FRAME_TSTATES)
+        if address is None:
+            raise Mismatch(f"{self._entry} runs for more than a frame")
+        return None if address == _RETURN_ADDRESS else address, tstates
+
+    def call(self, entry: str, a: int = 0) -> int:
+        """Return the T-states that it took."""
+        self.enter(entry, a)
+        return self.run()[1]
+
+    def sound(self) -> tuple[int, int]:
+        """The pitch and volume that the ports were last given."""
+        ports = self._ports
+        pitch = (ports[machine.PORT_PITCH_HIGH] & 15) << 8 | ports[machine.PORT_PITCH_LOW]
+        return pitch, ports[machine.PORT_VOLUME] >> machine.VOLUME_SHIFT & 15
+
+    def stack_depth(self) -> int:
+        """The most bytes that the stack has held, the return address included."""
+        used = len(bytes(self.memory[_STACK.start : _STACK.stop]).lstrip(_UNUSED_STACK))
+        return used + used % 2
+
+    def _in(self, port: int) -> int:
+        if self.log is not None:
+            self.log.append((port & 0xFF, 0))
+        return _FRAME_DUE if port & 0xFF == _PORT_INTERRUPTS else 0xFF
+
+    def _out(self, port: int, value: int) -> None:
+        if self.log is None:
+            self._ports[port & 0xFF] = value
+        else:
+            self.log.append((port & 0xFF, value))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tracker.ui.commands.table import GROUPS
-from tracker.ui.keymap import key_label
+from tracker.ui.keys import key_label
 from tracker.ui.piano import LAYOUTS, diagram
 
 PAGE = Path(__file__).parents[2] / "docs" / "keys.md"

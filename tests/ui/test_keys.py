@@ -92,7 +92,7 @@ def test_default_keys_do_not_clash_or_need_special_keys():
     piano = {key for each in LAYOUTS.values() for key in each.lower + each.upper + each.off}
     for command in COMMANDS:
         plain = [key for key in command.keys if not re.fullmatch(r"f\d+|insert", key)]
-        assert plain or (not command.keys and command.in_palette), command.name
+        assert plain or not command.keys, command.name
         assert not piano & set(command.keys) or command.where.name == "ORDERS"
 
 

@@ -16,7 +16,7 @@ from tracker.ui.panels.base import Acted, Down, Panel
 from tracker.ui.panels.footer import Hints, Status
 from tracker.ui.panels.views import make_view
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import Editor
+from tracker.ui.state.editor import Clipping, Editor
 from tracker.ui.system.terminal import key_name, recognise_alt_letters
 
 if TYPE_CHECKING:
@@ -96,7 +96,10 @@ class EditorApp(App[None], inherit_bindings=False):
         await self.catch_up()
 
     async def catch_up(self) -> None:
-        """Do what the Editor is waiting for, and draw it. Timers post Acted, to take turns."""
+        """Do what the Editor is waiting for, and draw it.
+
+        Timers and the mouse post Acted instead of calling this, so that two calls never overlap.
+        """
         editor = self.editor
         if self.dialog and self.dialog.answered:
             dialog, self.dialog = self.dialog, None
@@ -107,7 +110,7 @@ class EditorApp(App[None], inherit_bindings=False):
             self.exit()
             return
         if editor.for_clipboard is not None:
-            self.copy_to_clipboard(editor.for_clipboard)
+            self._copy(editor.for_clipboard)
             editor.for_clipboard = None
         if editor.midi:
             self._midi_timer.resume()
@@ -123,6 +126,13 @@ class EditorApp(App[None], inherit_bindings=False):
             await self.push_screen(self.dialog)
         if self.dialog:
             self.dialog.redraw()
+
+    def _copy(self, clipping: Clipping) -> None:
+        if isinstance(clipping, str):
+            clipping = Clipping(clipping, "")
+        self.copy_to_clipboard(clipping.text)
+        if clipping.name:
+            self.editor.say(f"Offered {clipping.name} to the terminal's clipboard")
 
     async def _show_view(self, view: Focus) -> None:
         if view is self._view and self._panels:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
+from tracker.song.model import Order
 from tracker.ui import theme
 from tracker.ui.theme import ink
 
@@ -107,6 +108,20 @@ def window(index: int, count: int, height: int) -> range:
     """Which of `count` lines to show so that line `index` is as near the middle as it can be."""
     first = max(min(index - height // 2, count - height), 0)
     return range(first, min(first + height, count))
+
+
+def short_order(order: Order, width: int) -> str:
+    """An order in few cells. The pattern's number and the transposition are the last to go."""
+    name, shift = plain(order.pattern), f"{order.transpose:+}" * bool(order.transpose)
+    stem = name.rstrip("0123456789")
+    stem, number = stem.rstrip(), name[len(stem) :]
+    whole = f"{name} {shift}".rstrip()
+    if cell_len(whole) <= width:
+        return whole
+    room = width - len(number + shift)
+    if room < 0:
+        return number if 0 < len(number) <= width else clip(name, width)
+    return set_cell_size(stem, min(room, cell_len(stem))) + number + shift
 
 
 def counted(count: int, thing: str) -> str:

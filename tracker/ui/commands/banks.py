@@ -138,15 +138,13 @@ def _walk(editor: Editor, by: int) -> None:
     bank.select(editor, bank.number(editor) + by)
 
 
-LISTS.motion("list_up", "up", "The one above", partial(_walk, by=-1))
-LISTS.motion("list_down", "down", "The one below", partial(_walk, by=1))
-LISTS.motion("list_page_up", "pageup", "Eight up", partial(_walk, by=-8))
-LISTS.motion("list_page_down", "pagedown", "Eight down", partial(_walk, by=8))
-LISTS.motion("list_edit", "right", "Edit it", partial(_next_part, by=1))
+LISTS.motion("list_up", "up", "Previous in the list", partial(_walk, by=-1))
+LISTS.motion("list_down", "down", "Next in the list", partial(_walk, by=1))
+LISTS.motion("list_page_up", "pageup", "Eight up the list", partial(_walk, by=-8))
+LISTS.motion("list_page_down", "pagedown", "Eight down the list", partial(_walk, by=8))
+LISTS.motion("list_edit", "right", "Edit the list's entry", partial(_next_part, by=1))
 _ENTERED = Focus.INSTRUMENT_LIST | Focus.TUNE_LIST
-LISTS.add(
-    "list_open", "enter", "Edit it (effects fire)", partial(_next_part, by=1), _ENTERED, False
-)
+LISTS.motion("list_open", "enter", "Open the instrument or tune", partial(_next_part, by=1), _ENTERED)
 
 
 def _shift(editor: Editor, by: int) -> None:
@@ -164,8 +162,8 @@ def _shift(editor: Editor, by: int) -> None:
     bank.select(editor, number + by)
 
 
-LISTS.add("shift_up", "shift+up", "Move it up the list", partial(_shift, by=-1))
-LISTS.add("shift_down", "shift+down", "Move it down the list", partial(_shift, by=1))
+LISTS.add("shift_up", "shift+up alt+shift+w,up", "Move up the list", partial(_shift, by=-1))
+LISTS.add("shift_down", "shift+down alt+shift+w,down", "Move down the list", partial(_shift, by=1))
 
 
 @LISTS.command("delete backspace", "Remove instrument, effect or tune")

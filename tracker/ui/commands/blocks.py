@@ -38,7 +38,7 @@ def _paste(editor: Editor, mix: bool) -> None:
     editor.go_to_row(start + len(editor.clip[0].rows))
 
 
-BLOCKS.add("paste", "ctrl+v", "Paste", partial(_paste, mix=False))
+BLOCKS.add("paste", "ctrl+v alt+shift+v", "Paste", partial(_paste, mix=False))
 BLOCKS.add("mix_paste", "alt+v", "Mix paste: fill only the gaps", partial(_paste, mix=True))
 
 
@@ -51,10 +51,10 @@ def _transpose(editor: Editor, by: int) -> None:
 
 
 for _name, _keys, _words, _by in (
-    ("up", "ctrl+up", "a semitone up", 1),
-    ("down", "ctrl+down", "a semitone down", -1),
-    ("octave_up", "ctrl+shift+up", "an octave up", 12),
-    ("octave_down", "ctrl+shift+down", "an octave down", -12),
+    ("up", "ctrl+up alt+shift+y,up", "a semitone up", 1),
+    ("down", "ctrl+down alt+shift+y,down", "a semitone down", -1),
+    ("octave_up", "ctrl+shift+up alt+shift+y,right", "an octave up", 12),
+    ("octave_down", "ctrl+shift+down alt+shift+y,left", "an octave down", -12),
 ):
     BLOCKS.add(f"transpose_{_name}", _keys, f"Transpose {_words}", partial(_transpose, by=_by))
 

@@ -17,6 +17,7 @@ from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, prompt
 
 ENTRY = Group("Entering notes", Focus.ROWS)
+ROW_COMMANDS = Group("Row commands", Focus.ROWS)  # for the palette; their keys are their letters
 
 _LOWEST_OCTAVE, _HIGHEST_OCTAVE = 1, 7
 _UNTRANSPOSED = 60  # the note that fires an effect as it is written
@@ -129,13 +130,13 @@ for _name, _keys, _title, _change, _by in (
     ENTRY.add(_name, _keys, _title, partial(_change, by=_by), Focus.ANYWHERE)
 
 
-@ENTRY.command("", "Note off (1 on the piano)")
+@ENTRY.command("alt+shift+w,o", "Note off (1 on the piano)", words="release rest ===")
 def note_off(editor: Editor) -> None:
     _put(editor, "note off", fields.with_note(editor.cell.sounding, NOTE_OFF, 0))
     _advance(editor)
 
 
-@ENTRY.command("~ alt+h", "Legato: no new attack")
+@ENTRY.command("~ alt+h", "Legato: no new attack", words="tie slur")
 def legato(editor: Editor) -> None:
     row = fields.with_legato_toggled(editor.cell.sounding, editor.cursor.instrument)
     _put(editor, "legato", row)

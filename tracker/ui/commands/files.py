@@ -70,7 +70,7 @@ def open_file(editor: Editor) -> None:
     unless_unsaved(editor, partial(editor.ask, question))
 
 
-@FILES.command("alt+shift+d", "Open a demo song")
+@FILES.command("alt+shift+d alt+shift+z,d", "Open a demo song")
 def open_demo(editor: Editor) -> None:
     choices = [
         Choice(name, partial(_open, editor, path), load(path).title)
@@ -167,7 +167,7 @@ def _recover(editor: Editor, leftover: Leftover) -> None:
     editor.say(f"Recovered; {editor.keymap.label('save')} saves it")
 
 
-@FILES.command("", "Recover autosaved work")
+@FILES.command("alt+shift+z,r", "Recover autosaved or discarded work", words="backup")
 def recover(editor: Editor) -> None:
     choices = [
         Choice(

@@ -4,7 +4,8 @@ from copy import deepcopy
 from functools import partial
 
 from tracker.engine.advice import warnings
-from tracker.ui.keymap import Command, Group
+from tracker.ui.commands.entry import ROW_COMMANDS
+from tracker.ui.keymap import EditorCommand, Group
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.state.cursor import VIEWS, Focus
 from tracker.ui.state.editor import Editor, Tone
@@ -16,25 +17,33 @@ GENERAL = Group("Everywhere")
 _MOST_WARNINGS = 7
 
 
-@GENERAL.command("f1 ?", "Show the keys")
+@GENERAL.command("f1 ?", "Show the keys", words="help shortcuts")
 def show_help(editor: Editor) -> None:
     editor.ask(Help())
 
 
-@GENERAL.command("ctrl+p", "Find a command by name")
+def run_command(editor: Editor, command: EditorCommand) -> None:
+    """Run a command from anywhere: one that belongs to another view goes there first."""
+    if editor.cursor.focus not in command.where:
+        editor.cursor.focus = (command.where & editor.cursor.focus.view or command.where).first
+    with editor.acting():
+        command.run(editor)
+
+
+@GENERAL.command("ctrl+p", "Find a command by name", words="palette menu")
 def palette(editor: Editor) -> None:
-    """Commands for other views come last, and go to their view first."""
-
-    def run(command: Command) -> None:
-        if editor.cursor.focus not in command.where:
-            editor.cursor.focus = (command.where & editor.cursor.focus.view or command.where).first
-        with editor.acting():
-            command.run(editor)
-
-    commands = [each for each in editor.keymap.commands.values() if each.in_palette]
-    commands.sort(key=lambda command: editor.cursor.focus not in command.where)
+    """The commands of this view come first, and cursor motions last."""
+    keymap, focus = editor.keymap, editor.cursor.focus
+    commands = [*keymap.commands.values(), *ROW_COMMANDS.commands]
+    commands.sort(key=lambda command: (command.is_motion, focus not in command.where))
     choices = [
-        Choice(each.title, partial(run, each), editor.keymap.labels(each.name)) for each in commands
+        Choice(
+            each.title,
+            partial(run_command, editor, each),
+            keymap.label(each.name) if each.keys else "",
+            words=each.words,
+        )
+        for each in commands
     ]
     editor.ask(Menu("Commands", choices))
 
@@ -81,7 +90,7 @@ def redo(editor: Editor) -> None:
     editor.say(f"Redid: {change.label}")
 
 
-@GENERAL.command("", "Check the song for mistakes")
+@GENERAL.command("alt+shift+z,c", "Check the song for mistakes", words="warnings")
 def check_song(editor: Editor) -> None:
     found = [*filter(None, [editor.budget.problem]), *warnings(editor.song)]
     if not found:
@@ -92,7 +101,7 @@ def check_song(editor: Editor) -> None:
     editor.ask(Menu("Warnings", [Choice("OK", lambda: None)], text))
 
 
-@GENERAL.command("", "Choose the keyboard layout")
+@GENERAL.command("alt+shift+z,k", "Choose the keyboard layout", words="qwertz azerty")
 def choose_layout(editor: Editor) -> None:
     def choose(code: str) -> None:
         editor.settings = remember(editor.settings, "layout", code)
@@ -102,7 +111,7 @@ def choose_layout(editor: Editor) -> None:
     editor.ask(Menu("Keyboard layout", choices, start=list(LAYOUTS).index(editor.settings.layout)))
 
 
-@GENERAL.command("", "Choose a MIDI keyboard")
+@GENERAL.command("alt+shift+z,m", "Choose a MIDI keyboard")
 def choose_midi_input(editor: Editor) -> None:
     from tracker.ui.system.midi import input_names
 

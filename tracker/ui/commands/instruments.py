@@ -57,8 +57,8 @@ for _name, _keys, _title, _action, _by in (
     ("last_step", "end", "Past the last step", _walk, MAX_SEQUENCE_STEPS),
     ("raise_step", "up", "Raise the step", nudge, 1),
     ("lower_step", "down", "Lower the step", nudge, -1),
-    ("raise_step_far", "pageup", "Raise it a long way", _leap, 1),
-    ("lower_step_far", "pagedown", "Lower it a long way", _leap, -1),
+    ("raise_step_far", "pageup", "Raise the step a long way", _leap, 1),
+    ("lower_step_far", "pagedown", "Lower the step a long way", _leap, -1),
 ):
     STEPS.motion(_name, _keys, _title, partial(_action, by=_by))
 

@@ -81,7 +81,7 @@ def move_first(editor: Editor) -> None:
     editor.go_to_row(0)
 
 
-@MOTION.command("ctrl+end", "Move to the last row")
+@MOTION.command("ctrl+end alt+shift+w,z", "Move to the last row")
 def move_last(editor: Editor) -> None:
     editor.spot.marked = None
     editor.go_to_row(max(lane.length for lane in editor.lanes))
@@ -103,7 +103,8 @@ def go_to_bar(editor: Editor) -> None:
 
 for _name, _key, _words, _motion, _marking in _MOTIONS:
     _run = partial(_select, motion=_marking or _motion)
-    MOTION.motion(f"select_{_name}", f"shift+{_key}", f"Select {_words}", _run)
+    _keys = f"shift+{_key} alt+shift+m,{_key}"
+    MOTION.motion(f"select_{_name}", _keys, f"Select {_words}", _run)
 
 
 @MOTION.command("ctrl+a", "Select the pattern, track, then tune")

@@ -163,14 +163,14 @@ def pad_loops(editor: Editor) -> None:
     editor.say("The two loops now have the same length")
 
 
-@PATTERNS.command("", "Drop the unused patterns")
+@PATTERNS.command("alt+shift+z,u", "Drop the unused patterns")
 def drop_unused(editor: Editor) -> None:
     before = len(editor.song.patterns)
     editor.apply("drop unused patterns", patterns.drop_unused(editor.song))
     editor.say(f"Unused patterns dropped: {before - len(editor.song.patterns)}")
 
 
-@PATTERNS.command("", "Find the structure: share repeats")
+@PATTERNS.command("alt+shift+z,p", "Find the structure: share repeats", words="optimise")
 def find_structure(editor: Editor) -> None:
     before = editor.song
 
@@ -228,10 +228,10 @@ def _shift(editor: Editor, by: int) -> None:
 
 
 for _name, _keys, _title, _edit, _by in (
-    ("raise_order", "+ ctrl+up", "Transpose the order a semitone up", _transpose, 1),
-    ("lower_order", "- ctrl+down", "Transpose the order a semitone down", _transpose, -1),
-    ("order_earlier", "shift+up", "Move the order earlier", _shift, -1),
-    ("order_later", "shift+down", "Move the order later", _shift, 1),
+    ("raise_order", "+ ctrl+up alt+shift+y,up", "Transpose the order a semitone up", _transpose, 1),
+    ("lower_order", "- ctrl+down alt+shift+y,down", "Transpose the order a semitone down", _transpose, -1),
+    ("order_earlier", "shift+up alt+shift+w,up", "Move the order earlier", _shift, -1),
+    ("order_later", "shift+down alt+shift+w,down", "Move the order later", _shift, 1),
 ):
     ORDER_LIST.add(_name, _keys, _title, partial(_edit, by=_by))
 

@@ -1,6 +1,6 @@
 """All commands, and what a key does where the cursor is."""
 
-from tracker.errors import located
+from tracker.errors import TrackerError, located
 from tracker.ui.commands import (
     banks,
     blocks,
@@ -16,7 +16,8 @@ from tracker.ui.commands import (
     sheet,
 )
 from tracker.ui.keymap import Keymap
-from tracker.ui.state.editor import Editor
+from tracker.ui.keys import CURSOR_KEYS, key_label, unmodified
+from tracker.ui.state.editor import Editor, Prefix
 from tracker.ui.system.settings import Settings
 
 GROUPS = (
@@ -44,8 +45,29 @@ def make_keymap(settings: Settings) -> Keymap:
 
 def press(editor: Editor, key: str) -> None:
     """`key` is a printable character, or a name such as `f5` or `ctrl+s`."""
+    prefix, focus = editor.prefix, editor.cursor.focus
     with editor.acting():
-        if command := editor.keymap.find(key, editor.cursor.focus):
+        if prefix and _finish_chord(editor, prefix, key):
+            return
+        if command := editor.keymap.find(key, focus):
             command.run(editor)
+        elif editor.keymap.chords(key, focus):
+            editor.prefix = Prefix(key)
         elif len(key) == 1:
             entry.type_character(editor, key)
+
+
+def _finish_chord(editor: Editor, prefix: Prefix, key: str) -> bool:
+    """Return whether the key is used up. After a cursor key, more of them need no new prefix."""
+    chords = editor.keymap.chords(prefix.key, editor.cursor.focus)
+    if key == "escape":
+        return True
+    if key == prefix.key or (prefix.repeating and not (key in CURSOR_KEYS and key in chords)):
+        return False
+    second = key if key in chords else unmodified(key)  # the prefix's Alt may still be down
+    if second not in chords:
+        raise TrackerError(f"{key_label(f'{prefix.key},{second}')} does nothing here")
+    if second in CURSOR_KEYS:
+        editor.prefix = Prefix(prefix.key, repeating=True)
+    chords[second].run(editor)
+    return True

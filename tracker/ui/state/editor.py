@@ -49,6 +49,20 @@ class Message(NamedTuple):
     keep_until: float  # before this time a key does not clear it
 
 
+class Prefix(NamedTuple):
+    """The first key of a chord, waiting for the second."""
+
+    key: str
+    repeating: bool = False  # a chord has run, and its cursor keys go on working
+
+
+class Clipping(NamedTuple):
+    """Text on its way to the system's clipboard."""
+
+    text: str
+    name: str  # for the message that says how it went; empty for no message
+
+
 class Work(NamedTuple):
     label: str
     job: Job
@@ -69,12 +83,13 @@ class Editor:
         self.effect_transpose = 0
         self.clip: Clip = ()
         self.message: Message | None = None
+        self.prefix: Prefix | None = None
         self.work: Work | None = None
         self.emulators: list[Emulator] = []
         self.import_folder: Path | None = None  # where the last import came from
         # What the app is to do next.
         self.question: Question | None = None
-        self.for_clipboard: str | None = None
+        self.for_clipboard: Clipping | None = None
         self.quitting = False
         self.budget = Budget()
         self._tracks: list[TrackLane] = []
@@ -197,9 +212,13 @@ class Editor:
     def ask(self, question: Question) -> None:
         self.question = question
 
+    def copy_text(self, text: str, name: str = "") -> None:
+        self.for_clipboard = Clipping(text, name)
+
     @contextmanager
     def acting(self) -> Iterator[None]:
         """Surrounds whatever the user does: a refusal becomes a message."""
+        self.prefix = None
         if self.message and monotonic() >= self.message.keep_until:
             self.message = None
         try:

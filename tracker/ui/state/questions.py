@@ -74,6 +74,7 @@ class Choice(NamedTuple):
     choose: Callable[[], None]
     detail: str = ""
     hear: Callable[[], None] | None = None  # when it is highlighted
+    words: str = ""  # a search also looks in these
 
 
 @dataclass
@@ -93,7 +94,7 @@ class FileQuestion:
     accept: Callable[[Path], None]
     folder: Path
     name: str = ""  # offered for a file to write
-    suffix: str = ""  # list only such files
+    suffix: str | tuple[str, ...] = ""  # list only such files; a typed path may be any
     demos: bool = False
 
 

@@ -59,7 +59,7 @@ async def test_drifting_loops_are_pointed_out_and_padded():
 async def test_finding_the_structure_shares_repeats_and_keeps_sound_and_comments():
     async with editing() as user:
         await user.type("=zxcvbnmqzcbqzcbq home '#' =first enter")
-        await user.type("shift+pagedown shift+up ctrl+c escape down ctrl+v ctrl+v ctrl+v")
+        await user.type("shift+pagedown ctrl+c escape down ctrl+v ctrl+v ctrl+v")
         before = user.song
         await user.command("structure")
         await user.finishes_work()

@@ -13,11 +13,12 @@ from tracker.ui import theme
 from tracker.ui.commands import entry, table
 from tracker.ui.panels.bars import Header, Tabs
 from tracker.ui.panels.base import Acted, Down, Panel
-from tracker.ui.panels.footer import Hints, Status
+from tracker.ui.panels.footer import Hints
+from tracker.ui.panels.status import Status
 from tracker.ui.panels.views import make_view
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Clipping, Editor
-from tracker.ui.system.terminal import key_name, recognise_alt_letters
+from tracker.ui.system.terminal import key_name, recognise_alt_letters, tolerate_legacy_bytes
 
 if TYPE_CHECKING:
     from tracker.ui.dialogs.base import Dialog
@@ -47,6 +48,7 @@ class EditorApp(App[None], inherit_bindings=False):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         recognise_alt_letters()
+        tolerate_legacy_bytes()
         self.editor = editor
         self.dialog: Dialog | None = None
         self.register_theme(_THEME)

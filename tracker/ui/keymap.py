@@ -20,6 +20,7 @@ PREFIXES = {
     "alt+shift+y": "Transpose",
     "alt+shift+w": "Write",
     "alt+shift+z": "Settings",
+    "alt+shift+q": "Desk",
 }
 
 
@@ -50,7 +51,7 @@ class Group:
     ) -> None:
         place = where or self.where
         self.commands.append(
-            EditorCommand(name, tuple(keys.split()), title, run, place, self.title, words or "")
+            EditorCommand(name, tuple(keys.split()), title, run, place, self.title, words)
         )
 
     def motion(

@@ -32,15 +32,12 @@ class Cell(NamedTuple):
     @property
     def sounding(self) -> Row:
         """The row with its order's transposition applied."""
-        row = self.written
-        if not self.transpose or row.note is None or row.note == NOTE_OFF:
-            return row
-        return row._replace(note=clamp_note(row.note + self.transpose))
+        return sounding(self.written, self.transpose)
 
-    def to_written(self, sounding: Row) -> Row:
-        if sounding.note == self.sounding.note:
-            return sounding._replace(note=self.written.note)
-        return transposed(sounding, -self.transpose)
+    def to_written(self, heard: Row) -> Row:
+        if heard.note == self.sounding.note:
+            return heard._replace(note=self.written.note)
+        return transposed(heard, -self.transpose)
 
 
 class TrackLane:
@@ -63,9 +60,8 @@ class TrackLane:
 
 
 class EffectLane:
-    loop_row = None
-
     def __init__(self, song: Song, index: int) -> None:
+        self.loop_row = song.effects[index].loop
         self._effect = song.effects[index]
         self._index = index
         self.length = len(self._effect.rows)
@@ -75,6 +71,18 @@ class EffectLane:
 
 
 Lane = TrackLane | EffectLane
+
+
+def attacks(row: Row) -> bool:
+    """Whether a row has a note that may name an instrument."""
+    return row.note not in (None, NOTE_OFF) and not row.legato
+
+
+def sounding(row: Row, transpose: int) -> Row:
+    """A row as an order plays it. Notes stop at the ends of the range."""
+    if not transpose or row.note is None or row.note == NOTE_OFF:
+        return row
+    return row._replace(note=clamp_note(row.note + transpose))
 
 
 def transposed(row: Row, semitones: int) -> Row:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from tracker.errors import TrackerError
 from tracker.song.limits import MAX_NAME_LENGTH
-from tracker.song.model import Pattern, Song, Track
+from tracker.song.model import Pattern, Song, Track, Tune
 
 _T = TypeVar("_T")
 
@@ -43,8 +43,11 @@ def change_effect(song: Song, index: int, **changes: Any) -> Song:
 
 
 def change_tune(song: Song, index: int, **changes: Any) -> Song:
-    changed = replace(song.tunes[index], **changes)
-    return replace(song, tunes=spliced(song.tunes, index, 1, changed))
+    return with_tune(song, index, replace(song.tunes[index], **changes))
+
+
+def with_tune(song: Song, index: int, tune: Tune) -> Song:
+    return replace(song, tunes=spliced(song.tunes, index, 1, tune))
 
 
 def with_track(song: Song, tune: int, number: int, track: Track) -> Song:

@@ -78,6 +78,23 @@ def drop_unused(song: Song) -> Song:
     return replace(song, patterns=tuple(each for each in song.patterns if each.name in used))
 
 
+def drop_orphans(before: Song, after: Song) -> Song:
+    """Drop the patterns that an edit has left unused. Those that were set aside earlier stay."""
+    orphans = uses(before).keys() - uses(after).keys()
+    return replace(after, patterns=tuple(it for it in after.patterns if it.name not in orphans))
+
+
+def unshared(song: Song, index: int, wanted: Callable[[Pattern], bool] = lambda _: True) -> Song:
+    """Give a tune its own copy of each wanted pattern that another tune plays too."""
+    others = uses(replace(song, tunes=spliced(song.tunes, index, 1)))
+    alone = replace(song, tunes=(song.tunes[index],))
+    for name in uses(alone):
+        if name in others and wanted(pattern := song.pattern_named[name]):
+            twin = replace(pattern, name=unique_name(name, alone.pattern_named))
+            alone = _substitute(with_patterns(alone, twin), name, (twin.name,))
+    return replace(alone, tunes=spliced(song.tunes, index, 1, *alone.tunes))
+
+
 def carry_comments(before: Song, after: Song, tune: int) -> Song:
     """When a tune is cut anew, each comment goes to the row that plays at its first moment."""
     kept = {id(pattern) for pattern in after.patterns}

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.edits.fields import Field, is_empty, with_field, with_instrument
-from tracker.song.edits.lanes import Cell, Lane, transposed, write
-from tracker.song.model import EMPTY_ROW, NOTE_OFF, Row, Song
+from tracker.song.edits.lanes import Cell, Lane, attacks, transposed, write
+from tracker.song.model import EMPTY_ROW, Row, Song
 
 
 class Selection(NamedTuple):
@@ -68,8 +68,7 @@ def transpose(song: Song, lanes: Sequence[Lane], selection: Selection, semitones
 
 def set_instrument(song: Song, lanes: Sequence[Lane], selection: Selection, number: int) -> Song:
     def played_by(row: Row, _: object) -> Row:
-        attacks = row.note not in (None, NOTE_OFF) and not row.legato
-        return with_instrument(row, number) if attacks else row
+        return with_instrument(row, number) if attacks(row) else row
 
     return _change(song, lanes, selection, played_by)
 

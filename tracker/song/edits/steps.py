@@ -1,35 +1,15 @@
 """Edits on the steps of an instrument's sequences."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song import limits, sequences
 from tracker.song.edits.parts import spliced
-from tracker.song.model import ArpeggioStep, FixedNote, Instrument, Sequence
+from tracker.song.model import ArpeggioStep, FixedNote, Sequence
+from tracker.song.sequences import ARPEGGIO, SequenceKey
 
 Steps = Sequence[ArpeggioStep]
 _MIDDLE_C = 60
-
-
-class SequenceKind(NamedTuple):
-    key: str  # the Instrument's attribute
-    lowest: int
-    highest: int
-    parse: Callable[[str], Steps]
-
-    def of(self, instrument: Instrument) -> Steps:
-        sequence: Steps = getattr(instrument, self.key)
-        return sequence
-
-
-VOLUME = SequenceKind("volume", 0, limits.MAX_VOLUME, sequences.parse_volume)
-ARPEGGIO = SequenceKind(
-    "arpeggio", -limits.MAX_ARPEGGIO, limits.MAX_ARPEGGIO, sequences.parse_arpeggio
-)
-PITCH = SequenceKind("pitch", -limits.MAX_FINE_PITCH, limits.MAX_FINE_PITCH, sequences.parse_pitch)
-KINDS = (VOLUME, ARPEGGIO, PITCH)
 
 
 def height(step: ArpeggioStep) -> int:
@@ -42,7 +22,7 @@ def step_at(sequence: Steps, index: int) -> ArpeggioStep:
     return sequence.steps[min(index, len(sequence.steps) - 1)] if sequence.steps else 0
 
 
-def set_height(kind: SequenceKind, sequence: Steps, index: int, value: int) -> Steps:
+def set_height(kind: SequenceKey, sequence: Steps, index: int, value: int) -> Steps:
     """Values stop at their limits. A step past the end lengthens the sequence."""
     step = step_at(sequence, index)
     if isinstance(step, FixedNote):
@@ -50,11 +30,11 @@ def set_height(kind: SequenceKind, sequence: Steps, index: int, value: int) -> S
     return _put(sequence, index, min(max(value, kind.lowest), kind.highest))
 
 
-def nudge(kind: SequenceKind, sequence: Steps, index: int, by: int) -> Steps:
+def nudge(kind: SequenceKey, sequence: Steps, index: int, by: int) -> Steps:
     return set_height(kind, sequence, index, height(step_at(sequence, index)) + by)
 
 
-def cycle_step(kind: SequenceKind, sequence: Steps, index: int) -> Steps:
+def cycle_step(kind: SequenceKey, sequence: Steps, index: int) -> Steps:
     """From an offset to a fixed note, to noise, and back."""
     if kind is not ARPEGGIO:
         raise TrackerError("only an arpeggio step can be a fixed note or noise")
@@ -71,9 +51,9 @@ def insert(sequence: Steps, index: int) -> Steps:
     return Sequence(spliced(sequence.steps, index, 0, step_at(sequence, index)), loop)
 
 
-def delete(kind: SequenceKind, sequence: Steps, index: int) -> Steps:
-    if kind is VOLUME and len(sequence.steps) == 1:
-        raise TrackerError("a volume sequence needs at least one step")
+def delete(kind: SequenceKey, sequence: Steps, index: int) -> Steps:
+    if kind.required and len(sequence.steps) == 1:
+        raise TrackerError(f"a {kind.key} sequence needs at least one step")
     index = min(index, len(sequence.steps) - 1)
     steps, loop = spliced(sequence.steps, index, 1), None
     if steps and sequence.loop is not None:

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tracker.errors import TrackerError
-from tracker.song.edits import banks, instruments, parts, steps
+from tracker.song.edits import banks, instruments, parts
 from tracker.song.edits.comments import comment, reworded, with_comment
 from tracker.song.edits.lanes import resized
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_PRIORITY
 from tracker.song.model import Song
 from tracker.song.rows import checked_speed, format_speed
+from tracker.song.sequences import SEQUENCE_KEYS
 from tracker.ui.commands.instruments import choose_preset
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, clamp
@@ -61,7 +62,7 @@ def _next_part(editor: Editor, by: int) -> None:
     view = cursor.focus.view
     if view is Focus.INSTRUMENTS:
         at = cursor.sequence + 1 if cursor.focus is Focus.STEPS else 0
-        at = (at + by) % (len(steps.KINDS) + 1)
+        at = (at + by) % (len(SEQUENCE_KEYS) + 1)
         cursor.focus = Focus.STEPS if at else Focus.INSTRUMENT_LIST
         cursor.sequence, cursor.step = max(at - 1, 0), 0
     else:
@@ -111,12 +112,15 @@ def rename(editor: Editor) -> None:
     editor.ask(Form(f"Rename the {bank.word}", [name, note], accept))
 
 
-@BANKS.command("alt+z", "Effect length, speed and priority", Focus.EFFECTS)
+@BANKS.command("alt+z", "Effect length, speed, priority and loop", Focus.EFFECTS, "sfx")
 def effect_settings(editor: Editor) -> None:
     effect = EFFECTS.current(editor)
     rows = Entry("Rows", str(len(effect.rows)), f"1 to {MAX_PATTERN_ROWS}")
     speed = Entry("Speed", format_speed(effect.speed), "Frames a row; may be fractional")
     priority = Entry("Priority", str(effect.priority), "It interrupts the same or a lower priority")
+
+    again = "The row that follows the last, until the game stops the effect; empty plays it once"
+    loop = Entry("Loop", "" if effect.loop is None else str(effect.loop), again, if_empty="none")
 
     def accept() -> None:
         changed = resized(effect, rows.whole(1, MAX_PATTERN_ROWS))
@@ -127,10 +131,20 @@ def effect_settings(editor: Editor) -> None:
             remarks=changed.remarks,
             speed=checked_speed(speed.number()),
             priority=priority.whole(0, MAX_PRIORITY),
+            loop=loop.optional_whole(0, len(changed.rows) - 1),
         )
         editor.apply("effect settings", song)
 
-    editor.ask(Form(f"Effect {effect.name}", [rows, speed, priority], accept))
+    editor.ask(Form(f"Effect {effect.name}", [rows, speed, priority, loop], accept))
+
+
+@BANKS.command("alt+l", "Loop the effect from this row, or stop", Focus.EFFECTS, "sfx engine")
+def loop_effect(editor: Editor) -> None:
+    row = editor.spot.row if editor.cursor.focus is Focus.EFFECT_ROWS else 0
+    loop = None if EFFECTS.current(editor).loop == row else row
+    editor.apply("effect loop", parts.change_effect(editor.song, editor.cursor.effect, loop=loop))
+    looping = f"The effect loops from row {row} until it is stopped"
+    editor.say("The effect plays once" if loop is None else looping)
 
 
 def _walk(editor: Editor, by: int) -> None:
@@ -144,7 +158,9 @@ LISTS.motion("list_page_up", "pageup", "Eight up the list", partial(_walk, by=-8
 LISTS.motion("list_page_down", "pagedown", "Eight down the list", partial(_walk, by=8))
 LISTS.motion("list_edit", "right", "Edit the list's entry", partial(_next_part, by=1))
 _ENTERED = Focus.INSTRUMENT_LIST | Focus.TUNE_LIST
-LISTS.motion("list_open", "enter", "Open the instrument or tune", partial(_next_part, by=1), _ENTERED)
+LISTS.motion(
+    "list_open", "enter", "Open the instrument or tune", partial(_next_part, by=1), _ENTERED
+)
 
 
 def _shift(editor: Editor, by: int) -> None:

@@ -10,11 +10,11 @@ from tracker.song.edits.fields import Field
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
 from tracker.song.notes import clamp_note
-from tracker.song.rows import COMMAND_HELP, format_speed, parse_speed
+from tracker.song.rows import COMMANDS, format_speed, parse_speed
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Entry, prompt
+from tracker.ui.state.questions import Choice, Entry, Menu, prompt
 
 ENTRY = Group("Entering notes", Focus.ROWS)
 ROW_COMMANDS = Group("Row commands", Focus.ROWS)  # for the palette; their keys are their letters
@@ -54,13 +54,9 @@ def _type_in_field(editor: Editor, character: str) -> None:
     if character == ".":
         clear(editor)
     elif spot.stop == COMMAND_LETTER:
-        if character == CommandKind.SPEED:
-            _ask_speed(editor)
-        elif character in COMMAND_HELP:
-            _put(editor, "command", fields.with_command_kind(row, CommandKind(character)))
-            spot.stop += 1
-        else:
-            raise TrackerError(f"a command starts with one of {', '.join(COMMAND_HELP)}")
+        if character not in COMMANDS:
+            raise TrackerError(f"a command starts with one of {', '.join(COMMANDS)}")
+        _start_command(editor, CommandKind(character))
     elif stop.field is Field.COMMAND and on_speed:
         _ask_speed(editor)
     elif character in hexdigits:
@@ -73,6 +69,20 @@ def _type_in_field(editor: Editor, character: str) -> None:
             _advance(editor)
     else:
         raise TrackerError("this column takes 0-9 and A-F; the piano plays in the note column")
+
+
+def _start_command(editor: Editor, kind: CommandKind) -> None:
+    """Write a command's letter, and leave the cursor on its digits."""
+    if kind is CommandKind.SPEED:
+        _ask_speed(editor)
+    else:
+        _put(editor, "command", fields.with_command_kind(editor.cell.sounding, kind))
+        editor.spot.stop, editor.editing = COMMAND_LETTER + 1, True
+
+
+for _kind, _info in COMMANDS.items():
+    _title, _run = f"Write {_kind}{_info.digits}: {_info.name}", partial(_start_command, kind=_kind)
+    ROW_COMMANDS.add(f"write_{_kind}", "", _title, _run, words=f"command {_info.help}")
 
 
 def _ask_speed(editor: Editor) -> None:
@@ -128,6 +138,37 @@ for _name, _keys, _title, _change, _by in (
     ("larger_step", "alt+k", "Larger edit step", _change_step, 1),
 ):
     ENTRY.add(_name, _keys, _title, partial(_change, by=_by), Focus.ANYWHERE)
+
+
+@ENTRY.command("alt+shift+z,o", "Choose the octave", Focus.ANYWHERE)
+def choose_octave(editor: Editor) -> None:
+    def accept(entry: Entry) -> None:
+        editor.octave = entry.whole(_LOWEST_OCTAVE, _HIGHEST_OCTAVE)
+
+    words = f"Of the piano's lower row, {_LOWEST_OCTAVE} to {_HIGHEST_OCTAVE}"
+    editor.ask(prompt("Piano", Entry("Octave", str(editor.octave), words), accept))
+
+
+@ENTRY.command("alt+shift+z,j", "Choose the edit step", Focus.ANYWHERE)
+def choose_step(editor: Editor) -> None:
+    def accept(entry: Entry) -> None:
+        editor.edit_step = entry.whole(0, MAX_PATTERN_ROWS)
+
+    words = "Rows that the cursor moves after each note; may be 0"
+    editor.ask(prompt("Piano", Entry("Step", str(editor.edit_step), words), accept))
+
+
+@ENTRY.command("alt+shift+z,i", "Choose the instrument", Focus.ANYWHERE)
+def choose_instrument(editor: Editor) -> None:
+    def choose(number: int) -> None:
+        editor.cursor.instrument = number
+
+    hear = partial(editor.transport.audio.preview, 12 * (editor.octave + 1))
+    choices = [
+        Choice(f"{number:02X} {each.name}", partial(choose, number), hear=partial(hear, number))
+        for number, each in enumerate(editor.song.instruments)
+    ]
+    editor.ask(Menu("Instrument", choices, start=editor.cursor.instrument))
 
 
 @ENTRY.command("alt+shift+w,o", "Note off (1 on the piano)", words="release rest ===")

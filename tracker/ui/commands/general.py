@@ -58,7 +58,7 @@ def view_command(view: Focus) -> str:
 
 
 for _view, _keys in zip(
-    VIEWS, ("f2 alt+p", "f3 alt+o", "f4 alt+i", "f9 alt+e", "f10 alt+t"), strict=True
+    VIEWS, ("f2 alt+p", "f3 alt+o", "f4 alt+i", "f9 alt+e", "f10 alt+t", "alt+shift+k"), strict=True
 ):
     GENERAL.add(view_command(_view), _keys, f"{VIEWS[_view]} view", partial(show, view=_view))
 

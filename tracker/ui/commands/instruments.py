@@ -8,10 +8,10 @@ from tracker.errors import TrackerError
 from tracker.song import borrowing, presets
 from tracker.song.edits import instruments, steps
 from tracker.song.edits.parts import change_instrument
-from tracker.song.edits.steps import SequenceKind, Steps
-from tracker.song.limits import MAX_SEQUENCE_STEPS, MAX_VOLUME
+from tracker.song.edits.steps import Steps
+from tracker.song.limits import FINE_STEPS, MAX_SEQUENCE_STEPS, MAX_VOLUME
 from tracker.song.model import Instrument, Song
-from tracker.song.sequences import format_sequence
+from tracker.song.sequences import ARPEGGIO, PITCH, SEQUENCE_KEYS, SequenceKey, format_sequence
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
@@ -19,21 +19,17 @@ from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
 
 STEPS = Group("Instrument sequences", Focus.STEPS)
 
-_TEXT_HELP = {
-    steps.VOLUME: "0 to 15, a frame each. 13*4 repeats; | starts the loop",
-    steps.ARPEGGIO: "Semitones, fixed notes (C-3) or noise (?C-6); | starts the loop",
-    steps.PITCH: "Sixteenths of a semitone. 0*8 repeats; | starts the loop",
-}
-_LEAP = {steps.VOLUME: 4, steps.ARPEGGIO: 12, steps.PITCH: 16}
+
+_LEAPS = {ARPEGGIO: 12, PITCH: FINE_STEPS}  # an octave; a semitone
 
 
-def current(editor: Editor) -> tuple[SequenceKind, Steps]:
-    kind = steps.KINDS[editor.cursor.sequence]
+def current(editor: Editor) -> tuple[SequenceKey, Steps]:
+    kind = SEQUENCE_KEYS[editor.cursor.sequence]
     return kind, kind.of(editor.instrument)
 
 
 def store(editor: Editor, sequence: Steps, merge: bool = False) -> None:
-    key = steps.KINDS[editor.cursor.sequence].key
+    key = SEQUENCE_KEYS[editor.cursor.sequence].key
     song = change_instrument(editor.song, editor.cursor.instrument, **{key: sequence})
     editor.apply(f"{key} sequence", song, merge)
 
@@ -47,7 +43,8 @@ def nudge(editor: Editor, by: int) -> None:
 
 
 def _leap(editor: Editor, by: int) -> None:
-    nudge(editor, by * _LEAP[current(editor)[0]])
+    kind = current(editor)[0]
+    nudge(editor, by * _LEAPS.get(kind, (kind.highest + 1) // 4))
 
 
 for _name, _keys, _title, _action, _by in (
@@ -66,7 +63,9 @@ for _name, _keys, _title, _action, _by in (
 @STEPS.command("enter", "Edit the sequence as text")
 def edit_as_text(editor: Editor) -> None:
     kind, sequence = current(editor)
-    entry = Entry(kind.key.capitalize(), format_sequence(sequence), _TEXT_HELP[kind])
+    notes = ", fixed notes (C-3) or noise (?C-6)" * (kind is ARPEGGIO)
+    words = f"A step a frame: {kind.help}{notes}. 3*4 repeats a step; | starts the loop"
+    entry = Entry(kind.key.capitalize(), format_sequence(sequence), words)
     editor.ask(
         prompt(editor.instrument.name, entry, lambda _: store(editor, kind.parse(entry.value)))
     )

@@ -1,7 +1,9 @@
 """Moving and selecting in a grid of rows."""
 
 from functools import partial
+from typing import NamedTuple
 
+from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits.fields import Field
 from tracker.song.edits.selections import Selection
 from tracker.ui.keymap import Action, Group
@@ -9,15 +11,42 @@ from tracker.ui.state.cursor import STOPS, Focus, clamp, lane_columns
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, prompt
 
-MOTION = Group("Moving and selecting", Focus.ROWS)
+MOTION = Group("Moving and selecting", Focus.GRIDS)
+
+_EFFECT_PAGE = 16  # rows; effects have no bars
 
 
 def _rows(editor: Editor, by: int) -> None:
     editor.go_to_row(editor.spot.row + by)
 
 
+def _a_bar_from(editor: Editor, row: int, by: int) -> int:
+    """The same place in the bar before or after, as far as that bar has one."""
+    if editor.cursor.focus in Focus.EFFECTS:
+        return max(row + by * _EFFECT_PAGE, 0)
+    bar = bar_at(editor.tune, row)
+    if by < 0 and not bar.start:
+        return 0
+    other = bar_at(editor.tune, bar.stop if by > 0 else bar.start - 1)
+    return other.start + min(row - bar.start, other.rows - 1)
+
+
 def _bars(editor: Editor, by: int) -> None:
-    _rows(editor, by * editor.tune.bar)
+    editor.go_to_row(_a_bar_from(editor, editor.spot.row, by))
+
+
+def _select_bars(editor: Editor, by: int) -> None:
+    """This moves the selection's edge, which lies between rows, so that it holds whole bars."""
+    spot = editor.spot
+    rows = spot.marked.rows if spot.marked else range(spot.row, spot.row)
+    fixed, edge = (rows.start, rows.stop) if spot.row >= spot.anchor[0] else (rows.stop, rows.start)
+    edge = min(_a_bar_from(editor, edge, by), max(lane.length for lane in editor.lanes))
+    spot.begin_marking()
+    spot.anchor = (fixed - (edge < fixed), spot.anchor[1])
+    editor.go_to_row(edge - (edge > fixed))
+    spot.mark()
+    if edge == fixed:
+        spot.marked = None
 
 
 def _stops(editor: Editor, by: int) -> None:
@@ -61,18 +90,34 @@ def _select(editor: Editor, motion: Action) -> None:
     editor.spot.mark()
 
 
-_MOTIONS: tuple[tuple[str, str, str, Action, Action | None], ...] = (
-    ("up", "up", "a row up", partial(_rows, by=-1), None),
-    ("down", "down", "a row down", partial(_rows, by=1), None),
-    ("left", "left", "left", partial(_stops, by=-1), partial(_fields, by=-1)),
-    ("right", "right", "right", partial(_stops, by=1), partial(_fields, by=1)),
-    ("bar_up", "pageup", "a bar up", partial(_bars, by=-1), None),
-    ("bar_down", "pagedown", "a bar down", partial(_bars, by=1), None),
-    ("pattern_start", "home", "to the pattern's start", _home, None),
-    ("pattern_end", "end", "to the pattern's end", _end, None),
+def _selecting(motion: Action) -> Action:
+    return partial(_select, motion=motion)
+
+
+class _Motion(NamedTuple):
+    name: str
+    key: str
+    words: str
+    move: Action
+    select: Action | None = None  # if it is not the same move with the selection following
+    where: Focus = Focus.GRIDS
+
+
+_LEFT, _RIGHT = (_selecting(partial(_fields, by=by)) for by in (-1, 1))
+_BAR_UP, _BAR_DOWN = (partial(_select_bars, by=by) for by in (-1, 1))
+_MOTIONS = (
+    _Motion("up", "up", "a row up", partial(_rows, by=-1)),
+    _Motion("down", "down", "a row down", partial(_rows, by=1)),
+    _Motion("left", "left", "left", partial(_stops, by=-1), _LEFT, Focus.ROWS),
+    _Motion("right", "right", "right", partial(_stops, by=1), _RIGHT, Focus.ROWS),
+    _Motion("bar_up", "pageup", "a bar up", partial(_bars, by=-1), _BAR_UP),
+    _Motion("bar_down", "pagedown", "a bar down", partial(_bars, by=1), _BAR_DOWN),
+    _Motion("pattern_start", "home", "to the pattern's start", _home),
+    _Motion("pattern_end", "end", "to the pattern's end", _end),
 )
-for _name, _key, _words, _motion, _ in _MOTIONS:
-    MOTION.motion(f"move_{_name}", _key, f"Move {_words}", partial(_move, motion=_motion))
+for _each in _MOTIONS:
+    _run: Action = partial(_move, motion=_each.move)
+    MOTION.motion(f"move_{_each.name}", _each.key, f"Move {_each.words}", _run, _each.where)
 
 
 @MOTION.command("ctrl+home alt+a", "Move to the first row")
@@ -95,16 +140,27 @@ def other_track(editor: Editor) -> None:
 
 @MOTION.command("alt+g", "Go to a bar", Focus.TRACKS)
 def go_to_bar(editor: Editor) -> None:
-    bar = editor.tune.bar
-    bars = max(1, -(-editor.rows // bar))
-    entry = Entry("Bar", str(editor.spot.row // bar + 1), f"1 to {bars}")
-    editor.ask(prompt("Go to", entry, lambda _: editor.go_to_row((entry.whole(1, bars) - 1) * bar)))
+    entry = bar_entry(editor, "Bar")
+    editor.ask(prompt("Go to", entry, lambda _: editor.go_to_row(bar_start(editor, entry))))
 
 
-for _name, _key, _words, _motion, _marking in _MOTIONS:
-    _run = partial(_select, motion=_marking or _motion)
-    _keys = f"shift+{_key} alt+shift+m,{_key}"
-    MOTION.motion(f"select_{_name}", _keys, f"Select {_words}", _run)
+def bar_entry(editor: Editor, label: str) -> Entry:
+    """Asks for a bar of the tune, and offers the cursor's."""
+    first, here, last = (
+        bar_at(editor.tune, row).number for row in (0, editor.spot.row, max(editor.rows - 1, 0))
+    )
+    return Entry(label, str(here), f"{first} to {last}")
+
+
+def bar_start(editor: Editor, entry: Entry) -> int:
+    lines, first = bar_lines(editor.tune, max(editor.rows, 1)), bar_at(editor.tune, 0).number
+    return lines[entry.whole(first, first + len(lines) - 1) - first]
+
+
+for _each in _MOTIONS:
+    _keys = f"shift+{_each.key} alt+shift+m,{_each.key}"
+    _run = _each.select or _selecting(_each.move)
+    MOTION.motion(f"select_{_each.name}", _keys, f"Select {_each.words}", _run, _each.where)
 
 
 @MOTION.command("ctrl+a", "Select the pattern, track, then tune")

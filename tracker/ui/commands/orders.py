@@ -229,7 +229,13 @@ def _shift(editor: Editor, by: int) -> None:
 
 for _name, _keys, _title, _edit, _by in (
     ("raise_order", "+ ctrl+up alt+shift+y,up", "Transpose the order a semitone up", _transpose, 1),
-    ("lower_order", "- ctrl+down alt+shift+y,down", "Transpose the order a semitone down", _transpose, -1),
+    (
+        "lower_order",
+        "- ctrl+down alt+shift+y,down",
+        "Transpose the order a semitone down",
+        _transpose,
+        -1,
+    ),
     ("order_earlier", "shift+up alt+shift+w,up", "Move the order earlier", _shift, -1),
     ("order_later", "shift+down alt+shift+w,down", "Move the order later", _shift, 1),
 ):

@@ -10,6 +10,7 @@ from tracker.errors import TrackerError
 from tracker.song import limits
 from tracker.song.edits.comments import comment, reworded, with_comment
 from tracker.song.edits.parts import change_tune
+from tracker.song.edits.tempo import with_main_speed
 from tracker.song.model import Mix, Song
 from tracker.song.rows import checked_speed, format_speed
 from tracker.ui.keymap import Group
@@ -33,20 +34,24 @@ def _tune(editor: Editor, **changes: Any) -> Song:
     return change_tune(editor.song, editor.cursor.tune, **changes)
 
 
+def _with_speed(editor: Editor, entry: Entry) -> Song:
+    return with_main_speed(editor.song, editor.cursor.tune, checked_speed(entry.number()))
+
+
 def _with_bpm(editor: Editor, entry: Entry) -> Song:
     beat = editor.tune.beat
     slowest, fastest = bpm(limits.MAX_SPEED, beat), bpm(limits.MIN_SPEED, beat)
     if not slowest <= entry.number() <= fastest:
         raise TrackerError(f"with {beat} rows a beat, BPM runs from {slowest:.1f} to {fastest:.1f}")
-    return _tune(editor, speed=checked_speed(speed_for_bpm(entry.number(), beat)))
+    return with_main_speed(editor.song, editor.cursor.tune, speed_for_bpm(entry.number(), beat))
 
 
-def _whole(label: str, words: str, key: str, highest: int) -> Setting:
+def _whole(label: str, words: str, key: str, highest: int, lowest: int = 1) -> Setting:
     return Setting(
         label,
         words,
         lambda editor: str(getattr(editor.tune, key)),
-        lambda editor, entry: _tune(editor, **{key: entry.whole(1, highest)}),
+        lambda editor, entry: _tune(editor, **{key: entry.whole(lowest, highest)}),
         stride=1,
     )
 
@@ -60,21 +65,21 @@ TUNE_SETTINGS = (
     ),
     Setting(
         "Speed",
-        "Frames a row",
-        lambda editor: format_speed(editor.tune.speed),
-        lambda editor, entry: _tune(editor, speed=checked_speed(entry.number())),
+        "Frames a row; S commands follow",
+        lambda editor: format_speed(editor.main_speed),
+        _with_speed,
         stride=0.25,
     ),
     Setting(
         "BPM",
         "The same, as beats a minute",
-        lambda editor: f"{bpm(editor.tune.speed, editor.tune.beat):.1f}",
+        lambda editor: f"{bpm(editor.main_speed, editor.tune.beat):.1f}",
         _with_bpm,
         stride=1,
     ),
     Setting(
         "Mixing",
-        "strict, smart or dac",
+        ", ".join(Mix),
         lambda editor: str(editor.tune.mix),
         lambda editor, entry: _tune(editor, mix=Mix(entry.value)),
         choices=tuple(map(str, Mix)),
@@ -82,6 +87,14 @@ TUNE_SETTINGS = (
     _whole("Slot", "Frames a track keeps the voice", "slot", limits.MAX_SLOT),
     _whole("Beat", "Rows a beat", "beat", limits.MAX_PATTERN_ROWS),
     _whole("Bar", "Rows a bar", "bar", limits.MAX_PATTERN_ROWS),
+    _whole("Pickup", "Rows before the first bar line", "pickup", limits.MAX_PATTERN_ROWS - 1, 0),
+    _whole(
+        "Swing",
+        "% for the first of 2 rows; 50 is even",
+        "swing",
+        limits.MAX_SWING,
+        limits.MIN_SWING,
+    ),
 )
 SONG_SETTINGS = (
     Setting(
@@ -136,8 +149,8 @@ def _nudge(editor: Editor, by: int) -> None:
 
 SHEET.motion("previous_setting", "up", "Previous setting", partial(_walk, by=-1))
 SHEET.motion("next_setting", "down", "Next setting", partial(_walk, by=1))
-SHEET.motion("decrease", "left", "Decrease it", partial(_nudge, by=-1))
-SHEET.motion("increase", "right", "Increase it", partial(_nudge, by=1))
+SHEET.motion("decrease", "left", "Decrease the setting", partial(_nudge, by=-1))
+SHEET.motion("increase", "right", "Increase the setting", partial(_nudge, by=1))
 
 
 def _ask(editor: Editor, setting: Setting) -> None:
@@ -153,9 +166,14 @@ def type_setting(editor: Editor) -> None:
     _ask(editor, SETTINGS[editor.cursor.setting])
 
 
-SHEET.motion("type_setting", "enter", "Type its value", type_setting)
-for _setting in SETTINGS:
-    if _setting.label in ("Speed", "BPM", "Title", "Budget"):
-        _word = _setting.label if _setting.label.isupper() else _setting.label.lower()
-        _run = partial(_ask, setting=_setting)
-        SHEET.add(f"set_{_word.lower()}", "", f"Set the {_word}", _run, Focus.ANYWHERE)
+SHEET.motion("type_setting", "enter", "Type the setting's value", type_setting)
+for _label, _key, _words in (
+    ("Speed", "s", "frames"),
+    ("BPM", "b", "tempo faster slower"),
+    ("Swing", "g", "shuffle groove"),
+    ("Title", "t", "name"),
+    ("Budget", "y", "size bytes"),
+):
+    _run = partial(_ask, setting=next(each for each in SETTINGS if each.label == _label))
+    _title = f"Set the {_label if _label.isupper() else _label.lower()}"
+    SHEET.add(f"set_{_label.lower()}", f"alt+shift+z,{_key}", _title, _run, Focus.ANYWHERE, _words)

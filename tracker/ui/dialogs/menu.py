@@ -53,7 +53,10 @@ class MenuDialog(Dialog):
         found = [
             choice
             for choice in self.menu.choices
-            if all(word in f"{choice.label} {choice.detail} {choice.words}".casefold() for word in typed.split())
+            if all(
+                word in f"{choice.label} {choice.detail} {choice.words}".casefold()
+                for word in typed.split()
+            )
         ]
         return sorted(found, key=lambda choice: not choice.label.casefold().startswith(typed))
 

@@ -12,6 +12,8 @@ from tracker.ui.state.cursor import VIEWS, Focus
 from tracker.ui.text import Line, clip, spread, width_of
 from tracker.ui.theme import PANEL, block, ink
 
+_SHORT_NAMES = {Focus.INSTRUMENTS: "Instr", Focus.EFFECTS: "FX"}  # make room for the Source tab
+
 
 class Header(Panel):
     live = True
@@ -60,13 +62,17 @@ class Tabs(Panel):
     live = True
 
     def _tabs(self) -> list[tuple[Focus, Line]]:
-        tabs = []
+        tabs, focus = [], self.editor.cursor.focus
         for view, name in VIEWS.items():
+            if view is Focus.SOURCE and not (self.editor.tune.source or focus is view):
+                continue
             keys = self.editor.keymap.commands[view_command(view)].keys
             key = f" {self.editor.keymap.label(view_command(view))}" if keys else ""
             key = key if len(key) <= 4 or self.size.width >= 110 else ""
-            active = self.editor.cursor.focus in view
+            active = focus in view
             on = theme.RAISED if active else theme.BACKGROUND
+            if self.size.width < 110 and self.editor.tune.source and not active:
+                name = _SHORT_NAMES.get(view, name)
             label = Segment(f" {name} ", ink(theme.TEXT if active else theme.MUTED, on, active))
             tabs.append((view, [Segment(key, ink(theme.ACCENT, on)), label]))
         return tabs

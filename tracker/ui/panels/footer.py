@@ -1,20 +1,22 @@
-"""The two lines under the view: the state of the piano and the tune, then hints or a message."""
+"""The last line: the keys that matter here, what may follow a prefix, progress or a message."""
 
 from rich.segment import Segment
 
-from tracker.engine.machine import FRAME_HZ
-from tracker.engine.timing import bpm, clock_text
 from tracker.song.edits.comments import comment
 from tracker.song.edits.fields import Field
-from tracker.song.rows import COMMAND_HELP
+from tracker.song.rows import COMMANDS
 from tracker.ui import theme
-from tracker.ui.panels.base import Panel
+from tracker.ui.keymap import PREFIXES
+from tracker.ui.keys import CURSOR_KEYS, key_label
+from tracker.ui.panels.buttons import Button, ButtonBar, Sides, joined
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import Tone
-from tracker.ui.text import Line, clip, key_hints, paragraph, spread, width_of, wrap
-from tracker.ui.theme import PANEL, block, ink
+from tracker.ui.state.editor import Prefix, Tone
+from tracker.ui.text import Line, clip, fit, paragraph, width_of
+from tracker.ui.theme import block, ink
 
 _TONES = {Tone.INFO: theme.GOOD, Tone.WARNING: theme.WARNING, Tone.ERROR: theme.BAD}
+_CHORD_COLUMN = 40  # cells
+_MOST_MESSAGE_LINES = 4
 
 # Commands with a word for each, the most useful first. As many as fit are shown.
 _LIST = "new:new clone:clone rename:rename remove:remove shift_up:move"
@@ -38,62 +40,22 @@ _SELECTION_HINTS = (
     " interpolate:interpolate set_instrument:instrument"
 )
 _FIELD_HELP = {
-    Field.INSTRUMENT: "Instrument, in hexadecimal; ~ makes the note legato",
+    Field.INSTRUMENT: "Instrument in hex; ~ is legato",
     Field.VOLUME: "Volume, 0 to F",
-    Field.COMMAND: "Command: U up, D down, G glide, S speed, C cue",
 }
 
 
-class Status(Panel):
+class Hints(ButtonBar):
     live = True
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        editor, roomy = self.editor, width >= 110
-        cursor, tune = editor.cursor, editor.tune
-        writing = editor.editing and cursor.focus in Focus.ROWS
-        left = [
-            Segment(
-                " EDIT " if writing else " JAM  ", block(theme.BAD if writing else theme.ACCENT)
-            ),
-            *_item("octave" if roomy else "oct", str(editor.octave)),
-            *_item("step", str(editor.edit_step)),
-            *_item(f"{cursor.instrument:02X}", clip(editor.instrument.name, 20 if roomy else 10)),
-        ]
-        right = [
-            *(_item(f"tune {cursor.tune}", clip(tune.name, 20)) if roomy else []),
-            *_item("BPM", f"{bpm(tune.speed, tune.beat):.0f}"),
-            *_item("mix" if roomy else "", str(tune.mix)),
-            *_item("row", str(editor.spot.row)),
-            *self._playback(),
-        ]
-        return [spread(width, left, right, PANEL)]
-
-    def _playback(self) -> Line:
-        transport = self.editor.transport
-        if not transport.playing:
-            return [Segment(" ■ stop ", ink(theme.MUTED, PANEL))]
-        time = clock_text(transport.status.frames / FRAME_HZ)
-        return [Segment(f" {'↻' if transport.looped else '►'} {time} ", block(theme.GOOD))]
-
-
-def _item(label: str, value: str) -> Line:
-    return [
-        Segment(f" {label} " if label else " ", ink(theme.MUTED, PANEL)),
-        Segment(f"{value} ", ink(on=PANEL, bold=True)),
-    ]
-
-
-class Hints(Panel):
-    live = True
-
-    def wanted_height(self, width: int) -> int:
-        message = self.editor.message
-        return len(wrap(message.text, width - 2)) if message else 1
 
     def draw(self, width: int, height: int) -> list[Line]:
         editor = self.editor
-        if message := editor.message:
-            return paragraph(message.text, width, _TONES[message.tone])
+        if editor.message:
+            self.lay_out(width, [])
+            lines = paragraph(editor.message.text, width, _TONES[editor.message.tone])
+            return lines[:_MOST_MESSAGE_LINES]
+        if editor.prefix:
+            return self.lay_out(width, self._chords(width, editor.prefix))
         if work := editor.work:
             filled = round(20 * (work.job.fraction or 0))
             progress = [
@@ -101,34 +63,82 @@ class Hints(Panel):
                 Segment("━" * filled, ink(theme.ACCENT)),
                 Segment("━" * (20 - filled), ink(theme.FAINT)),
             ]
-            return [spread(width, progress, self._keys(width, "back:cancel"))]
-        if words := self._about_cursor():
-            return [[Segment(f" {clip(words, width - 1)}", ink(theme.MUTED))]]
-        always = self._keys(width, "palette:menu show_help:keys")
-        marked = editor.spot.marked and editor.cursor.focus in Focus.ROWS
-        hints = _SELECTION_HINTS if marked else HINTS[editor.cursor.focus]
+            return self.lay_out(width, [([Button(progress)], self._keys(width, "back:cancel"))])
+        return self.lay_out(width, [self._usual(width)])
+
+    def _usual(self, width: int) -> Sides:
+        """What the cursor is on, if that needs words, then as many keys as there is room for."""
+        editor, words = self.editor, clip(self._about_cursor(), width - 1)
+        about = [Button([Segment(f" {words} ", ink(theme.MUTED))])] * bool(words)
+        room = width - width_of(joined(about))
+        always = self._keys(room, "palette:menu show_help:keys")
+        hints = HINTS.get(editor.cursor.focus, "")
+        if editor.spot.marked and editor.cursor.focus in Focus.ROWS:
+            hints = _SELECTION_HINTS
         if editor.transport.playing:
             hints = hints.replace("play_or_stop:play", "play_or_stop:stop")
         if not editor.editing:
             hints = hints.replace("toggle_edit:jam", "toggle_edit:edit")
-        return [spread(width, self._keys(width - width_of(always), hints), always)]
+        return about + self._keys(room - width_of(joined(always)), hints), always
 
-    def _keys(self, width: int, hints: str) -> Line:
-        keymap, pairs = self.editor.keymap, []
+    def _keys(self, width: int, hints: str) -> list[Button]:
+        keymap = self.editor.keymap
+        buttons: list[Button] = []
         for hint in hints.split():
             names, word = hint.split(":")
-            keys = [keymap.label(name) for name in names.split(",") if keymap.commands[name].keys]
-            pairs += [(" ".join(keys), word)] * bool(keys)
-        return key_hints(width, pairs)
+            bound = [name for name in names.split(",") if keymap.commands[name].keys]
+            pair = [
+                Button([Segment(f" {keymap.label(name)}", ink(theme.ACCENT, bold=True))], name)
+                for name in bound
+            ]
+            pair += [Button([Segment(f" {word} ", ink(theme.MUTED))], name) for name in bound[-1:]]
+            if (needed := width_of(joined(pair))) <= width:
+                buttons, width = buttons + pair, width - needed
+        return buttons
+
+    def _chords(self, width: int, prefix: Prefix) -> list[Sides]:
+        chords = self.editor.keymap.chords(prefix.key, self.editor.cursor.focus)
+        name = PREFIXES.get(prefix.key, key_label(prefix.key))
+        title = Button([Segment(f" {name} ", block(theme.ACCENT))])
+        if prefix.repeating:
+            keys = " ".join(key_label(key) for key in chords if key in CURSOR_KEYS)
+            words = Segment(" go on; any other key works as usual", ink(theme.MUTED))
+            return [
+                ([title, Button([Segment(f" {keys}", ink(theme.ACCENT, bold=True)), words])], [])
+            ]
+        across = max(width // _CHORD_COLUMN, 1)
+        buttons = [
+            Button(
+                [
+                    Segment(f"{key_label(key):>5} ", ink(theme.ACCENT, bold=True)),
+                    Segment(fit(command.title, width // across - 6), ink()),
+                ],
+                command.name,
+            )
+            for key, command in chords.items()
+        ]
+        down = -(-len(buttons) // across)
+        words = Segment(" Press one of these keys, or Esc", ink(theme.MUTED))
+        return [([title, Button([words])], []), *((buttons[y::down], []) for y in range(down))]
 
     def _about_cursor(self) -> str:
         editor, spot = self.editor, self.editor.spot
         if editor.cursor.focus not in Focus.ROWS or spot.marked:
             return ""
         cell = editor.lanes[spot.lane].cell(spot.row)
-        if cell and spot.field is Field.COMMAND and cell.written.command:
-            return COMMAND_HELP[cell.written.command.kind]
+        if spot.field is Field.COMMAND:
+            if cell and cell.written.command:
+                kind = cell.written.command.kind
+                return f"{kind}{COMMANDS[kind].digits}: {COMMANDS[kind].help}"
+            return _command_letters(self.size.width)
         if spot.field in _FIELD_HELP:
             return _FIELD_HELP[spot.field]
         remark = comment(cell.block.remarks, cell.offset) if cell else ""
         return f"# {remark}" if remark else ""
+
+
+def _command_letters(width: int) -> str:
+    """Each command's letter and name, or only the last word of each name if they do not fit."""
+    whole = ", ".join(f"{kind} {info.name}" for kind, info in COMMANDS.items())
+    short = " ".join(f"{kind}:{info.name.split()[-1]}" for kind, info in COMMANDS.items())
+    return whole if len(whole) < width - 1 else short

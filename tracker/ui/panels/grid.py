@@ -8,13 +8,14 @@ from rich.segment import Segment
 
 from tracker.song.edits import patterns
 from tracker.song.edits.lanes import Cell, Lane
-from tracker.song.model import TRACK_NAMES, Song
+from tracker.song.model import TRACK_NAMES, Order, Song
 from tracker.song.orders import format_order
 from tracker.song.rows import format_speed
 from tracker.ui import theme
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import RowLook, pattern_colours, row_segments
 from tracker.ui.panels.roll import Roll
+from tracker.ui.panels.ruler import TIME_CELLS, row_shade, time_label
 from tracker.ui.state.cursor import STOPS, Focus, clamp
 from tracker.ui.state.editor import Editor
 from tracker.ui.text import (
@@ -24,6 +25,7 @@ from tracker.ui.text import (
     fit,
     heading,
     paragraph,
+    short_order,
     spread,
     width_of,
     window,
@@ -31,7 +33,6 @@ from tracker.ui.text import (
 )
 from tracker.ui.theme import block, ink
 
-_TIME = 5  # cells for the bar and beat
 _BEFORE_LABEL = 18
 _ROW_TEXT = 5  # cells from a lane's left edge to its note
 _WIDEST_LANE = 33
@@ -40,7 +41,7 @@ _NARROWEST_ROLL = 24
 
 class Grid(Panel):
     focus_on = Focus.PATTERNS
-    margin_cells = _TIME + 1
+    margin_cells = TIME_CELLS + 1
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -129,14 +130,9 @@ class TrackGrid(Grid):
         looped, playing = editor.transport.looped or (), editor.transport.row
         rows = self.visible_rows(max(editor.rows, 1), height - 1)
         for row in rows:
-            bar, within = divmod(row, tune.bar)
-            beat, off_beat = divmod(within, tune.beat)
-            plain = theme.BACKGROUND if off_beat else theme.BEAT if within else theme.BAR
-            on = self.row_ground(row, playing, plain)
-            time = "" if off_beat else f"{bar + 1}.{beat + 1}"
-            time = time if len(time) <= _TIME else "" if within else str(bar + 1)[-_TIME:]
+            on = self.row_ground(row, playing, row_shade(tune, row))
             line = [
-                Segment(time.rjust(_TIME), ink(theme.MUTED if within else theme.TEXT, on)),
+                time_label(tune, row, on),
                 Segment(
                     "►" if row == playing else "│" if row in looped else " ", ink(theme.GOOD, on)
                 ),
@@ -168,8 +164,9 @@ class TrackGrid(Grid):
                     ink(theme.WARNING if uses > 1 else theme.MUTED, on),
                 )
             ]
-        name = format_order(editor.tune.tracks[number].orders[cell.order]) if cell else "ended"
-        left.append(Segment(clip(name, self._lane_width - width_of(left + right)), ink(on=on)))
+        room = self._lane_width - width_of(left + right)
+        name = short_order(editor.tune.tracks[number].orders[cell.order], room) if cell else "ended"
+        left.append(Segment(clip(name, room), ink(on=on)))
         return spread(self._lane_width, left, right, on)
 
     def _lane_row(
@@ -212,7 +209,9 @@ def _lane_line(edge: str, look: RowLook, label: str, colour: str, width: int) ->
 @lru_cache(maxsize=256)
 def _label(name: str, transpose: int, loops: bool, width: int) -> list[str]:
     """What stands beside a pattern's first rows."""
-    lines = wrap(f"{name} {transpose:+}" if transpose else name, width)[:3]
+    order = Order(name, transpose)
+    lines = wrap(format_order(order), width)
+    lines = lines if len(lines) <= 3 else [short_order(order, width)]
     return lines + ["↻ loop"] * loops
 
 
@@ -239,7 +238,8 @@ class EffectGrid(Grid):
         for row in self.visible_rows(lane.length, height - 1):
             on = self.row_ground(row, playing, theme.BACKGROUND if row % 4 else theme.BEAT)
             if cell := lane.cell(row):
-                line = [Segment("►" if row == playing else " ", ink(theme.GOOD, on))]
+                mark = "►" if row == playing else "↻" if row == lane.loop_row else " "
+                line = [Segment(mark, ink(theme.GOOD, on))]
                 line += row_segments(self.look(0, row, cell, theme.EFFECT, on, dim=False))
                 number = cell.written.instrument
                 name = "" if number is None else editor.song.instruments[number].name

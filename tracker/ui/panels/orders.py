@@ -5,15 +5,15 @@ from functools import lru_cache
 from rich.segment import Segment
 
 from tracker.engine.advice import loop_drift
+from tracker.song.bars import bar_at
 from tracker.song.edits import patterns
 from tracker.song.model import NOTE_OFF, TRACK_NAMES, Row
-from tracker.song.orders import format_order
 from tracker.ui import theme
 from tracker.ui.commands.orders import go_to_order
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import pattern_colours
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, clip, counted, heading, list_line, window
+from tracker.ui.text import Line, clip, counted, heading, list_line, short_order, window
 from tracker.ui.theme import ink
 
 _WITHOUT_CONTOUR = 30  # cells that an order's name and bar need
@@ -63,7 +63,8 @@ class OrderList(Panel):
             order, mark = orders[index], "↻" if index == lane.track.loop else "█"
             start = self._bar(lane.starts[index])
             colour, room = colours[order.pattern], max(width - _WITHOUT_CONTOUR, 0)
-            line = list_line(width - room, mark, format_order(order), f"{start:>6}", on, colour)
+            name = short_order(order, width - room - max(len(start), 6) - 5)
+            line = list_line(width - room, mark, name, f"{start:>6}", on, colour)
             if room:
                 rows = editor.song.pattern_named[order.pattern].rows
                 line.insert(-1, Segment(_contour(rows, room), ink(theme.shade(colour, 0.8), on)))
@@ -71,8 +72,8 @@ class OrderList(Panel):
         return lines
 
     def _bar(self, row: int) -> str:
-        bar, rest = divmod(row, self.editor.tune.bar)
-        return f"{bar + 1}+{rest}" if rest else str(bar + 1)
+        bar = bar_at(self.editor.tune, row)
+        return f"{bar.number}+{row - bar.start}" if row > bar.start else str(bar.number)
 
     def _ending(self, loop_row: int | None) -> str:
         return "the track ends" if loop_row is None else f"loops to bar {self._bar(loop_row)}"

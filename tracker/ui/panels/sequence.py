@@ -8,7 +8,13 @@ from rich.segment import Segment
 from tracker.engine.mixer import Source
 from tracker.song.edits import steps
 from tracker.song.model import ArpeggioStep, FixedNote
-from tracker.song.sequences import format_sequence, format_step
+from tracker.song.sequences import (
+    ARPEGGIO,
+    PITCH,
+    SEQUENCE_KEYS,
+    format_sequence,
+    format_step,
+)
 from tracker.ui import theme
 from tracker.ui.commands.instruments import edit_as_text, nudge, store
 from tracker.ui.panels.base import Panel
@@ -20,8 +26,7 @@ from tracker.ui.theme import ink
 _AXIS = 4  # cells left of the bars
 _TOP = 2  # lines above the bars: the heading and the text
 _COLOURS = (theme.GOOD, theme.LEAD, theme.BASS)
-_SMALLEST_SPAN = (15, 12, 8)
-_EMPTY = ("", "none: the note plays as written", "none: no vibrato or sweep")
+_SCALE_STEPS = {ARPEGGIO: 12, PITCH: 8}  # the others show their whole range
 
 
 class SequencePanel(Panel):
@@ -29,10 +34,11 @@ class SequencePanel(Panel):
 
     def __init__(self, editor: Editor, number: int) -> None:
         super().__init__(editor)
-        self._number, self._kind = number, steps.KINDS[number]
+        self._number, self._kind = number, SEQUENCE_KEYS[number]
+        self._colour = _COLOURS[number % len(_COLOURS)]
         self.add_class(self._kind.key)
         self._first, self._bar_width, self._span = 0, 1, 1
-        self._stroke: object = None  # the song as a drag last left it, so that it undoes as one
+        self._dragged_to: object = None  # the song as a drag last left it; a drag undoes as one
         self._dragging = False
 
     @property
@@ -47,8 +53,15 @@ class SequencePanel(Panel):
                 channels[source].instrument == self.editor.cursor.instrument
                 and channels[source].level
             ):
-                return int(getattr(channels[source], f"{self._kind.key}_step"))
+                step: int = getattr(channels[source], f"{self._kind.key}_step", -1)
+                return step if step >= 0 else None
         return None
+
+    def redraw(self) -> None:
+        """In a short terminal an empty sequence leaves its room to the others."""
+        unused = not (self._kind.of(self.editor.instrument).steps or self._active)
+        self.set_class(unused, "unused")
+        super().redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
         sequence = self._kind.of(self.editor.instrument)
@@ -57,14 +70,14 @@ class SequencePanel(Panel):
         if not self._dragging:  # the scale keeps still under the mouse
             self._bar_width = clamp(room // (count + 2), 1, 5 if width > 90 else 4)
             tallest = max((abs(steps.height(step)) for step in sequence.steps), default=0)
-            unit = _SMALLEST_SPAN[self._number]
+            unit = _SCALE_STEPS.get(self._kind, self._kind.highest)
             self._span = max(ceil(tallest / unit), 1) * unit
             centre = cursor if cursor is not None else playhead or 0
             self._first = window(centre, count + 1, room // self._bar_width).start
         shown = range(self._first, min(self._first + room // self._bar_width, count + 1))
         text = format_sequence(sequence)
         words = Segment(
-            f" {clip(text or _EMPTY[self._number], width - 2)}",
+            f" {clip(text or f'none ({self._kind.help})', width - 2)}",
             ink(theme.TEXT if text else theme.DIM),
         )
         return [
@@ -105,7 +118,7 @@ class SequencePanel(Panel):
         ]
         for index in shown:
             step = sequence.steps[index] if index < len(sequence.steps) else None
-            colour = theme.EFFECT if isinstance(step, FixedNote) else _COLOURS[self._number]
+            colour = theme.EFFECT if isinstance(step, FixedNote) else self._colour
             on = theme.JAM_ROW if index == cursor else theme.BACKGROUND
             if index in (playhead, cursor):
                 colour = theme.TEXT if index == playhead else theme.ACCENT
@@ -156,7 +169,7 @@ class SequencePanel(Panel):
         return self._kind.of(self.editor.instrument)
 
     def click(self, x: int, y: int) -> None:
-        sequence, self._stroke = self._point(x), None
+        sequence, self._dragged_to = self._point(x), None
         if y == 1:
             edit_as_text(self.editor)
         elif y == self.size.height - 1:
@@ -176,9 +189,9 @@ class SequencePanel(Panel):
         )
         sequence = self._point(min(x, self.size.width - 2))
         changed = steps.set_height(self._kind, sequence, self.editor.cursor.step, value)
-        store(self.editor, changed, merge=self._stroke is before)
+        store(self.editor, changed, merge=self._dragged_to is before)
         if self.editor.song is not before:
-            self._stroke = self.editor.song
+            self._dragged_to = self.editor.song
 
     def on_mouse_up(self) -> None:
         self._dragging = False

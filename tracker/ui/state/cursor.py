@@ -19,13 +19,16 @@ class Focus(Flag):
     EFFECT_ROWS = auto()
     TUNE_LIST = auto()
     SHEET = auto()
+    SOURCE = auto()
 
     INSTRUMENTS = INSTRUMENT_LIST | STEPS
     EFFECTS = EFFECT_LIST | EFFECT_ROWS
     TUNES = TUNE_LIST | SHEET
 
     ROWS = PATTERNS | EFFECT_ROWS
-    TRACKS = PATTERNS | ORDERS
+    TIMELINE = PATTERNS | SOURCE
+    GRIDS = ROWS | SOURCE
+    TRACKS = PATTERNS | ORDERS | SOURCE
     LISTS = INSTRUMENT_LIST | EFFECT_LIST | TUNE_LIST
     BANKS = INSTRUMENTS | EFFECTS | TUNES
     ANYWHERE = TRACKS | BANKS
@@ -45,6 +48,7 @@ VIEWS = {
     Focus.INSTRUMENTS: "Instruments",
     Focus.EFFECTS: "Effects",
     Focus.TUNES: "Tunes",
+    Focus.SOURCE: "Source",
 }
 
 

@@ -12,11 +12,12 @@ from tracker.audio.client import AudioClient
 from tracker.engine.advice import loop_drift
 from tracker.engine.timing import loop_rows
 from tracker.errors import TrackerError
-from tracker.song.edits import steps
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.selections import Clip
+from tracker.song.edits.tempo import main_speed
 from tracker.song.model import Instrument, Song, Tune
+from tracker.song.sequences import SEQUENCE_KEYS
 from tracker.ui.keymap import Keymap
 from tracker.ui.piano import LAYOUTS, Layout
 from tracker.ui.state.budget import Budget
@@ -69,6 +70,13 @@ class Work(NamedTuple):
     then: Callable[[Any], None]
 
 
+class _TuneFacts(NamedTuple):
+    song: Song
+    tune: Tune
+    tracks: list[TrackLane]
+    main_speed: float
+
+
 class Editor:
     def __init__(
         self, document: Document, settings: Settings, keymap: Keymap, audio: AudioClient
@@ -92,8 +100,7 @@ class Editor:
         self.for_clipboard: Clipping | None = None
         self.quitting = False
         self.budget = Budget()
-        self._tracks: list[TrackLane] = []
-        self._tracks_of = (0, 0)
+        self._facts: _TuneFacts | None = None
         self.open(document)
 
     def open(self, document: Document) -> None:
@@ -132,11 +139,19 @@ class Editor:
 
     @property
     def tracks(self) -> list[TrackLane]:
-        key = (id(self.song), self.cursor.tune)  # the lanes keep the song, and so its id, alive
-        if key != self._tracks_of:
-            self._tracks_of = key
-            self._tracks = [TrackLane(self.song, track) for track in self.tune.tracks]
-        return self._tracks
+        return self._tune_facts().tracks
+
+    @property
+    def main_speed(self) -> float:
+        return self._tune_facts().main_speed
+
+    def _tune_facts(self) -> _TuneFacts:
+        """Panels ask many times a second, so these are worked out once after each edit."""
+        song, tune, known = self.song, self.tune, self._facts
+        if known is None or known.song is not song or known.tune is not tune:
+            tracks = [TrackLane(song, track) for track in tune.tracks]
+            known = self._facts = _TuneFacts(song, tune, tracks, main_speed(song, tune))
+        return known
 
     @property
     def rows(self) -> int:
@@ -190,7 +205,7 @@ class Editor:
         cursor.instrument = clamp(cursor.instrument, 0, len(song.instruments) - 1)
         cursor.effect = clamp(cursor.effect, 0, len(song.effects) - 1)
         cursor.step = clamp(
-            cursor.step, 0, len(steps.KINDS[cursor.sequence].of(self.instrument).steps)
+            cursor.step, 0, len(SEQUENCE_KEYS[cursor.sequence].of(self.instrument).steps)
         )
         cursor.music.row = clamp(cursor.music.row, 0, self.rows - 1)
         rows = len(song.effects[cursor.effect].rows) if song.effects else 0

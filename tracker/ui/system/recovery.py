@@ -7,10 +7,10 @@ beside it tells other editors that this one is still running.
 import json
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from time import monotonic
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from tracker.errors import TrackerError, located
 from tracker.files import read_limited, write_atomically
@@ -51,7 +51,7 @@ class Autosave:
         self._writer = ThreadPoolExecutor(1)  # one, so that a removal cannot overtake a write
         self._writing: Future[None] | None = None
         self._written: Song | None = None
-        self._lock: BinaryIO | None = None
+        self._lock: ExitStack | None = None
         self._due = 0.0
         self._failed = False
 

@@ -1,0 +1,199 @@
+"""Editing a track as a plain list of rows, and putting it back into patterns.
+
+An edit made this way changes only the place it is aimed at. Patterns that it leaves whole stay
+as they are, the others get a copy, and those that nothing plays any more are dropped.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tracker.errors import TrackerError
+from tracker.song.edits.lanes import sounding, transposed
+from tracker.song.edits.parts import unique_name, with_track
+from tracker.song.edits.patterns import uses
+from tracker.song.edits.unrolled import Slot, Unrolled, unroll_tune, with_notes_ended
+from tracker.song.limits import MAX_PATTERN_ROWS
+from tracker.song.model import (
+    EMPTY_ROW,
+    TRACK_NAMES,
+    CommandKind,
+    Order,
+    Pattern,
+    Remark,
+    Row,
+    Song,
+    Track,
+)
+
+_OF_THE_PLACE = (CommandKind.SPEED, CommandKind.CUE)  # these belong to a moment, not to a note
+
+
+class _Piece(NamedTuple):
+    """What becomes one order."""
+
+    slots: list[Slot]
+    whole: bool  # it is its order's pattern, unchanged
+
+
+def overwrite(song: Song, tune: int, track: int, start: int, rows: Sequence[Row]) -> Song:
+    """Write rows, as they sound, over one track up to the tune's end. Speeds and cues stay."""
+    unrolled = unroll_tune(song, song.tunes[tune])[track]
+    slots, stop = list(unrolled.slots), min(start + len(rows), len(unrolled.slots))
+    for at, row in zip(range(start, stop), rows, strict=False):
+        old = slots[at].row.command
+        if old and old.kind in _OF_THE_PLACE:
+            row = row._replace(command=old)
+        slots[at] = slots[at]._replace(row=row, instrument=None, past_end=False)
+    slots = with_notes_ended(song, slots, [stop])
+    return rebuild(song, tune, {track: unrolled._replace(slots=slots)})
+
+
+def rebuild(song: Song, tune: int, tracks: Mapping[int, Unrolled]) -> Song:
+    """The song with these tracks of one tune, by their numbers, cut into orders again."""
+    pieces = {number: _pieces(song, unrolled) for number, unrolled in tracks.items()}
+    without = song
+    for number in tracks:
+        without = with_track(without, tune, number, Track())
+    still_played = uses(without).keys() | {
+        piece.slots[0].order.pattern
+        for each in pieces.values()
+        for piece in each
+        if piece.whole and piece.slots[0].order
+    }
+    shelf = _Shelf(song, free=uses(song).keys() - still_played)
+    for number, unrolled in tracks.items():
+        orders: list[Order] = []
+        loop, row = None, 0
+        for piece in pieces[number]:
+            if row == unrolled.loop:
+                loop = len(orders)
+            orders.append(shelf.order_for(piece, TRACK_NAMES[number]))
+            row += len(piece.slots)
+        track = Track(tuple(orders), loop)
+        song = with_track(song, tune, number, _folded(track) if unrolled.repeated else track)
+    return replace(song, patterns=shelf.patterns())
+
+
+class _Shelf:
+    """The song's patterns while new ones are made. These inherit the names of those that go."""
+
+    def __init__(self, song: Song, free: set[str]) -> None:
+        self._song, self._free = song, free
+        self._patterns = dict(song.pattern_named)
+        played = uses(song).keys() - free
+        self._by_rows: dict[object, str] = {
+            each.rows: each.name for each in song.patterns if each.name in played
+        }
+
+    def patterns(self) -> tuple[Pattern, ...]:
+        return tuple(each for name, each in self._patterns.items() if name not in self._free)
+
+    def order_for(self, piece: _Piece, track_name: str) -> Order:
+        origin = next((slot.order for slot in piece.slots if slot.order), None)
+        if piece.whole and origin:
+            return origin
+        rows, transpose = _as_written(piece.slots, origin.transpose if origin else 0)
+        remarks = tuple(
+            Remark(offset, text, inline)
+            for offset, slot in enumerate(piece.slots)
+            for _, text, inline in slot.remarks
+        )
+        # Empty rows are there to be written in, so they share only what they shared before.
+        is_own = bool(remarks) or all(row == EMPTY_ROW for row in rows)
+        key = (origin.pattern if origin else object(), rows, remarks) if is_own else rows
+        if key not in self._by_rows:
+            name = origin.pattern if origin else f"{track_name} 1"
+            if origin and name in self._free:
+                self._free.remove(name)
+                old = self._song.pattern_named[name].remarks
+                remarks = (*(each for each in old if isinstance(each.anchor, str)), *remarks)
+            else:
+                name = unique_name(name, self._patterns)
+            self._patterns[name], self._by_rows[key] = Pattern(name, rows, remarks), name
+        return Order(self._by_rows[key], transpose)
+
+
+def _as_written(slots: Sequence[Slot], transpose: int) -> tuple[tuple[Row, ...], int]:
+    """The rows under that transposition, or under none if it would put a note out of range."""
+    try:
+        return tuple(transposed(slot.row, -transpose) for slot in slots), transpose
+    except TrackerError:
+        return tuple(slot.row for slot in slots), 0
+
+
+def _pieces(song: Song, unrolled: Unrolled) -> list[_Piece]:
+    slots = list(_with_instruments_named(unrolled.slots))
+    while unrolled.loop is None and slots and slots[-1].past_end:
+        slots.pop()
+    pieces = []
+    for part in (slots[: unrolled.loop or 0], slots[unrolled.loop or 0 :]):
+        for run, whole in _mended(_Piece(run, _is_whole(song, run)) for run in _runs(part)):
+            starts = range(0, len(run), MAX_PATTERN_ROWS)
+            pieces += [_Piece(run[at : at + MAX_PATTERN_ROWS], whole) for at in starts]
+    return pieces
+
+
+def _with_instruments_named(slots: Iterable[Slot]) -> Iterator[Slot]:
+    """Name the instrument on each note that would now inherit another than it did."""
+    playing = 0
+    for slot in slots:
+        if slot.row.instrument is None and slot.attacks and slot.instrument not in (None, playing):
+            slot = slot._replace(row=slot.row._replace(instrument=slot.instrument))
+        if slot.row.instrument is not None:
+            playing = slot.row.instrument
+        yield slot
+
+
+def _runs(slots: Iterable[Slot]) -> list[list[Slot]]:
+    """Stretches that go forwards through one playing of one pattern, or that are all new."""
+    runs: list[list[Slot]] = []
+    for slot in slots:
+        last = runs[-1][-1] if runs else None
+        if last and last.visit == slot.visit and (slot.order is None or last.offset < slot.offset):
+            runs[-1].append(slot)
+        else:
+            runs.append([slot])
+    return runs
+
+
+def _is_whole(song: Song, run: Sequence[Slot]) -> bool:
+    if (order := run[0].order) is None:
+        return False
+    rows = song.pattern_named[order.pattern].rows
+    return len(rows) == len(run) and all(
+        slot.row == sounding(row, order.transpose) for slot, row in zip(run, rows, strict=True)
+    )
+
+
+def _mended(pieces: Iterable[_Piece]) -> list[_Piece]:
+    """Keep the parts of one pattern together, with what was put between them."""
+    mended: list[_Piece] = []
+    for piece in pieces:
+        for back in (1, 2):
+            first = mended[-back] if len(mended) >= back else None
+            if first and not (first.whole or piece.whole) and _same_visit(first, piece):
+                slots = [slot for each in (*mended[-back:], piece) for slot in each.slots]
+                if len(slots) <= MAX_PATTERN_ROWS:
+                    del mended[-back:]
+                    piece = _Piece(slots, whole=False)
+                break
+        mended.append(piece)
+    return mended
+
+
+def _same_visit(one: _Piece, other: _Piece) -> bool:
+    return one.slots[0].order is not None and one.slots[0].visit == other.slots[0].visit
+
+
+def _folded(track: Track) -> Track:
+    """The shortest order list that plays the same, for a loop that was written out."""
+    if track.loop is None:
+        return track
+    orders, loop = track.orders, track.loop
+    lap = orders[loop:]
+    period = next(n for n in range(1, len(lap) + 1) if lap[:n] * (len(lap) // n) == lap)
+    orders = orders[: loop + period]
+    while loop and orders[loop - 1] == orders[-1]:
+        orders, loop = orders[:-1], loop - 1
+    return Track(orders, loop)

@@ -1,0 +1,64 @@
+"""A tune's tempo as a whole: its own speed together with the `S` commands that override it."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from tracker.errors import TrackerError
+from tracker.song.edits.parts import change_tune, with_patterns
+from tracker.song.edits.patterns import unshared
+from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
+from tracker.song.model import Command, CommandKind, Row, Song, Tune
+
+
+def speed_of(row: Row) -> float | None:
+    return row.command.value if row.command and row.command.kind is CommandKind.SPEED else None
+
+
+def main_speed(song: Song, tune: Tune) -> float:
+    """The speed at which the tune spends the most time."""
+    changes: dict[int, float] = {0: tune.speed}
+    found = {pattern.name: _speed_changes(pattern.rows) for pattern in song.patterns}
+    for track in reversed(tune.tracks):  # the lead's command wins
+        for order, start in zip(track.orders, song.order_rows(track), strict=False):
+            for offset, speed in found[order.pattern]:
+                changes[start + offset] = speed
+    starts = sorted(changes)
+    frames: defaultdict[float, float] = defaultdict(float)
+    for start, stop in zip(starts, [*starts[1:], song.tune_rows(tune)], strict=True):
+        frames[changes[start]] += (stop - start) * changes[start]
+    return max(frames, key=frames.__getitem__)
+
+
+def scale_speeds(song: Song, index: int, factor: float) -> Song:
+    """Multiply the frames of every row of one tune. Other tunes keep the patterns they share."""
+
+    def scaled(speed: float) -> float:
+        new = round(speed * factor, SPEED_DECIMALS)
+        if not MIN_SPEED <= new <= MAX_SPEED:
+            raise TrackerError(
+                f"speed {speed:g} would become {new:g};"
+                f" a row lasts {MIN_SPEED} to {MAX_SPEED} frames"
+            )
+        return new
+
+    def scaled_row(row: Row) -> Row:
+        speed = speed_of(row)
+        return row._replace(command=Command(CommandKind.SPEED, scaled(speed))) if speed else row
+
+    song = unshared(song, index, lambda pattern: bool(_speed_changes(pattern.rows)))
+    tune = song.tunes[index]
+    names = {order.pattern for track in tune.tracks for order in track.orders}
+    changed = [
+        replace(pattern, rows=tuple(map(scaled_row, pattern.rows)))
+        for pattern in song.patterns
+        if pattern.name in names and _speed_changes(pattern.rows)
+    ]
+    return change_tune(with_patterns(song, *changed), index, speed=scaled(tune.speed))
+
+
+def with_main_speed(song: Song, index: int, speed: float) -> Song:
+    return scale_speeds(song, index, speed / main_speed(song, song.tunes[index]))
+
+
+def _speed_changes(rows: tuple[Row, ...]) -> list[tuple[int, float]]:
+    return [(at, speed) for at, row in enumerate(rows) if row.command and (speed := speed_of(row))]

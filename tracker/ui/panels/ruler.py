@@ -1,0 +1,32 @@
+"""Bars and beats as the screen shows them."""
+
+from rich.segment import Segment
+
+from tracker.song.bars import bar_at
+from tracker.song.model import Tune
+from tracker.ui import theme
+from tracker.ui.theme import ink
+
+TIME_CELLS = 5
+
+
+def row_shade(tune: Tune, row: int) -> str:
+    """The background that marks bar lines and beats."""
+    _, beat, off_beat = _place(tune, row)
+    return theme.BACKGROUND if off_beat else theme.BEAT if beat else theme.BAR
+
+
+def time_label(tune: Tune, row: int, on: str) -> Segment:
+    """`12.3` on the third beat of bar 12, and blank between beats."""
+    bar, beat, off_beat = _place(tune, row)
+    text = "" if off_beat else f"{bar}.{beat + 1}"
+    if len(text) > TIME_CELLS:
+        text = "" if beat else str(bar)[-TIME_CELLS:]
+    return Segment(text.rjust(TIME_CELLS), ink(theme.MUTED if beat else theme.TEXT, on))
+
+
+def _place(tune: Tune, row: int) -> tuple[int, int, int]:
+    """The bar's number, then the beat in it and the row in that, from 0. A pickup ends its bar."""
+    bar = bar_at(tune, row)
+    within = row - bar.start if bar.number else (row - tune.pickup) % tune.bar
+    return bar.number, *divmod(within, tune.beat)

@@ -15,7 +15,8 @@ from tracker.cli.importing import import_command
 from tracker.cli.info import info
 from tracker.cli.play import play
 from tracker.cli.render import render
-from tracker.cli.songs import songs, take
+from tracker.cli.songs import songs
+from tracker.cli.take import take
 from tracker.cli.trace import trace
 from tracker.errors import OPTIONS_ARE_FLAGS, TrackerError, TrackerWarning
 from tracker.text import inert

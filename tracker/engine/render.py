@@ -1,7 +1,6 @@
 """Frames to audio, and a tune to an audio file."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from math import ceil
 from numbers import Integral, Real
 from pathlib import Path
@@ -37,9 +36,8 @@ class Renderer:
     def render(self, frames: Sequence[Frame]) -> NDArray[np.int16]:
         blocks = [np.zeros(0)]
         for start in range(0, len(frames), _BLOCK_FRAMES):
-            for _, alike in groupby(frames[start : start + _BLOCK_FRAMES], len):
-                writes = self._ports.writes(list(alike))
-                blocks.append(self._synth.run(writes, self._ports.tstates))
+            writes = self._ports.writes(frames[start : start + _BLOCK_FRAMES])
+            blocks.append(self._synth.run(writes, self._ports.tstates))
         return to_pcm(np.concatenate(blocks))
 
 

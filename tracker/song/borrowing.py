@@ -5,7 +5,7 @@ from dataclasses import replace
 from tracker.errors import TrackerError
 from tracker.song.edits.parts import unique_name
 from tracker.song.limits import MAX_EFFECTS, MAX_INSTRUMENTS
-from tracker.song.model import NOTE_OFF, Effect, Instrument, Row, Song
+from tracker.song.model import NOTE_OFF, Effect, Instrument, Row, Song, Track, Tune
 
 
 def take_instrument(song: Song, source: Song, index: int) -> Song:
@@ -47,6 +47,12 @@ def find_effect(song: Song, source: Song, index: int) -> int | None:
     return next((n for n, it in enumerate(song.effects) if _essence(song, it) == wanted), None)
 
 
+def find_tune(song: Song, source: Song, index: int) -> int | None:
+    """The number in `song` of a tune that plays the same as that one of `source`."""
+    wanted = _tune_essence(source, source.tunes[index])
+    return next((n for n, it in enumerate(song.tunes) if _tune_essence(song, it) == wanted), None)
+
+
 def find_instrument(song: Song, instrument: Instrument) -> int | None:
     """The number of the first instrument that sounds the same, whatever its name."""
     for number, other in enumerate(song.instruments):
@@ -72,4 +78,19 @@ def _essence(song: Song, effect: Effect) -> object:
         row if row.instrument is None else (row._replace(instrument=0), sounds[row.instrument])
         for row in _naming_first_instrument(effect.rows)
     ]
-    return rows, effect.speed, effect.priority
+    return rows, replace(effect, name="", rows=())
+
+
+def _tune_essence(song: Song, tune: Tune) -> object:
+    """A tune without its names, numbers and source."""
+    sounds = [replace(instrument, name="") for instrument in song.instruments]
+    tracks = []
+    for track in tune.tracks:
+        sound, rows = sounds[0], []
+        for name, transpose in track.orders:
+            for row in song.pattern_named[name].rows:
+                sound = sound if row.instrument is None else sounds[row.instrument]
+                plays = None if row.note in (None, NOTE_OFF) else (sound, transpose)
+                rows.append((row._replace(instrument=None), plays))
+        tracks.append((rows, None if track.loop is None else song.order_rows(track)[track.loop]))
+    return tracks, replace(tune, name="", lead=Track(), bass=Track(), source=None)

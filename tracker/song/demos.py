@@ -21,7 +21,9 @@ def is_demo(path: Path) -> bool:
 
 def refuse_demo(path: Path) -> None:
     if is_demo(locate(path)):
-        raise TrackerError(f"{path}: a demo cannot be changed; copy it first to a file of your own")
+        raise TrackerError(
+            f"{path}: a demo cannot be changed; copy it first. 'tvctracker songs' shows how"
+        )
 
 
 def locate(path: Path) -> Path:

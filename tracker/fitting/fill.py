@@ -1,0 +1,77 @@
+"""Taking out what fills the gaps of lead and bass: drums, and notes of other voices."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+
+from tracker.fitting.unrolling import Line, is_attack, is_note, rewritten
+from tracker.fitting.volumes import attacks, envelope_frames
+from tracker.song.edits.instruments import renumbered
+from tracker.song.model import NOTE_OFF, CommandKind, FixedNote, Instrument, Row, Song
+
+_SLIGHT_DRUM = 40  # volumes added up over its frames: a hi-hat has less, a snare more
+_KEPT_COMMANDS = (CommandKind.SPEED, CommandKind.CUE)
+
+
+def drop_filler(song: Song, tunes: Sequence[int], filler: Collection[tuple[int, int, int]]) -> Song:
+    """`filler` has the track, row and pitch of each note that is not the lead's or the bass's."""
+
+    def change(line: Line, _: int, track: int) -> Iterator[Row]:
+        return _without(song, line, lambda number, row: (track, number, row.note) in filler)
+
+    return rewritten(song, tunes, change)
+
+
+def drop_drums(song: Song, tunes: Sequence[int], slight_only: bool) -> Song:
+    drums = {
+        number
+        for number, sound in enumerate(song.instruments)
+        if sound.is_drum and (not slight_only or sum(envelope_frames(sound.volume)) < _SLIGHT_DRUM)
+    }
+
+    def change(line: Line, *_: int) -> Iterator[Row]:
+        return _without(song, line, lambda _, row: row.instrument in drums)
+
+    # Where drums are all that a tune has, they are not its fill.
+    tunes = [tune for tune in tunes if attacks(song, [tune]).keys() - drums]
+    return rewritten(song, tunes, change)
+
+
+def drop_drum_attacks(song: Song, tunes: Sequence[int]) -> Song:
+    """A note that starts as a drum goes to its instrument's plain twin, if there is one."""
+    numbers = {number: number for number in range(len(song.instruments))}
+    plain = [number for number in attacks(song, tunes) if not _has_drum(song.instruments[number])]
+    for number, sound in enumerate(song.instruments):
+        if _has_drum(sound) and not sound.is_drum:
+            twins = (it for it in plain if _differ_in_arpeggio(sound, song.instruments[it]))
+            numbers[number] = next(twins, number)
+    return rewritten(song, tunes, lambda line, *_: renumbered(line.rows, numbers))
+
+
+def _has_drum(sound: Instrument) -> bool:
+    return any(isinstance(step, FixedNote) for step in sound.arpeggio.steps)
+
+
+def _differ_in_arpeggio(one: Instrument, other: Instrument) -> bool:
+    return replace(one, name=other.name, arpeggio=other.arpeggio) == other
+
+
+def _without(song: Song, line: Line, unwanted: Callable[[int, Row], bool]) -> Iterator[Row]:
+    """A note that goes takes along all up to the next attack, and still ends the one before it."""
+    dropping = ringing = False
+    for number, row in enumerate(line.rows):
+        ringing |= number == line.loop  # from the end of the last lap
+        if is_attack(row):
+            dropping = unwanted(number, row)
+        if dropping:
+            command = row.command if row.command and row.command.kind in _KEPT_COMMANDS else None
+            ends = ringing and row.note is not None
+            row = Row(NOTE_OFF if ends else None, command=command)
+        if row.note is not None:
+            is_drum = row.instrument is not None and song.instruments[row.instrument].is_drum
+            ringing = is_note(row) and not (is_drum and _dies(song, row))
+        yield row
+
+
+def _dies(song: Song, row: Row) -> bool:
+    envelope = song.instruments[row.instrument or 0].volume
+    return not any(envelope.steps[envelope.restart :])

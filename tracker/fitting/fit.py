@@ -1,0 +1,197 @@
+"""Making a song's export fit a budget, by the least audible means first."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import pairwise
+from numbers import Integral
+from typing import NamedTuple
+
+from tracker.engine.machine import FRAME_HZ
+from tracker.engine.timing import clock_text, loop_rows, row_frames, tune_frames
+from tracker.errors import TrackerError, option
+from tracker.export.build import measure
+from tracker.fitting import fill, repeats, volumes
+from tracker.fitting.shortening import phrase_ends, shortened
+from tracker.fitting.unrolling import lines_of
+from tracker.song.bars import bar_at, bar_lines
+from tracker.song.edits import instruments
+from tracker.song.model import Song
+from tracker.song.validation import validate
+from tracker.text import inert
+
+_SEARCH_STEPS = 10  # about how many sizes the search for an earlier loop measures
+
+
+class Change(NamedTuple):
+    description: str
+    saved: int  # bytes
+
+
+@dataclass(frozen=True)
+class Fitted:
+    song: Song
+    max_bytes: int
+    before: int  # bytes of driver and data
+    changes: tuple[Change, ...]
+
+    @property
+    def after(self) -> int:
+        return self.before - sum(change.saved for change in self.changes)
+
+    def lines(self) -> list[str]:
+        if not self.changes:
+            return [f"Fit      {self.before:,} bytes, within {self.max_bytes:,} as it is"]
+        return [
+            f"Fit      {self.before:,} bytes to {self.after:,}, within {self.max_bytes:,}",
+            *(f"{-saved:8,} {description}" for description, saved in self.changes),
+        ]
+
+
+class _Means(NamedTuple):
+    description: str
+    apply: Callable[[Song, Sequence[int]], Song]
+
+
+class _Stage(NamedTuple):
+    description: str
+    song: Song
+
+
+def _means(filler: Collection[tuple[int, int, int]]) -> Iterator[_Means]:
+    """The least audible first."""
+    yield _Means("Rounded note volumes to five levels", volumes.round_volumes)
+    merge = volumes.merge_instruments
+    yield _Means("Merged instruments with nearly one envelope", partial(merge, tolerance=1))
+    yield _Means("Made envelopes move in steps of two", volumes.coarsen_envelopes)
+    yield _Means("Gave each instrument one volume on each track", volumes.level_volumes)
+    yield _Means("Merged instruments with similar envelopes", partial(merge, tolerance=2.5))
+    yield _Means("Set all notes to full volume", volumes.drop_volumes)
+    for tolerance, what in (
+        (0, "only in note lengths or sounds"),
+        (1 / 8, "in about one note of eight"),
+        (1 / 4, "in about one note of four"),
+    ):
+        unify = partial(repeats.unify_repeats, tolerance=tolerance)
+        yield _Means(f"Made repeats identical that differed {what}", unify)
+    yield _Means("Took out fill: hi-hats", partial(fill.drop_drums, slight_only=True))
+    yield _Means("Took out fill: notes of other voices", partial(fill.drop_filler, filler=filler))
+    yield _Means("Took out fill: drum attacks of notes", fill.drop_drum_attacks)
+    yield _Means("Took out fill: the other drums", partial(fill.drop_drums, slight_only=False))
+
+
+def fit_song(
+    song: Song,
+    max_bytes: int,
+    tune: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    filler: Collection[tuple[int, int, int]] = (),
+) -> Fitted:
+    """Change one tune, or any if none is named, until driver and data take at most `max_bytes`.
+
+    `filler` has the track, row and pitch of notes that an import took from other voices.
+    """
+    check_budget(max_bytes)
+    tunes = range(len(song.tunes)) if tune is None else [tune]
+    means = list(_means(frozenset(filler)))
+    sizes: dict[Song, int] = {}
+
+    def size(candidate: Song) -> int:
+        if candidate not in sizes:
+            sizes[candidate] = measure(candidate).total
+            if progress:
+                progress(len(sizes), max(len(means) + _SEARCH_STEPS, len(sizes)))
+        return sizes[candidate]
+
+    stages = [_Stage("", song)]
+    for description, apply in means:
+        last = stages[-1].song
+        if size(last) <= max_bytes:
+            break
+        if size(simpler := apply(last, tunes)) < size(last):
+            stages.append(_Stage(description + _extent(last, simpler, tunes), simpler))
+    if size(stages[-1].song) > max_bytes:
+        stages = _with_earlier_loop(stages, tunes, max_bytes, size)
+    changes = (
+        Change(new.description, size(old.song) - size(new.song)) for old, new in pairwise(stages)
+    )
+    fitted = validate(_without_orphans(song, stages[-1].song))
+    return Fitted(fitted, max_bytes, size(song), tuple(changes))
+
+
+def check_budget(max_bytes: object) -> None:
+    if isinstance(max_bytes, bool) or not isinstance(max_bytes, Integral):
+        raise TrackerError(f"{option('max_bytes')} must be a whole number, not {max_bytes!r}")
+
+
+def _with_earlier_loop(
+    stages: list[_Stage], tunes: Sequence[int], max_bytes: int, size: Callable[[Song], int]
+) -> list[_Stage]:
+    """Keep as much music as will fit, then give back the means that it turns out not to need."""
+    whole = stages[-1].song
+    ends = {tune: phrase_ends(whole, tune) for tune in tunes}
+    frames = {tune: row_frames(whole, whole.tunes[tune]) for tune in tunes}
+    limits = sorted({frames[tune][row] for tune in tunes for row in ends[tune]}, reverse=True)
+
+    @cache
+    def cut(stage: int, limit: int) -> Song:
+        """Each tune is at most `limit` frames long, or else one phrase."""
+        song = stages[stage].song
+        for tune in tunes:
+            if ends[tune] and frames[tune][-1] > limit:
+                fitting = bisect_right(ends[tune], limit, key=frames[tune].__getitem__)
+                song = shortened(song, tune, ends[tune][max(fitting - 1, 0)])
+        return song
+
+    last = len(stages) - 1
+    smallest = min(size(whole), size(cut(last, 0)))
+    if smallest > max_bytes:
+        driver = measure(cut(last, 0)).driver
+        raise TrackerError(
+            f"it cannot fit {max_bytes:,} bytes: the smallest that it can be made is"
+            f" {smallest:,} bytes, of which the driver takes {driver:,}"
+        )
+    limit = limits[
+        bisect_left(
+            limits, True, key=lambda it: size(cut(last, it)) <= max_bytes, hi=len(limits) - 1
+        )
+    ]
+    stage = bisect_left(range(last), True, key=lambda it: size(cut(it, limit)) <= max_bytes)
+    song = cut(stage, limit)
+    cuts = (_describe_cut(whole, song, tune) for tune in tunes)
+    return [*stages[: stage + 1], _Stage("; ".join(filter(None, cuts)), song)]
+
+
+def _describe_cut(whole: Song, song: Song, number: int) -> str:
+    old, new = whole.tunes[number], song.tunes[number]
+    if song.tune_rows(new) == whole.tune_rows(old):
+        return ""
+    verb = "Looped" if loop_rows(song, new) else "Ended"
+    name = f' "{inert(new.name)}"' if len(song.tunes) > 1 else ""
+    now, before = (
+        clock_text(frames / FRAME_HZ)
+        for frames in (tune_frames(song, new), tune_frames(whole, old))
+    )
+    bar = bar_at(old, song.tune_rows(new) - 1).number
+    return f"{verb}{name} earlier, after bar {bar}: {now} of {before}"
+
+
+def _extent(before: Song, after: Song, tunes: Sequence[int]) -> str:
+    changed = 0
+    for tune in tunes:
+        rows = before.tune_rows(before.tunes[tune])
+        pairs = list(zip(lines_of(before, tune), lines_of(after, tune), strict=True))
+        for start, stop in pairwise([*bar_lines(before.tunes[tune], rows), rows]):
+            changed += any(old.rows[start:stop] != new.rows[start:stop] for old, new in pairs)
+    return f" ({changed:,} bar{'s' * (changed != 1)})" if changed else ""
+
+
+def _without_orphans(before: Song, after: Song) -> Song:
+    """Remove the instruments that fitting has put out of use."""
+    for number in reversed(range(len(after.instruments))):
+        if after is before or len(after.instruments) == 1:
+            break
+        if not instruments.is_used(after, number) and instruments.is_used(before, number):
+            after = instruments.remove(after, number, substitute=int(number == 0))
+    return after

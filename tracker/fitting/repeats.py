@@ -1,0 +1,132 @@
+"""Making a bar that nearly repeats an earlier one repeat it exactly, so that it packs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.fitting.unrolling import Line, Rows, is_attack, is_note, rewritten
+from tracker.song.bars import bar_lines
+from tracker.song.model import NOTE_OFF, CommandKind, Row, Song
+from tracker.song.notes import clamp_note
+
+_SILENT, _DRUM = -1000, -2000  # in a pitch's place, and beyond any transposition
+_MOST_CANDIDATES = 256  # the latest distinct bars; the packer cannot reach much further back
+_MOST_SEMITONES = 24
+_BASS_LENIENCE = 1.5  # a wrong note is noticed sooner in the lead
+# What a row that differs counts for, where a wrong, missing or added note counts 1.
+_DRUM_COST, _LENGTH_COST, _SOUND_COST = 0.4, 0.1, 0.05
+_FIXED_COMMANDS = (CommandKind.SPEED, CommandKind.CUE)  # they belong to their place in the tune
+
+
+class _Bar(NamedTuple):
+    rows: Rows
+    starts: NDArray[np.int64]  # for each row: the pitch that starts on it, _DRUM or _SILENT
+    sounds: NDArray[np.int64]  # a number for its instrument, volume and command
+    pitches: list[int]
+
+
+def unify_repeats(song: Song, tunes: Sequence[int], tolerance: float) -> Song:
+    """`tolerance` is the share of a bar's notes that may be wrong. At 0 none may."""
+    drums = {number for number, sound in enumerate(song.instruments) if sound.is_drum}
+
+    def change(line: Line, tune: int, track: int) -> list[Row]:
+        lines = [*bar_lines(song.tunes[tune], len(line.rows)), len(line.rows)]
+        return _unified(line, lines, drums, tolerance * _BASS_LENIENCE**track)
+
+    return rewritten(song, tunes, change)
+
+
+def _unified(line: Line, lines: list[int], drums: set[int], tolerance: float) -> list[Row]:
+    rows = list(line.rows)
+    sounds: dict[object, int] = {}
+    earlier: dict[object, dict[Rows, _Bar]] = {}  # by what two bars must have in common
+    follower: dict[Rows, Rows] = {}  # what came after each bar the last time
+    previous: Rows = ()
+    for start, stop in pairwise(lines):
+        bar = _bar(line.rows[start:stop], drums, sounds)
+        candidates = earlier.setdefault(_frame(bar.rows), {})
+        holds_loop = line.loop is not None and start < line.loop < stop
+        following = stop if stop < len(rows) else line.loop
+        rings_on = following is not None and not _starts_afresh(rows[following])
+        best = None
+        if not holds_loop and bar.rows not in candidates:
+            for other in list(candidates.values())[-_MOST_CANDIDATES:]:
+                shift = _interval(bar, other)
+                cost = _difference(bar, other, shift, tolerance)
+                if cost is None:
+                    continue
+                # Carrying on as last time makes one long replay of two short ones.
+                rank = (other.rows != follower.get(previous), cost, shift != 0)
+                if best is None or rank < best[0]:
+                    copy = _transposed(other.rows, shift, drums)
+                    if not rings_on or _ending(copy, drums) == _ending(bar.rows, drums):
+                        best = rank, other, copy
+        if best:
+            _, bar, rows[start:stop] = best
+        candidates.pop(bar.rows, None)
+        candidates[bar.rows] = bar
+        follower[previous] = bar.rows
+        previous = bar.rows
+    return rows
+
+
+def _bar(rows: Rows, drums: set[int], sounds: dict[object, int]) -> _Bar:
+    starts = [
+        _SILENT if not is_note(row) else _DRUM if row.instrument in drums else row.note or 0
+        for row in rows
+    ]
+    marks = (row._replace(note=None) if is_note(row) else row for row in rows)
+    numbers = [sounds.setdefault(mark, len(sounds)) for mark in marks]
+    return _Bar(rows, np.array(starts), np.array(numbers), [it for it in starts if it > 0])
+
+
+def _frame(rows: Rows) -> object:
+    commands = ((number, row.command) for number, row in enumerate(rows) if row.command)
+    return len(rows), tuple(it for it in commands if it[1].kind in _FIXED_COMMANDS)
+
+
+def _interval(bar: _Bar, other: _Bar) -> int:
+    """The transposition of `other` that gets the most notes right."""
+    both = (bar.starts > 0) & (other.starts > 0)
+    votes = Counter((bar.starts - other.starts)[both].tolist())
+    shift = max(votes, key=lambda it: (votes[it], it == 0), default=0)
+    return int(shift) if abs(shift) <= _MOST_SEMITONES else 0
+
+
+def _difference(bar: _Bar, other: _Bar, shift: int, tolerance: float) -> float | None:
+    """How audible the exchange is, or None if it is past the tolerance."""
+    moved = np.where(other.starts > 0, other.starts + shift, other.starts)
+    differs = moved != bar.starts
+    notes = int((differs & ((moved > 0) | (bar.starts > 0))).sum())
+    wrong = notes + _DRUM_COST * (int(differs.sum()) - notes)
+    if wrong > tolerance * len(bar.pitches):
+        return None
+    marks = ~differs & (bar.sounds != other.sounds)
+    lengths = int((marks & (bar.starts == _SILENT)).sum())
+    return wrong + _LENGTH_COST * lengths + _SOUND_COST * (int(marks.sum()) - lengths)
+
+
+def _transposed(rows: Rows, shift: int, drums: set[int]) -> Rows:
+    return tuple(
+        row._replace(note=clamp_note((row.note or 0) + shift))
+        if is_note(row) and row.instrument not in drums
+        else row
+        for row in rows
+    )
+
+
+def _starts_afresh(row: Row) -> bool:
+    return is_attack(row) or row.note == NOTE_OFF
+
+
+def _ending(rows: Rows, drums: set[int]) -> object:
+    """What a bar leaves sounding: its last note, with the commands that act on it from there."""
+    last = max((number for number, row in enumerate(rows) if row.note is not None), default=0)
+    if rows[last].note == NOTE_OFF or rows[last].instrument in drums:
+        return NOTE_OFF
+    muted = any(row.volume == 0 for row in rows[last:])
+    return rows[last].note, muted, [row.command for row in rows[last:] if row.command]

@@ -1,0 +1,88 @@
+"""Looping or ending a tune earlier, on a phrase boundary."""
+
+from collections.abc import Sequence
+from itertools import chain, cycle, islice
+
+from tracker.fitting.unrolling import Line, is_note, lines_of, with_lines
+from tracker.song.bars import bar_lines
+from tracker.song.edits.parts import change_tune
+from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song
+from tracker.song.timeline import carried
+
+PHRASE_BARS = 4
+
+
+def phrase_ends(song: Song, tune: int) -> list[int]:
+    """The rows at which it could stop: whole phrases into its intro, or into its loop."""
+    rows = song.tune_rows(song.tunes[tune])
+    downbeats = _downbeats(song, tune)
+    loop = _loop_row(lines_of(song, tune)) or 0
+    ends = [row for row in downbeats[PHRASE_BARS::PHRASE_BARS] if row <= loop]
+    first = max((number for number, row in enumerate(downbeats) if row <= loop), default=0)
+    offset = max(loop - downbeats[first], 0) if downbeats else 0  # the loop may start mid-bar
+    ends += [row + offset for row in downbeats[first + PHRASE_BARS :: PHRASE_BARS]]
+    return [row for row in ends if row < rows]
+
+
+def shortened(song: Song, tune: int, end: int) -> Song:
+    """The tune's first `end` rows. If that cuts off its loop, it loops from its first bar line."""
+    lines = lines_of(song, tune)
+    loop = _loop_row(lines)
+    if loop is not None and loop >= end:
+        loop = _downbeats(song, tune)[0]
+    lines = [_cut(line, end, loop) for line in lines]
+    if loop is not None:
+        lines = _with_speed_restored(lines, song.tunes[tune].speed, loop, end)
+    song = with_lines(song, tune, lines)
+    return change_tune(song, tune, **vars(carried(song.tunes[tune], range(end))))
+
+
+def _downbeats(song: Song, tune: int) -> list[int]:
+    chosen = song.tunes[tune]
+    return bar_lines(chosen, song.tune_rows(chosen))[bool(chosen.pickup) :]
+
+
+def _loop_row(lines: Sequence[Line]) -> int | None:
+    """Of the longer track that loops."""
+    looping = [line for line in lines if line.loop is not None]
+    return max(looping, key=lambda line: len(line.rows)).loop if looping else None
+
+
+def _cut(line: Line, end: int, loop: int | None) -> Line:
+    if loop is None or line.loop is None:
+        return Line(line.rows[:end], None)
+    lap = line.rows[line.loop :]
+    if len(line.rows) <= end and line.loop <= loop and (end - loop) % len(lap) == 0:
+        return line  # a short loop under the other track, which stays in step
+    rows = list(islice(chain(line.rows, cycle(lap)), end))
+    if rows[loop].note is None and _rings(rows):
+        # The last note would hang on into the next lap.
+        at = -1 if _rings(rows[:loop]) else loop
+        if rows[at].note is None:
+            rows[at] = rows[at]._replace(note=NOTE_OFF)
+    return Line(tuple(rows), loop)
+
+
+def _rings(rows: Sequence[Row]) -> bool:
+    return is_note(next((row for row in reversed(rows) if row.note is not None), EMPTY_ROW))
+
+
+def _with_speed_restored(lines: list[Line], speed: float, loop: int, end: int) -> list[Line]:
+    """Each lap must start at the speed of the first."""
+    changes = {
+        number: row.command.value
+        for line in reversed(lines)  # the lead's command wins
+        for number, row in enumerate(line.rows)
+        if row.command and row.command.kind is CommandKind.SPEED
+    }
+    at_loop, at_end = (
+        changes.get(max((row for row in changes if row <= last), default=-1), speed)
+        for last in (loop, end)
+    )
+    carriers = [number for number in (1, 0) if lines[number].loop == loop]
+    if at_loop == at_end or loop in changes or not carriers:
+        return lines
+    track = min(carriers, key=lambda number: lines[number].rows[loop].command is not None)
+    rows = list(lines[track].rows)
+    rows[loop] = rows[loop]._replace(command=Command(CommandKind.SPEED, at_loop))
+    return [Line(tuple(rows), loop) if n == track else line for n, line in enumerate(lines)]

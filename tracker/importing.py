@@ -1,0 +1,69 @@
+"""A whole import: read, arrange, link to the source, add to a song, fit to a budget."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracker.errors import located
+from tracker.importers.link import linked
+from tracker.importers.options import split_options
+from tracker.importers.pipeline import arrange_score
+from tracker.importers.readers import read_score
+from tracker.importers.report import Report
+from tracker.song.borrowing import find_tune
+from tracker.song.edits.banks import take_tune
+from tracker.song.model import Song
+from tracker.text import inert
+
+if TYPE_CHECKING:
+    from tracker.fitting.fit import Fitted
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    arranging: Report  # of the tune before any fitting
+    tune: int  # its number in the song
+    added: str | None  # what became of it, if it went into another song
+    fitting: "Fitted | None"
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.arranging.warnings
+
+    def lines(self) -> list[str]:
+        fitting = self.fitting.lines() if self.fitting else []
+        return [*self.arranging.lines(), *fitting, *filter(None, [self.added])]
+
+
+def import_file(
+    path: Path,
+    options: Mapping[str, object],
+    into: Song | None = None,
+    max_bytes: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[Song, ImportReport]:
+    reading, choices = split_options(options)
+    score = read_score(path, reading, progress)
+    with located(path):
+        arrangement = arrange_score(score, choices, progress)
+        song, tune, added = linked(arrangement, path, reading, choices), 0, None
+        if into is not None:
+            song, tune, added = _added(into, song)
+        fitting = None
+        if max_bytes is not None:
+            from tracker.fitting.fit import fit_song
+
+            filler = {
+                (it.track, it.row, it.pitch) for it in arrangement.kept if it.filler and it.pitch
+            }
+            fitting = fit_song(song, max_bytes, tune, progress, filler)
+            song = fitting.song
+    return song, ImportReport(arrangement.report, tune, added, fitting)
+
+
+def _added(song: Song, imported: Song) -> tuple[Song, int, str]:
+    if (tune := find_tune(song, imported, 0)) is not None:
+        return song, tune, f"Already there: tune {tune} {inert(song.tunes[tune].name)}"
+    song, tune = take_tune(song, imported, 0), len(song.tunes)
+    return song, tune, f"Added tune {tune} {inert(song.tunes[tune].name)}"

@@ -1,3 +1,5 @@
+import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -26,7 +28,9 @@ def test_an_export_is_proven_unless_told_otherwise():
     assert "over the budget of 100" in proven.stderr
 
 
-@pytest.mark.parametrize("address", ["$4A00", "0x4a00", "0X4A00", "4A00h", "4a00H", " 18944"])
+@pytest.mark.parametrize(
+    "address", ["$4A00", "'$4A00'", "0x4a00", "0X4A00", "4A00h", "4a00H", " 18944"]
+)
 def test_addresses_as_people_write_them(tmp_path, address):
     assert export("-o", "a.asm", "--org", address, "--no-verify").exit_code == 0
     assert "ORG $4A00" in (tmp_path / "a.asm").read_text("ascii")
@@ -70,3 +74,39 @@ def test_bad_input_changes_nothing(tmp_path, arguments, message):
     assert result.exit_code == 1
     assert message in result.stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_json_tells_a_build_the_sizes_addresses_and_costs(tmp_path):
+    result = export("-o", "a.bin", "--org", "0x4000", "--ram=0x3000", "--prefix", "Sfx", "--json")
+    facts, size = json.loads(result.stdout), (tmp_path / "a.bin").stat().st_size
+    assert facts["files"] == {"a.bin": size}
+    assert facts["bytes"]["total"] == size
+    assert facts["addresses"] == {"org": 0x4000, "end": 0x4000 + size, "data": None, "ram": 0x3000}
+    assert facts["symbols"]["SfxFrame"] == 0x4003
+    assert 0 < facts["tstates"]["mean"] < facts["tstates"]["worst"]
+    assert "over the budget" in facts["warnings"][0]
+    assert json.loads(export("-o", "a.asm", "--json").stdout)["addresses"]["org"] is None
+    assert json.loads(export("-o", "a.mid", "--json").stdout)["format"] == "mid"
+
+
+def test_the_source_opens_with_the_figures_that_the_report_gives(tmp_path):
+    for options in (["--player", "game"], []):
+        facts = json.loads(export("-o", "a.asm", "--json", *options).stdout)
+        opening = (tmp_path / "a.asm").read_text("ascii").partition("\n\n")[0]
+        figures = {facts["bytes"][name] for name in ("total", "ram", "stack")}
+        assert figures | {*facts["tstates"].values()} <= {*map(int, re.findall(r"\d+", opening))}
+
+
+def test_music_under_the_rom_gets_a_warning():
+    assert "Write $B0" in export("-o", "a.bin", "--org", "0xC000", "--no-verify").stderr
+    assert "Write $B0" in export("-o", "a.bin", "--ram", "0xBFF0", "--no-verify").stderr
+    assert "$B0" not in export("-o", "a.bin", "--org", "0xB000", "--no-verify").stderr
+
+
+def test_names_are_inert_in_the_report(tmp_path):
+    song = with_parts()
+    save(replace(song, tunes=(replace(song.tunes[0], name="a\x1b[2Jb"),)), tmp_path / "a.tvcsong")
+    for arguments in (["info"], ["export", "-o", "a.bin"], ["export", "-oa.bin", "--max-bytes=1"]):
+        output = CliRunner().invoke(commands, [*arguments, "a.tvcsong"], color=True).output
+        assert "a [2Jb" in output
+        assert "\x1b" not in output

@@ -11,6 +11,7 @@ from tracker.errors import TrackerError
 from tracker.export import formats
 from tracker.export.build import DEFAULT_ORG
 from tracker.export.formats import ExportOptions, Format, Player, export_song
+from tracker.export.options import export_options
 from tracker.export.z80.assembler import assemble
 
 SONG = with_parts(tunes=3, effects=2)
@@ -113,21 +114,27 @@ def test_a_budget_warns_and_max_bytes_fails(tmp_path):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("a.wav", {}, "--format tape"),
+        ("a.wav", {}, "format='tape'"),
         ("a.txt", {}, "end the name in .asm"),
         ("a.cas", {"tune": 3}, "no tune 3"),
         ("a.cas", {"org": 0}, "cannot start at"),
-        ("a.cas", {"data": 0x8000}, "--data and --ram are for"),
-        ("a.cas", {"name": "A"}, "--name is for tape and disk"),
+        ("a.cas", {"data": 0x8000}, "ram are for music without a player"),
+        ("a.cas", {"name": "A"}, "name does not apply to a .cas file; it is for tape, dsk"),
         ("a.dsk", {"name": "far too long"}, "cannot load the name"),
-        ("a.mid", {"org": 0x4000}, "--org does not apply"),
+        ("a.mid", {"org": 0x4000}, "org does not apply"),
+        ("a.c", {"org": 0x4000}, "org does not apply to C source"),
+        ("a.cas", {"prefix": "Sfx"}, "prefix is for music without a player"),
+        ("a.cas", {"format": Format.ASM}, r"\.cas is for a TVC program.*end the name in \.asm"),
+        ("a.mp3", {"format": Format.TAPE}, r"end the name in \.wav"),
+        ("a.tvcsong", {}, "is for a song"),
         ("a.bin", {"org": 0x4000, "data": 0x4010}, "overlap"),
         ("a.bin", {"org": 0x4000, "data": 0x8000, "memory": 32}, r"past \$7FFF"),
     ],
 )
 def test_refusals_write_nothing(tmp_path, name, options, message):
-    with pytest.raises(TrackerError, match=message):
+    with pytest.raises(TrackerError, match=message) as refusal:
         export(tmp_path / name, **options)
+    assert "--" not in str(refusal.value)
     assert not any(tmp_path.iterdir())
 
 
@@ -165,3 +172,46 @@ def test_a_disk_that_fills_up_spares_every_file(tmp_path, monkeypatch, failing_c
     with pytest.raises(TrackerError, match="No space left"):
         export(tmp_path / "a.bin", symbols=tmp_path / "a.sym")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_symbols_for_c_are_a_c_header(tmp_path):
+    export(tmp_path / "a.bin", org=0x3000, symbols=tmp_path / "a.h")
+    *lines, seal = (tmp_path / "a.h").read_text("ascii").splitlines()
+    assert "#define TvcFrame 0x3003" in lines
+    assert all(re.fullmatch(r"#define Tvc\w+ 0x[0-9A-F]{4}", line) for line in lines)
+    assert re.fullmatch(r"/\* .* \*/", seal)
+
+
+def test_two_exports_with_a_prefix_share_a_program(tmp_path):
+    first = exported(tmp_path / "a.asm", ram=0x2000).decode()
+    second = exported(tmp_path / "b.asm", with_dac_title(SONG), prefix="Menu").decode()
+    both = assemble_with("pasmo", f" ORG $4000\n{first}{second} DW MenuFrame\n", tmp_path)
+    one = exported(tmp_path / "a.bin", org=0x4000, ram=0x2000)
+    two = exported(tmp_path / "b.bin", with_dac_title(SONG), org=0x4000 + len(one))
+    assert both == one + two + (0x4003 + len(one)).to_bytes(2, "little")
+
+
+def test_options_are_named_and_typed_as_the_flags_are():
+    chosen = export_options(
+        format="TAPE", machine="32k", disk=360, org="4000h", rom=1.2, no_verify=True, tune=None
+    )
+    assert chosen == ExportOptions(
+        Format.TAPE, org=0x4000, memory=32, disk=360, rom="1.2", verify=False
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"orgg": 1}, "Did you mean 'org'"),
+        ({"machine": 48}, "option machine: '48k' is not one of 32k, 64k"),
+        ({"tune": -1}, "whole number"),
+        ({"org": -1}, "not an address"),
+        ({"prefix": "my music"}, "cannot start a label"),
+        ({"symbols": 3}, "not a file's name"),
+        ({"no_verify": "no"}, "not True or False"),
+    ],
+)
+def test_a_wrong_option_is_named(options, message):
+    with pytest.raises(TrackerError, match=message):
+        export_options(**options)

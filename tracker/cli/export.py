@@ -1,78 +1,65 @@
-import re
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+import tracker
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
-from tracker.export.options import ExportOptions, Format, Player
+from tracker.errors import TrackerError
+from tracker.export import option_values
+from tracker.export.options import OPTIONS, Option, export_options
 
-# No decimal starts with 0: "000" is what a shell leaves of an unquoted $4000.
-_ADDRESS_FORMS = re.compile(r"(?:\$|0x)([0-9a-f]{1,8})|([0-9a-f]{1,8})h|(0|[1-9][0-9]{0,9})")
+if TYPE_CHECKING:
+    from tracker.export.formats import ExportResult
 
-
-def _address(text: str) -> int:
-    match = _ADDRESS_FORMS.fullmatch(text.strip().lower())
-    if match is None:
-        raise click.BadParameter(
-            f"{text!r} is not an address; write 0x4000, 4000h, '$4000' or 16384"
-        )
-    return int(match[3]) if match[3] else int(match[1] or match[2], 16)
+_Command = TypeVar("_Command", bound=Callable[..., None])
 
 
-_address_option = partial(click.option, type=_address, metavar="ADDRESS")
+def flags(*names: str) -> Callable[[_Command], _Command]:
+    """Give a command these export options, or all of them."""
+
+    def decorate(command: _Command) -> _Command:
+        for each in reversed(OPTIONS):
+            if each.name in names or not names:
+                flag = f"--{each.name.replace('_', '-')}"
+                command = click.option(flag, help=f"{each.help}.", **_behaviour(each))(command)
+        return command
+
+    return decorate
 
 
-def _choice(*choices: object) -> "click.Choice[Any]":
-    return click.Choice([str(choice) for choice in choices], case_sensitive=False)
+def _behaviour(option: Option) -> dict[str, Any]:
+    value = option.value
+
+    def checked(text: str) -> object:
+        try:
+            return value.read(text)
+        except TrackerError as error:
+            raise click.BadParameter(str(error)) from error
+
+    if not value.metavar:
+        return {"is_flag": True}
+    if value.choices:
+        return {"type": click.Choice(value.choices, case_sensitive=False)}
+    paths = {option_values.INPUT: options.FILE, option_values.OUTPUT: options.OUTPUT}
+    return {"type": paths.get(value, checked), "metavar": value.metavar}
 
 
 @click.command()
 @options.song_argument
-@click.option("-o", "--output", required=True, type=options.FILE, help="The file to write.")
-@click.option("--format", "kind", type=_choice(*Format), help="If the extension does not say it.")
-@click.option(
-    "--player",
-    type=_choice(*Player),
-    help="The program around the music: standalone (the default on .cas, tape and disk),"
-    " the resident player for BASIC, or the example game.",
-)
-@options.tune_option
+@click.option("-o", "--output", required=True, type=options.OUTPUT, help="The file to write.")
 @options.mix_option
-@_address_option("--org", help="Where the driver starts, such as 0x4000 or 4000h.")
-@_address_option("--data", help="Put the song's data here, in the file NAME-data.")
-@_address_option("--ram", help="Put the variables here, not after the last byte.")
-@click.option("--symbols", type=options.FILE, help="Also write the labels' values to this file.")
-@click.option(
-    "--max-bytes",
-    type=click.IntRange(0),
-    metavar="N",
-    help="Fail if driver and data take more. Without it, the song's budget gives a warning.",
-)
-@click.option("--machine", type=_choice("32k", "64k"), default="64k", help="The default is 64k.")
-@click.option("--rom", type=_choice("1.2", "2.2"), default="2.2", help="2.2 leaves less room.")
-@click.option("--disk", type=_choice("360k", "720k"), default="720k", help="The default is 720k.")
-@click.option("--name", help="The name for LOAD on tape or disk; by default the file's.")
-@click.option("--no-verify", is_flag=True, help="Skip running the export on a Z80.")
-def export(
-    song_path: Path,
-    output: Path,
-    kind: str | None,
-    player: str | None,
-    mix: str | None,
-    machine: str,
-    disk: str,
-    no_verify: bool,
-    **same_names: Any,
-) -> None:
+@flags()
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def export(song_path: Path, output: Path, mix: str | None, as_json: bool, **given: Any) -> None:
     """Write a song for the TVC, for a game or for a MIDI program.
 
     \b
-    .cas .dsk      a program that loads and plays; --tune is the one it starts with
+    .cas .dsk      a program that loads and plays
     --format tape  the same as a WAV file for the cassette port
-    .asm .bin      driver and data for your own program; --tune keeps only that one
+    .asm .bin .c   driver and data for your own program; .c comes with a .h
     .mid           one tune: lead on channel 1, bass on 2, drums on 10
 
     \b
@@ -80,30 +67,29 @@ def export(
       tvctracker export demo:first-light -o light.cas
       tvctracker export demo:first-light -o music.bin --org 0x4000 --symbols music.sym
     """
-    from tracker.cli.report import print_report
-    from tracker.export.formats import export_song, output_paths
+    import json
 
-    chosen = ExportOptions(
-        format=Format(kind) if kind else None,
-        player=Player(player) if player else None,
-        memory=int(machine.removesuffix("k")),
-        disk=int(disk.removesuffix("k")),
-        verify=not no_verify,
-        **same_names,
-    )
-    song = options.open_song(song_path, chosen.tune, mix)
-    for path in output_paths(output, chosen):
+    from tracker.export.facts import export_facts
+    from tracker.export.formats import format_of
+
+    chosen = export_options(**given)
+    song = options.open_song(song_path, chosen.tune)
+    for path in filter(None, (output, chosen.symbols)):
         options.refuse_to_overwrite_input(song_path, path)
     with progress_bar("Exporting") as progress:
-        result = export_song(song, output, chosen, progress)
+        result = tracker.export_song(song, output, mix=mix, progress=progress, **given)
+    if as_json:
+        click.echo(json.dumps(export_facts(result, format_of(output, chosen), chosen), indent=2))
+    else:
+        _describe(result, chosen.memory)
+    options.print_warnings(result.warnings)
 
-    for path, size in result.files.items():
-        click.echo(f"Wrote {click.format_filename(path)}: {size:,} bytes")
-    if result.name:
-        click.echo(f'On the TVC, type LOAD"{result.name}"')
+
+def _describe(result: "ExportResult", memory: int) -> None:
+    from tracker.cli.report import print_files, print_report
+
+    print_files(result.files, result.name)
     if result.free is not None:
-        click.echo(f"It leaves {result.free:,} bytes free on a {machine.upper()} machine")
+        click.echo(f"It leaves {result.free:,} bytes free on a {memory}K machine")
     if result.built:
         print_report(result.song, result.built, result.cost)
-    for warning in result.warnings:
-        click.echo(f"Warning: {warning}", err=True)

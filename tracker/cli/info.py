@@ -5,11 +5,10 @@ import click
 
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
-from tracker.errors import located
+from tracker.errors import TrackerError, located
+from tracker.text import inert
 
 if TYPE_CHECKING:
-    from tracker.export.build import Build
-    from tracker.export.z80.proof import Cost
     from tracker.song.model import Song
 
 
@@ -27,73 +26,57 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
     """
     import json
 
+    from tracker.cli.report import print_report, print_sizes
     from tracker.engine.advice import warnings
-    from tracker.export.build import build
+    from tracker.export.build import DEFAULT_ORG, build, measure
+    from tracker.export.facts import song_facts
+    from tracker.export.fit import check_machine
+    from tracker.export.options import DEFAULTS
+    from tracker.export.z80.assembler import MEMORY_SIZE
     from tracker.export.z80.proof import prove
 
     song = options.open_song(song_path, mix=mix)
     with located(song_path), progress_bar("Running the export on a Z80") as progress:
-        built = build(song)
-        cost = None if no_verify else prove(song, built, progress)
-    found = warnings(song)
-    if song.budget is not None and built.sizes.total > song.budget:
-        found.append(f"the export is {built.sizes.total - song.budget:,} bytes over its budget")
+        sizes, found, too_large = measure(song), warnings(song), None
+        try:
+            check_machine(song, sizes, DEFAULTS)
+        except TrackerError as error:
+            too_large = error
+        buildable = DEFAULT_ORG + sizes.total + sizes.ram < MEMORY_SIZE
+        built = build(song) if buildable else None
+        cost = prove(song, built, progress) if built and not no_verify else None
+    if song.budget is not None and sizes.total > song.budget:
+        found.append(f"the export is {sizes.total - song.budget:,} bytes over its budget")
+    if too_large and built:
+        found.append(f"the song is {too_large}")
     if as_json:
-        click.echo(json.dumps(_facts(song, built, cost) | {"warnings": found}, indent=2))
-        return
-    _describe(song, built, cost)
-    for warning in found:
-        click.echo(f"Warning: {warning}")
+        click.echo(json.dumps(song_facts(song, sizes, built, cost) | {"warnings": found}, indent=2))
+    else:
+        _describe(song)
+        if built:
+            print_report(song, built, cost)
+        else:
+            print_sizes(song, sizes)
+        for warning in found:
+            click.echo(f"Warning: {inert(warning)}")
+    if not built:
+        raise TrackerError(f"{song_path}: {too_large}")
 
 
-def _facts(song: "Song", built: "Build", cost: "Cost | None") -> dict[str, object]:
+def _describe(song: "Song") -> None:
     from tracker.engine.machine import FRAME_HZ
-    from tracker.engine.timing import loop_rows, tune_frames
-
-    sizes = built.sizes
-    return {
-        "title": song.title,
-        "author": song.author,
-        "tunes": [
-            {
-                "name": tune.name,
-                "rows": song.tune_rows(tune),
-                "frames": (frames := tune_frames(song, tune)),
-                "seconds": round(frames / FRAME_HZ, 2),
-                "loops": bool(loop_rows(song, tune)),
-                "mix": tune.mix,
-                "bytes": size,
-            }
-            for tune, size in zip(song.tunes, sizes.tunes, strict=True)
-        ],
-        "patterns": len(song.patterns),
-        "instruments": len(song.instruments),
-        "effects": len(song.effects),
-        "features": built.features.names(),
-        "bytes": {
-            name: getattr(sizes, name)
-            for name in ("driver", "data", "total", "ram", "tables", "instruments", "effects")
-        }
-        | {"tunes": sum(sizes.tunes), "stack": cost and cost.stack, "budget": song.budget},
-        "tstates": {name: cost and getattr(cost, name) for name in ("mean", "worst", "effect")},
-    }
-
-
-def _describe(song: "Song", built: "Build", cost: "Cost | None") -> None:
-    from tracker.cli.report import one_line, print_report
-    from tracker.engine.machine import FRAME_HZ
-    from tracker.engine.timing import bpm, clock_text, loop_rows, tune_frames
+    from tracker.engine.tempo import prevailing_bpm
+    from tracker.engine.timing import clock_text, loop_rows, tune_frames
 
     for line in filter(None, (song.title, song.author)):
-        click.echo(one_line(line))
+        click.echo(inert(line))
     click.echo(f"Instruments: {len(song.instruments)}, patterns: {len(song.patterns)}")
     for number, tune in enumerate(song.tunes):
         length = clock_text(tune_frames(song, tune) / FRAME_HZ)
         click.echo(
-            f"Tune {number}: {one_line(tune.name)}: {length},"
-            f" {song.tune_rows(tune):,} rows, {bpm(tune.speed, tune.beat):.0f} BPM, {tune.mix},"
+            f"Tune {number}: {inert(tune.name)}: {length},"
+            f" {song.tune_rows(tune):,} rows, {prevailing_bpm(song, tune):.0f} BPM, {tune.mix},"
             f" {'loops' if loop_rows(song, tune) else 'ends'}"
         )
     for number, effect in enumerate(song.effects):
-        click.echo(f"Effect {number}: {one_line(effect.name)}, priority {effect.priority}")
-    print_report(song, built, cost)
+        click.echo(f"Effect {number}: {inert(effect.name)}, priority {effect.priority}")

@@ -1,16 +1,25 @@
 """Where an export's bytes and time go."""
 
+from collections.abc import Mapping
+from pathlib import Path
+
 import click
 
+from tracker.cli.options import shown
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.export.build import Build, Sizes
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
+from tracker.text import inert
+
+one_line = inert  # its released name
 
 
-def one_line(text: str) -> str:
-    """Users' text with nothing in it that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
+def print_files(sizes: Mapping[Path, int], load_name: str | None) -> None:
+    for path, size in sizes.items():
+        click.echo(f"Wrote {shown(path)}: {size:,} bytes")
+    if load_name:
+        click.echo(f'On the TVC, type LOAD"{load_name}"')
 
 
 def print_report(song: Song, built: Build, cost: Cost | None) -> None:
@@ -27,7 +36,7 @@ def print_report(song: Song, built: Build, cost: Cost | None) -> None:
 
 
 def print_sizes(song: Song, sizes: Sizes) -> None:
-    tunes = [f"tune {number}: {one_line(tune.name)}" for number, tune in enumerate(song.tunes)]
+    tunes = [f"tune {number}: {inert(tune.name)}" for number, tune in enumerate(song.tunes)]
     budget = "" if song.budget is None else f" (the budget is {song.budget:,})"
     click.echo("  Bytes")
     for size, part in (

@@ -1,13 +1,21 @@
-"""What an export can be asked for."""
+"""Every export format and option, declared once, for the flags, the editor and `export_song`."""
 
-from dataclasses import dataclass
+# ruff: noqa: RUF009 (_option gives a dataclass field)
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from pathlib import Path
+from typing import Any, NamedTuple
+
+from tracker.errors import TrackerError, located, option, suggestion
+from tracker.export import option_values as values
 
 
 class Format(StrEnum):
     ASM = "asm"
     BIN = "bin"
+    C = "c"
     CAS = "cas"
     TAPE = "tape"
     DSK = "dsk"
@@ -15,12 +23,32 @@ class Format(StrEnum):
 
     @property
     def suffix(self) -> str:
-        return ".wav" if self is Format.TAPE else f".{self}"
+        return FORMATS[self].endings[0]
 
     @property
     def runnable(self) -> bool:
         """Whether the TVC loads and starts it."""
-        return self in (Format.CAS, Format.TAPE, Format.DSK)
+        return self in _RUNNABLE
+
+
+class FormatInfo(NamedTuple):
+    endings: tuple[str, ...]
+    content: str  # for messages
+    name_length: int = 0  # of the name that LOAD asks for
+
+
+FORMATS = {
+    Format.ASM: FormatInfo((".asm",), "assembly"),
+    Format.BIN: FormatInfo((".bin",), "a binary"),
+    Format.C: FormatInfo((".c",), "C source"),
+    Format.CAS: FormatInfo((".cas",), "a .cas file"),
+    Format.TAPE: FormatInfo((".wav",), "a tape recording", 16),
+    Format.DSK: FormatInfo((".dsk",), "a disk image", 8),
+    Format.MID: FormatInfo((".mid", ".midi"), "a MIDI file"),
+}
+_RUNNABLE = (Format.CAS, Format.TAPE, Format.DSK)
+_PLACED = (Format.ASM, Format.BIN, *_RUNNABLE)  # a C compiler chooses its own addresses
+_Z80 = (*_PLACED, Format.C)
 
 
 class Player(StrEnum):
@@ -31,18 +59,92 @@ class Player(StrEnum):
     GAME = "game"
 
 
+class Option(NamedTuple):
+    name: str  # as the flag is, with underscores
+    field: str  # of ExportOptions
+    value: values.Value
+    help: str
+    formats: tuple[Format, ...]  # that it applies to
+
+
+def _option(
+    value: values.Value,
+    help: str,
+    formats: Iterable[Format] = Format,
+    *,
+    default: object = None,
+    name: str = "",
+) -> Any:
+    return field(default=default, metadata={"option": Option(name, "", value, help, (*formats,))})
+
+
 @dataclass(frozen=True)
 class ExportOptions:
-    format: Format | None = None  # None goes by the file's extension
-    player: Player | None = None  # None is the stand-alone player on runnable media, else none
-    tune: int | None = None  # the one that a player starts with; without a player, the only one
-    org: int | None = None
-    data: int | None = None  # puts the data at this address, in a file of its own
-    ram: int | None = None
-    symbols: Path | None = None
-    max_bytes: int | None = None
-    memory: int = 64  # kilobytes: 32 or 64
-    rom: str = "2.2"  # or "1.2"
-    disk: int = 720  # kilobytes: 360 or 720
-    name: str | None = None  # on tape or disk; None takes it from the file's name
-    verify: bool = True
+    format: Format | None = _option(values.choice(*Format), "If the ending does not say it")
+    player: Player | None = _option(
+        values.choice(*Player),
+        "The program around the music: standalone (the default on .cas, tape and disk),"
+        " the resident player for BASIC, or the example game",
+        _PLACED,
+    )
+    tune: int | None = _option(
+        values.COUNT, "The tune, from 0, that a player starts with; with no player, the only one"
+    )
+    org: int | None = _option(
+        values.ADDRESS, "Where the driver starts, such as 0x4000 or 4000h", _PLACED
+    )
+    data: int | None = _option(values.ADDRESS, "Put the song's data here, in NAME-data", _Z80)
+    ram: int | None = _option(
+        values.ADDRESS, "Put the variables here, not after the last byte", _PLACED
+    )
+    symbols: Path | None = _option(
+        values.OUTPUT, "Also write the labels' values: EQU lines, or #define in a .h", _PLACED
+    )
+    max_bytes: int | None = _option(
+        values.COUNT,
+        "Fail if driver and data take more. Without it, the song's budget gives a warning",
+        _Z80,
+    )
+    memory: int = _option(
+        values.kilobytes(32, 64), "The RAM to fit in; 64k by default", default=64, name="machine"
+    )
+    rom: str = _option(
+        values.choice("1.2", "2.2"), "2.2, the default, leaves less room", default="2.2"
+    )
+    disk: int = _option(
+        values.kilobytes(360, 720), "The size of a new disk; 720k by default", default=720
+    )
+    name: str | None = _option(
+        values.TEXT,
+        "The name for LOAD on tape or disk; by default the file's",
+        (Format.TAPE, Format.DSK),
+    )
+    verify: bool = _option(
+        values.OFF_SWITCH, "Skip running the export on a Z80", default=True, name="no_verify"
+    )
+    prefix: str = _option(
+        values.PREFIX, "Start labels and C names with this, not with Tvc", _Z80, default="Tvc"
+    )
+
+
+OPTIONS = tuple(
+    (declared := each.metadata["option"])._replace(name=declared.name or each.name, field=each.name)
+    for each in fields(ExportOptions)
+)
+DEFAULTS = ExportOptions()
+
+
+def export_options(**given: object) -> ExportOptions:
+    """Options named as the flags are. A value may be text, as a flag's is; None is no value."""
+    by_name = {each.name: each for each in OPTIONS}
+    chosen: dict[str, Any] = {}
+    if (verify := given.pop("verify", None)) is not None:
+        given["no_verify"] = not verify
+    for name, value in given.items():
+        each = by_name.get(name.removesuffix("_"))  # with is a Python keyword
+        if each is None:
+            raise TrackerError(f"export has no option {name!r}.{suggestion(name, by_name)}")
+        if value is not None:
+            with located(option(each.name)):
+                chosen[each.field] = each.value.read(value)
+    return ExportOptions(**chosen)

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from tracker.errors import TrackerError
+from tracker.engine.mixing import MODES, STAGES, stages_of
+from tracker.errors import TrackerError, option
 from tracker.export.build import Build, Placement, build
 from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.media.text import screen_codes, screen_text
 from tracker.export.options import Player
 from tracker.export.z80.assembler import assemble
 from tracker.export.z80.source import comment_text, player_source, select
-from tracker.song.model import Mix, Song
+from tracker.song.model import Song
 
 _STANDALONE_PARTS = ("page.asm", "keyboard.asm")
 # The layout of player/page.asm.
@@ -46,7 +47,7 @@ def _wrapped(text: str, rows: int) -> list[str]:
     return lines[:rows]
 
 
-def _page(song: Song, switches: dict[str, bool]) -> Iterator[str]:
+def _page(song: Song) -> Iterator[str]:
     heading = ["", *_wrapped(song.title, _TITLE_ROWS), *_wrapped(song.author, _AUTHOR_ROWS)]
     heading += [""] * (1 + _TITLE_ROWS + _AUTHOR_ROWS - len(heading))
     yield from _text_lines("Heading", heading)
@@ -56,16 +57,15 @@ def _page(song: Song, switches: dict[str, bool]) -> Iterator[str]:
     yield from _text_lines("TuneNames", tunes)
     yield from _text_lines("EffectNames", effects)
     yield f"NameWidth: EQU {min(_COLUMNS, max(map(len, tunes + effects)))}"
-    if switches["Dac"]:
-        yield "TuneIsDac:"
-        yield from (f"        DB {int(tune.mix is Mix.DAC)}" for tune in song.tunes)
+    for stage in stages_of(song):
+        yield f"TuneIs{stage.switch}:"
+        yield from (f"        DB {int(MODES[tune.mix].stage == stage)}" for tune in song.tunes)
 
 
 def _player_text(song: Song, player: Player, first_tune: int | None) -> str:
-    switches = {
-        "Dac": any(tune.mix is Mix.DAC for tune in song.tunes),
-        "Effects": bool(song.effects),
-    }
+    used = stages_of(song)
+    switches = {"Duo": False, "Effects": bool(song.effects), "Stages": bool(used)}
+    switches |= {stage.switch: stage in used for stage in STAGES}
     source = select(player_source(f"{player}.asm"), switches)
     if first_tune is not None:
         source = re.sub(r"(?m)^FirstTune: .*", f"FirstTune: EQU {first_tune}", source)
@@ -73,7 +73,7 @@ def _player_text(song: Song, player: Player, first_tune: int | None) -> str:
         source += "".join(
             f"\n{select(player_source(name), switches)}" for name in _STANDALONE_PARTS
         )
-        source += "\n" + "".join(f"{line}\n" for line in _page(song, switches))
+        source += "\n" + "".join(f"{line}\n" for line in _page(song))
     return source
 
 
@@ -94,7 +94,8 @@ def link(
     if org is not None and org < end:
         raise TrackerError(
             f"the music cannot start at ${org:04X}: a program loads at ${LOAD_ADDRESS:04X} and its"
-            f" player ends at ${end - 1:04X}. Choose ${end:04X} or higher, or leave --org out"
+            f" player ends at ${end - 1:04X}. Choose ${end:04X} or higher,"
+            f" or leave {option('org')} out"
         )
     if org is not None:
         source += f"        DS {org - end}\n"  # not every assembler fills the gap before an ORG

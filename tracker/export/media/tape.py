@@ -3,6 +3,7 @@
 import binascii
 import io
 import wave
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,13 +70,19 @@ def _samples(block: bytes, leader_cycles: int) -> NDArray[np.uint8]:
 
 
 def tape_wav(name: str, header: bytes, body: bytes) -> bytes:
-    gap = bytes([_SILENCE]) * RATE
-    header_tone = _samples(header_block(name, header), _HEADER_LEADER_CYCLES).tobytes()
-    data_tone = _samples(data_block(body), _DATA_LEADER_CYCLES).tobytes()
+    return tape_of([(name, header, body)])
+
+
+def tape_of(files: Iterable[tuple[str, bytes, bytes]]) -> bytes:
+    """A WAV of these files in turn, each given as its name, header and body."""
+    gap, tones = bytes([_SILENCE]) * RATE, []
+    for name, header, body in files:
+        tones.append(_samples(header_block(name, header), _HEADER_LEADER_CYCLES).tobytes())
+        tones.append(_samples(data_block(body), _DATA_LEADER_CYCLES).tobytes())
     file = io.BytesIO()
     with wave.open(file, "wb") as wav:
         wav.setnchannels(1)
         wav.setsampwidth(1)
         wav.setframerate(RATE)
-        wav.writeframes(gap + header_tone + gap + data_tone + gap)
+        wav.writeframes(gap + gap.join(tones) + gap)
     return file.getvalue()

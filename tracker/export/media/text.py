@@ -6,9 +6,6 @@ import unicodedata
 from tracker.errors import TrackerError
 from tracker.export.z80.source import ascii_text
 
-TAPE_NAME_LENGTH = 16
-DISK_NAME_LENGTH = 8
-
 _ACCENTED = {
     letter: first + offset
     for first, letters in ((0x80, "ÁÉÍÓÖŐÚÜŰ"), (0x90, "áéíóöőúüű"))

@@ -1,0 +1,122 @@
+"""The C export, built by SDCC and run on a mock TVC."""
+
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from tests.export.mock_tvc import SYSTEM_VECTOR, MockTvc
+from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
+from tracker.engine.sequencer import Sequencer
+from tracker.export.build import Placement, build
+from tracker.export.formats import export_song
+from tracker.export.media.basic_program import LAUNCHER
+from tracker.export.options import export_options
+from tracker.export.z80.relocation import Address, relocatable
+from tracker.export.z80.source import player_source
+
+SONG = with_parts(tunes=3, effects=2)
+needs_sdcc = pytest.mark.skipif(not shutil.which("sdcc"), reason="SDCC is not installed")
+
+
+def export(path, song=SONG, **options):
+    return export_song(song, path, export_options(verify=False, **options))
+
+
+def run_c(folder, main, *modules, flags=()):
+    """Build as the manual says, and start the program."""
+    (folder / "game.c").write_text(main)
+    (folder / "crt0.s").write_text(player_source("crt0.s"))
+    sdcc = ["sdcc", "-mz80", "--Werror", *flags]
+    link = ["--no-std-crt0", "--code-loc", "0x1A03", "--data-loc", "0", "-o", "game.ihx"]
+    for command in (
+        ["sdasz80", "-o", "crt0.s"],
+        *([*sdcc, "-c", f"{name}.c"] for name in ("game", *modules)),
+        [*sdcc, *link, "crt0.rel", *(f"{name}.rel" for name in ("game", *modules))],
+        ["sdobjcopy", "-I", "ihex", "-O", "binary", "game.ihx", "game.bin"],
+    ):
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        assert (done.returncode, done.stdout + done.stderr) == (0, "")
+    tvc = MockTvc()
+    tvc.cpu.set_memory_block(0x1A00, b"\xa5" * 0x4000)
+    tvc.load_and_run(LAUNCHER + (folder / "game.bin").read_bytes())
+    tvc.run(1)
+    return tvc
+
+
+def frames(sequencer, count):
+    return [(voice.pitch, voice.volume) for _ in range(count) for voice in sequencer.frame()]
+
+
+@needs_sdcc
+def test_the_example_plays_the_trace_and_returns_to_basic(tmp_path):
+    title = f"*/ ??/\n/* {HOSTILE_TEXT}"
+    export(tmp_path / "music.c", replace(SONG, title=title, author=title))
+    tvc, sequencer = run_c(tmp_path, player_source("example.c"), "music"), Sequencer(SONG, 0)
+    tvc.run(100)
+    expected = frames(sequencer, 100)
+    for semitones in range(3):
+        tvc.press("Space", wait=8)
+        expected += frames(sequencer, 1)
+        sequencer.fire(SONG.effects[0], semitones)
+        expected += frames(sequencer, 11)
+    assert tvc.sound() == expected
+    assert tvc.system_interrupts == tvc.frame
+    tvc.press("Esc")
+    assert tvc.back_in_basic
+    assert tvc.memory[0x38:0x40] == SYSTEM_VECTOR
+
+
+@needs_sdcc
+def test_two_exports_share_a_program_and_keep_its_frame_pointer(tmp_path):
+    export(tmp_path / "music.c")
+    export(tmp_path / "other.c", with_dac_title(SONG), prefix="Sfx", data=0x9000)
+    main = """
+        #include "music.h"
+        #include "other.h"
+
+        void main(void) {
+            volatile unsigned char on_stack[2] = {0, 40};
+            tvc_start(TVC_TUNE_TUNE2);
+            for (; on_stack[0] < on_stack[1]; on_stack[0]++) { __asm__("halt"); tvc_frame(); }
+            *(unsigned char *)0x8000 = tvc_cue();
+            *(unsigned char *)0x8001 = tvc_ended() != 0;
+            tvc_stop();
+            sfx_start(SFX_TUNE_TUNE1);
+            sfx_effect(SFX_EFFECT_EFFECT1, -5);
+            sfx_install();
+            sfx_install();
+        }
+    """
+    tvc = run_c(tmp_path, main, "music", "other", flags=["--fno-omit-frame-pointer"])
+    tvc.cpu.set_memory_block(0x9000, (tmp_path / "other-data.bin").read_bytes())
+    tvc.run(60)
+    second = Sequencer(SONG, 1)
+    second.fire(SONG.effects[1], -5)
+    assert tvc.sound()[:39] == frames(Sequencer(SONG, 2), 39)
+    assert tvc.sound()[40:] == frames(second, 20)
+    assert bytes(tvc.memory[0x8000:0x8002]) == bytes([200, 1])
+    assert tvc.back_in_basic
+
+
+def test_relocated_bytes_are_those_built_for_the_address():
+    song = with_dac_title(SONG)
+    bases = {False: 0x5EF7, True: 0x30F0}
+    linked = b"".join(
+        (bases[piece.in_ram] + piece.offset).to_bytes(2, "little")
+        if isinstance(piece, Address)
+        else piece
+        for piece in relocatable(build(song).source).pieces
+    )
+    assert linked == build(song, Placement(org=bases[False], ram=bases[True])).binary
+
+
+def test_every_tune_has_a_name_of_its_own(tmp_path):
+    names = ["Game over", "game OVER", "Count", "", "2nd", "Tűz"]
+    tunes = tuple(replace(SONG.tunes[0], name=name) for name in names)
+    export(tmp_path / "a.c", replace(SONG, tunes=tunes))
+    defined = re.findall(r"#define TVC_TUNE_(\w+) (\d+)", (tmp_path / "a.h").read_text())
+    expected = ["GAME_OVER", "GAME_OVER_1", "COUNT_2", "_3", "2ND", "TUZ"]
+    assert defined == [("COUNT", "6"), *((name, str(n)) for n, name in enumerate(expected))]

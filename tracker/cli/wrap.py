@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tracker.cli import options
+from tracker.cli.export import flags
+from tracker.export.options import export_options
+
+
+@click.command()
+@click.argument("program", type=options.FILE)
+@click.argument("files", nargs=-1, type=options.FILE)
+@click.option("-o", "--output", required=True, type=options.OUTPUT, help="The file to write.")
+@flags("format", "machine", "rom", "disk", "name")
+def wrap(program: Path, files: tuple[Path, ...], output: Path, **given: Any) -> None:
+    """Put your own machine code on a .cas, a disk or a tape.
+
+    PROGRAM is a binary for 1A03h, or one for 19EFh that begins with its own BASIC line. It starts
+    when it is loaded. FILES follow it on the disk or tape, for it to load by name.
+
+    \b
+    Example:
+      tvctracker wrap game.bin -o game.cas
+      tvctracker wrap game.bin music-0.bin music-1.bin -o game.dsk
+    """
+    from tracker.cli.report import print_files
+    from tracker.export import wrapping
+
+    for source in (program, *files):
+        options.refuse_to_overwrite_input(source, output)
+    size, name, warnings = wrapping.wrap(program, files, output, export_options(**given))
+    print_files({output: size}, name)
+    options.print_warnings(warnings)

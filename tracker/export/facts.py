@@ -1,0 +1,66 @@
+"""A song's and an export's figures, as JSON for build scripts."""
+
+from tracker.engine.machine import FRAME_HZ
+from tracker.engine.timing import loop_rows, tune_frames
+from tracker.export.build import Build, Sizes
+from tracker.export.formats import ExportResult
+from tracker.export.labels import public_symbols
+from tracker.export.options import ExportOptions, Format
+from tracker.export.z80.proof import Cost
+from tracker.song.model import Song
+
+
+def song_facts(
+    song: Song, sizes: Sizes, built: Build | None, cost: Cost | None
+) -> dict[str, object]:
+    """`built` is None for a song that is too large to build."""
+    return {
+        "title": song.title,
+        "author": song.author,
+        "tunes": [
+            {
+                "name": tune.name,
+                "rows": song.tune_rows(tune),
+                "frames": (frames := tune_frames(song, tune)),
+                "seconds": round(frames / FRAME_HZ, 2),
+                "loops": bool(loop_rows(song, tune)),
+                "mix": tune.mix,
+                "bytes": size,
+            }
+            for tune, size in zip(song.tunes, sizes.tunes, strict=True)
+        ],
+        "patterns": len(song.patterns),
+        "instruments": len(song.instruments),
+        "effects": len(song.effects),
+        "features": built and built.features.names(),
+        "bytes": {
+            name: getattr(sizes, name)
+            for name in ("driver", "data", "total", "ram", "tables", "instruments", "effects")
+        }
+        | {"tunes": sum(sizes.tunes), "stack": cost and cost.stack, "budget": song.budget},
+        "tstates": {name: cost and getattr(cost, name) for name in ("mean", "worst", "effect")},
+    }
+
+
+def export_facts(result: ExportResult, kind: Format, options: ExportOptions) -> dict[str, object]:
+    facts: dict[str, object] = {
+        "format": kind,
+        "files": {str(path): size for path, size in result.files.items()},
+    }
+    if built := result.built:
+        symbols = built.symbols
+        # A C linker, or an assembler that is given no ORG, chooses the addresses later.
+        has_org = options.org is not None or options.player is not None
+        placed = kind is not Format.C and (has_org or kind is not Format.ASM)
+        facts |= song_facts(result.song, built.sizes, built, result.cost) | {
+            "addresses": {
+                "org": symbols["TvcStart"] if placed else None,
+                "end": symbols["TvcEnd"] if placed else None,
+                "data": options.data,
+                "ram": symbols["TvcRam"] if placed else options.ram,
+            },
+            "symbols": public_symbols(symbols, options.prefix) if placed else None,
+            "name": result.name,
+            "free": result.free,
+        }
+    return facts | {"warnings": result.warnings}

@@ -1,0 +1,82 @@
+"""What a game may use of the driver: its entries and labels, under any prefix."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+PREFIX = "Tvc"
+
+
+class Argument(NamedTuple):
+    register: str  # a or c, as a Z80 source names it
+    c_type: str
+    name: str
+
+
+class Entry(NamedTuple):
+    label: str  # without the prefix
+    help: str
+    arguments: tuple[Argument, ...] = ()
+    is_byte: bool = False  # a byte to read, not a routine
+
+
+def _byte(name: str, register: str = "a") -> Argument:
+    return Argument(register, "unsigned char", name)
+
+
+_TUNE, _SEMITONES = _byte("tune"), Argument("c", "signed char", "semitones")
+
+# An export has those of them that its song and its controls need.
+ENTRIES = (
+    Entry("Start", "Starts a tune, or only effects with 255. Call it first.", (_TUNE,)),
+    Entry("Frame", "Plays a frame. Call it 49.76 times a second."),
+    Entry("Stop", "Silences music and effects until the next start."),
+    Entry(
+        "Effect",
+        "Starts an effect, unless one of a higher priority is playing.",
+        (_byte("effect"), _SEMITONES),
+    ),
+    Entry("Enable", "Bit 0: music is heard. Bit 1: effects are heard.", (_byte("heard"),)),
+    Entry(
+        "PlayDac",
+        "Plays a tune in two voices until it ends or a key goes down; 255 carries on.",
+        (_TUNE,),
+    ),
+    Entry("Cue", "The value of the last cue command, 0 after a start.", is_byte=True),
+    Entry("Ended", "Not 0 once the tune has ended.", is_byte=True),
+    Entry("Pause", "1 silences the music and holds its place; 0 carries on.", (_byte("paused"),)),
+    Entry("SetVolume", "The music's master volume, 0 to 15.", (_byte("volume"),)),
+    Entry(
+        "Fade",
+        "Moves the master volume there, a step every so many frames.",
+        (_byte("volume"), _byte("frames", "c")),
+    ),
+    Entry("Jingle", "Plays a tune to its end; then the interrupted one carries on.", (_TUNE,)),
+    Entry("SetTempo", "In sixteenths of the written tempo.", (_byte("sixteenths"),)),
+    Entry("StopEffect", "Ends the effect."),
+    Entry("BendEffect", "Changes the effect's pitch with no new attack.", (_SEMITONES,)),
+    Entry("EffectPlaying", "Not 0 while an effect is playing.", is_byte=True),
+    Entry("ChangeTune", "Starts a tune, keeping the switches and a sounding effect.", (_TUNE,)),
+)
+_PUBLIC = re.compile(
+    rf"{PREFIX}({'|'.join(entry.label for entry in ENTRIES)}"
+    r"|End|Ram|RamEnd|TuneCount|EffectCount|Tune_\w*|Effect_\w*)"
+)
+
+
+def public_symbols(symbols: Mapping[str, int], prefix: str = PREFIX) -> dict[str, int]:
+    return {
+        prefix + match[1]: value
+        for name, value in symbols.items()
+        if (match := _PUBLIC.fullmatch(name))
+    }
+
+
+def with_prefix(source: str, prefix: str) -> str:
+    """The source with every label of the driver's renamed, in its comments too."""
+    return re.sub(rf"\b{PREFIX}(?=[A-Z])", prefix, source)
+
+
+def symbol_file(symbols: Mapping[str, int], for_c: bool) -> str:
+    line = "#define {} 0x{:04X}\n" if for_c else "{}: EQU ${:04X}\n"
+    return "".join(line.format(name, value) for name, value in symbols.items())

@@ -1,0 +1,104 @@
+"""The driver and the song as a C source and its header, for SDCC and z88dk.
+
+The two compilers' assemblers share few spellings, so the driver goes in as bytes and addresses,
+and the functions around it use no instruction with an immediate operand.
+"""
+
+import re
+from collections.abc import Iterator
+from string import Template
+
+from tracker.export.labels import ENTRIES, PREFIX, Argument, Entry
+from tracker.export.z80.relocation import Address, Relocatable, relocatable
+from tracker.export.z80.source import player_source
+
+_BYTES_A_LINE = 16
+_PACKED = Argument("hl", "unsigned int", "both")
+
+
+def c_files(source: str, opening: list[str], prefix: str) -> tuple[str, str]:
+    """The .c and the .h of a driver's assembly `source`. `opening` is their first comment."""
+    code = relocatable(source)
+    name = prefix.lower().rstrip("_")
+    entries = [entry for entry in ENTRIES if PREFIX + entry.label in code.symbols]
+    parts = {
+        "opening": "\n".join(f" * {_inside_comment(line)}" for line in opening),
+        "tvc": name,
+        "TVC": name.upper(),
+        "numbers": "\n".join(_numbers(code, name.upper())),
+        "prototypes": "\n".join(
+            f"/* {entry.help} */\n{_signature(entry, name)};\n" for entry in entries
+        ),
+        "ram_size": code.symbols["TvcRamSize"],
+        "bytes": "\n".join(_bytes(code, name)),
+        "functions": "\n".join(
+            _function(entry, name, code.symbols[PREFIX + entry.label]) for entry in entries
+        ),
+    }
+    text, header = (Template(player_source(file)) for file in ("template.c", "template.h"))
+    return text.substitute(parts), header.substitute(parts)
+
+
+def _inside_comment(text: str) -> str:
+    return re.sub(r"(?<=[*?])(?=/)|(?<=/)(?=\*)", " ", text)  # ??/ is a backslash
+
+
+def _snake_case(label: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", label).lower()
+
+
+def _numbers(code: Relocatable, prefix: str) -> Iterator[str]:
+    for kind in ("Tune", "Effect"):
+        start = f"{PREFIX}{kind}_"
+        yield f"#define {prefix}_{kind.upper()}_COUNT {code.symbols[f'{PREFIX}{kind}Count']}"
+        for label, number in code.symbols.items():
+            if label.startswith(start):
+                name = _snake_case(label.removeprefix(start)).upper()
+                name += f"_{number}" * (name == "COUNT")
+                yield f"#define {prefix}_{kind.upper()}_{name} {number}"
+        yield ""
+
+
+def _bytes(code: Relocatable, name: str) -> Iterator[str]:
+    for piece in code.pieces:
+        if isinstance(piece, Address):
+            yield f"    WORDS _{name}_{'ram' if piece.in_ram else 'driver'}{piece.offset:+}"
+            continue
+        for start in range(0, len(piece), _BYTES_A_LINE):
+            line = piece[start : start + _BYTES_A_LINE]
+            yield f"    BYTES {','.join(f'0x{value:02X}' for value in line)}"
+
+
+def _signature(entry: Entry, prefix: str) -> str:
+    result = "unsigned char" if entry.is_byte else "void"
+    arguments = ", ".join(f"{each.c_type} {each.name}" for each in entry.arguments) or "void"
+    # One argument travels in L or HL under both compilers, whatever their own convention.
+    convention = " __z88dk_fastcall" * (len(entry.arguments) == 1)
+    return f"{result} {prefix}_{_snake_case(entry.label)}({arguments}){convention}"
+
+
+def _function(entry: Entry, prefix: str, offset: int) -> str:
+    signature, target = _signature(entry, prefix), f"_{prefix}_driver+{offset}"
+    if entry.is_byte:
+        return _body(signature, f"return {prefix}_ram[{offset}];")
+    if len(entry.arguments) < 2:
+        return _call(signature, [f"ld {each.register},l" for each in entry.arguments], target)
+    low, high = entry.arguments
+    helper = f"call_{_snake_case(entry.label)}"
+    inner = _signature(Entry(f"Call{entry.label}", "", (_PACKED,)), prefix)
+    both = f"{low.name} | (unsigned int)(unsigned char){high.name} << 8"
+    return (
+        _call(f"static {inner}", [f"ld {low.register},l", f"ld {high.register},h"], target)
+        + "\n"
+        + _body(signature, f"{prefix}_{helper}({both});")
+    )
+
+
+def _call(signature: str, loads: list[str], target: str) -> str:
+    """IX is the compilers' frame pointer, and the driver changes it."""
+    steps = (*loads, "push ix", f"call {target}", "pop ix", "ret")
+    return _body(f"{signature} __naked", "__asm", *steps, "__endasm;")
+
+
+def _body(signature: str, *lines: str) -> str:
+    return signature + "\n{\n" + "".join(f"    {line}\n" for line in lines) + "}\n"

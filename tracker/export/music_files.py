@@ -1,0 +1,68 @@
+"""The files of an export for someone's own program: assembly, binaries, C and symbols."""
+
+from pathlib import Path
+
+from tracker.engine.machine import FRAME_TSTATES
+from tracker.export.build import Build
+from tracker.export.labels import public_symbols, symbol_file, with_prefix
+from tracker.export.media.c_source import c_files
+from tracker.export.options import ExportOptions, Format
+from tracker.export.z80.proof import Cost
+from tracker.own_files import sealed
+
+_C_COMMENT = "/* {} */"
+
+
+def companions(path: Path, kind: Format, options: ExportOptions) -> list[Path]:
+    """The files that are named after `path`: a C header first, then the data's."""
+    ending = Format.BIN.suffix if kind is Format.C else path.suffix
+    names = [f"{path.stem}.h"] * (kind is Format.C)
+    if options.data is not None:
+        names.append(f"{path.stem}-data{ending}")
+    return [path.parent / name for name in names]
+
+
+def music_contents(
+    built: Build, cost: Cost | None, kind: Format, options: ExportOptions
+) -> list[bytes]:
+    """The main file's content, and then that of each of its companions."""
+    apart = [(built.data_source, built.data_binary)] * (options.data is not None)
+    if kind is Format.ASM:
+        return [
+            assembly_file(built.source.partition("\n\n")[2], built, cost, options.prefix),
+            *(_text_file(with_prefix(source, options.prefix)) for source, _ in apart),
+        ]
+    binaries = [binary for _, binary in apart]
+    if kind is Format.C:
+        texts = c_files(built.source, _opening(built, cost), options.prefix)
+        return [*(_text_file(text, _C_COMMENT) for text in texts), *binaries]
+    return [built.binary, *binaries]
+
+
+def assembly_file(source: str, built: Build, cost: Cost | None, prefix: str) -> bytes:
+    opening = "".join(f"; {line}\n" for line in _opening(built, cost))
+    return _text_file(f"{opening}\n{with_prefix(source, prefix)}")
+
+
+def symbols_content(path: Path, built: Build, prefix: str) -> bytes:
+    symbols = public_symbols(built.symbols, prefix)
+    if path.suffix.lower() == ".h":
+        return _text_file(symbol_file(symbols, for_c=True), _C_COMMENT)
+    return symbol_file(symbols, for_c=False).encode("ascii")
+
+
+def _opening(built: Build, cost: Cost | None) -> list[str]:
+    """The source's first comment, which has the title and sizes, and then the measured costs."""
+    lines = [line.removeprefix("; ") for line in built.source.partition("\n\n")[0].splitlines()]
+    if cost is None:
+        return [*lines, "Stack and T-states were not measured, as the Z80 run was skipped."]
+    effect = f"; an effect adds up to {cost.effect}" * bool(cost.effect)
+    return [
+        *lines,
+        f"{cost.stack} bytes of stack.",
+        f"T-states a frame, of {FRAME_TSTATES}: {cost.mean} mean, {cost.worst} worst{effect}.",
+    ]
+
+
+def _text_file(text: str, comment: str = "; {}") -> bytes:
+    return sealed(text, comment).encode("ascii")

@@ -1,0 +1,58 @@
+"""Which export options and file names go together."""
+
+from pathlib import Path
+
+from tracker.errors import TrackerError, option
+from tracker.export.options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format
+from tracker.files import is_stream
+from tracker.outputs import check_ending, refuse_song
+from tracker.song.model import Song
+
+
+def format_of(path: Path, options: ExportOptions) -> Format:
+    if options.format:
+        return options.format
+    ending = path.suffix.lower()
+    # A name cannot choose the tape: most people who ask for a .wav want to listen to it.
+    named = [kind for kind in Format if kind is not Format.TAPE]
+    for kind in named:
+        if ending in FORMATS[kind].endings:
+            return kind
+    if ending == Format.TAPE.suffix:
+        raise TrackerError(
+            f"{path}: add {option('format', 'tape')} for a WAV that the TVC loads,"
+            " or render the song for one to listen to"
+        )
+    refuse_song(path)
+    endings = ", ".join(kind.suffix for kind in named)
+    raise TrackerError(f"{path}: end the name in {endings}, or give {option('format')}")
+
+
+def check_paths(paths: list[Path], kind: Format, options: ExportOptions) -> None:
+    """Fail before the long work on what could not be written. The main file comes first."""
+    for path in paths:
+        refuse_song(path)
+    check_ending(paths[0], FORMATS[kind].content, FORMATS[kind].endings)
+    if options.symbols:
+        check_ending(options.symbols, "a list of labels", (".sym", ".asm", ".h"))
+    if is_stream(paths[0]) and len(paths) > 1 + bool(options.symbols):
+        raise TrackerError(f"{paths[0]}: this export has several files, so it needs a file's name")
+
+
+def check_options(song: Song, kind: Format, options: ExportOptions) -> None:
+    if options.tune is not None and not 0 <= options.tune < len(song.tunes):
+        raise TrackerError(f"there is no tune {options.tune}; it has 0 to {len(song.tunes) - 1}")
+    for each in OPTIONS:
+        given = getattr(options, each.field) != getattr(DEFAULTS, each.field)
+        if given and kind not in each.formats:
+            raise TrackerError(
+                f"{option(each.name)} does not apply to {FORMATS[kind].content};"
+                f" it is for {', '.join(each.formats)}"
+            )
+    if options.player and (options.data, options.ram) != (None, None):
+        raise TrackerError(
+            f"{option('data')} and {option('ram')} are for music without a player; a player keeps"
+            f" driver, data and variables together, at {option('org')} if you give it"
+        )
+    if options.player and options.prefix != DEFAULTS.prefix:
+        raise TrackerError(f"{option('prefix')} is for music without a player")

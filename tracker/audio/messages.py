@@ -18,6 +18,7 @@ class ChannelStatus(NamedTuple):
     volume_step: int = -1
     arpeggio_step: int = -1
     pitch_step: int = -1
+    release_step: int = -1
 
 
 class Status(NamedTuple):

@@ -10,6 +10,7 @@ from tracker.audio.messages import ChannelStatus, Play, Request, Status
 from tracker.audio.metronome import Click, click_on, count_in
 from tracker.audio.seeking import HOLD, LiveSequencer, Seeker
 from tracker.engine.mixer import Source
+from tracker.engine.mixing.mode import Voice
 from tracker.engine.sequencer import Frame
 from tracker.song.model import EMPTY_ROW, Effect, Row, Song
 from tracker.song.timeline import span_at
@@ -50,7 +51,7 @@ class Playback:
         self._lap_refresh_in = 0  # frames
         self._effect: int | None = None  # None while the effect channel holds a preview
         self._frames = self._requests = 0
-        self._heard: Frame = ()
+        self._heard: tuple[Voice, ...] = ()
         self._row_frames = 0  # of the present row, before the last frame
         self._count_in: deque[Click | None] = deque()  # the frames of it that are left
         self._hears_source = self._metronome = False
@@ -108,12 +109,13 @@ class Playback:
         if self._play:
             self._end_or_loop(self._play)
         sequencer = self._sequencer
-        sequencer.muted = _BOTH_TRACKS if self._hears_source else self._muted
+        whole = self._play is not None and not self._play.one_row
+        sequencer.muted = _BOTH_TRACKS if self._hears_source and whole else self._muted
         self._row_frames = self._row_frames + 1 if sequencer.next_row is None else 0
-        self._heard = sequencer.frame()
+        self._heard = frame = sequencer.frame()
         self._frames += self._play is not None
-        self._follow_row()
-        return self._heard
+        self._follow_row(self._row if whole else None)
+        return frame
 
     def status(self) -> Status:
         """The last frame, without what only the sound card knows."""
@@ -161,11 +163,11 @@ class Playback:
         following = sequencer.folded(sequencer.row + 1)
         return self._row if following is None else following
 
-    def _follow_row(self) -> None:
+    def _follow_row(self, row: int | None) -> None:
         """Find the metronome's click and the source's time for the frame just played."""
         self.click = self._count_in.popleft() if self._count_in else None
         self.source_seconds = None
-        if (row := self._row) is None:
+        if row is None:
             return
         tune = self._song.tunes[self._tune]
         if self._metronome and not self._row_frames:

@@ -170,7 +170,7 @@ def run_emulator(editor: Editor) -> None:
     editor.start_work("Building the .cas", built, tasks.export, editor.song, path, options)
 
 
-@OUTPUT.command("", "Set the emulator command")
+@OUTPUT.command("alt+shift+z,e", "Set the emulator command")
 def set_emulator(editor: Editor) -> None:
     _ask_emulator(editor, partial(editor.say, f"Saved in {editor.settings.path}"))
 
@@ -188,7 +188,6 @@ def _ask_emulator(editor: Editor, then: Callable[[], None]) -> None:
 @OUTPUT.command("alt+shift+c", "Copy the assembly to the clipboard")
 def copy_assembly(editor: Editor) -> None:
     def built(source: str) -> None:
-        editor.for_clipboard = source
-        editor.say(f"Sent {len(source.splitlines()):,} lines of assembly to the clipboard")
+        editor.copy_text(source, f"{len(source.splitlines()):,} lines of assembly")
 
     editor.start_work("Building the assembly", built, tasks.assembly, editor.song)

@@ -1,9 +1,10 @@
 """Playing, muting and firing effects."""
 
+from tracker.engine.mixing import MODES
 from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune
 from tracker.song.limits import MAX_TRANSPOSE
-from tracker.song.model import TRACK_NAMES, Mix
+from tracker.song.model import TRACK_NAMES
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
@@ -11,11 +12,7 @@ from tracker.ui.state.questions import Entry, Form
 
 PLAYBACK = Group("Playback")
 
-MIX_HELP = {
-    Mix.STRICT: "the tracks always take turns",
-    Mix.SMART: "a lone track or a new note gets the voice",
-    Mix.DAC: "both at once, using all of the CPU",
-}
+MIX_HELP = {mix: mode.summary for mix, mode in MODES.items()}
 
 
 @PLAYBACK.command("f5 ctrl+t", "Play the tune from its start")
@@ -42,12 +39,12 @@ def stop(editor: Editor) -> None:
     editor.transport.stop()
 
 
-@PLAYBACK.command("enter", "Play from the cursor, or stop", Focus.PATTERNS)
+@PLAYBACK.command("enter", "Play from the cursor, or stop", Focus.TIMELINE)
 def play_or_stop(editor: Editor) -> None:
     (stop if editor.transport.playing else play_from_cursor)(editor)
 
 
-@PLAYBACK.command("ctrl+d", "Play one row and move down", Focus.PATTERNS)
+@PLAYBACK.command("ctrl+d", "Play one row and move down", Focus.TIMELINE)
 def play_row(editor: Editor) -> None:
     editor.transport.stop()
     editor.transport.audio.play_row(editor.spot.row)
@@ -80,9 +77,9 @@ def _say_muted(editor: Editor) -> None:
     editor.say(f"Muted: {names}" if names else "Both tracks are heard")
 
 
-@PLAYBACK.command("alt+x", "Next mixing: strict, smart, dac")
+@PLAYBACK.command("alt+x", f"Next mixing: {', '.join(MODES)}")
 def next_mix(editor: Editor) -> None:
-    modes = list(Mix)
+    modes = list(MODES)
     mix = modes[(modes.index(editor.tune.mix) + 1) % len(modes)]
     editor.apply("mixing", change_tune(editor.song, editor.cursor.tune, mix=mix))
     editor.say(f"Mixing is {mix}: {MIX_HELP[mix]}")
@@ -94,10 +91,10 @@ def fire_effect(editor: Editor) -> None:
     editor.transport.audio.fire(editor.cursor.effect, editor.effect_transpose)
 
 
-PLAYBACK.add("fire_listed", "enter", "Fire this effect", fire_effect, Focus.EFFECTS, False)
+PLAYBACK.motion("fire_listed", "enter", "Fire this effect", fire_effect, Focus.EFFECTS)
 
 
-@PLAYBACK.command("", "Fire any effect, transposed")
+@PLAYBACK.command("alt+shift+z,f", "Fire any effect, transposed")
 def choose_effect(editor: Editor) -> None:
     _need_effects(editor)
     names = [f"{number} {effect.name}" for number, effect in enumerate(editor.song.effects)]

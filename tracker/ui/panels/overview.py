@@ -1,22 +1,29 @@
-"""The whole tune at a glance. A pattern has the same colour wherever it plays."""
+"""The whole tune at a glance. A pattern has the same colour wherever it plays.
+
+With the costs shown, each bar is coloured by its bytes instead.
+"""
 
 from itertools import groupby
 from math import ceil
 
 from rich.segment import Segment
 
+from tracker.song.bars import bar_lines
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import TRACK_NAMES
-from tracker.song.orders import format_order
 from tracker.ui import theme
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import pattern_colours
+from tracker.ui.panels.costs import cost_cells, cost_levels, cost_summary, heat
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, fit
+from tracker.ui.text import Line, fit, short_order
 from tracker.ui.theme import ink
 
 _MARGIN = 6
 _CELLS_AN_ORDER = 9  # on average, so that most names can be read
+_CELLS_A_LABEL = 8
+_CELLS_A_COST = 2  # for each bar
+_SUMMARY_LINES = 2
 _SYSTEM_LINES = 3  # a ruler and the two tracks
 
 
@@ -40,9 +47,10 @@ class Ribbon(Panel):
         editor = self.editor
         rows = max(editor.rows, 1)
         shape = [(lane.track, lane.starts) for lane in editor.tracks]
-        if (wanted := (shape, list(editor.song.pattern_named), width)) != self._drawn_for:
+        wanted = (shape, list(editor.song.pattern_named), width, editor.desk.look)
+        if wanted != self._drawn_for:
             self._drawn_for = wanted
-            lead, bass = (self._colours(lane, rows, width) for lane in editor.tracks)
+            lead, bass = (self._colours(track, rows, width) for track in range(2))
             self._cells = [Segment("▀", ink(*pair)) for pair in zip(lead, bass, strict=True)]
         cells = self._cells.copy()
         for row, colour in ((editor.transport.row, theme.GOOD), (editor.spot.row, theme.TEXT)):
@@ -50,8 +58,11 @@ class Ribbon(Panel):
                 cells[min(row * width // rows, width - 1)] = Segment("█", ink(colour))
         return [cells]
 
-    def _colours(self, lane: TrackLane, rows: int, width: int) -> list[str]:
-        colours = pattern_colours(self.editor.song)
+    def _colours(self, track: int, rows: int, width: int) -> list[str]:
+        editor = self.editor
+        if editor.desk.costs_shown:
+            return [heat(editor, level) for level in cost_levels(editor, track, width)]
+        colours, lane = pattern_colours(editor.song), editor.tracks[track]
         return [
             theme.BACKGROUND
             if order is None
@@ -70,51 +81,66 @@ class Overview(Panel):
 
     def _shape(self) -> tuple[int, int, int]:
         """The tune's rows, the cells of one system, and the number of systems."""
-        rows = max(self.editor.rows, 1)
-        return (
-            rows,
-            max(self.size.width - _MARGIN - 1, 1),
-            max(self.size.height // _SYSTEM_LINES, 1),
-        )
+        lines = self.size.height - _SUMMARY_LINES * self.editor.desk.costs_shown
+        across = max(self.size.width - _MARGIN - 1, 1)
+        return max(self.editor.rows, 1), across, max(lines // _SYSTEM_LINES, 1)
 
     def wanted_height(self, width: int) -> int:
-        orders = max(len(track.orders) for track in self.editor.tune.tracks)
-        systems = min(ceil(orders * _CELLS_AN_ORDER / max(width, 1)), self.app.size.height // 10)
-        return max(systems, 1) * _SYSTEM_LINES + 1
+        editor, costs = self.editor, self.editor.desk.costs_shown
+        if costs:
+            cells = ceil(editor.rows / editor.tune.bar) * _CELLS_A_COST
+        else:
+            cells = max(len(track.orders) for track in editor.tune.tracks) * _CELLS_AN_ORDER
+        systems = min(ceil(cells / max(width, 1)), self.app.size.height // 10)
+        return max(systems, 1) * _SYSTEM_LINES + (_SUMMARY_LINES if costs else 1)
 
     def draw(self, width: int, height: int) -> list[Line]:
         rows, across, systems = self._shape()
-        lanes = self.editor.tracks
-        orders = [_orders_across(lane, rows, across * systems) for lane in lanes]
+        editor, cells, costs = self.editor, across * systems, self.editor.desk.costs_shown
+        lanes = editor.tracks
+        levels = [cost_levels(editor, track, cells) for track in range(2) if costs]
+        orders = [_orders_across(lane, rows, cells) for lane in lanes if not costs]
         lines = []
-        for first in range(0, across * systems, across):
-            lines.append(self._ruler(first, rows, across, across * systems))
-            for number, lane in enumerate(lanes):
-                lines.append(self._blocks(number, lane, orders[number][first : first + across]))
-        return lines
+        for first in range(0, cells, across):
+            lines.append(self._ruler(first, rows, across, cells))
+            for track, lane in enumerate(lanes):
+                name = f" {TRACK_NAMES[track].upper()}".ljust(_MARGIN)
+                if costs:
+                    line = cost_cells(editor, levels[track][first : first + across])
+                else:
+                    line = self._blocks(lane, orders[track][first : first + across])
+                lines.append([Segment(name, ink(theme.SOURCES[track], bold=True)), *line])
+        return lines + cost_summary(editor, width) if costs else lines
 
     def _ruler(self, first: int, rows: int, across: int, cells: int) -> Line:
-        editor, bar = self.editor, self.editor.tune.bar
-        marks = [Segment(" ", ink(theme.MUTED))] * across
-        bars_a_label = 1
-        while bars_a_label * bar * cells < 8 * rows:
-            bars_a_label *= 2
-        for row in range(0, rows, bars_a_label * bar):
-            label, x = str(row // bar + 1), -(-row * cells // rows) - first
-            if 0 <= x <= across - len(label):
-                marks[x : x + len(label)] = [Segment(digit, ink(theme.MUTED)) for digit in label]
+        editor, tune = self.editor, self.editor.tune
+        blank = Segment(" ", ink(theme.MUTED))
+        marks = [blank] * across
         for at, colour in ((editor.transport.row, theme.GOOD), (editor.spot.row, theme.TEXT)):
-            if at is not None and 0 <= (x := -(-at * cells // rows) - first) < across:
+            if (
+                at is not None
+                and 0 <= (x := min(-(-at * cells // rows), cells - 1) - first) < across
+            ):
                 marks[x] = Segment("▼", ink(colour))
+        bars_a_label = 1
+        while bars_a_label * tune.bar * cells < _CELLS_A_LABEL * rows:
+            bars_a_label *= 2
+        downbeats = bar_lines(tune, rows)[bool(tune.pickup) :]
+        for index in range(0, len(downbeats), bars_a_label):
+            label, x = str(index + 1), -(-downbeats[index] * cells // rows) - first
+            # A number steps aside for a mark, and is never drawn in part.
+            for start in range(x, x + len(label) + 1) if x >= 0 else ():
+                if marks[start : start + len(label)] == [blank] * len(label):
+                    marks[start : start + len(label)] = [blank._replace(text=it) for it in label]
+                    break
         return [Segment(" bar".ljust(_MARGIN), ink(theme.MUTED)), *Segment.simplify(marks)]
 
-    def _blocks(self, number: int, lane: TrackLane, orders: list[int | None]) -> Line:
+    def _blocks(self, lane: TrackLane, orders: list[int | None]) -> Line:
         """The other uses of the pattern under the cursor are lit up."""
         editor, colours = self.editor, pattern_colours(self.editor.song)
         place = editor.order_place
         current = place.order_in(editor.song).pattern if place.order >= 0 else None
-        name = f" {TRACK_NAMES[number].upper()}".ljust(_MARGIN)
-        line = [Segment(name, ink(theme.SOURCES[number], bold=True))]
+        line = []
         for index, run in groupby(orders):
             cells = len(list(run))
             if index is None:
@@ -124,13 +150,15 @@ class Overview(Panel):
             lit = order.pattern == current
             on = colours[order.pattern] if lit else theme.shade(colours[order.pattern], 0.8)
             edge = "↻" if index == lane.track.loop else "▏"
-            label = fit(format_order(order) if cells > 4 else "", cells - 1)
+            label = fit(short_order(order, cells - 1) if cells > 2 else "", cells - 1)
             line.append(Segment(edge + label, ink(theme.BACKGROUND, on, lit)))
         return line
 
     def click(self, x: int, y: int) -> None:
         rows, across, systems = self._shape()
         system, line = divmod(y, _SYSTEM_LINES)
+        if system >= systems:
+            return
         if line:
             self.editor.spot.lane = line - 1
         self.editor.go_to_row((system * across + max(x - _MARGIN, 0)) * rows // (across * systems))

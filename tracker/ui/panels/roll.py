@@ -1,37 +1,82 @@
-"""A piano roll beside the rows, where there is room: pitch runs across, and time down."""
+"""A piano roll: pitch runs across and time down, with the source's notes behind the tracks'."""
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
 from rich.segment import Segment
 
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.limits import LOWEST_NOTE
-from tracker.song.model import NOTE_OFF, Pattern, Row
+from tracker.song.model import NOTE_OFF, Pattern
 from tracker.song.notes import clamp_note
 from tracker.ui import theme
+from tracker.ui.panels.roll_marks import DRUM, Fate, RollMarks, SourceMark, TrackMarks
+from tracker.ui.state.cursor import clamp
+from tracker.ui.state.source import SourceState
 from tracker.ui.text import Line
 from tracker.ui.theme import ink
 
-_DRUM = 0  # in place of a note
-_DRUM_CELLS = 2
-_LOOK_BACK = 32  # rows in which to find the note that is still held
-_Mark = tuple[int, bool] | None  # a note, and whether it starts on this row
+DROPPED = "\N{MULTIPLICATION SIGN}"
+SOURCE_SIGNS = {Fate.HELD: "░", Fate.KEPT: "▒", Fate.DROPPED: DROPPED}
+SOURCE_COLOURS = {Fate.HELD: theme.DIM, Fate.KEPT: theme.MUTED, Fate.DROPPED: theme.BAD}
+_DRUM_CELLS = 3  # the lead's, the bass's and the source's
+_NO_SOURCE = SourceState()
+
+
+class _Scale(NamedTuple):
+    lowest: int
+    per_cell: int  # semitones
+    zoom: int  # characters a cell
+    width: int
+
+    @property
+    def cells(self) -> int:
+        return self.width // self.zoom
+
+    def cell(self, pitch: int) -> int:
+        return _DRUM_CELLS + (pitch - self.lowest) // self.per_cell
+
+    def octaves(self) -> list[tuple[int, int]]:
+        """Each C in view, with its cell."""
+        cells = ((note, self.cell(note)) for note in range(24, 121, 12))
+        return [(note, x) for note, x in cells if _DRUM_CELLS <= x < self.cells]
 
 
 class Roll:
-    """A cell is one semitone wide if the tune's range allows it."""
+    """The tracks' notes are always in view, and as many of the source's as there is room for."""
 
     def __init__(self) -> None:
-        self._lanes: Sequence[TrackLane] = ()
-        self._known: dict[int, tuple[_Mark, _Mark]] = {}  # by row
+        self._followed: tuple[object, ...] = ()
         self._drums: list[bool] = []
         self._pitches: dict[str, tuple[Pattern, set[int]]] = {}
-        self._lowest, self._per_cell, self._width = 36, 1, 0
+        self._scale = _Scale(36, 1, 1, 0)
+        self.marks: RollMarks
 
-    def follow(self, lanes: Sequence[TrackLane], width: int) -> None:
-        if lanes is self._lanes and width == self._width:
+    def follow(
+        self, lanes: Sequence[TrackLane], width: int, source: SourceState = _NO_SOURCE
+    ) -> None:
+        followed = (lanes, width, source.link, id(source.file), source.choice)
+        if followed == self._followed:
             return
+        self._followed, self.marks = followed, RollMarks(lanes, source)
+        tracks = self._track_range(lanes)
+        both = source.file.pitches if source.file else tracks
+        both = range(min(both.start, tracks.start), max(both.stop, tracks.stop))
+        zoom = 2 if source.file and len(both) <= width // 2 - _DRUM_CELLS else 1
+        cells = max(width // zoom - _DRUM_CELLS, 1)
+        per_cell = -(-len(tracks) // cells)
+        room, lowest = cells * per_cell, self._scale.lowest
+        wanted = both if source.file else tracks
+        if source.file or not lowest <= tracks.start <= tracks.stop <= lowest + room:
+            # Otherwise it keeps still while notes are typed.
+            centred = (wanted.start + wanted.stop + 1 - room) // 2
+            lowest = max(centred, min(LOWEST_NOTE, wanted.start))
+            lowest = clamp(lowest, tracks.stop - room, tracks.start)
+        self._scale = _Scale(lowest, per_cell, zoom, width)
+
+    def _track_range(self, lanes: Sequence[TrackLane]) -> range:
         song = lanes[0].song
         if (drums := [each.is_drum for each in song.instruments]) != self._drums:
             self._drums, self._pitches = drums, {}
@@ -40,12 +85,7 @@ class Roll:
             for name, transpose in {order for lane in lanes for order in lane.track.orders}
             for pitch in self._extremes(song.pattern_named[name])
         } or {60}
-        lowest, highest, cells = min(pitches), max(pitches), width - _DRUM_CELLS
-        self._lanes, self._width, self._known = lanes, width, {}
-        self._per_cell = -(-(highest - lowest + 1) // cells)
-        shown = range(self._lowest, self._lowest + cells * self._per_cell)
-        if lowest not in shown or highest not in shown:  # else it keeps still while notes are typed
-            self._lowest = max((lowest + highest + 2 - len(shown)) // 2, LOWEST_NOTE)
+        return range(min(pitches), max(pitches) + 1)
 
     def _extremes(self, pattern: Pattern) -> set[int]:
         if self._pitches.get(pattern.name, (None,))[0] is not pattern:
@@ -58,59 +98,43 @@ class Roll:
             self._pitches[pattern.name] = (pattern, {min(notes), max(notes)} if notes else set())
         return self._pitches[pattern.name][1]
 
-    def _marks(self, lane: TrackLane, rows: range) -> list[_Mark]:
-        marks: list[_Mark] = []
-        held: _Mark = None
-        drum = self._drums[0]
-        for cell in map(lane.cell, range(max(rows.start - _LOOK_BACK, 0), rows.stop)):
-            row = cell.sounding if cell else Row(NOTE_OFF)
-            drum = drum if row.instrument is None else self._drums[row.instrument]
-            if row.note is None:
-                marks.append(held)
-            elif row.note == NOTE_OFF or drum:
-                marks.append(None if row.note == NOTE_OFF else (_DRUM, True))
-                held = None
-            else:
-                marks.append((row.note, True))
-                held = (row.note, False)
-        return marks[-len(rows) :]
-
-    def _marks_at(self, row: int) -> tuple[_Mark, _Mark]:
-        if row not in self._known:
-            rows = range(row, row + _LOOK_BACK)
-            lead, bass = (self._marks(lane, rows) for lane in self._lanes)
-            self._known |= zip(rows, zip(lead, bass, strict=True), strict=True)
-        return self._known[row]
-
     def head(self) -> Line:
-        text = [" "] * self._width
-        for note, x in _octaves(self._lowest, self._per_cell, self._width - 1):
-            text[x : x + 2] = f"C{note // 12 - 1}"
+        scale = self._scale
+        text = [" "] * scale.width
+        for note, cell in scale.octaves():
+            if (x := cell * scale.zoom) + 2 <= scale.width:
+                text[x : x + 2] = f"C{note // 12 - 1}"
         return [Segment("".join(text), ink(theme.MUTED, theme.PANEL))]
 
     def line(self, row: int, on: str) -> Line:
-        return _line(self._marks_at(row), self._lowest, self._per_cell, self._width, on)
-
-
-def _octaves(lowest: int, per_cell: int, width: int) -> list[tuple[int, int]]:
-    """Each C in view, with its cell."""
-    cells = ((note, _DRUM_CELLS + (note - lowest) // per_cell) for note in range(36, 109, 12))
-    return [(note, x) for note, x in cells if _DRUM_CELLS <= x < width]
+        return _line(self.marks.tracks(row), self.marks.source(row), self._scale, on)
 
 
 @lru_cache(maxsize=2048)
-def _line(marks: tuple[_Mark, _Mark], lowest: int, per_cell: int, width: int, on: str) -> Line:
-    ground = ink(theme.RAISED, on)
-    cells = [Segment(" ", ground)] * width
-    for _, x in _octaves(lowest, per_cell, width):
-        cells[x] = Segment("│", ground)
+def _line(tracks: TrackMarks, source: frozenset[SourceMark], scale: _Scale, on: str) -> Line:
+    cells = [(" ", theme.RAISED)] * scale.cells
+    for _, x in scale.octaves():
+        cells[x] = ("│", theme.RAISED)
+    for chosen, fate, pitch in sorted(source):
+        colour = SOURCE_COLOURS[fate] if chosen else theme.RAISED
+        if pitch == DRUM:
+            cells[_DRUM_CELLS - 1] = (DROPPED if fate is Fate.DROPPED else "•", colour)
+        elif _DRUM_CELLS <= (x := scale.cell(pitch)) < scale.cells:
+            cells[x] = (SOURCE_SIGNS[fate], colour)
+        elif fate is not Fate.HELD:
+            low = x < _DRUM_CELLS
+            cells[_DRUM_CELLS if low else -1] = ("<" if low else ">", colour)
     for track in (1, 0):
-        if mark := marks[track]:
-            (note, starts), colour = mark, theme.SOURCES[track]
-            if note == _DRUM:
-                cells[track] = Segment("•", ink(colour, on))
-            elif _DRUM_CELLS <= (x := _DRUM_CELLS + (note - lowest) // per_cell) < width:
-                cells[x] = Segment(
-                    "█" if starts else "┃", ink(colour if starts else theme.shade(colour, 0.7), on)
-                )
-    return list(Segment.simplify(cells))
+        if mark := tracks[track]:
+            colour = theme.SOURCES[track]
+            if mark.pitch == DRUM:
+                cells[track] = ("•", colour)
+            elif _DRUM_CELLS <= (x := scale.cell(mark.pitch)) < scale.cells:
+                cells[x] = ("█", colour) if mark.starts else ("┃", theme.shade(colour, 0.7))
+    if scale.zoom > 1:
+        cells = [(sign * 2 if sign in "█▒░" else f"{sign} ", colour) for sign, colour in cells]
+        cells.append((" " * (scale.width % 2), theme.RAISED))
+    return [
+        Segment("".join(sign for sign, _ in run), ink(colour, on))
+        for colour, run in groupby(cells, key=lambda cell: cell[1])
+    ]

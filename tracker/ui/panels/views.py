@@ -2,6 +2,7 @@
 
 from textual.widget import Widget
 
+from tracker.song.sequences import SEQUENCE_KEYS
 from tracker.ui.commands import banks
 from tracker.ui.panels.base import Across, Down
 from tracker.ui.panels.effect_plot import EffectPlot
@@ -11,6 +12,7 @@ from tracker.ui.panels.orders import DriftWarning, OrderList, PatternList
 from tracker.ui.panels.overview import Overview, Ribbon
 from tracker.ui.panels.scope import Scope
 from tracker.ui.panels.sequence import SequencePanel
+from tracker.ui.panels.source import SourceParts, SourceRoll
 from tracker.ui.panels.tunes import Comments, Report, Sheet
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
@@ -24,11 +26,13 @@ def make_view(editor: Editor, view: Focus) -> Widget:
     if view is Focus.PATTERNS:
         right = side(banks.INSTRUMENTS, banks.EFFECTS, where="right")
         return Down(Ribbon(editor), Across(TrackGrid(editor), right))
+    if view is Focus.SOURCE:
+        return Down(Ribbon(editor), Across(SourceRoll(editor), SourceParts(editor)))
     if view is Focus.ORDERS:
         lists = Across(OrderList(editor, 0), OrderList(editor, 1), PatternList(editor))
         return Down(Overview(editor), lists, DriftWarning(editor))
     if view is Focus.INSTRUMENTS:
-        sequences = (SequencePanel(editor, number) for number in range(3))
+        sequences = (SequencePanel(editor, number) for number in range(len(SEQUENCE_KEYS)))
         return Across(side(banks.INSTRUMENTS), Down(*sequences))
     if view is Focus.EFFECTS:
         effects = Down(BankList(editor, banks.EFFECTS), classes="side left")

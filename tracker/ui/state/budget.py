@@ -2,6 +2,7 @@
 
 from time import monotonic
 
+from tracker.engine.machine import FRAME_TSTATES
 from tracker.errors import TrackerError
 from tracker.song.model import Song
 from tracker.ui.system import tasks
@@ -37,6 +38,32 @@ class Budget:
         """How far the Z80 run has come."""
         return self._job.fraction if self._job else None
 
+    def over(self, song: Song) -> int:
+        """The bytes by which the last known size passes the song's budget."""
+        return max(self.measures.total - song.budget, 0) if self.measures and song.budget else 0
+
+    def cost_text(self, wordy: bool) -> tuple[str, str]:
+        """The header's figure for CPU time, and its unit."""
+        measures = self.measures
+        if measures and measures.duo:
+            mean, worst = measures.duo
+            return f"{mean:.0%}", f" CPU, {worst:.0%} at worst " if wordy else f"/{worst:.0%} CPU "
+        unit = " T-states at worst " if wordy else " T "
+        if measures and measures.worst:
+            return f"{measures.worst:,}", unit
+        return "…", unit + (f"({self.fraction:.0%}{' measured' * wordy}) " if self.fraction else "")
+
+    @property
+    def cost_line(self) -> str:
+        """Empty until the Z80 run has ended."""
+        if self.measures is None or (worst := self.measures.worst) is None:
+            return ""
+        share = worst / FRAME_TSTATES
+        line = f"T-states a frame: {self.measures.mean:,}, at worst {worst:,} ({share:.1%})"
+        if duo := self.measures.duo:
+            line += f"\nWith TvcPlayDuo: {duo[0]:.1%} of the CPU, at worst {duo[1]:.1%}"
+        return line
+
     def cancel(self) -> None:
         if self._job:
             self._job.cancel()
@@ -45,5 +72,6 @@ class Budget:
     def _take(self, measures: tasks.Measures) -> None:
         self.problem, self.bytes_fresh, self.cost_fresh = None, True, measures.worst is not None
         if self.measures and not self.cost_fresh:
-            measures = measures._replace(mean=self.measures.mean, worst=self.measures.worst)
+            last = self.measures
+            measures = measures._replace(mean=last.mean, worst=last.worst, duo=last.duo)
         self.measures = measures

@@ -1,9 +1,27 @@
 """What is playing, and how the screen follows it."""
 
+from dataclasses import dataclass
+from enum import Enum
+
 from tracker.audio.client import AudioClient
-from tracker.audio.messages import Status
+from tracker.audio.messages import HearSource, Metronome, Status
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import Song
+
+
+class Clicks(Enum):
+    """When the metronome is on."""
+
+    RECORDING = "while recording"
+    ALWAYS = "whenever the tune plays"
+    NEVER = "only to count in"
+
+
+@dataclass
+class Recording:
+    notes: int = 0
+    last_row: int | None = None
+    song: Song | None = None  # as the last recorded note left it
 
 
 class Transport:
@@ -16,6 +34,10 @@ class Transport:
         self.muted: frozenset[int] = frozenset()
         self.looped: range | None = None
         self.auditioning = False  # another song than the editor's is loaded
+        self.hearing_source = False  # in place of the tracks, until playback stops
+        self.clicks = Clicks.RECORDING
+        self.recording: Recording | None = None
+        self._recorded = 0  # notes of a take that has ended
         self._looped_track: int | None = None  # whose pattern is looped, if one is
         self._song, self._tune = Song(), 0
 
@@ -29,6 +51,8 @@ class Transport:
 
     def poll(self) -> None:
         self.status, self.playing = self.audio.status, self.audio.playing
+        if not self.playing:
+            self._end_modes()
 
     def load(self, song: Song, tune: int) -> None:
         """Playback carries on with the edited song."""
@@ -36,6 +60,7 @@ class Transport:
             return
         if tune != self._tune:
             self.looped = self._looped_track = None
+            self._end_modes()
         self._song, self._tune = song, tune
         if self.auditioning:
             return
@@ -58,15 +83,43 @@ class Transport:
         self.loop(self._pattern_rows(track, row) or range(row, row + 1))
         self._looped_track = track
 
-    def audition(self, song: Song) -> None:
+    def record(self, row: int, loop: range | None) -> None:
+        """Count in and play from `row`, or join the music if it is playing already."""
+        if not self.playing:
+            self._begin(loop)
+            self.audio.count_in(row, loop)
+        self.recording, self.wandered = Recording(), False
+        self.set_clicks(self.clicks)
+
+    def take_recorded_count(self) -> int:
+        """The notes of the take that has just ended, once."""
+        notes, self._recorded = self._recorded, 0
+        return notes
+
+    def set_clicks(self, clicks: Clicks) -> None:
+        self.clicks = clicks
+        on = clicks is Clicks.ALWAYS or (clicks is Clicks.RECORDING and bool(self.recording))
+        self.audio.set(Metronome(on))
+
+    def hear_source(self, on: bool) -> None:
+        if on != self.hearing_source:
+            self.hearing_source = on
+            self.audio.set(HearSource(on))
+
+    def audition(self, song: Song, tune: int = 0, loop: range | None = None) -> None:
         """Play another song until `stop`."""
+        self._end_modes()
         self.auditioning = True
-        self.audio.set_song(song)
-        self.play()
+        self.audio.set_song(song, tune)
+        if loop:
+            self.loop(loop)
+        else:
+            self.play()
 
     def stop(self) -> None:
         self.audio.stop()
         self.playing, self.looped = False, None
+        self._end_modes()
         if self.auditioning:
             self.auditioning = False
             self.audio.set_song(self._song, self._tune)
@@ -74,6 +127,12 @@ class Transport:
     def mute(self, tracks: frozenset[int]) -> None:
         self.muted = tracks
         self.audio.set_muted(tracks)
+
+    def _end_modes(self) -> None:
+        self.hear_source(False)
+        if self.recording:
+            self._recorded, self.recording = self.recording.notes, None
+            self.set_clicks(self.clicks)
 
     def _begin(self, rows: range | None) -> None:
         self.playing, self.wandered, self.status = True, False, Status()

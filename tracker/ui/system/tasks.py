@@ -7,12 +7,17 @@ from typing import Any, NamedTuple
 
 from tracker.errors import located
 from tracker.export.options import ExportOptions
-from tracker.importers.options import ImportOptions
-from tracker.importers.score import ReadOptions
+from tracker.importers.options import ImportOptions, ReadOptions
 from tracker.song.edits.patterns import carry_comments
 from tracker.song.model import Song
 
 Progress = Callable[[int, int], None]
+
+
+class BarBytes(NamedTuple):
+    row: int
+    rows: int
+    tracks: tuple[float, float]
 
 
 class TuneMeasures(NamedTuple):
@@ -20,6 +25,7 @@ class TuneMeasures(NamedTuple):
     mix: str
     seconds: float
     size: int
+    bars: tuple[BarBytes, ...] = ()
 
 
 class Measures(NamedTuple):
@@ -30,6 +36,7 @@ class Measures(NamedTuple):
     warnings: tuple[str, ...]
     mean: int | None = None  # T-states a frame
     worst: int | None = None
+    duo: tuple[float, float] | None = None  # the mean and the worst share of the CPU
 
 
 def measure(song: Song, progress: Progress) -> Iterator[Measures]:
@@ -93,24 +100,33 @@ def restructure(song: Song, tune: int, progress: Progress) -> Song:
     return carry_comments(song, restructure(song, tune), tune)
 
 
-class Source(NamedTuple):
+class ReadScore(NamedTuple):
     score: bytes  # pickled: only the next job looks inside, and reading again can take seconds
     parts: tuple[str, ...]
 
 
-class Arrangement(NamedTuple):
+class Proposal(NamedTuple):
+    """A song for the user to hear, and to accept or not."""
+
     song: Song
     report: tuple[str, ...]
 
 
+def fit(song: Song, max_bytes: int, tune: int | None, progress: Progress) -> Proposal:
+    from tracker.fitting.fit import fit_song
+
+    fitted = fit_song(song, max_bytes, tune, progress)
+    return Proposal(fitted.song, tuple(fitted.lines()))
+
+
 def arrange(
     path: Path,
-    source: Source | None,
+    source: ReadScore | None,
     reading: ReadOptions,
     options: ImportOptions,
     progress: Progress,
-) -> Iterator[Source | Arrangement]:
-    from tracker.importers import pipeline, readers
+) -> Iterator[ReadScore | Proposal]:
+    from tracker.importers import link, pipeline, readers
     from tracker.importers.report import summarise
 
     if source:
@@ -121,7 +137,8 @@ def arrange(
             f"{number:4} {notes:6,} {drums:6,}  {span:11} {name}"
             for number, name, notes, drums, span in map(summarise, score.parts)
         )
-        yield Source(pickle.dumps(score), (f"Part  Notes  Drums  {'Range':11} Name", *parts))
+        yield ReadScore(pickle.dumps(score), (f"Part  Notes  Drums  {'Range':11} Name", *parts))
     with located(path.name):
-        song, report = pipeline.arrange(score, options, progress)
-    yield Arrangement(song, (*(f"Warning: {each}" for each in report.warnings), *report.lines()))
+        arrangement = pipeline.arrange_score(score, options, progress)
+    song, report = link.linked(arrangement, path, reading, options), arrangement.report
+    yield Proposal(song, (*(f"Warning: {each}" for each in report.warnings), *report.lines()))

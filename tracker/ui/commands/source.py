@@ -1,0 +1,178 @@
+"""Comparing a tune with its source, and taking parts from it."""
+
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from tracker.engine.machine import FRAME_HZ
+from tracker.engine.timing import row_frames
+from tracker.errors import TrackerError
+from tracker.song.bars import bar_at
+from tracker.song.edits.parts import change_tune
+from tracker.song.model import TRACK_NAMES, Song, SourceLink
+from tracker.song.sources import link_path
+from tracker.song.timeline import spans_from
+from tracker.ui.commands.files import folder
+from tracker.ui.commands.importing import ask_for_source
+from tracker.ui.keymap import Group
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor, Tone
+from tracker.ui.state.questions import Choice, Menu
+from tracker.ui.state.source import SourceState
+from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
+from tracker.ui.text import counted
+
+SOURCE = Group("The source")
+SOURCE_VIEW = Group("Source view", Focus.SOURCE)
+
+
+def chosen_rows(editor: Editor) -> range:
+    """The selection, or else the bar under the cursor."""
+    spot = editor.cursor.music
+    bar = bar_at(editor.tune, spot.row)
+    rows = spot.marked.rows if spot.marked else range(bar.start, bar.stop)
+    return range(rows.start, max(min(rows.stop, editor.rows), rows.start + 1))
+
+
+def bars_text(editor: Editor, rows: range) -> str:
+    first, last = bar_at(editor.tune, rows.start), bar_at(editor.tune, rows[-1])
+    text = f"bar {first.number}" if first == last else f"bars {first.number}-{last.number}"
+    whole = first.start == rows.start and rows.stop in (last.stop, editor.rows)
+    return text if whole else f"part of {text}"
+
+
+def why_no_source(editor: Editor) -> str:
+    """Empty once the source has been read."""
+    source, locate = editor.desk.source, editor.keymap.label("locate_source")
+    if source.link is None:
+        return f"this tune has no source; {locate} points it at a file"
+    if source.problem:
+        return f"{source.problem}; {locate} points the tune at its source"
+    done = f" ({source.fraction:.0%})" if source.fraction else ""
+    return "" if source.file else f"still reading {source.name}{done}"
+
+
+def _read_source(editor: Editor) -> tuple[SourceState, SourceFile]:
+    source = editor.desk.source
+    source.follow(editor.tune.source)
+    if source.file is None:
+        raise TrackerError(why_no_source(editor))
+    return source, source.file
+
+
+@SOURCE.command(
+    "alt+shift+h \\", "Hear the source or the arrangement", words="original compare a/b switch"
+)
+def switch_source(editor: Editor) -> None:
+    source, file = _read_source(editor)
+    transport, spot = editor.transport, editor.cursor.music
+    if not transport.playing and spot.marked:
+        transport.loop(spot.marked.rows)
+    elif not transport.playing:
+        transport.play(spot.row)
+    transport.audio.set(file.parts[source.choice].sound)
+    transport.hear_source(not transport.hearing_source)
+    if editor.cursor.focus is not Focus.SOURCE:
+        heard = f"{source.name}: {file.parts[source.choice].name}"
+        editor.say(f"Hearing {heard if transport.hearing_source else 'the arrangement'}")
+
+
+@SOURCE.command(
+    "alt+shift+q,t",
+    "Take a part of the source into this track",
+    Focus.TRACKS,
+    words="original melody line drums mend bars",
+)
+def take_part(editor: Editor) -> None:
+    """Each choice is heard in its place, with the other track, while it is highlighted."""
+    source, file = _read_source(editor)
+    rows, track, tune = chosen_rows(editor), editor.cursor.music.lane, editor.cursor.tune
+    place = f"{bars_text(editor, rows)} of the {TRACK_NAMES[track]}"
+    counts = {at: source.count(part, rows) for at, part in enumerate(file.parts) if at}
+    offered = [at for at, count in counts.items() if count]
+    if not offered:
+        raise TrackerError(f"the source has no notes in {bars_text(editor, rows)}")
+
+    @cache
+    def taken(at: int) -> Song:
+        return _with_part(editor.song, tune, track, rows, file, file.parts[at])
+
+    def hear(at: int) -> None:
+        try:
+            editor.transport.audition(taken(at), tune, rows)
+        except TrackerError:  # choosing it says why
+            editor.transport.stop()
+
+    def take(at: int) -> None:
+        editor.apply("take from the source", taken(at))
+        source.choice = at
+        editor.say(f"Took {file.parts[at].name} into {place}")
+
+    choices = [
+        Choice(
+            file.parts[at].name, partial(take, at), counted(counts[at], "note"), partial(hear, at)
+        )
+        for at in offered
+    ]
+    start = offered.index(source.choice) if source.choice in offered else 0
+    editor.ask(Menu(f"Take into {place}", choices, start=start, closed=editor.transport.stop))
+    hear(offered[start])
+
+
+def _with_part(
+    song: Song, tune: int, track: int, rows: range, file: SourceFile, part: SourcePart
+) -> Song:
+    from tracker.importers.passage import Passage, take_passage  # loads numpy
+
+    assert part.part
+    passage = Passage(tune, track, rows, file.transpose + 12 * file.bass_octave * track)
+    return take_passage(song, passage, file.score, part.part, part.selection, part.line)
+
+
+@SOURCE.command("alt+shift+q,l", "Point the tune at its source file", words="locate relink missing")
+def locate_source(editor: Editor) -> None:
+    old, number = editor.tune.source, editor.cursor.tune
+
+    def accept(path: Path) -> None:
+        link = replace(old or SourceLink(""), path=link_path(path))
+        editor.start_work(f"Reading {path.name}", partial(point, link), read_source, link)
+
+    def point(link: SourceLink, file: SourceFile) -> None:
+        if editor.cursor.tune != number or editor.tune.source != old:
+            raise TrackerError("the tune changed while its source was read; choose the file again")
+        link = replace(link, checksum=file.checksum)
+        if old is None:  # the importer keeps the source's time, so an unedited import lines up
+            frames = row_frames(editor.song, editor.tune)
+            link = replace(link, spans=spans_from(frame / FRAME_HZ for frame in frames))
+        editor.desk.source.remember(link, file)
+        editor.apply("source file", change_tune(editor.song, number, source=link))
+        name = Path(link.path).name
+        if old and old.checksum not in ("", link.checksum):
+            editor.say(
+                f"{name} is not the file that was imported, so it may not line up", Tone.WARNING
+            )
+        else:
+            editor.say(f"The tune's source is {name}")
+
+    known = Path(old.path).parent if old else None
+    ask_for_source(editor, "Source", accept, known if known and known.is_dir() else folder(editor))
+
+
+@SOURCE.command("alt+shift+q,u", "Forget the tune's source", words="unlink remove")
+def forget_source(editor: Editor) -> None:
+    if editor.tune.source is None:
+        raise TrackerError("this tune has no source")
+    editor.apply("forget the source", change_tune(editor.song, editor.cursor.tune, source=None))
+    editor.say("The tune has no source now")
+
+
+def _choose_part(editor: Editor, by: int) -> None:
+    source, file = _read_source(editor)
+    source.choice = (source.choice + by) % len(file.parts)
+    editor.transport.audio.set(file.parts[source.choice].sound)
+
+
+SOURCE_VIEW.add("previous_source_part", "left", "Previous part", partial(_choose_part, by=-1))
+SOURCE_VIEW.add("next_source_part", "right", "Next part", partial(_choose_part, by=1))
+SOURCE_VIEW.motion("hear_source_part", "space", "Hear this part, or the arrangement", switch_source)
+SOURCE_VIEW.motion("take_source_part", "alt+w", "Take this part into the track", take_part)

@@ -1,0 +1,108 @@
+"""A form whose result is worked out again at each change, and can be heard before it is taken."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from time import monotonic
+from typing import Generic, TypeVar
+
+from tracker.errors import TrackerError
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.questions import Entry, Form
+from tracker.ui.system.jobs import Job
+from tracker.ui.system.tasks import Proposal
+
+_PAUSE = 0.4  # seconds without typing before the work starts again
+ChoicesT = TypeVar("ChoicesT")
+
+
+class Trial(ABC, Generic[ChoicesT]):
+    tune = 0  # of the result, to be heard
+
+    def __init__(self, editor: Editor, title: str, entries: Sequence[Entry]) -> None:
+        self.editor = editor
+        self._choices: ChoicesT | None = None
+        self._due: float | None = None
+        self._job: Job | None = None
+        self._result: Proposal | None = None
+        self._problem = ""
+        self._listening = False
+        actions = {"play_tune": ("hear", self._listen), "stop": ("stop", self._stop)}
+        self.form = Form(
+            title, entries, self._accept, "Accept", self._poll, actions, self._close, self._ready
+        )
+
+    @abstractmethod
+    def choices(self) -> ChoicesT:
+        """What the form says now. A TrackerError is shown in place of the result."""
+
+    @abstractmethod
+    def start(self, choices: ChoicesT) -> Job:
+        """A job whose last answer is a Proposal."""
+
+    @abstractmethod
+    def accept(self, result: Proposal) -> None: ...
+
+    @abstractmethod
+    def activity(self) -> str:
+        """What is shown while the job runs, like "Reading"."""
+
+    def take(self, answer: object) -> None:
+        if isinstance(answer, Proposal):
+            self._result = answer
+            if self._listening:
+                self._listen()
+
+    def background(self) -> Sequence[str]:
+        """Lines that are shown with any result."""
+        return ()
+
+    def _poll(self) -> str:
+        try:
+            self._work()
+        except TrackerError as error:
+            self._problem = str(error)
+        if self._result:
+            return "\n".join([*self.background(), "", *self._result.report]).lstrip("\n")
+        done = f" {self._job.fraction:.0%}" if self._job and self._job.fraction else ""
+        return "\n".join([self._problem or f"{self.activity()}…{done}", "", *self.background()])
+
+    def _work(self) -> None:
+        choices = None
+        try:
+            choices = self.choices()
+        finally:
+            if choices != self._choices:
+                self._cancel()
+                self._due = monotonic() + _PAUSE * (self._choices is not None)
+                self._choices, self._result, self._problem = choices, None, ""
+        if self._due is not None and monotonic() >= self._due:
+            self._job, self._due = self.start(choices), None
+        if self._job:
+            self._job.poll(self.take)
+
+    def _listen(self) -> None:
+        self._listening = True
+        if self._result:
+            self.editor.transport.audition(self._result.song, self.tune)
+
+    def _stop(self) -> None:
+        self._listening = False
+        self.editor.transport.stop()
+
+    def _cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None
+
+    def _close(self) -> None:
+        self._cancel()
+        if self._listening:
+            self._stop()
+
+    def _ready(self) -> bool:
+        return bool(self._result or self._problem)
+
+    def _accept(self) -> None:
+        if self._result is None:
+            raise TrackerError(self._problem)
+        self.accept(self._result)

@@ -1,0 +1,75 @@
+"""The overview's other colouring: what each bar costs in the packed song."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from rich.segment import Segment
+
+from tracker.ui import theme
+from tracker.ui.commands.source import bars_text, chosen_rows
+from tracker.ui.state.editor import Editor
+from tracker.ui.system.tasks import BarBytes
+from tracker.ui.text import EIGHTHS, Line, clip, sentence
+from tracker.ui.theme import ink
+
+# By eighths of the dearest bar.
+_HEAT = ("#3d5a80", "#4f86a8", "#58b09c", "#9fdc7c", "#ffd966", "#ffae57", "#ff8a65", "#ff5c6c")
+
+
+def measured_bars(editor: Editor) -> Sequence[BarBytes]:
+    """Those of the last measurement, which may be an edit behind."""
+    measures, tune = editor.budget.measures, editor.cursor.tune
+    return measures.tunes[tune].bars if measures and tune < len(measures.tunes) else ()
+
+
+def cost_levels(editor: Editor, track: int, cells: int) -> list[int]:
+    """From 0 to 8 for each of `cells` cells that share the tune's rows: its dearest bar."""
+    bars, rows = measured_bars(editor), max(editor.rows, 1)
+    if not bars:
+        return [0] * cells
+    starts, dearest = [bar.row for bar in bars], max(max(bar.tracks) for bar in bars) or 1
+    edges = [bisect_right(starts, cell * rows // cells) - 1 for cell in range(cells)]
+    costs = (
+        max(bar.tracks[track] for bar in bars[first : max(stop, first + 1)])
+        for first, stop in zip(edges, [*edges[1:], len(bars)], strict=True)
+    )
+    return [max(round(8 * cost / dearest), 1) if cost else 0 for cost in costs]
+
+
+def heat(editor: Editor, level: int) -> str:
+    colour = _HEAT[level - 1] if level else theme.BACKGROUND
+    return colour if editor.budget.bytes_fresh or not level else theme.shade(colour, 0.6)
+
+
+def cost_cells(editor: Editor, levels: Sequence[int]) -> Line:
+    return list(Segment.simplify(Segment(EIGHTHS[at], ink(heat(editor, at))) for at in levels))
+
+
+def cost_summary(editor: Editor, width: int) -> list[Line]:
+    """What the chosen bars cost, what comes after them, and how the song stands to its budget."""
+    bars, budget = measured_bars(editor), editor.budget
+    if budget.problem or not bars or budget.measures is None:
+        words = sentence(budget.problem or "measuring…")
+        return [[Segment(f" {clip(words, width - 1)}", ink(theme.MUTED))]]
+    rows = chosen_rows(editor)
+    spot = editor.cursor.music
+    if not spot.marked and (cell := editor.tracks[spot.lane].cell(spot.row)):
+        rows = range(spot.row - cell.offset, spot.row - cell.offset + len(cell.block.rows))
+    here = sum(sum(bar.tracks) * _share(bar, rows) for bar in bars)
+    later = sum(sum(bar.tracks) * _share(bar, range(rows.stop, editor.rows)) for bar in bars)
+    whole = sum(sum(bar.tracks) for bar in bars)
+    place = (
+        f"{sentence(bars_text(editor, rows))}: {here:,.0f} bytes; all after: {later:,.0f};"
+        f" the tune: {whole:,.0f}"
+    )
+    over, fit = budget.over(editor.song), editor.keymap.label("fit_song")
+    total = f"{budget.measures.total:,} bytes with driver and instruments"
+    total += f", {over:,} over" * bool(over) + f"; {fit} fits the song"
+    return [
+        [Segment(f" {clip(place, width - 1)}", ink(bold=budget.bytes_fresh))],
+        [Segment(f" {clip(total, width - 1)}", ink(theme.BAD if over else theme.MUTED))],
+    ]
+
+
+def _share(bar: BarBytes, rows: range) -> float:
+    return len(range(max(bar.row, rows.start), min(bar.row + bar.rows, rows.stop))) / bar.rows

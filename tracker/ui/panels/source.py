@@ -1,0 +1,143 @@
+"""The Source view: the piano roll at full width, and the source's parts."""
+
+from rich.segment import Segment
+
+from tracker.song.model import TRACK_NAMES
+from tracker.ui import theme
+from tracker.ui.commands.source import bars_text, chosen_rows, why_no_source
+from tracker.ui.panels.base import Panel
+from tracker.ui.panels.grid import Grid
+from tracker.ui.panels.roll import SOURCE_COLOURS, SOURCE_SIGNS, Roll
+from tracker.ui.panels.roll_marks import Fate
+from tracker.ui.panels.ruler import row_shade, time_label
+from tracker.ui.state.cursor import Focus
+from tracker.ui.state.editor import Editor
+from tracker.ui.text import (
+    Line,
+    clip,
+    counted,
+    heading,
+    list_line,
+    paragraph,
+    sentence,
+    spread,
+    width_of,
+    window,
+)
+from tracker.ui.theme import PANEL, block, ink
+
+_MOST_COUNTED_ROWS = 512  # a longer selection would make each key wait for the count
+
+
+class SourceRoll(Grid):
+    DEFAULT_CSS = "SourceRoll { height: 1fr; }"
+    focus_on = Focus.SOURCE
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._roll = Roll()
+        self._head_lines = 0
+
+    @property
+    def live(self) -> bool:  # type: ignore[override]
+        source = self.editor.desk.source
+        return source.file is None and source.fraction is not None
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        editor, spot = self.editor, self.editor.spot
+        self._roll.follow(editor.tracks, width - self.margin_cells, editor.desk.source)
+        margin = Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, PANEL))
+        lines = self._heading(width)
+        lines.append([margin, *self._roll.head()])
+        self._head_lines = len(lines)
+        looped, playing = editor.transport.looped or (), editor.transport.row
+        for row in self.visible_rows(max(editor.rows, 1), height - len(lines)):
+            marked = spot.marked and row in spot.marked.rows
+            on = self.row_ground(
+                row, playing, theme.SELECTED if marked else row_shade(editor.tune, row)
+            )
+            sign = "►" if row == playing else "▌" if marked else "│" if row in looped else " "
+            label = [time_label(editor.tune, row, on), Segment(sign, ink(theme.GOOD, on))]
+            lines.append(label + self._roll.line(row, on))
+        return lines
+
+    def _heading(self, width: int) -> list[Line]:
+        editor, source = self.editor, self.editor.desk.source
+        if source.part is None:
+            colour = theme.WARNING if source.problem else theme.MUTED
+            return paragraph(sentence(why_no_source(editor)), width, colour)
+        track = editor.spot.lane
+        right = [
+            Segment(f" {self._count()} ", ink(theme.MUTED, PANEL)),
+            Segment(f" → {TRACK_NAMES[track].upper()} ", ink(theme.SOURCES[track], PANEL, True)),
+        ]
+        style = block(theme.GOOD) if editor.transport.hearing_source else ink(on=PANEL, bold=True)
+        name = Segment(f" ◂ {clip(source.part.name, width - width_of(right) - 6)} ▸ ", style)
+        lines = [spread(width, [name], right, PANEL)]
+        if source.changed:
+            words = f"{source.name} has changed since the import, and may not line up"
+            locate = editor.keymap.label("locate_source")
+            lines += paragraph(f"{words}; {locate} chooses the file", width, theme.WARNING)
+        return lines
+
+    def _count(self) -> str:
+        source, rows = self.editor.desk.source, chosen_rows(self.editor)
+        place = bars_text(self.editor, rows)
+        if source.part is None or len(rows) > _MOST_COUNTED_ROWS:
+            return place
+        played = [
+            self._roll.marks.is_played(note, row)
+            for row in rows
+            for note in source.notes_on(row).starting
+            if note.number in source.part.numbers
+        ]
+        return f"{place}: {counted(len(played), 'note')}, {played.count(False)} dropped"
+
+    def click(self, x: int, y: int) -> None:
+        if y >= self._head_lines:
+            self.editor.spot.marked = None
+            self._point(x, y)
+
+    def _point(self, x: int, y: int) -> None:
+        self._held = True
+        self.editor.go_to_row(self._rows.start + y - self._head_lines)
+
+
+class SourceParts(Panel):
+    """Where there is room. Each part has the number of its notes in the chosen bars."""
+
+    DEFAULT_CSS = """
+    SourceParts { display: none; height: 1fr; margin-left: 1; max-width: 40; }
+    .wide SourceParts { display: block; }
+    """
+    SCOPED_CSS = False
+    _shown = range(0)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        editor, source = self.editor, self.editor.desk.source
+        rows, parts = chosen_rows(editor), source.file.parts if source.file else ()
+        legend = self._legend()
+        self._shown = window(source.choice, len(parts), max(height - 2 - len(legend), 1))
+        lines = [heading(width, source.name or "No source", bars_text(editor, rows))]
+        for at in self._shown:
+            on = theme.JAM_ROW if at == source.choice else theme.BACKGROUND
+            count = source.count(parts[at], rows)
+            lines.append(list_line(width, "", parts[at].name, f"{count:,}" if count else "", on))
+        return [*lines, *[[]] * (height - len(lines) - len(legend)), *legend]
+
+    def _legend(self) -> list[Line]:
+        words = {
+            Fate.DROPPED: "dropped",
+            Fate.KEPT: "played, in another octave or row",
+            Fate.HELD: "held in the source",
+        }
+        signs = [("█", theme.SOURCES[track], name) for track, name in enumerate(TRACK_NAMES)]
+        signs += [(SOURCE_SIGNS[fate], SOURCE_COLOURS[fate], text) for fate, text in words.items()]
+        return [
+            [Segment(f" {sign} ", ink(colour)), Segment(text, ink(theme.MUTED))]
+            for sign, colour, text in signs
+        ]
+
+    def click(self, x: int, y: int) -> None:
+        if 0 < y <= len(self._shown):
+            self.editor.desk.source.choice = self._shown[y - 1]

@@ -1,0 +1,127 @@
+"""The current tune's source: reading it in the background, and which part of it is chosen."""
+
+from bisect import bisect_left
+from dataclasses import replace
+from math import floor
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.errors import TrackerError
+from tracker.importers.score import Note
+from tracker.song.model import SourceLink
+from tracker.song.timeline import span_at
+from tracker.ui.system.jobs import Job
+from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
+
+_REMEMBERED_FILES = 8
+_start = attrgetter("start")
+
+
+class RowNotes(NamedTuple):
+    starting: tuple[Note, ...] = ()  # those to which this row is the nearest
+    held: tuple[Note, ...] = ()
+
+
+class SourceState:
+    def __init__(self) -> None:
+        self.link: SourceLink | None = None
+        self.file: SourceFile | None = None
+        self.problem = ""  # why the file could not be read
+        self.choice = 0  # among the file's parts
+        self._job: Job | None = None
+        self._files: dict[SourceLink, SourceFile] = {}  # a SID takes seconds to read
+        self._rows: dict[int, RowNotes] = {}
+
+    @property
+    def name(self) -> str:
+        return Path(self.link.path).name if self.link else ""
+
+    @property
+    def part(self) -> SourcePart | None:
+        return self.file.parts[self.choice] if self.file else None
+
+    @property
+    def changed(self) -> bool:
+        """Whether the file is no longer the one that was imported."""
+        return bool(self.file and self.link and self.link.checksum not in ("", self.file.checksum))
+
+    @property
+    def fraction(self) -> float | None:
+        return self._job.fraction if self._job else None
+
+    def follow(self, link: SourceLink | None) -> None:
+        if link is self.link:
+            return
+        before, self.link, self._rows = self.link, link, {}
+        if _file_key(link) != _file_key(before):
+            self._open()
+
+    def poll(self) -> None:
+        try:
+            if self._job:
+                self._job.poll(self._take)
+        except TrackerError as error:
+            self.problem = str(error)
+
+    def remember(self, link: SourceLink, file: SourceFile) -> None:
+        """Use a file that has just been read, in place of what was known of it."""
+        self._files[replace(link, spans=())] = file
+        if len(self._files) > _REMEMBERED_FILES:
+            del self._files[next(iter(self._files))]
+        if _file_key(link) == _file_key(self.link):
+            self._open()
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None
+
+    def notes_on(self, row: int) -> RowNotes:
+        if row not in self._rows:
+            self._rows[row] = self._find_notes(row)
+        return self._rows[row]
+
+    def count(self, part: SourcePart, rows: range) -> int:
+        """How many of the part's notes start on these rows."""
+        notes, total = part.notes, 0
+        for span in self.link.spans if self.link else ():
+            first, stop = max(span.row, rows.start), min(span.row + span.rows, rows.stop)
+            if first < stop:
+                start, end = span.time_at(first - 0.5), span.time_at(stop - 0.5)
+                total += bisect_left(notes, end, key=_start) - bisect_left(notes, start, key=_start)
+        return total
+
+    def _find_notes(self, row: int) -> RowNotes:
+        if not (self.link and self.file and (span := span_at(self.link.spans, row))):
+            return RowNotes()
+        time, stop = span.time_at(row), span.time_at(row + 0.5)
+        before = span_at(self.link.spans, row - 1)
+        # The row before may have another length, and no note is to fall between the two.
+        start = (before if before and before.end == span.start else span).time_at(row - 0.5)
+        notes = {
+            note.number: note
+            for second in range(floor(start), floor(stop) + 1)
+            for note in self.file.by_second.get(second, ())
+        }.values()
+        middle = (time + stop) / 2
+        return RowNotes(
+            tuple(note for note in notes if start <= note.start < stop),
+            tuple(n for n in notes if n.start < start and n.end > middle and not n.drum),
+        )
+
+    def _open(self) -> None:
+        self.cancel()
+        key = _file_key(self.link)
+        self.file = self._files.get(key) if key else None
+        self.problem, self.choice, self._rows = "", 0, {}
+        if key and not self.file:
+            self._job = Job(read_source, key)
+
+    def _take(self, file: SourceFile) -> None:
+        assert self.link
+        self.remember(self.link, file)
+
+
+def _file_key(link: SourceLink | None) -> SourceLink | None:
+    return link and replace(link, spans=())

@@ -1,0 +1,103 @@
+"""A tune's source file, read in a Job and made ready to be drawn and heard."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import floor
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.audio.messages import SetSourceNotes, SourceNote
+from tracker.errors import TrackerError
+from tracker.importers.arrange.lines import LineNote, Selection
+from tracker.importers.options import OPTIONS, split_options
+from tracker.importers.score import Drum, Note, Part, Score
+from tracker.song.model import SourceLink
+from tracker.ui.system.tasks import Progress
+
+# The pitch of each drum's body, and the share of noise in it.
+_DRUM_SOUNDS = {
+    Drum.KICK: (38, 0.05),
+    Drum.TOM: (48, 0.1),
+    Drum.SNARE: (55, 0.6),
+    Drum.HI_HAT: (100, 0.9),
+    Drum.CRASH: (90, 1.0),
+}
+_SOFTEST = 0.3  # so that every note can be heard
+_LONGEST_DRAWN = 60  # seconds of one note
+_STRAYS = 0.005  # the share of notes at each end of the range that the roll need not make room for
+
+
+class SourcePart(NamedTuple):
+    """What can be chosen: all parts, one part, or one line of a part."""
+
+    name: str
+    notes: tuple[Note, ...]  # by start
+    numbers: frozenset[int]  # of those notes
+    sound: SetSourceNotes
+    part: Part | None = None  # None for all
+    selection: Selection = Selection.WHOLE
+    line: tuple[LineNote, ...] | None = None  # a whole part has one for each track
+
+
+class SourceFile(NamedTuple):
+    score: Score
+    checksum: str
+    transpose: int  # as at the import
+    bass_octave: int
+    parts: tuple[SourcePart, ...]  # the first is all of them
+    pitches: range  # after the transposition
+    by_second: Mapping[int, list[Note]]  # the notes that sound in it
+
+
+def read_source(link: SourceLink, progress: Progress) -> SourceFile:
+    from tracker.importers.arrange.part_rows import selected_notes, selections
+    from tracker.importers.link import checksum
+    from tracker.importers.readers import read_score
+    from tracker.importers.report import plain_text
+
+    path = Path(link.path)
+    if not path.is_file():
+        raise TrackerError(f"{path} is missing")
+    known = {name: value for name, value in link.options if name in OPTIONS}
+    reading, options = split_options(known)
+    score, shift = read_score(path, reading, progress), options.transpose
+    notes = [note for part in score.parts for note in part.notes]
+    parts = [_part("All parts", notes, shift)]
+    for part in score.parts:
+        for selection in selections(part) if part.notes else ():
+            name = f"{part.number} {plain_text(part.name)}".strip()
+            if selection is Selection.WHOLE:
+                line, chosen = None, [note for note in part.notes if not note.drum]
+            else:
+                line = selected_notes(part, selection)
+                name, chosen = f"{name}, {selection}", [each.note for each in line]
+            parts.append(
+                _part(name, chosen, shift)._replace(part=part, selection=selection, line=line)
+            )
+    pitches = sorted(note.pitch + shift for note in notes if not note.drum) or [60]
+    strays = int(_STRAYS * len(pitches))
+    span = range(pitches[strays], pitches[-1 - strays] + 1)
+    return SourceFile(
+        score, checksum(path), shift, options.bass_octave, tuple(parts), span, _by_second(notes)
+    )
+
+
+def _part(name: str, notes: Iterable[Note], shift: int) -> SourcePart:
+    ordered = tuple(sorted(notes, key=lambda note: note.start))
+    sound = SetSourceNotes.of(_tone(note, shift) for note in ordered)
+    numbers = frozenset(note.number for note in ordered)
+    return SourcePart(name, ordered, numbers, sound)
+
+
+def _tone(note: Note, shift: int) -> SourceNote:
+    pitch, noise = _DRUM_SOUNDS[note.drum] if note.drum else (note.pitch + shift, 0)
+    return SourceNote(note.start, note.end, pitch, max(note.loudness, _SOFTEST), noise)
+
+
+def _by_second(notes: Iterable[Note]) -> dict[int, list[Note]]:
+    index = defaultdict(list)
+    for note in notes:
+        end = note.start if note.drum else min(note.end, note.start + _LONGEST_DRAWN)
+        for second in range(floor(note.start), floor(max(end, note.start)) + 1):
+            index[second].append(note)
+    return dict(index)

@@ -129,7 +129,6 @@ class Metronome(NamedTuple):
 
 Setting = Mute | SetSourceNotes | HearSource | Metronome  # each holds until the next of its kind
 Request = SetSong | Play | MoveLoop | Stop | Preview | Fire | Setting
-Command = Request
 
 
 class Opened(NamedTuple):

@@ -70,15 +70,15 @@ class Playback:
         self._collect()
         return bool(self._play or self._count_in) or self._sequencer.effect_row is not None
 
-    def obey(self, request: Request) -> None:
-        match request:
+    def obey(self, command: Request) -> None:
+        match command:
             case messages.SetSong(song, tune):
                 self._set_song(song, tune)
             case Play():
                 self._requests += 1
                 self._count_in.clear()
                 if self._song.tunes:
-                    self._wanted, self._outdated = request, True
+                    self._wanted, self._outdated = command, True
             case messages.MoveLoop(rows):
                 if self._wanted and self._wanted.loop:
                     self._wanted, self._outdated = self._wanted._replace(loop=rows), True
@@ -98,7 +98,7 @@ class Playback:
             case messages.Metronome(on):
                 self._metronome = on
             case messages.Preview():
-                self._preview(request)
+                self._preview(command)
             case messages.Fire(effect, transpose):
                 self._fire(effect, transpose)
 

@@ -19,7 +19,7 @@ _HEAT = ("#3d5a80", "#4f86a8", "#58b09c", "#9fdc7c", "#ffd966", "#ffae57", "#ff8
 def measured_bars(editor: Editor) -> Sequence[BarBytes]:
     """Those of the last measurement, which may be an edit behind."""
     measures, tune = editor.budget.measures, editor.cursor.tune
-    return measures.tunes[tune].bars if measures and tune < len(measures.tunes) else ()
+    return measures.bars[tune] if measures and tune < len(measures.bars) else ()
 
 
 def cost_levels(editor: Editor, track: int, cells: int) -> list[int]:

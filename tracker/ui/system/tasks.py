@@ -25,7 +25,6 @@ class TuneMeasures(NamedTuple):
     mix: str
     seconds: float
     size: int
-    bars: tuple[BarBytes, ...] = ()
 
 
 class Measures(NamedTuple):
@@ -34,6 +33,7 @@ class Measures(NamedTuple):
     tunes: tuple[TuneMeasures, ...]
     ram: int
     warnings: tuple[str, ...]
+    bars: tuple[tuple[BarBytes, ...], ...] = ()  # of each tune
     mean: int | None = None  # T-states a frame
     worst: int | None = None
     duo: tuple[float, float] | None = None  # the mean and the worst share of the CPU

@@ -1,34 +1,38 @@
 """Exporting, rendering and running. All of it happens in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from tracker.engine.audio_files import ENDINGS
 from tracker.errors import TrackerError
-from tracker.export.options import ExportOptions, Format, Player
+from tracker.export.options import FORMATS, ExportOptions, Format
 from tracker.song.file import SUFFIX
 from tracker.song.model import TRACK_NAMES
-from tracker.ui.commands.files import folder, unless_exists
+from tracker.ui.commands.export_form import OptionEntries
+from tracker.ui.commands.files import folder
 from tracker.ui.keymap import Group
-from tracker.ui.state.editor import Editor
+from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Entry, Form, expanded, prompt
 from tracker.ui.system import emulator, tasks
 from tracker.ui.system.settings import remember
+from tracker.ui.text import sentence
 
 OUTPUT = Group("Getting music out")
 
-_SUFFIXES = {each.suffix for each in Format}
+_KNOWN_ENDINGS = {SUFFIX, *ENDINGS, *(it for each in FORMATS.values() for it in each.endings)}
 
 
-def _output_path(editor: Editor, entry: Entry, suffix: str) -> Path:
+def _output_path(editor: Editor, entry: Entry, endings: Sequence[str]) -> Path:
+    """A name that has none of the endings gets the first."""
     text = entry.value.strip()
     if not Path(text).name:
         raise TrackerError("give the file a name")
     path = folder(editor) / expanded(text)
-    if path.suffix.lower() in (*_SUFFIXES, SUFFIX):
-        return path if path.suffix.lower() == suffix else path.with_suffix(suffix)
-    return path.with_name(path.name + suffix)
+    if path.suffix.lower() in _KNOWN_ENDINGS:
+        return path if path.suffix.lower() in endings else path.with_suffix(endings[0])
+    return path.with_name(path.name + endings[0])
 
 
 def _remembered(editor: Editor, title: str, *entries: Entry) -> Callable[[], None]:
@@ -51,85 +55,76 @@ def _tune_finder(editor: Editor) -> Callable[[], int]:
     return find
 
 
-def _start(editor: Editor, paths: list[Path], run: Callable[[], None]) -> None:
-    def start() -> None:
-        run()
-        editor.repeat_export = run
-
-    existing = [path for path in paths if path.is_file()]
-    unless_exists(editor, (existing or paths)[0], start)
+def _start(editor: Editor, run: Callable[[], None]) -> None:
+    run()
+    editor.repeat_export = run
 
 
-@OUTPUT.command("alt+shift+e", "Export for the TVC, a game or MIDI")
+def _report(editor: Editor, written: tasks.Written) -> None:
+    """A warning may say that a file was kept under a backup name, so it stays until it is read."""
+    text = "\n".join([written.summary, *map(sentence, written.warnings)])
+    editor.say(text, Tone.WARNING if written.warnings else Tone.INFO)
+
+
+@OUTPUT.command(
+    "alt+shift+e",
+    "Export for the TVC, a game or MIDI",
+    words="build cas tape disk assembly binary c header basic controls",
+)
 def export(editor: Editor) -> None:
-    kinds, players = tuple(map(str, Format)), ("usual", *map(str, Player))
-    entries = (
-        kind := Entry(
-            "Format", "cas", "cas, tape and dsk load and play; asm and bin join a game", kinds
-        ),
-        name := Entry("File", editor.document.stem, "Beside the song; the format adds its ending"),
-        tunes := Entry(
-            "Tunes",
-            "all",
-            "Current: a player starts with it; with no player, it goes alone",
-            ("all", "current"),
-        ),
-        player := Entry("Player", "usual", "Usual: standalone if it loads, else none", players),
-        org := Entry("Org", "", "Where the driver starts, like $4000", if_empty="anywhere"),
-        data := Entry(
-            "Data", "", "An address puts the data in a file of its own", if_empty="after the driver"
-        ),
-        ram := Entry(
-            "Variables", "", "The address of the driver's variables", if_empty="after the last byte"
-        ),
-        symbols := Entry("Symbols", "no", "Also write the labels to a .sym file", ("no", "yes")),
-        memory := Entry("Machine", "64", "Kilobytes of RAM to fit in", ("64", "32")),
-        rom := Entry("ROM", "2.2", "2.2 leaves less room", ("2.2", "1.2")),
-        disk := Entry("Disk", "720", "Kilobytes, for dsk", ("720", "360")),
+    kinds = tuple(map(str, Format))
+    kind = Entry(
+        "Format", "cas", "cas, tape and dsk load and play; asm, bin and c join a game", kinds
     )
+    name = Entry("File", editor.document.stem, "Beside the song; the format adds its ending")
+    tunes = Entry(
+        "Tunes",
+        "all",
+        "Current: a player starts with it; with no player, it goes alone",
+        ("all", "current"),
+    )
+    options = OptionEntries()
+    entries = (kind, name, tunes, *options.entries)
     store = _remembered(editor, "export", *entries)
 
     def accept() -> None:
         typed = Path(name.value.strip()).suffix.lower()
-        chosen = next((each for each in Format if each.suffix == typed), Format(kind.value))
-        path = _output_path(editor, name, chosen.suffix)
-        tune = _tune_finder(editor) if tunes.value == "current" or chosen is Format.MID else None
-        options = ExportOptions(
-            format=chosen,
-            player=None if player.value == "usual" else Player(player.value),
-            org=org.optional_address(),
-            data=data.optional_address(),
-            ram=ram.optional_address(),
-            symbols=path.with_suffix(".sym") if symbols.value == "yes" else None,
-            memory=int(memory.value),
-            rom=rom.value,
-            disk=int(disk.value),
+        chosen = next(
+            (each for each in Format if typed in FORMATS[each].endings), Format(kind.value)
         )
+        path = _output_path(editor, name, FORMATS[chosen].endings)
+        tune = _tune_finder(editor) if tunes.value == "current" or chosen is Format.MID else None
+        values = options.read(chosen, path, folder(editor))
         store()
-        extras = [options.symbols, path.with_stem(f"{path.stem}-data") if options.data else None]
 
         def run() -> None:
-            values = replace(options, tune=tune() if tune else None)
-            editor.start_work("Exporting", editor.say, tasks.export, editor.song, path, values)
+            now = replace(values, tune=tune() if tune else None)
+            report = partial(_report, editor)
+            editor.start_work("Exporting", report, tasks.export, editor.song, path, now)
 
-        _start(editor, [path, *filter(None, extras)], run)
+        _start(editor, run)
 
     editor.ask(Form("Export", entries, accept, "Export"))
 
 
-@OUTPUT.command("alt+shift+r", "Render the tune as WAV")
+@OUTPUT.command(
+    "alt+shift+r", "Render the tune as WAV, OGG, MP3 or FLAC", words="audio sound file record"
+)
 def render(editor: Editor) -> None:
+    kinds = tuple(ending[1:] for ending in ENDINGS)
     entries = (
-        name := Entry("File", f"{editor.document.stem}.wav", "Beside the song"),
+        name := Entry("File", editor.document.stem, "Beside the song; the format adds its ending"),
         passes := Entry("Passes", "1", "One pass, then laps of the loop"),
         seconds := Entry("Length", "", "Instead of passes: seconds, or M:SS"),
         track := Entry("Track", "both", "One track alone, or both", ("both", *TRACK_NAMES)),
         rate := Entry("Rate", "48000", "Samples a second"),
+        kind := Entry("Format", kinds[0], "An ending typed in the name also chooses it", kinds),
     )
     store = _remembered(editor, "render", *entries)
 
     def accept() -> None:
-        path, tune = _output_path(editor, name, ".wav"), _tune_finder(editor)
+        path = _output_path(editor, name, (f".{kind.value}", *ENDINGS))
+        tune = _tune_finder(editor)
         options = {
             "passes": passes.whole(1, 100),
             "seconds": seconds.optional_seconds(),
@@ -139,10 +134,10 @@ def render(editor: Editor) -> None:
         store()
 
         def run() -> None:
-            values = options | {"tune": tune()}
-            editor.start_work("Rendering", editor.say, tasks.render, editor.song, path, values)
+            values, report = options | {"tune": tune()}, partial(_report, editor)
+            editor.start_work("Rendering", report, tasks.render, editor.song, path, values)
 
-        _start(editor, [path], run)
+        _start(editor, run)
 
     editor.ask(Form(f"Render {editor.tune.name}", entries, accept, "Render"))
 
@@ -162,7 +157,7 @@ def run_emulator(editor: Editor) -> None:
         return
     path = emulator.cas_path()
 
-    def built(_: str) -> None:
+    def built(_: tasks.Written) -> None:
         editor.emulators.append(emulator.Emulator(editor.settings.emulator, path))
         editor.say("Started the emulator")
 

@@ -75,23 +75,27 @@ def assembly(song: Song, progress: Progress) -> str:
     return build(song).source
 
 
-def export(song: Song, path: Path, options: ExportOptions, progress: Progress) -> str:
+class Written(NamedTuple):
+    summary: str
+    warnings: tuple[str, ...]
+
+
+def export(song: Song, path: Path, options: ExportOptions, progress: Progress) -> Written:
     from tracker.engine.timing import check_duration
     from tracker.export.formats import export_song
 
     check_duration(song)
     result = export_song(song, path, options, progress)
     files = ", ".join(f"{file.name} ({size:,} bytes)" for file, size in result.files.items())
-    return "; ".join([f"Wrote {files}", *result.warnings])
+    return Written(f"Wrote {files}", tuple(result.warnings))
 
 
-def render(song: Song, path: Path, options: dict[str, Any], progress: Progress) -> str:
-    from tracker.engine.machine import FRAME_HZ
-    from tracker.engine.render import write_wav
+def render(song: Song, path: Path, options: dict[str, Any], progress: Progress) -> Written:
+    from tracker.engine.render import write_audio
     from tracker.engine.timing import clock_text
 
-    frames = write_wav(song, path, progress=progress, **options)
-    return f"Wrote {path.name} ({clock_text(frames / FRAME_HZ)})"
+    result = write_audio(song, path, progress=progress, **options)
+    return Written(f"Wrote {path.name} ({clock_text(result.seconds)})", tuple(result.warnings))
 
 
 def restructure(song: Song, tune: int, progress: Progress) -> Song:

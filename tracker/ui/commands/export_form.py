@@ -1,0 +1,63 @@
+"""The export's table of options, as entries of a form."""
+
+from pathlib import Path
+
+from tracker.errors import located
+from tracker.export import option_values
+from tracker.export.options import DEFAULTS, OPTIONS, ExportOptions, Format, Option, export_options
+from tracker.ui.state.questions import Entry, expanded
+
+# The form asks for the first two in its own way, and the editor has the song's budget.
+_LEFT_OUT = ("format", "tune", "max_bytes", "no_verify")
+_LABELS = {"ram": "Variables", "rom": "ROM"}
+_IF_EMPTY = {
+    "org": "anywhere",
+    "data": "after the driver",
+    "ram": "after the last byte",
+    "name": "the file's",
+    "controls": "none",
+    "with": "no BASIC program",
+}
+_HELP = {
+    "symbols": "Also write the labels to a .sym file",
+    "controls": "all, or some of pause, volume, jingle, tempo, effects, change",
+}
+_USUAL, _NO, _YES = "usual", "no", "yes"
+
+
+class OptionEntries:
+    def __init__(self) -> None:
+        self._entries = {each: _entry(each) for each in OPTIONS if each.name not in _LEFT_OUT}
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self._entries.values())
+
+    def read(self, kind: Format, path: Path, folder: Path) -> ExportOptions:
+        """Answers are remembered, so those that were meant for another format are passed over."""
+        given: dict[str, object] = {"format": kind}
+        for option, entry in self._entries.items():
+            text = entry.value.strip()
+            if kind not in option.formats or text in ("", _entry(option).value):
+                continue
+            value: object = text
+            if option.name == "symbols":
+                value = path.with_suffix(".sym")
+            elif option.value is option_values.INPUT:
+                value = folder / expanded(text)
+            elif not option.value.metavar:
+                value = text == _YES
+            with located(entry.label):
+                given[option.name] = option.value.read(value)
+        return export_options(**given)
+
+
+def _entry(option: Option) -> Entry:
+    label = _LABELS.get(option.name, option.name.capitalize())
+    words, default = _HELP.get(option.name, option.help), getattr(DEFAULTS, option.field)
+    if option.name == "symbols" or not option.value.metavar:
+        return Entry(label, _NO, words, (_NO, _YES))
+    if choices := option.value.choices:
+        usual = next((each for each in choices if option.value.read(each) == default), _USUAL)
+        return Entry(label, usual, words, (usual, *(each for each in choices if each != usual)))
+    return Entry(label, "", words, if_empty=_IF_EMPTY.get(option.name, str(default or "")))

@@ -28,8 +28,9 @@ def run(*command, **options):
     return result.stdout
 
 
-def wheel(source):
-    run(sys.executable, "-m", "build", cwd=source)
+def wheel(source, *options):
+    """By way of the source distribution, unless the options say otherwise."""
+    run(sys.executable, "-m", "build", *options, cwd=source)
     [built] = source.glob("dist/*.whl")
     return built
 
@@ -51,7 +52,7 @@ def install(package, folder):
 
 
 def use(program, folder):
-    card = recording_card(folder)
+    card = recording_card(folder) | {"XDG_STATE_HOME": str(folder)}
 
     def tvctracker(*arguments):
         return run(program, *arguments, cwd=folder, env=os.environ | card)
@@ -72,6 +73,9 @@ def use(program, folder):
     with wave.open(str(folder / "song.wav")) as rendered:
         samples = rendered.readframes(rendered.getnframes())
     assert any(samples) and samples in (folder / "out.raw").read_bytes()
+
+    for ending in ("ogg", "mp3", "flac"):
+        tvctracker("render", "song.tvcsong", "-o", f"song.{ending}", "--seconds", "1")
 
     for player in ("standalone", "basic", "game"):
         tvctracker("export", "song.tvcsong", "-o", f"{player}.cas", "--player", player)

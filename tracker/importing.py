@@ -14,6 +14,7 @@ from tracker.importers.report import Report
 from tracker.song.borrowing import find_tune
 from tracker.song.edits.banks import take_tune
 from tracker.song.model import Song
+from tracker.song.structure import restructure
 from tracker.text import inert
 
 if TYPE_CHECKING:
@@ -58,7 +59,8 @@ def import_file(
                 (it.track, it.row, it.pitch) for it in arrangement.kept if it.filler and it.pitch
             }
             fitting = fit_song(song, max_bytes, tune, progress, filler)
-            song = fitting.song
+            # Bars that have become equal can now share patterns.
+            song = restructure(fitting.song, tune) if fitting.changes else song
     return song, ImportReport(arrangement.report, tune, added, fitting)
 
 

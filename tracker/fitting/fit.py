@@ -21,6 +21,7 @@ from tracker.song.model import Song
 from tracker.song.validation import validate
 from tracker.text import inert
 
+_LEAST_SAVING = 4  # bytes; less is not worth a change that can be heard
 _SEARCH_STEPS = 10  # about how many sizes the search for an earlier loop measures
 
 
@@ -109,7 +110,9 @@ def fit_song(
         last = stages[-1].song
         if size(last) <= max_bytes:
             break
-        if size(simpler := apply(last, tunes)) < size(last):
+        simpler = apply(last, tunes)
+        saved = size(last) - size(simpler)
+        if saved >= _LEAST_SAVING or size(simpler) <= max_bytes:
             stages.append(_Stage(description + _extent(last, simpler, tunes), simpler))
     if size(stages[-1].song) > max_bytes:
         stages = _with_earlier_loop(stages, tunes, max_bytes, size)
@@ -157,7 +160,9 @@ def _with_earlier_loop(
             limits, True, key=lambda it: size(cut(last, it)) <= max_bytes, hi=len(limits) - 1
         )
     ]
-    stage = bisect_left(range(last), True, key=lambda it: size(cut(it, limit)) <= max_bytes)
+    stage = last
+    while stage and size(cut(stage - 1, limit)) <= max_bytes:
+        stage -= 1
     song = cut(stage, limit)
     cuts = (_describe_cut(whole, song, tune) for tune in tunes)
     return [*stages[: stage + 1], _Stage("; ".join(filter(None, cuts)), song)]

@@ -18,6 +18,7 @@ from tracker.cli.render import render
 from tracker.cli.songs import songs
 from tracker.cli.take import take
 from tracker.cli.trace import trace
+from tracker.cli.wrap import wrap
 from tracker.errors import OPTIONS_ARE_FLAGS, TrackerError, TrackerWarning
 from tracker.text import inert
 
@@ -85,6 +86,7 @@ commands.add_command(render)
 commands.add_command(songs)
 commands.add_command(take)
 commands.add_command(trace)
+commands.add_command(wrap)
 
 
 def main() -> None:

@@ -18,9 +18,9 @@ from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Menu
+from tracker.ui.state.roll_marks import RollMarks
 from tracker.ui.state.source import SourceState
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
-from tracker.ui.text import counted
 
 SOURCE = Group("The source")
 SOURCE_VIEW = Group("Source view", Focus.SOURCE)
@@ -88,7 +88,8 @@ def take_part(editor: Editor) -> None:
     source, file = _read_source(editor)
     rows, track, tune = chosen_rows(editor), editor.cursor.music.lane, editor.cursor.tune
     place = f"{bars_text(editor, rows)} of the {TRACK_NAMES[track]}"
-    counts = {at: source.count(part, rows) for at, part in enumerate(file.parts) if at}
+    notes = RollMarks(editor.tracks, source).notes_in(rows)
+    counts = {at: notes.text(part) for at, part in enumerate(file.parts) if at}
     offered = [at for at, count in counts.items() if count]
     if not offered:
         raise TrackerError(f"the source has no notes in {bars_text(editor, rows)}")
@@ -109,9 +110,7 @@ def take_part(editor: Editor) -> None:
         editor.say(f"Took {file.parts[at].name} into {place}")
 
     choices = [
-        Choice(
-            file.parts[at].name, partial(take, at), counted(counts[at], "note"), partial(hear, at)
-        )
+        Choice(file.parts[at].name, partial(take, at), counts[at], partial(hear, at))
         for at in offered
     ]
     start = offered.index(source.choice) if source.choice in offered else 0

@@ -12,8 +12,8 @@ from tracker.song.limits import LOWEST_NOTE
 from tracker.song.model import NOTE_OFF, Pattern
 from tracker.song.notes import clamp_note
 from tracker.ui import theme
-from tracker.ui.panels.roll_marks import DRUM, Fate, RollMarks, SourceMark, TrackMarks
 from tracker.ui.state.cursor import clamp
+from tracker.ui.state.roll_marks import DRUM, Fate, RollMarks, SourceMark, TrackMarks
 from tracker.ui.state.source import SourceState
 from tracker.ui.text import Line
 from tracker.ui.theme import ink

@@ -8,14 +8,13 @@ from tracker.ui.commands.source import bars_text, chosen_rows, why_no_source
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.grid import Grid
 from tracker.ui.panels.roll import SOURCE_COLOURS, SOURCE_SIGNS, Roll
-from tracker.ui.panels.roll_marks import Fate
 from tracker.ui.panels.ruler import row_shade, time_label
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
+from tracker.ui.state.roll_marks import Fate
 from tracker.ui.text import (
     Line,
     clip,
-    counted,
     heading,
     list_line,
     paragraph,
@@ -85,13 +84,7 @@ class SourceRoll(Grid):
         place = bars_text(self.editor, rows)
         if source.part is None or len(rows) > _MOST_COUNTED_ROWS:
             return place
-        played = [
-            self._roll.marks.is_played(note, row)
-            for row in rows
-            for note in source.notes_on(row).starting
-            if note.number in source.part.numbers
-        ]
-        return f"{place}: {counted(len(played), 'note')}, {played.count(False)} dropped"
+        return f"{place}: {self._roll.marks.notes_in(rows).text(source.part) or 'no notes'}"
 
     def click(self, x: int, y: int) -> None:
         if y >= self._head_lines:

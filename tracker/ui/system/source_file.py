@@ -64,13 +64,15 @@ def read_source(link: SourceLink, progress: Progress) -> SourceFile:
     notes = [note for part in score.parts for note in part.notes]
     parts = [_part("All parts", notes, shift)]
     for part in score.parts:
-        for selection in selections(part) if part.notes else ():
+        ways = selections(part) if part.notes else ()
+        for selection in ways:
             name = f"{part.number} {plain_text(part.name)}".strip()
             if selection is Selection.WHOLE:
                 line, chosen = None, [note for note in part.notes if not note.drum]
             else:
                 line = selected_notes(part, selection)
-                name, chosen = f"{name}, {selection}", [each.note for each in line]
+                name += f", {selection}" * (len(ways) > 1)
+                chosen = [each.note for each in line]
             parts.append(
                 _part(name, chosen, shift)._replace(part=part, selection=selection, line=line)
             )

@@ -8,6 +8,8 @@ from tracker.importers.score import Note
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import NOTE_OFF, FixedNote, Instrument, Row
 from tracker.ui.state.source import SourceState
+from tracker.ui.system.source_file import SourcePart
+from tracker.ui.text import counted
 
 DRUM = -1000  # in place of a pitch
 _LOOK_BACK = 32  # rows in which to find the note that is still held
@@ -33,6 +35,18 @@ class SourceMark(NamedTuple):
     pitch: int
 
 
+class NoteCount(NamedTuple):
+    """The numbers of the source's notes that start on some rows."""
+
+    notes: frozenset[int]
+    dropped: frozenset[int]
+
+    def text(self, part: SourcePart) -> str:
+        """Empty if the part has none of them."""
+        notes, dropped = (len(each & part.numbers) for each in self)
+        return f"{counted(notes, 'note')}, {dropped:,} dropped" if notes else ""
+
+
 TrackMarks = tuple[TrackMark | None, TrackMark | None]
 
 
@@ -45,6 +59,7 @@ class RollMarks:
         self._shift = source.file.transpose if source.file else 0
         self._tracks: dict[int, TrackMarks] = {}
         self._behind: dict[int, frozenset[SourceMark]] = {}
+        self._played: dict[tuple[int, int], bool] = {}  # by note number and row
 
     def tracks(self, row: int) -> TrackMarks:
         if row not in self._tracks:
@@ -59,14 +74,27 @@ class RollMarks:
         if row not in self._behind:
             starting, held = self._source.notes_on(row)
             fates = [(note, Fate.HELD) for note in held]
-            fates += [(n, Fate.KEPT if self.is_played(n, row) else Fate.DROPPED) for n in starting]
+            fates += [(n, Fate.KEPT if self._is_played(n, row) else Fate.DROPPED) for n in starting]
             self._behind[row] = frozenset(
                 SourceMark(note.number in part.numbers, fate, self._pitch(note))
                 for note, fate in fates
             )
         return self._behind[row]
 
-    def is_played(self, note: Note, row: int) -> bool:
+    def notes_in(self, rows: range) -> NoteCount:
+        played = {
+            note.number: self._is_played(note, row)
+            for row in rows
+            for note in self._source.notes_on(row).starting
+        }
+        return NoteCount(frozenset(played), frozenset(n for n in played if not played[n]))
+
+    def _is_played(self, note: Note, row: int) -> bool:
+        if (note.number, row) not in self._played:
+            self._played[note.number, row] = self._find_played(note, row)
+        return self._played[note.number, row]
+
+    def _find_played(self, note: Note, row: int) -> bool:
         """On its row; or in any octave or a row away, by a note that stands for no other."""
         pitch = self._pitch(note)
         if pitch in self._struck(row):

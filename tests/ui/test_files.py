@@ -153,7 +153,7 @@ async def test_an_import_joins_the_song_as_a_tune_and_its_folder_is_remembered(t
     async with editing() as user:
         await user.type("=z alt+shift+i =far/boss enter enter")
         await user.sees("Add it as a tune")
-        await user.type("=a")
+        await user.type("alt+a")
         assert len(user.song.tunes) == 2
         assert user.notes("lead 1", 1) == "C-4"
         assert user.editor.cell.sounding.note == 72

@@ -135,7 +135,7 @@ def test_without_the_midi_extra_the_editor_says_what_to_install(monkeypatch):
 
     monkeypatch.setattr(mido, "get_input_names", missing)
     editor = open_editor(settings='midi_input = "any"')
-    assert "tvctracker[midi]" in editor.message.text
+    assert "pip install python-rtmidi" in editor.message.text
     press(editor, "z")
     assert editor.document.dirty
 

@@ -31,9 +31,9 @@ async def test_quitting_unsaved_work_asks_first(tmp_path):
     async with editing() as user:
         await user.type("=z ctrl+q")
         await user.sees("has unsaved changes")
-        await user.type("=c")
+        await user.type("alt+c")
         assert not user.editor.quitting
-        await user.type("alt+z ctrl+q =s")
+        await user.type("alt+z ctrl+q alt+s")
         assert user.editor.quitting
     assert load(tmp_path / "song.tvcsong") == user.song
     assert not list(user.editor.autosave.folder.glob("*"))
@@ -63,7 +63,7 @@ async def test_recovery_survives_being_put_off_and_a_stray_key():
     async with editing() as user:
         await user.type("=dddz escape")
     async with editing(None) as user:
-        await user.type("=r")
+        await user.type("alt+r")
         assert (user.song, user.editor.document.name) == (lost, "song.tvcsong")
 
 
@@ -75,7 +75,7 @@ async def test_a_file_that_changed_on_disk_is_not_overwritten_unasked(tmp_path):
         await user.type("=z ctrl+s")
         await user.sees("Another program has changed")
         assert path.read_text() == theirs
-        await user.type("=o")
+        await user.type("alt+o")
         assert load(path) == user.song
 
 
@@ -83,7 +83,7 @@ async def test_recovered_work_does_not_overwrite_a_newer_file_unasked(tmp_path):
     killed_while_editing("song.tvcsong")
     press(open_editor(), "ctrl+s")
     async with editing() as user:
-        await user.type("=r ctrl+s")
+        await user.type("alt+r ctrl+s")
         await user.sees("Another program has changed")
 
 
@@ -97,11 +97,11 @@ async def test_a_failed_save_keeps_the_work_open_and_the_old_file(tmp_path, monk
         old = path.read_bytes()
         with monkeypatch.context() as patch:
             patch.setattr(os, "fsync", full_disk)
-            await user.type("=z ctrl+q =s")
+            await user.type("=z ctrl+q alt+s")
             await user.sees("still open", "Save under another name")
             assert not user.editor.quitting
         assert path.read_bytes() == old
-        await user.type("=s =rescued enter")
+        await user.type("alt+s =rescued enter")
     assert load(tmp_path / "rescued.tvcsong") == user.song
 
 
@@ -123,7 +123,7 @@ def test_the_work_of_a_running_editor_is_not_offered_to_another():
 
 async def test_a_song_whose_folder_is_gone_is_saved_elsewhere(tmp_path):
     async with editing("gone/song.tvcsong") as user:
-        await user.type("=z ctrl+s =s enter")
+        await user.type("=z ctrl+s alt+s enter")
         assert load(tmp_path / "song.tvcsong") == user.song
 
 

@@ -49,7 +49,7 @@ def test_a_note_is_heard_and_survives_the_death_of_the_sound_and_of_the_editor(t
 
     with editor_on_terminal(tmp_path, [SONG], card) as terminal:
         wait_for(lambda: "Recover it" in terminal.text)
-        terminal.type("r\x13\x11")  # recover, Ctrl+S, Ctrl+Q
+        terminal.type("\r\x13\x11")  # recover, Ctrl+S, Ctrl+Q
         assert terminal.process.wait(30) == 0
     assert load(tmp_path / SONG).patterns[0].rows[0].note == 69
     assert not list(tmp_path.glob("**/autosave/*"))

@@ -10,14 +10,15 @@ from textual.theme import Theme
 from textual.widget import Widget
 
 from tracker.ui import theme
-from tracker.ui.commands import entry, table
+from tracker.ui.commands import blocks, entry, table
 from tracker.ui.panels.bars import Header, Tabs
 from tracker.ui.panels.base import Acted, Down, Panel
 from tracker.ui.panels.footer import Hints
 from tracker.ui.panels.status import Status
 from tracker.ui.panels.views import make_view
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import Clipping, Editor
+from tracker.ui.state.editor import Clipping, Editor, Tone
+from tracker.ui.system import clipboard
 from tracker.ui.system.terminal import key_name, recognise_alt_letters, tolerate_legacy_bytes
 
 if TYPE_CHECKING:
@@ -34,7 +35,14 @@ _THEME = Theme(
     background=theme.BACKGROUND,
     surface=theme.JAM_ROW,
     panel=theme.PANEL,
-    variables={"input-selection-background": theme.SELECTED},
+    error=theme.BAD,
+    variables={
+        "input-selection-background": theme.SELECTED,
+        "quiet": theme.MUTED,
+        "bar": theme.BAR,
+        "scrollbar": theme.FAINT,
+        "scrollbar-background": theme.PANEL,
+    },
 )
 
 
@@ -53,6 +61,7 @@ class EditorApp(App[None], inherit_bindings=False):
         self.dialog: Dialog | None = None
         self.register_theme(_THEME)
         self.theme = _THEME.name
+        self.animation_level = "none"
         self._bars = [Header(editor), Tabs(editor), Status(editor), Hints(editor)]
         self._view = editor.cursor.focus.view
         self._views: dict[Focus, Widget] = {self._view: make_view(editor, self._view)}
@@ -78,10 +87,19 @@ class EditorApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         """Each key is dealt with in full before the next, whatever dialogs it opens or closes."""
-        if not isinstance(event, events.Key):
+        if isinstance(event, events.Key):
+            await self._press(key_name(event))
+        elif isinstance(event, events.Paste) and self.dialog:
+            self.dialog.paste(event.text)
+        elif isinstance(event, events.Paste):
+            with self.editor.acting():
+                blocks.paste_text(self.editor, event.text)
+        else:
             await super().on_event(event)
             return
-        key = key_name(event)
+        await self.catch_up()
+
+    async def _press(self, key: str) -> None:
         if self.dialog and self._quits(key):
             self.dialog.answered = True
             table.press(self.editor, key)
@@ -89,7 +107,6 @@ class EditorApp(App[None], inherit_bindings=False):
             await self.dialog.press(key)
         else:
             table.press(self.editor, key)
-        await self.catch_up()
 
     def _quits(self, key: str) -> bool:
         return len(key) > 1 and key in self.editor.keymap.commands["quit_editor"].keys
@@ -130,11 +147,17 @@ class EditorApp(App[None], inherit_bindings=False):
             self.dialog.redraw()
 
     def _copy(self, clipping: Clipping) -> None:
+        """A terminal never says whether it took the text, so only a system tool counts as proof."""
         if isinstance(clipping, str):
-            clipping = Clipping(clipping, "")
+            clipping = Clipping(clipping, "the text")
         self.copy_to_clipboard(clipping.text)
-        if clipping.name:
-            self.editor.say(f"Offered {clipping.name} to the terminal's clipboard")
+        if clipping.name and clipboard.copy(clipping.text):
+            self.editor.say(f"Copied {clipping.name} to the clipboard")
+        elif clipping.name:
+            doubt = "some terminals ignore that; if nothing pastes, export a file instead"
+            self.editor.say(
+                f"Asked the terminal to copy {clipping.name}, but {doubt}", Tone.WARNING
+            )
 
     async def _show_view(self, view: Focus) -> None:
         if view is self._view and self._panels:

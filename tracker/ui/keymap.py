@@ -109,11 +109,14 @@ class Keymap:
         """The commands that a prefix leads to, by their second key."""
         return self._chords.get((prefix, focus), {})
 
+    def key(self, name: str) -> str:
+        """A command's first key that this terminal passes on; empty if it has no key."""
+        keys = self.commands[name].keys
+        return next(iter([*filter(arrives_here, keys), *keys]), "")
+
     def label(self, name: str) -> str:
-        """How to tell the user to run a command: by its first key that this terminal passes on."""
-        command = self.commands[name]
-        keys = [*filter(arrives_here, command.keys), *command.keys]
-        return key_label(keys[0]) if keys else f"'{command.title}'"
+        """How to tell the user to run a command."""
+        return key_label(self.key(name)) or f"'{self.commands[name].title}'"
 
     def labels(self, name: str) -> str:
         return ", ".join(map(key_label, self.commands[name].keys))

@@ -35,7 +35,9 @@ def run(path: Path | None, settings: Settings, layout: str | None, device: str |
         from tracker.ui.app import EditorApp
 
         app = EditorApp(editor)
-        signal.signal(signal.SIGTERM, lambda *_: app.exit(return_code=1))
+        for name in ("SIGTERM", "SIGHUP"):
+            if hasattr(signal, name):  # Windows has no SIGHUP
+                signal.signal(getattr(signal, name), lambda *_: app.exit(return_code=1))
         app.run()
     finally:
         editor.close()

@@ -1,11 +1,13 @@
 """Edits on a rectangle of rows and fields, which may cross patterns and both tracks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.edits.fields import Field, is_empty, with_field, with_instrument
 from tracker.song.edits.lanes import Cell, Lane, attacks, transposed, write
+from tracker.song.edits.parts import spliced
 from tracker.song.model import EMPTY_ROW, Row, Song
 
 
@@ -27,13 +29,28 @@ Clip = tuple[ClipColumn, ...]  # one for each lane
 
 def copy(lanes: Sequence[Lane], selection: Selection) -> Clip:
     return tuple(
-        ClipColumn(
-            selection.fields(number),
-            tuple(cell.sounding if cell else EMPTY_ROW for cell in map(lane.cell, selection.rows)),
-        )
+        ClipColumn(selection.fields(number), _copied_rows(lane, selection.rows))
         for number, lane in enumerate(lanes)
         if selection.fields(number)
     )
+
+
+def _copied_rows(lane: Lane, selected: range) -> tuple[Row, ...]:
+    """A first note that inherits its instrument names it, since it will follow other rows."""
+    rows = tuple(cell.sounding if cell else EMPTY_ROW for cell in map(lane.cell, selected))
+    for at, row in enumerate(rows):
+        if row.instrument is not None:
+            break
+        if attacks(row):
+            earlier = (cell.written for cell in map(lane.cell, range(selected.start)[::-1]) if cell)
+            number = next((it.instrument for it in earlier if it.instrument is not None), 0)
+            return spliced(rows, at, 1, with_instrument(row, number))
+    return rows
+
+
+def repeated(clip: Clip, count: int) -> Clip:
+    """The clip over and over, for exactly `count` rows."""
+    return tuple(each._replace(rows=tuple(islice(cycle(each.rows), count))) for each in clip)
 
 
 def paste(song: Song, lanes: Sequence[Lane], start: int, clip: Clip, mix: bool = False) -> Song:

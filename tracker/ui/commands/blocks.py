@@ -3,8 +3,10 @@
 from functools import partial
 
 from tracker.errors import TrackerError
-from tracker.song.edits import selections
-from tracker.song.model import NOTE_OFF
+from tracker.song.edits import clips, selections
+from tracker.song.edits.clips import Copied
+from tracker.song.edits.selections import Clip
+from tracker.song.model import NOTE_OFF, Song
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
@@ -15,31 +17,69 @@ BLOCKS = Group("The selection", Focus.ROWS)
 
 @BLOCKS.command("ctrl+c", "Copy")
 def copy(editor: Editor) -> None:
+    """The rows also go to the terminal as text, or its own paste key would have nothing to send."""
     selection = editor.spot.selection
-    editor.clip = selections.copy(editor.lanes, selection)
+    clip = selections.copy(editor.lanes, selection)
+    editor.copied, editor.copied_from = Copied(clip, editor.song.instruments), editor.document
+    editor.copy_text(clips.clip_text(clip))
     editor.say(f"Copied {counted(len(selection.rows), 'row')}")
 
 
 @BLOCKS.command("ctrl+x", "Cut")
 def cut(editor: Editor) -> None:
-    editor.clip = selections.copy(editor.lanes, editor.spot.selection)
+    copy(editor)
     editor.apply("cut", selections.clear(editor.song, editor.lanes, editor.spot.selection))
+    editor.say(f"Cut {counted(len(editor.spot.selection.rows), 'row')}")
 
 
-def _paste(editor: Editor, mix: bool) -> None:
-    """The cursor moves past the pasted rows, so that pasting again repeats them."""
-    if not editor.clip:
+def _paste(editor: Editor, mix: bool = False, fill: bool = False) -> None:
+    if not editor.copied:
         raise TrackerError("nothing has been copied yet")
+    before = editor.song
+    song, clip = clips.with_instruments(
+        before, editor.copied, same_song=editor.copied_from is editor.document
+    )
+    if fill:
+        if not editor.spot.marked:
+            raise TrackerError("select the rows to fill first")
+        clip = selections.repeated(clip, len(editor.spot.marked.rows))
+    _put(editor, song, clip, mix)
+    if brought := song.instruments[len(before.instruments) :]:
+        editor.say(f"Brought along: {', '.join(each.name for each in brought)}")
+
+
+def _put(editor: Editor, song: Song, clip: Clip, mix: bool = False) -> None:
+    """The cursor moves past the pasted rows, so that pasting again repeats them."""
     spot = editor.spot
-    start = spot.marked.rows.start if spot.marked else editor.spot.row
-    lanes = editor.lanes[spot.lane if len(editor.clip) == 1 else 0 :]
-    editor.apply("paste", selections.paste(editor.song, lanes, start, editor.clip, mix))
+    start = spot.marked.rows.start if spot.marked else spot.row
+    lanes = editor.lanes[spot.lane if len(clip) == 1 else 0 :]
+    editor.apply("paste", selections.paste(song, lanes, start, clip, mix))
     spot.marked = None
-    editor.go_to_row(start + len(editor.clip[0].rows))
+    editor.go_to_row(start + len(clip[0].rows))
 
 
-BLOCKS.add("paste", "ctrl+v alt+shift+v", "Paste", partial(_paste, mix=False))
+def paste_text(editor: Editor, text: str) -> None:
+    """The terminal's own paste: rows from elsewhere if the text is such, or else our copy."""
+    if editor.cursor.focus not in Focus.ROWS:
+        raise TrackerError("rows can be pasted in a pattern or an effect")
+    clip = clips.parse_clip(text)
+    if clip and not (
+        editor.copied and clips.clip_text(editor.copied.clip) == clips.clip_text(clip)
+    ):
+        _put(editor, editor.song, clip)
+    else:
+        _paste(editor)
+
+
+BLOCKS.add("paste", "ctrl+v alt+shift+v", "Paste", _paste)
 BLOCKS.add("mix_paste", "alt+v", "Mix paste: fill only the gaps", partial(_paste, mix=True))
+BLOCKS.add(
+    "fill_paste",
+    "alt+shift+w,f",
+    "Fill the selection by pasting",
+    partial(_paste, fill=True),
+    words="flood repeat",
+)
 
 
 def _transpose(editor: Editor, by: int) -> None:

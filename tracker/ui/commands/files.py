@@ -8,12 +8,13 @@ from pathlib import Path
 
 from tracker.errors import TrackerError
 from tracker.song import demos
-from tracker.song.file import SUFFIX, load
+from tracker.song.file import SUFFIX, check_name, load
 from tracker.song.presets import new_song
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import Document, with_song_suffix
-from tracker.ui.state.editor import Editor
+from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, FileQuestion, Menu
+from tracker.ui.system import folders
 from tracker.ui.system.recovery import Leftover
 
 FILES = Group("Files")
@@ -30,15 +31,30 @@ CANCEL = Choice("Cancel", _nothing)
 
 def folder(editor: Editor) -> Path:
     path = editor.document.path
-    return path.parent if path and path.parent.is_dir() else Path.cwd()
+    return path.parent if path and path.parent.is_dir() else folders.working()
 
 
 def unless_unsaved(editor: Editor, then: Then) -> None:
     if not editor.document.dirty:
         then()
         return
-    choices = [Choice("Save", partial(_save, editor, then)), Choice("Discard", then), CANCEL]
+    choices = [
+        Choice("Save", partial(_save, editor, then)),
+        Choice("Discard", partial(_discard, editor, then)),
+        CANCEL,
+    ]
     editor.ask(Menu("Unsaved work", choices, f"{editor.document.name} has unsaved changes."))
+
+
+def _discard(editor: Editor, then: Then) -> None:
+    try:
+        editor.autosave.keep_discarded(editor.document)
+    except (TrackerError, OSError) as error:
+        choices = [CANCEL, Choice("Yes, discard it for good", then)]
+        editor.ask(Menu("Discard?", choices, f"No copy could be kept to recover: {error}"))
+    else:
+        editor.say(f"{editor.keymap.label('recover')} brings discarded work back")
+        then()
 
 
 def unless_exists(editor: Editor, path: Path, then: Then) -> None:
@@ -80,8 +96,10 @@ def open_demo(editor: Editor) -> None:
 
 
 def _write(editor: Editor, path: Path, then: Then) -> None:
-    editor.document.save(path)
-    editor.say(f"Saved {path.name}")
+    warnings = editor.document.save(path)
+    editor.say(
+        "; ".join([f"Saved {path.name}", *warnings]), Tone.WARNING if warnings else Tone.INFO
+    )
     then()
 
 
@@ -109,6 +127,7 @@ def _save(editor: Editor, then: Then) -> None:
 
 def _save_as(editor: Editor, then: Then) -> None:
     def accept(path: Path) -> None:
+        check_name(path)
         path = with_song_suffix(path)
         unless_exists(editor, path, partial(_write, editor, path, then))
 
@@ -130,7 +149,8 @@ def greet(editor: Editor, any_leftover: bool = False) -> None:
             f"A demo: {play} plays it, {new} starts a song, {keys} shows the keys, {leave} quits"
         )
     for leftover in editor.autosave.leftovers():
-        if any_leftover or (leftover.path, leftover.stem) == (document.path, document.stem):
+        is_this_song = (leftover.path, leftover.stem) == (document.path, document.stem)
+        if (any_leftover or is_this_song) and not leftover.discarded:
             _offer(editor, leftover)
             return
 
@@ -143,12 +163,13 @@ def _offer(editor: Editor, leftover: Leftover) -> None:
         Choice("Delete it", partial(editor.ask, confirm)),
         Choice("Keep it for later", _nothing),
     ]
-    text = f"Unsaved work on {leftover.path or leftover.stem} was autosaved at {_when(leftover)}."
+    text = f"Unsaved work on {leftover.path or leftover.stem} was {_when(leftover)}."
     editor.ask(Menu("Recover?", choices, text))
 
 
 def _when(leftover: Leftover) -> str:
-    return f"{datetime.fromtimestamp(leftover.time):%Y-%m-%d %H:%M}"
+    how = "discarded" if leftover.discarded else "autosaved"
+    return f"{how} at {datetime.fromtimestamp(leftover.time):%Y-%m-%d %H:%M}"
 
 
 def _recover(editor: Editor, leftover: Leftover) -> None:

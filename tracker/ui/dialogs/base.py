@@ -1,25 +1,47 @@
-"""What all dialogs share. The app hands them keys one by one, so typing ahead is never lost."""
+"""What all dialogs share.
 
-from collections.abc import Callable
+They are made of Textual's own widgets, but the app hands them each key itself and waits for it to
+be dealt with. Textual's routing is asynchronous, and would lose keys typed ahead of a new dialog.
+"""
 
-from rich.segment import Segment
+from collections.abc import Callable, Iterator
+
 from textual import events
 from textual.binding import Binding
+from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input
+from textual.style import Style
+from textual.widget import Widget
+from textual.widgets import Input, Label
 
 from tracker.errors import TrackerError
 from tracker.ui import theme
-from tracker.ui.panels.base import Acted, Canvas
+from tracker.ui.keys import key_label
+from tracker.ui.panels.base import Acted
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import LINE_BREAK, Line, clip, key_hints, paragraph, plain, sentence, spread
-from tracker.ui.theme import PANEL, block
+from tracker.ui.text import LINE_BREAK, plain, sentence
 
-_EDITING_ACTIONS = {each.key: each.action for each in Binding.make_bindings(Input.BINDINGS)}
+LIST_MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}
+
+
+async def run_binding(widget: Widget, key: str) -> None:
+    """Do now what the widget would do with this key if it had the focus."""
+    for kind in type(widget).__mro__:
+        for binding in Binding.make_bindings(vars(kind).get("BINDINGS", ())):
+            if binding.key == key:
+                await widget.run_action(binding.action)
+                return
+
+
+def show_text(label: Label, text: str) -> None:
+    """Never as markup, and with no new layout if it is there already."""
+    content = Content("\n".join(map(plain, text.split("\n"))))
+    if label.content != content:
+        label.update(content)
 
 
 class TextBox(Input):
-    """Starts with its text selected. A line break shows as a symbol, and stays a line break."""
+    """A line break shows as a symbol, and stays a line break."""
 
     def __init__(self, text: str = "", placeholder: str = "") -> None:
         super().__init__(plain(text), placeholder, compact=True, select_on_focus=False)
@@ -38,22 +60,8 @@ class TextBox(Input):
     async def take(self, key: str) -> None:
         if len(key) == 1 or key == "space":
             self.replace(" " if key == "space" else key, *self.selection)
-        elif action := _EDITING_ACTIONS.get(key):
-            await self.run_action(action)
-
-
-class Lines(Canvas):
-    """Shows what a function draws."""
-
-    ground = PANEL
-
-    def __init__(self, draw: Callable[[int, int], list[Line]], name: str) -> None:
-        super().__init__()
-        self._draw = draw
-        self.add_class(name)
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        return self._draw(width, height)
+        else:
+            await run_binding(self, key)
 
 
 class Dialog(ModalScreen[None]):
@@ -64,7 +72,13 @@ class Dialog(ModalScreen[None]):
         self.editor = editor
         self.answered = False  # the app closes it then
         self.problem = ""
-        self._title = title
+        self.heading = Label(Content(plain(title)), classes="title")
+        self._problem = Label(classes="problem")
+        self._hints = Label(classes="hints")
+
+    def foot(self) -> Iterator[Widget]:
+        self._draw_foot()
+        yield from (self._problem, self._hints)
 
     async def press(self, key: str) -> None:
         self.problem = ""
@@ -73,10 +87,16 @@ class Dialog(ModalScreen[None]):
         else:
             await self.take(key)
 
+    def paste(self, text: str) -> None:
+        if isinstance(box := self.focused, TextBox):
+            box.replace(plain(text.strip("\r\n")), *box.selection)
+            self.poll()
+
     async def take(self, key: str) -> None:
         raise NotImplementedError
 
     def hints(self) -> list[tuple[str, str]]:
+        """Keys, with a word for each. Several keys may share a word: `up down`."""
         raise NotImplementedError
 
     def closed(self) -> None:
@@ -95,22 +115,21 @@ class Dialog(ModalScreen[None]):
             self.answered = True
 
     def redraw(self) -> None:
-        for canvas in self.query(Canvas):
-            canvas.redraw()
+        self._draw_foot()
 
-    def title_bar(self) -> Lines:
-        def draw(width: int, height: int) -> list[Line]:
-            return [[Segment(f" {clip(self._title, width - 2)}".ljust(width), block(theme.ACCENT))]]
-
-        return Lines(draw, "title")
-
-    def hint_bar(self) -> Lines:
-        def draw(width: int, height: int) -> list[Line]:
-            hints = key_hints(width, [*self.hints(), ("Esc", "close")], theme.BAR)
-            problem = paragraph(sentence(self.problem), width, theme.BAD, PANEL)
-            return [*(problem[:4] if self.problem else []), spread(width, hints, on=theme.BAR)]
-
-        return Lines(draw, "hints")
+    def _draw_foot(self) -> None:
+        show_text(self._problem, sentence(self.problem))
+        self._problem.display = bool(self.problem)
+        hints = Content().join(
+            Content.assemble(
+                (" " + " ".join(map(key_label, keys.split())), f"bold {theme.ACCENT}"), f" {word} "
+            ).stylize(Style.from_meta({"key": keys.split()[-1]}))
+            for keys, word in (*self.hints(), ("escape", "close"))
+            if keys
+        )
+        if self._hints.content != hints:
+            self._hints.update(hints, layout=False)
 
     def on_click(self, event: events.Click) -> None:
-        self.post_message(Acted())
+        key = event.style.meta.get("key")
+        self.app.post_message(events.Key(key, None) if key else Acted())

@@ -7,9 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from tracker.song import demos
+from tracker.ui.dialogs.base import show_text
 from tracker.ui.dialogs.menu import MenuDialog
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, FileQuestion, Menu, expanded
+from tracker.ui.text import plain
 
 _FOLDER = "folder"
 
@@ -19,8 +21,8 @@ class FileDialog(MenuDialog):
 
     def __init__(self, editor: Editor, question: FileQuestion) -> None:
         super().__init__(editor, Menu(question.title, []), question.name)
-        self._question, self._folder = question, question.folder
-        self._enter(question.folder)
+        self._question = question
+        self._set_folder(question.folder)
         if question.name:
             self.no_match = "A new file"
 
@@ -33,7 +35,7 @@ class FileDialog(MenuDialog):
         return max(self.app.size.height // 2, 1)
 
     def hints(self) -> list[tuple[str, str]]:
-        return [("↑↓", "move"), ("Tab", "complete"), ("Enter", "OK")]
+        return [("up down", "move"), ("tab", "complete"), ("enter", "OK")]
 
     def search(self, typed: str) -> Sequence[Choice]:
         """What the typed folder holds with the rest of the text in its name."""
@@ -67,21 +69,20 @@ class FileDialog(MenuDialog):
             ]
         return found
 
-    def searched(self) -> None:
-        self.index = -1 if self._question.name else 0
+    def first_highlight(self, wanted: int = 0) -> int | None:
+        return None if self._question.name else wanted
 
     async def take(self, key: str) -> None:
         if key == "tab" and self.box and self.shown:
             head, _ = os.path.split(self.box.text)
-            self.box.set_text(os.path.join(head, self.shown[max(self.index, 0)].label))  # noqa: PTH118
+            self.box.set_text(os.path.join(head, (self.choice or self.shown[0]).label))  # noqa: PTH118
             self.poll()
         else:
             await super().take(key)
 
     def choose(self) -> None:
         typed = self.box.text.strip() if self.box else ""
-        if 0 <= self.index < len(self.shown):
-            choice = self.shown[self.index]
+        if choice := self.choice:
             if choice.detail == _FOLDER:
                 choice.choose()
             else:
@@ -92,12 +93,16 @@ class FileDialog(MenuDialog):
             is_demo = self._question.demos and typed.startswith(demos.PREFIX)
             self.answer(partial(self._question.accept, Path(typed) if is_demo else path))
 
-    def _enter(self, folder: Path) -> None:
+    def _set_folder(self, folder: Path) -> None:
         self._folder = Path(os.path.normpath(folder))
         place = str(self._folder)
-        self._title = f"{self._question.title}  {place if len(place) < 32 else '…' + place[-30:]}"
-        if self.box and self.box.is_mounted:
+        place = place if len(place) < 32 else f"…{place[-30:]}"
+        show_text(self.heading, f"{self._question.title}  {plain(place)}")
+
+    def _enter(self, folder: Path) -> None:
+        self._set_folder(folder)
+        if self.box:
             self.box.set_text(self._question.name)
             self.box.select_all()
-        self._searched, self.shown = self._question.name, self.search("")
-        self.searched()
+        self._searched = self._question.name
+        self.show(self.search(""), self.first_highlight())

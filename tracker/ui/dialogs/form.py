@@ -1,24 +1,31 @@
 """A few labelled values to fill in."""
 
-from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
-from textual.widget import Widget
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Label, Select
 
-from tracker.ui import theme
-from tracker.ui.dialogs.base import Dialog, Lines, TextBox
+from tracker.ui.dialogs.base import Dialog, TextBox, run_binding, show_text
 from tracker.ui.panels.base import Acted
-from tracker.ui.state.cursor import Focus, clamp
+from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
-from tracker.ui.text import Line, clip, paragraph, spread, width_of
-from tracker.ui.theme import PANEL, ink
+from tracker.ui.text import plain, wrap
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
 _TURNS = {"left": -1, "right": 1, "space": 1}
 _REPORT_INDENT = 9
 _RETYPED_LENGTH = 8  # a refused value this short is selected, as retyping beats mending it
+_MOST_LISTED = 8  # choices that the help line names
+
+
+def _field(entry: Entry) -> TextBox | Select[str]:
+    if not entry.choices:
+        return TextBox(entry.value, entry.if_empty)
+    options = [(Content(plain(each)), each) for each in entry.choices]
+    value = entry.value if entry.value in entry.choices else entry.choices[0]
+    return Select(options, value=value, allow_blank=False, compact=True)
 
 
 class FormDialog(Dialog):
@@ -29,25 +36,26 @@ class FormDialog(Dialog):
         self._form = form
         self._index = 0
         self._accepting = False
-        self._note, self._note_start = "", 0
-        self._fields = [self._field(entry) for entry in form.entries]
+        self._fields = [_field(entry) for entry in form.entries]
+        self._values = [entry.value for entry in form.entries]
+        self._labels = [Label(classes="label") for _ in form.entries]
+        self._help, self._note = Label(classes="help"), Label()
+        self._notes = VerticalScroll(self._note, classes="note", can_focus=False)
+        self._note_for = ("", 0)  # the text that is shown, and the width that it was wrapped to
 
     def compose(self) -> ComposeResult:
-        rows = []
-        for entry, field in zip(self._form.entries, self._fields, strict=True):
-            label = self._label(entry)
+        for label in self._labels:
             label.styles.width = max(len(each.label) for each in self._form.entries) + 3
-            rows.append(Horizontal(label, field, classes="entry"))
-        with Vertical(classes="dialog noted" if self._form.note else "dialog"):
-            yield self.title_bar()
-            with Horizontal(classes="body"):
-                yield Vertical(*rows, classes="entries")
-                if self._form.note:
-                    yield Lines(self._draw_note, "note")
-            yield Lines(
-                lambda width, _: paragraph(self._entry.help, width, theme.MUTED, PANEL), "help"
-            )
-            yield self.hint_bar()
+        rows = [
+            Horizontal(*it, classes="entry") for it in zip(self._labels, self._fields, strict=True)
+        ]
+        body = Horizontal(
+            Vertical(*rows, classes="entries"),
+            *[self._notes] * bool(self._form.note),
+            classes="body",
+        )
+        classes = "dialog noted" if self._form.note else "dialog"
+        yield Vertical(self.heading, body, self._help, *self.foot(), classes=classes)
 
     def on_mount(self) -> None:
         self._move_to(0)
@@ -57,42 +65,53 @@ class FormDialog(Dialog):
         return self._form.entries[self._index]
 
     def hints(self) -> list[tuple[str, str]]:
-        actions = self._form.actions.items()
+        key = self.editor.keymap.key
         return [
-            ("Enter", self._form.verb),
-            *[("↑↓", "move")] * (len(self._fields) > 1),
-            *[("←→", "change")] * bool(self._entry.choices),
-            *((self.editor.keymap.label(name), word) for name, (word, _) in actions),
-            *[("PgDn", "more")] * bool(self._form.note),
+            ("enter", self._form.verb),
+            *[("up down", "move")] * (len(self._fields) > 1),
+            *[("left right", "change")] * bool(self._entry.choices),
+            *((key(name), word) for name, (word, _) in self._form.actions.items()),
+            *[("pagedown", "more")] * bool(self._notes.max_scroll_y),
         ]
 
+    async def press(self, key: str) -> None:
+        """A list that a click has dropped down takes the keys until it is closed."""
+        field = self._fields[self._index]
+        if not (isinstance(field, Select) and field.expanded):
+            await super().press(key)
+        elif key in ("up", "down"):
+            self._turn(field, _MOVES[key])
+        else:
+            field.expanded = False
+            self.set_focus(field)
+
     async def take(self, key: str) -> None:
-        field, entry = self._fields[self._index], self._entry
+        field = self._fields[self._index]
         command = self.editor.keymap.find(key, Focus.PATTERNS)
-        self._accepting = False
-        if key == "enter":
-            self._accepting = True
-            self.poll()
-        elif key in _MOVES:
+        self._accepting = key == "enter"
+        if key in _MOVES:
             self._move_to((self._index + _MOVES[key]) % len(self._fields))
         elif key in ("pageup", "pagedown"):
-            self._note_start += 8 if key == "pagedown" else -8
+            if self._form.note:
+                await run_binding(self._notes, key)
         elif len(key) > 1 and command and command.name in self._form.actions:
             self._form.actions[command.name][1]()
-        elif isinstance(field, TextBox):
+        elif isinstance(field, TextBox) and key != "enter":
             await field.take(key)
-        elif key in _TURNS:
-            self._turn(_TURNS[key])
-        else:
-            entry.value = next((each for each in entry.choices if each[0] == key), entry.value)
+        elif isinstance(field, Select) and key in _TURNS:
+            self._turn(field, _TURNS[key])
+        elif isinstance(field, Select):
+            field.value = next((it for it in self._entry.choices if it[:1] == key), field.value)
+        self.poll()
 
     def poll(self) -> None:
-        for entry, field in zip(self._form.entries, self._fields, strict=True):
-            if isinstance(field, TextBox):
-                entry.value = field.text
-        if self._form.note and (note := self._form.note()) != self._note:
-            self._note = note
-            self.redraw()
+        self._read_fields()
+        if self._form.note:
+            wanted = (self._form.note(), self._notes.scrollable_content_region.width)
+            if wanted != self._note_for:
+                self._note_for = text, width = wanted
+                show_text(self._note, "\n".join(wrap(text, width, _REPORT_INDENT)) if width else "")
+                self.call_after_refresh(self.redraw)  # there may now be more to scroll to
         if self._accepting and self._form.ready():
             self._accepting = False
             self.answer(self._form.accept)
@@ -105,48 +124,35 @@ class FormDialog(Dialog):
             self._form.closed()
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget in self._fields:
-            self._move_to(self._fields.index(event.widget))
-            if self._entry.choices:
-                self._turn(1)
+        clicked = event.widget.ancestors_with_self if event.widget else []
+        for index, field in enumerate(self._fields):
+            if field.parent in clicked and index != self._index:
+                self._move_to(index, focus=field not in clicked)
 
-    def _turn(self, by: int) -> None:
-        entry = self._entry
-        entry.value = entry.choices[(entry.choices.index(entry.value) + by) % len(entry.choices)]
+    def _read_fields(self) -> None:
+        values = [it.text if isinstance(it, TextBox) else str(it.value) for it in self._fields]
+        if values != self._values:
+            self._values = values
+            for entry, value in zip(self._form.entries, values, strict=True):
+                entry.value = value
+            if self._form.changed:
+                self._form.changed()
 
-    def _move_to(self, index: int) -> None:
+    def _turn(self, field: Select[str], by: int) -> None:
+        choices = self._entry.choices
+        field.value = choices[(choices.index(field.value) + by) % len(choices)]
+
+    def _move_to(self, index: int, focus: bool = True) -> None:
         if isinstance(left := self._fields[self._index], TextBox):
             left.action_home()
         self._index, field = index, self._fields[index]
-        self.set_focus(field if isinstance(field, TextBox) else None)
-        if isinstance(field, TextBox):
-            field.select_all()
-
-    def _label(self, entry: Entry) -> Lines:
-        def draw(width: int, height: int) -> list[Line]:
-            here = entry is self._entry
-            style = ink(theme.TEXT if here else theme.MUTED, PANEL, here)
-            return [[Segment(f"{'▸' if here else ' '}{entry.label}", style)]]
-
-        return Lines(draw, "label")
-
-    def _field(self, entry: Entry) -> Widget:
-        def draw(width: int, height: int) -> list[Line]:
-            on = theme.JAM_ROW if entry is self._entry else theme.BACKGROUND
-            line = [
-                Segment(
-                    f"{clip(each, width)}  ",
-                    ink(on=on, bold=True) if each == entry.value else ink(theme.DIM, on),
-                )
-                for each in entry.choices
-            ]
-            if width_of(line) > width:
-                line = [Segment(f"◂ {clip(entry.value, width - 4)} ▸", ink(on=on, bold=True))]
-            return [spread(width, line, on=on)]
-
-        return Lines(draw, "choice") if entry.choices else TextBox(entry.value, entry.if_empty)
-
-    def _draw_note(self, width: int, height: int) -> list[Line]:
-        lines = paragraph(self._note, width, on=PANEL, indent=_REPORT_INDENT)
-        self._note_start = clamp(self._note_start, 0, len(lines) - height)
-        return lines[self._note_start :]
+        if focus:
+            self.set_focus(field)
+            if isinstance(field, TextBox):
+                field.select_all()
+        for label, entry in zip(self._labels, self._form.entries, strict=True):
+            show_text(label, f"{'▸' if entry is self._entry else ' '}{entry.label}")
+            label.set_class(entry is self._entry, "current")
+        choices, words = self._entry.choices, self._entry.help
+        listed = " · ".join(choices) if 2 < len(choices) <= _MOST_LISTED else ""
+        show_text(self._help, "\n".join(filter(None, [listed, words])))

@@ -4,14 +4,15 @@ from itertools import groupby
 
 from rich.segment import Segment
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalScroll
 
 from tracker.song.notes import note_name
-from tracker.song.rows import COMMAND_HELP
+from tracker.song.rows import COMMANDS
 from tracker.ui import theme
-from tracker.ui.dialogs.base import Dialog, Lines
+from tracker.ui.dialogs.base import Dialog, run_binding
+from tracker.ui.keys import CURSOR_KEYS
+from tracker.ui.panels.base import Canvas
 from tracker.ui.piano import diagram
-from tracker.ui.state.cursor import clamp
 from tracker.ui.state.editor import Editor
 from tracker.ui.text import Line, spread, wrap
 from tracker.ui.theme import PANEL, ink
@@ -23,38 +24,27 @@ _Section = tuple[str, list[tuple[str, str]]]
 class HelpDialog(Dialog):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Keys")
-        self._start = 0
-        self._page = Lines(self._draw, "page")
+        self._page = VerticalScroll(_Tables(self._sections()), classes="page")
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self.title_bar(), self._page, self.hint_bar(), classes="dialog full")
+        yield Vertical(self.heading, self._page, *self.foot(), classes="dialog full")
 
     def hints(self) -> list[tuple[str, str]]:
-        label = self.editor.keymap.label
+        key = self.editor.keymap.key
         return [
-            ("↑↓ PgUp PgDn", "scroll"),
-            (label("palette"), "search"),
-            (label("quit_editor"), "quit the editor"),
+            ("up down pageup pagedown", "scroll"),
+            (key("palette"), "search"),
+            (key("quit_editor"), "quit the editor"),
         ]
 
     async def take(self, key: str) -> None:
-        page = self._page.size.height - 1
-        moves = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "space": page}
         command = self.editor.keymap.find(key, self.editor.cursor.focus)
-        if key in moves:
-            self._start += moves[key]
+        if key in (*CURSOR_KEYS, "space"):
+            await run_binding(self._page, "pagedown" if key == "space" else key)
         elif command and command.name == "palette":
             self.answer(lambda: command.run(self.editor))
         elif key == "enter" or (command and command.name == "show_help"):
             self.answered = True
-
-    def on_mouse_scroll_down(self) -> None:
-        self._start += 2
-        self.redraw()
-
-    def on_mouse_scroll_up(self) -> None:
-        self._start -= 2
-        self.redraw()
 
     def _sections(self) -> list[_Section]:
         editor, keymap = self.editor, self.editor.keymap
@@ -76,13 +66,23 @@ class HelpDialog(Dialog):
                 )
                 for group in groups
             ),
-            ("Row commands", [(f"{kind}xx", words) for kind, words in COMMAND_HELP.items()]),
+            ("Row commands", [(kind + it.digits, it.help) for kind, it in COMMANDS.items()]),
         ]
 
-    def _draw(self, width: int, height: int) -> list[Line]:
+
+class _Tables(Canvas):
+    """The sections, in as many columns of about the same height as there is room for."""
+
+    ground = PANEL
+
+    def __init__(self, sections: list[_Section]) -> None:
+        super().__init__()
+        self._sections = sections
+
+    def draw(self, width: int, height: int) -> list[Line]:
         count = max(width // _COLUMN, 1)
         column_width = width // count
-        sections = [_section(*section, column_width) for section in self._sections()]
+        sections = [_section(*section, column_width) for section in self._sections]
         share = sum(map(len, sections)) / count
         columns: list[list[Line]] = [[] for _ in range(count)]
         done = 0
@@ -90,22 +90,22 @@ class HelpDialog(Dialog):
             columns[min(int((done + len(section) / 2) / share), count - 1)] += section
             done += len(section)
         tallest = max(map(len, columns))
-        self._start = clamp(self._start, 0, tallest - height)
         return [
             [
                 segment
                 for column in columns
                 for segment in spread(column_width, column[y] if y < len(column) else [], on=PANEL)
             ]
-            for y in range(self._start, min(self._start + height, tallest))
+            for y in range(tallest)
         ]
 
 
 def _section(title: str, entries: list[tuple[str, str]], width: int) -> list[Line]:
-    key_width = 24 if width > 64 else 15
+    key_width = 30 if width > 64 else 18
     lines: list[Line] = [[Segment(f" {title}", ink(theme.LEAD, PANEL, True))]]
     for keys, words in entries:
-        left, right = wrap(keys, key_width), wrap(words, width - key_width - 3)
+        left = keys.split(", ") if len(keys) > key_width and ", " in keys else wrap(keys, key_width)
+        right = wrap(words, width - key_width - 3)
         for y in range(max(len(left), len(right))):
             lines.append(
                 [

@@ -1,19 +1,23 @@
-"""A list to choose from: searched by typing, or a question answered by a first letter."""
+"""A list to choose from: searched by typing, or a question with a few answers."""
 
 from collections.abc import Sequence
 
+from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Label, OptionList
 
 from tracker.ui import theme
-from tracker.ui.dialogs.base import Dialog, Lines, TextBox
+from tracker.ui.dialogs.base import LIST_MOVES, Dialog, TextBox, show_text
+from tracker.ui.keys import key_label
 from tracker.ui.state.cursor import clamp
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Menu
-from tracker.ui.text import Line, list_line, paragraph, window
+from tracker.ui.text import clip, fit
 
-_MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}
+_WIDTH = 72  # as in app.tcss
 
 
 class MenuDialog(Dialog):
@@ -23,21 +27,22 @@ class MenuDialog(Dialog):
         super().__init__(editor, menu.title)
         self.menu = menu
         self.box = None if menu.text else TextBox(typed, "Type to search")
-        self.index = menu.start
-        self.shown: Sequence[Choice] = menu.choices
+        self.options = OptionList(compact=True)
+        self.options.can_focus = False
+        self.shown: Sequence[Choice] = ()
         self._searched = typed
-        self._first = 0
-        self._list = Lines(self._draw_list, "list")
+        # No bare letter answers a question: it may be a note that was meant for the song.
+        self._answers = {
+            f"alt+{each.label[0].lower()}": each for each in reversed(menu.choices) if menu.text
+        }
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield self.title_bar()
-            yield self.box or Lines(
-                lambda width, _: [[], *paragraph(self.menu.text, width, on=theme.PANEL), []], "text"
-            )
-            self._list.styles.height = self.list_height()
-            yield self._list
-            yield self.hint_bar()
+        show_text(text := Label(classes="text"), self.menu.text)
+        self.options.styles.height = self.list_height()
+        yield Vertical(self.heading, self.box or text, self.options, *self.foot(), classes="dialog")
+
+    def on_mount(self) -> None:
+        self.show(self.search(""), self.first_highlight(self.menu.start))
 
     def list_height(self) -> int:
         if not self.box:
@@ -45,79 +50,75 @@ class MenuDialog(Dialog):
         return clamp(len(self.menu.choices), 1, self.app.size.height * 2 // 3 - 2)
 
     def hints(self) -> list[tuple[str, str]]:
-        return [("↑↓", "move") if self.box else ("↑↓ or a letter", "choose"), ("Enter", "OK")]
+        return [("up down", "move"), ("enter", "OK")]
 
     def search(self, typed: str) -> Sequence[Choice]:
-        """Every word must occur. Labels that start with the text come first."""
+        """Every word must occur. The likeliest come first, and otherwise the order is kept."""
         typed = typed.casefold()
-        found = [
-            choice
-            for choice in self.menu.choices
-            if all(
-                word in f"{choice.label} {choice.detail} {choice.words}".casefold()
-                for word in typed.split()
-            )
-        ]
-        return sorted(found, key=lambda choice: not choice.label.casefold().startswith(typed))
+
+        def has_words(text: str) -> bool:
+            return all(word in text.casefold() for word in typed.split())
+
+        def rank(choice: Choice) -> tuple[bool, ...]:
+            label = choice.label.casefold()
+            is_synonym = typed in choice.words.casefold().split()[:1]
+            return label != typed, not is_synonym, not label.startswith(typed), not has_words(label)
+
+        found = (it for it in self.menu.choices if has_words(f"{it.label} {it.detail} {it.words}"))
+        return sorted(found, key=rank)
+
+    def first_highlight(self, wanted: int = 0) -> int | None:
+        return wanted
+
+    def show(self, choices: Sequence[Choice], highlighted: int | None) -> None:
+        self.shown = choices
+        nothing = [Content.styled(f" {self.no_match}", theme.MUTED)]
+        self.options.set_options([self._line(choice) for choice in choices] or nothing)
+        self.options.highlighted = highlighted if choices else None
+
+    @property
+    def choice(self) -> Choice | None:
+        index = self.options.highlighted
+        return self.shown[index] if self.shown and index is not None else None
 
     async def take(self, key: str) -> None:
-        if key in _MOVES:
-            self._highlight(self.index + _MOVES[key])
+        if key in LIST_MOVES and self.shown:
+            index = self.options.highlighted
+            self.options.highlighted = 0 if index is None else index + LIST_MOVES[key]
+            self._hear()
         elif key == "enter":
             self.choose()
         elif self.box:
             await self.box.take(key)
             self.poll()
-        elif choice := next((c for c in self.shown if c.label[0].lower() == key.lower()), None):
-            self.answer(choice.choose)
+        elif key in self._answers:
+            self.answer(self._answers[key].choose)
 
     def choose(self) -> None:
-        if 0 <= self.index < len(self.shown):
-            self.answer(self.shown[self.index].choose)
+        if self.choice:
+            self.answer(self.choice.choose)
 
     def poll(self) -> None:
-        """Text can also be pasted."""
         if self.box and self.box.text != self._searched:
             self._searched = self.box.text
-            self.shown = self.search(self._searched)
-            self.searched()
-            self.redraw()
-
-    def searched(self) -> None:
-        self._highlight(0)
+            self.show(self.search(self._searched), self.first_highlight())
+            self._hear()
 
     def closed(self) -> None:
         if self.menu.closed:
             self.menu.closed()
 
-    def _highlight(self, index: int) -> None:
-        self.index = clamp(index, 0, len(self.shown) - 1)
-        if self.shown and (hear := self.shown[self.index].hear):
-            hear()
+    def on_option_list_option_selected(self) -> None:
+        """A click."""
+        self.app.post_message(events.Key("enter", None))
 
-    def _draw_list(self, width: int, height: int) -> list[Line]:
-        if not self.shown:
-            return paragraph(self.no_match, width, theme.MUTED, theme.PANEL)
-        shown = window(self.index, len(self.shown), height)
-        self._first = shown.start
-        lines = []
-        for index in shown:
-            label, detail = self.shown[index].label, self.shown[index].detail
-            on = theme.JAM_ROW if index == self.index else theme.PANEL
-            lines.append(
-                list_line(width, "" if self.box else label[0], label, detail, on, theme.ACCENT)
-            )
-        return lines
+    def _hear(self) -> None:
+        if self.choice and self.choice.hear:
+            self.choice.hear()
 
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self._list:
-            self.index = self._first + event.screen_y - self._list.region.y
-            self.choose()
-
-    def on_mouse_scroll_down(self) -> None:
-        self._highlight(self.index + 1)
-        self.redraw()
-
-    def on_mouse_scroll_up(self) -> None:
-        self._highlight(self.index - 1)
-        self.redraw()
+    def _line(self, choice: Choice) -> Content:
+        width = min(_WIDTH, self.app.size.width) - 4  # margins and the scroll bar
+        key = next((key for key, each in self._answers.items() if each is choice), "")
+        detail = clip(choice.detail or key_label(key), width // 2)
+        label = fit(choice.label, width - cell_len(detail))
+        return Content.assemble(f" {label} ", (detail, theme.ACCENT if key else theme.MUTED))

@@ -21,6 +21,8 @@ class Header(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
         document, budget = self.editor.document, self._budget(wordy=width >= 110)
         logo = Segment(" TVC Tracker ", block(theme.ACCENT))
+        if self.editor.autosave.failing:
+            logo = Segment(" NO AUTOSAVE ", block(theme.BAD))
         room = width - width_of([logo, *budget]) - 5
         name = clip(document.name, room)
         left = [

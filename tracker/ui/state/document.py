@@ -67,9 +67,11 @@ class Document:
         except TrackerError:
             return True
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path) -> tuple[str, ...]:
+        """Returns a warning if another file of that name was kept as a backup."""
         if demos.is_demo(path):
             raise TrackerError(f"{path} is a bundled demo; save your copy somewhere else")
-        file.save(self.song, path)
+        warnings = file.save(self.song, path)
         self.path, self.stem, self.is_demo, self.saved = path, path.stem, False, self.song
         self.checksum = crc32(read_limited(path, MAX_FILE_BYTES))
+        return warnings

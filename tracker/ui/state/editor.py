@@ -12,9 +12,9 @@ from tracker.audio.client import AudioClient
 from tracker.engine.advice import loop_drift
 from tracker.engine.timing import loop_rows
 from tracker.errors import TrackerError
+from tracker.song.edits.clips import Copied
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
 from tracker.song.edits.orders import OrderPlace
-from tracker.song.edits.selections import Clip
 from tracker.song.edits.tempo import main_speed
 from tracker.song.model import Instrument, Song, Tune
 from tracker.song.sequences import SEQUENCE_KEYS
@@ -89,7 +89,8 @@ class Editor:
         self.octave, self.edit_step = 4, 1
         self.editing = True  # or jamming, when the piano only sounds
         self.effect_transpose = 0
-        self.clip: Clip = ()
+        self.copied: Copied | None = None
+        self.copied_from: Document | None = None
         self.message: Message | None = None
         self.prefix: Prefix | None = None
         self.work: Work | None = None

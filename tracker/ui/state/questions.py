@@ -63,6 +63,7 @@ class Form:
     actions: Mapping[str, tuple[str, Callable[[], None]]] = field(default_factory=dict)
     closed: Callable[[], None] | None = None
     ready: Callable[[], bool] = lambda: True  # accepting waits for this
+    changed: Callable[[], None] | None = None  # after each change of a value
 
 
 def prompt(title: str, entry: Entry, accept: Callable[[Entry], None]) -> Form:
@@ -74,12 +75,12 @@ class Choice(NamedTuple):
     choose: Callable[[], None]
     detail: str = ""
     hear: Callable[[], None] | None = None  # when it is highlighted
-    words: str = ""  # a search also looks in these
+    words: str = ""  # a search also looks in these; the first of them puts it on top
 
 
 @dataclass
 class Menu:
-    """With a `text` it is a question, answered by a choice's first letter; else a search."""
+    """With a `text` it is a question, answered by Alt and a first letter; else a search."""
 
     title: str
     choices: Sequence[Choice]

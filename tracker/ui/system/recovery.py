@@ -24,16 +24,22 @@ from tracker.ui.system import folders, locks
 
 INTERVAL = 1.0  # seconds: the most work that a kill can take
 _HEADER = "# Autosave of "
+_DISCARDED = "discarded-"  # starts the name of work that the user threw away
+MOST_DISCARDED = 20
 
 
 class Leftover(NamedTuple):
-    """An autosave whose editor is no longer running."""
+    """An autosave whose editor is no longer running, or work that was discarded."""
 
     file: Path
     path: Path | None
     stem: str
     checksum: int | None  # of the file that the work started from
     time: float
+
+    @property
+    def discarded(self) -> bool:
+        return self.file.name.startswith(_DISCARDED)
 
     def song(self) -> Song:
         text = read_limited(self.file, 2 * MAX_FILE_BYTES).decode(errors="replace")
@@ -53,7 +59,7 @@ class Autosave:
         self._written: Song | None = None
         self._lock: ExitStack | None = None
         self._due = 0.0
-        self._failed = False
+        self.failing = False  # until a write succeeds, or there is nothing unsaved
 
     def poll(self, document: Document) -> None:
         """Keep the file in step. Raises TrackerError on the first failure of a series."""
@@ -61,25 +67,31 @@ class Autosave:
             if not self._writing.done():
                 return
             error, self._writing = self._writing.exception(), None
-            failed_before, self._failed = self._failed, error is not None
+            failed_before, self.failing = self.failing, error is not None
             if error:
                 self._written = None
                 if not failed_before:
                     raise TrackerError(f"autosave failed, so save your work: {error}")
         if not document.dirty:
-            self.discard()
+            self.clear()
         elif document.song is not self._written and monotonic() >= self._due:
             self.write(document)
 
     def write(self, document: Document) -> Future[None]:
-        place = json.dumps([document.path and str(document.path), document.stem, document.checksum])
         self._written, self._due = document.song, monotonic() + INTERVAL
-        self._writing = self._writer.submit(self._write, f"{_HEADER}{place}\n", document.song)
+        self._writing = self._writer.submit(self._write, _header(document), document.song)
         return self._writing
 
-    def discard(self) -> None:
-        if self._written or self._failed:
-            self._written, self._failed = None, False
+    def keep_discarded(self, document: Document) -> None:
+        """Put work aside that is about to be dropped. Only the latest of these are kept."""
+        file = folders.make(self.folder) / f"{_DISCARDED}{os.urandom(6).hex()}{SUFFIX}"
+        _store(file, _header(document), document.song)
+        for old in [each for each in self.leftovers() if each.discarded][MOST_DISCARDED:]:
+            old.delete()
+
+    def clear(self) -> None:
+        if self._written or self.failing:
+            self._written, self.failing = None, False
             self._writer.submit(self._remove)
 
     def close(self, unsaved: Document | None) -> None:
@@ -87,7 +99,7 @@ class Autosave:
         if unsaved:
             self.write(unsaved)
         else:
-            self.discard()
+            self.clear()
         self._writer.shutdown()
         self._unlock()
 
@@ -108,7 +120,7 @@ class Autosave:
         folders.make(self.folder)
         with suppress(OSError):  # the write below says what is wrong
             self._lock = self._lock or locks.hold(_lock_of(self._file))
-        write_atomically(self._file, (header + dumps(song)).encode("utf-8", "replace"))
+        _store(self._file, header, song)
 
     def _remove(self) -> None:
         self._unlock()
@@ -118,6 +130,15 @@ class Autosave:
         if self._lock:
             self._lock.close()
         self._lock = None
+
+
+def _header(document: Document) -> str:
+    place = json.dumps([document.path and str(document.path), document.stem, document.checksum])
+    return f"{_HEADER}{place}\n"
+
+
+def _store(file: Path, header: str, song: Song) -> None:
+    write_atomically(file, (header + dumps(song)).encode("utf-8", "replace"))
 
 
 def _lock_of(file: Path) -> Path:

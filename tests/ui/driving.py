@@ -70,7 +70,7 @@ class User:
     async def command(self, words):
         await self.type(f"ctrl+p '={words}' enter")
 
-    async def until(self, condition, seconds=90):
+    async def until(self, condition, seconds=60):
         deadline = monotonic() + seconds
         while not condition():
             assert self.app.is_running, "the editor has ended"

@@ -55,7 +55,7 @@ async def test_a_changed_demo_is_saved_as_the_users_own(tmp_path):
 
 async def test_export_and_repeating_it(tmp_path):
     async with editing() as user:
-        await user.type(SHORT + "alt+shift+e left down down down down =$4000 enter")
+        await user.type(SHORT + "alt+shift+e =b down down down down =$4000 enter")
         await user.finishes_work()
         first = (tmp_path / "song.bin").read_bytes()
         assert first[2] >> 4 == 4  # the jump table leads into 4xxxh
@@ -129,7 +129,7 @@ async def test_an_import_is_heard_before_it_is_accepted(tmp_path):
         assert user.audio.sent[-1] == Play(0)
         assert user.song is before
         await user.type("=x")
-        await user.sees("Lead must be a whole number")
+        await user.sees("no part is called 'x'")
         await user.type("backspace =2 tab =1 enter")
         await user.sees("Imported")
         assert first_note(user.song) == 48

@@ -148,8 +148,6 @@ class EditorApp(App[None], inherit_bindings=False):
 
     def _copy(self, clipping: Clipping) -> None:
         """A terminal never says whether it took the text, so only a system tool counts as proof."""
-        if isinstance(clipping, str):
-            clipping = Clipping(clipping, "the text")
         self.copy_to_clipboard(clipping.text)
         if clipping.name and clipboard.copy(clipping.text):
             self.editor.say(f"Copied {clipping.name} to the clipboard")
@@ -172,7 +170,8 @@ class EditorApp(App[None], inherit_bindings=False):
     def _situation(self) -> tuple[object, ...]:
         """What can change with no key pressed, and needs all of the screen drawn again."""
         editor = self.editor
-        return (id(editor.song), editor.transport.row, editor.question, editor.for_clipboard)
+        shown = id(editor.song), editor.transport.row, editor.desk.look
+        return (*shown, editor.question, editor.for_clipboard)
 
     def _tick(self) -> None:
         self.editor.poll(take_results=not self.dialog)

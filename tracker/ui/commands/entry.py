@@ -11,6 +11,7 @@ from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
 from tracker.song.notes import clamp_note
 from tracker.song.rows import COMMANDS, format_speed, parse_speed
+from tracker.ui.commands import recording
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp
 from tracker.ui.state.editor import Editor
@@ -25,10 +26,12 @@ _UNTRANSPOSED = 60  # the note that fires an effect as it is written
 
 def type_character(editor: Editor, character: str) -> None:
     writing = editor.editing and editor.cursor.focus in Focus.ROWS
-    if writing and editor.spot.field is not Field.NOTE:
+    if writing and editor.spot.field is not Field.NOTE and not editor.transport.recording:
         _type_in_field(editor, character.upper())
     elif character in editor.layout.off:
-        if writing:
+        if editor.transport.recording:
+            recording.write(editor, NOTE_OFF)
+        elif writing:
             note_off(editor)
     elif (semitone := editor.layout.semitone(character)) is not None:
         play_note(editor, 12 * (editor.octave + 1) + semitone)
@@ -42,7 +45,9 @@ def play_note(editor: Editor, note: int) -> None:
         editor.say(f"Fired {editor.song.effects[cursor.effect].name} {note - _UNTRANSPOSED:+}")
         return
     audio.preview(clamp_note(note), cursor.instrument)
-    if editor.editing and cursor.focus in Focus.ROWS:
+    if editor.transport.recording:
+        recording.write(editor, note)
+    elif editor.editing and cursor.focus in Focus.ROWS:
         _put(editor, "note", fields.with_note(editor.cell.sounding, note, cursor.instrument))
         _advance(editor)
 

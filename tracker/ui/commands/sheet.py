@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from tracker.engine.mixing import MODES
 from tracker.engine.timing import bpm, speed_for_bpm
 from tracker.errors import TrackerError
 from tracker.song import limits
@@ -79,10 +80,10 @@ TUNE_SETTINGS = (
     ),
     Setting(
         "Mixing",
-        ", ".join(Mix),
+        ", ".join(MODES),
         lambda editor: str(editor.tune.mix),
         lambda editor, entry: _tune(editor, mix=Mix(entry.value)),
-        choices=tuple(map(str, Mix)),
+        choices=tuple(map(str, MODES)),
     ),
     _whole("Slot", "Frames a track keeps the voice", "slot", limits.MAX_SLOT),
     _whole("Beat", "Rows a beat", "beat", limits.MAX_PATTERN_ROWS),

@@ -4,6 +4,7 @@ from tracker.errors import TrackerError, located
 from tracker.ui.commands import (
     banks,
     blocks,
+    desk,
     entry,
     files,
     general,
@@ -23,6 +24,7 @@ from tracker.ui.system.settings import Settings
 GROUPS = (
     general.GENERAL,
     playback.PLAYBACK,
+    *desk.GROUPS,
     entry.ENTRY,
     motion.MOTION,
     blocks.BLOCKS,

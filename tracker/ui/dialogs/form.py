@@ -17,6 +17,7 @@ _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
 _TURNS = {"left": -1, "right": 1, "space": 1}
 _REPORT_INDENT = 9
 _RETYPED_LENGTH = 8  # a refused value this short is selected, as retyping beats mending it
+_LINES_AROUND_ENTRIES = 7
 _MOST_LISTED = 8  # choices that the help line names
 
 
@@ -49,8 +50,10 @@ class FormDialog(Dialog):
         rows = [
             Horizontal(*it, classes="entry") for it in zip(self._labels, self._fields, strict=True)
         ]
+        entries = VerticalScroll(*rows, classes="entries", can_focus=False)
+        entries.styles.max_height = max(self.app.size.height - _LINES_AROUND_ENTRIES, 1)
         body = Horizontal(
-            Vertical(*rows, classes="entries"),
+            entries,
             *[self._notes] * bool(self._form.note),
             classes="body",
         )
@@ -137,6 +140,11 @@ class FormDialog(Dialog):
                 entry.value = value
             if self._form.changed:
                 self._form.changed()
+
+    def redraw(self) -> None:
+        super().redraw()
+        for entry, label in zip(self._form.entries, self._labels, strict=True):
+            label.set_class(not entry.applies(), "idle")
 
     def _turn(self, field: Select[str], by: int) -> None:
         choices = self._entry.choices

@@ -5,6 +5,7 @@ from rich.segment import Segment
 from tracker.audio.client import State
 from tracker.engine.mixer import Source
 from tracker.ui import theme
+from tracker.ui.commands.fitting import show_costs
 from tracker.ui.commands.general import show, view_command
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.scope import scope_lines
@@ -34,6 +35,10 @@ class Header(Panel):
             left.append(Segment(clip(document.song.title, room), ink(theme.MUTED, PANEL)))
         return [spread(width, left, budget, PANEL)]
 
+    def click(self, x: int, y: int) -> None:
+        if x >= self.size.width - width_of(self._budget(wordy=self.size.width >= 110)):
+            show_costs(self.editor)
+
     def _budget(self, wordy: bool) -> Line:
         budget, limit = self.editor.budget, self.editor.song.budget
         if budget.problem:
@@ -41,11 +46,8 @@ class Header(Panel):
             return [Segment(f" cannot export: see {where} ", ink(theme.BAD, PANEL, True))]
         measures = budget.measures
         size = f"{measures.total:,}" if measures else "…"
-        worst = f"{measures.worst:,}" if measures and measures.worst else "…"
-        cost = " T-states at worst " if wordy else " T "
-        if worst == "…" and budget.fraction:
-            cost += f"({budget.fraction:.0%}{' measured' * wordy}) "
-        over = measures.total - limit if measures and limit else 0
+        worst, cost = budget.cost_text(wordy)
+        over = budget.over(self.editor.song)
         colour = theme.BAD if over > 0 else theme.GOOD if budget.bytes_fresh else theme.MUTED
         unit = f" / {limit:,}" if limit else ""
         unit += (" bytes" if wordy else " B") + f", {over:,} over" * (over > 0)

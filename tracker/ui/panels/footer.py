@@ -6,6 +6,7 @@ from tracker.song.edits.comments import comment
 from tracker.song.edits.fields import Field
 from tracker.song.rows import COMMANDS
 from tracker.ui import theme
+from tracker.ui.commands import desk
 from tracker.ui.keymap import PREFIXES
 from tracker.ui.keys import CURSOR_KEYS, key_label
 from tracker.ui.panels.buttons import Button, ButtonBar, Sides, joined
@@ -22,6 +23,7 @@ _MOST_MESSAGE_LINES = 4
 _LIST = "new:new clone:clone rename:rename remove:remove shift_up:move"
 _PIANO = "octave_down,octave_up:octave previous_instrument,next_instrument:instrument"
 HINTS = {
+    **desk.HINTS,
     Focus.PATTERNS: f"play_or_stop:play toggle_edit:jam other_track:track {_PIANO} play_loop:loop"
     " new_pattern:pattern smaller_step,larger_step:step undo:undo save:save",
     Focus.ORDERS: "new_pattern:new repeat_pattern:repeat clone_pattern:clone set_loop:loop"
@@ -72,7 +74,7 @@ class Hints(ButtonBar):
         about = [Button([Segment(f" {words} ", ink(theme.MUTED))])] * bool(words)
         room = width - width_of(joined(about))
         always = self._keys(room, "palette:menu show_help:keys")
-        hints = HINTS.get(editor.cursor.focus, "")
+        hints = HINTS[editor.cursor.focus]
         if editor.spot.marked and editor.cursor.focus in Focus.ROWS:
             hints = _SELECTION_HINTS
         if editor.transport.playing:

@@ -21,9 +21,11 @@ class Status(ButtonBar):
         mode = Segment(
             " EDIT " if writing else " JAM  ", block(theme.BAD if writing else theme.ACCENT)
         )
+        if taking := editor.desk.mode(editor):
+            mode = Segment(taking, block(theme.WARNING))
         instrument = clip(editor.instrument.name, 20 if roomy else 10)
         left = [
-            Button([mode], "toggle_edit"),
+            Button([mode], "record" if taking else "toggle_edit"),
             _item("octave" if roomy else "oct", str(editor.octave), "choose_octave"),
             _item("step", str(editor.edit_step), "choose_step"),
             _item(f"{cursor.instrument:02X}", instrument, "choose_instrument"),
@@ -42,7 +44,7 @@ class Status(ButtonBar):
         if not transport.playing:
             return Button([Segment(" ■ stop ", ink(theme.MUTED, PANEL))], "play_from_cursor")
         time = clock_text(transport.status.frames / FRAME_HZ)
-        sign = "↻" if transport.looped else "►"
+        sign = ("↻" if transport.looped else "►") + " source" * transport.hearing_source
         return Button([Segment(f" {sign} {time} ", block(theme.GOOD))], "stop")
 
 

@@ -2,7 +2,7 @@
 
 from rich.segment import Segment
 
-from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
+from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import clock_text, tune_frames
 from tracker.song.edits.comments import comment
 from tracker.song.model import Song, Tune
@@ -95,10 +95,10 @@ class Report(Panel):
                 for line in paragraph(sentence(warning), width, theme.WARNING)
             ]
             lines += warnings + self._sizes(measures, width)
-            if measures.worst is not None:
-                share = f"{measures.worst / FRAME_TSTATES:.1%}"
-                cost = f"T-states a frame: {measures.mean:,}, at worst {measures.worst:,} ({share})"
-                lines += paragraph(cost, width)
+            if budget.over(self.editor.song):
+                lines += paragraph(self.editor.desk.budget_advice(self.editor), width, theme.BAD)
+            if budget.cost_line:
+                lines += paragraph(budget.cost_line, width)
             if height > len(lines) + 2:
                 lines += [[], *self._tunes(measures, width)]
         return lines

@@ -22,6 +22,7 @@ from tracker.ui.keymap import Keymap
 from tracker.ui.piano import LAYOUTS, Layout
 from tracker.ui.state.budget import Budget
 from tracker.ui.state.cursor import Cursor, Focus, Spot, clamp
+from tracker.ui.state.desk import Desk
 from tracker.ui.state.document import Document
 from tracker.ui.state.questions import Question
 from tracker.ui.state.transport import Transport
@@ -101,6 +102,7 @@ class Editor:
         self.for_clipboard: Clipping | None = None
         self.quitting = False
         self.budget = Budget()
+        self.desk = Desk()
         self._facts: _TuneFacts | None = None
         self.open(document)
 
@@ -117,6 +119,7 @@ class Editor:
         """Unless the user chose to quit, unsaved work stays behind to be recovered."""
         self.autosave.close(self.document if self.document.dirty and not self.quitting else None)
         self.budget.cancel()
+        self.desk.close()
         self.cancel_work()
         self.transport.audio.close(wait=2)
         if self.midi:
@@ -271,6 +274,7 @@ class Editor:
         ):
             self.message = None
         self.budget.poll(self.song)
+        self.desk.poll(self)
         try:
             self.autosave.poll(self.document)
             for emulator in [each for each in self.emulators if each.ended]:

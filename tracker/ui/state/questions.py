@@ -17,6 +17,7 @@ class Entry:
     help: str = ""
     choices: Sequence[str] = ()  # if there are any, the value is one of them
     if_empty: str = ""  # shown in place of an empty value
+    applies: Callable[[], bool] = lambda: True  # if not, it is dimmed
 
     def whole(self, lowest: int, highest: int) -> int:
         text = self.value.strip()

@@ -54,6 +54,7 @@ class Playback:
         self._heard: tuple[Voice, ...] = ()
         self._row_frames = 0  # of the present row, before the last frame
         self._count_in: deque[Click | None] = deque()  # the frames of it that are left
+        self._counted = False  # the last frame was one of them
         self._hears_source = self._metronome = False
         # What the last frame adds to the chip's sound.
         self.source_seconds: tuple[float, float] | None = None
@@ -142,7 +143,7 @@ class Playback:
             previewing=overlaid and self._effect is None,
             request=self._requests,
             nearest_row=self._nearest_row(),
-            count_in=sum(map(bool, self._count_in)) + 1 if self._count_in else 0,
+            count_in=sum(map(bool, self._count_in)) + 1 if self._counted else 0,
         )
 
     @property
@@ -154,7 +155,7 @@ class Playback:
     def _nearest_row(self) -> int | None:
         sequencer, play = self._sequencer, self._play
         if self._wanted:  # a first note may come a little early
-            early = 0 < len(self._count_in) <= self._song.tunes[self._tune].speed
+            early = self._counted and len(self._count_in) < self._song.tunes[self._tune].speed
             return self._wanted.row if early else None
         if play is None or self._row_frames <= sequencer.frames_left:
             return self._row
@@ -165,7 +166,8 @@ class Playback:
 
     def _follow_row(self, row: int | None) -> None:
         """Find the metronome's click and the source's time for the frame just played."""
-        self.click = self._count_in.popleft() if self._count_in else None
+        self._counted = bool(self._count_in)
+        self.click = self._count_in.popleft() if self._counted else None
         self.source_seconds = None
         if row is None:
             return

@@ -1,5 +1,7 @@
 """The export's table of options, as entries of a form."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from tracker.errors import located
@@ -26,19 +28,26 @@ _USUAL, _NO, _YES = "usual", "no", "yes"
 
 
 class OptionEntries:
-    def __init__(self) -> None:
+    """Answers are remembered, so those that the chosen format does not take are passed over."""
+
+    def __init__(self, kind: Callable[[], Format]) -> None:
+        self._kind = kind
         self._entries = {each: _entry(each) for each in OPTIONS if each.name not in _LEFT_OUT}
+        for option, entry in self._entries.items():
+            entry.applies = partial(self._applies, option)
+
+    def _applies(self, option: Option) -> bool:
+        return self._kind() in option.formats
 
     @property
     def entries(self) -> list[Entry]:
         return list(self._entries.values())
 
-    def read(self, kind: Format, path: Path, folder: Path) -> ExportOptions:
-        """Answers are remembered, so those that were meant for another format are passed over."""
-        given: dict[str, object] = {"format": kind}
+    def read(self, path: Path, folder: Path) -> ExportOptions:
+        given: dict[str, object] = {"format": self._kind()}
         for option, entry in self._entries.items():
             text = entry.value.strip()
-            if kind not in option.formats or text in ("", _entry(option).value):
+            if not entry.applies() or text in ("", _entry(option).value):
                 continue
             value: object = text
             if option.name == "symbols":

@@ -83,18 +83,20 @@ def export(editor: Editor) -> None:
         "Current: a player starts with it; with no player, it goes alone",
         ("all", "current"),
     )
-    options = OptionEntries()
+
+    def chosen_format() -> Format:
+        typed = Path(name.value.strip()).suffix.lower()
+        return next((each for each in Format if typed in FORMATS[each].endings), Format(kind.value))
+
+    options = OptionEntries(chosen_format)
     entries = (kind, name, tunes, *options.entries)
     store = _remembered(editor, "export", *entries)
 
     def accept() -> None:
-        typed = Path(name.value.strip()).suffix.lower()
-        chosen = next(
-            (each for each in Format if typed in FORMATS[each].endings), Format(kind.value)
-        )
+        chosen = chosen_format()
         path = _output_path(editor, name, FORMATS[chosen].endings)
         tune = _tune_finder(editor) if tunes.value == "current" or chosen is Format.MID else None
-        values = options.read(chosen, path, folder(editor))
+        values = options.read(path, folder(editor))
         store()
 
         def run() -> None:

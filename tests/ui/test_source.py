@@ -1,0 +1,148 @@
+import shutil
+
+import pytest
+
+from tests.sourced_songs import ANSWER, sourced_song, track_notes
+from tests.ui.driving import editing
+from tests.ui.quick_jobs import use_quick_jobs
+from tracker import load_song, save_song
+from tracker.audio.messages import HearSource, Play, SetSong, SetSourceNotes, SourceNote
+from tracker.song.edits.parts import change_tune
+from tracker.ui.panels.roll import DROPPED
+
+BARS_3_AND_4 = "alt+g =3 enter shift+pagedown shift+pagedown "
+TO_GUITAR = "left left left "
+
+
+@pytest.fixture(autouse=True)
+def song(tmp_path, monkeypatch):
+    use_quick_jobs(monkeypatch, "state.source", "commands.importing")
+    return sourced_song(tmp_path)
+
+
+def line_of(user, label):
+    return next(line for line in user.screen.splitlines() if line.startswith(f"{label:>5}"))
+
+
+def heard_pitches(user):
+    numbers = memoryview(user.audio.last(SetSourceNotes).packed).cast("d")
+    return list(numbers[SourceNote._fields.index("pitch") :: len(SourceNote._fields)])
+
+
+async def test_dropped_notes_are_marked_until_they_are_taken(song):
+    async with editing() as user:
+        await user.type("alt+shift+k")
+        await user.sees("All parts")
+        assert line_of(user, "1.1").count(DROPPED) == 4  # a chord and a kick
+        assert line_of(user, "1.1").count("█") == 2
+        await user.type(BARS_3_AND_4 + TO_GUITAR)
+        await user.sees("4 Guitar", "bars 3-4: 8 notes, 8 dropped")
+        await user.type("alt+w enter")
+        await user.sees("bars 3-4: 8 notes, 0 dropped")
+        assert list(track_notes(user.song, 0, range(32, 64)).values()) == ANSWER
+        await user.type("ctrl+z")
+        assert user.song == song
+        await user.sees("8 notes, 8 dropped")
+
+
+async def test_the_roll_beside_the_rows_has_the_source_behind_it():
+    async with editing(size=(160, 50)) as user:
+        await user.sees(DROPPED, "░")
+        assert "C-5" in line_of(user, "1.1")
+        await user.type("alt+shift+k")
+        await user.sees("tune.mid", "3 Piano (piano), upper line", "10 Drums")
+
+
+async def test_each_choice_is_heard_in_place_and_escape_changes_nothing(song):
+    async with editing() as user:
+        await user.until(lambda: user.editor.desk.source.file)
+        await user.type("tab " + BARS_3_AND_4 + "alt+shift+q t =guitar")
+        await user.sees("Take into bars 3-4 of the bass")
+        assert "Horn" not in user.screen
+        heard = user.audio.last(SetSong).song
+        assert list(track_notes(heard, 1, range(32, 64)).values()) == ANSWER
+        assert user.audio.last(Play) == Play(32, range(32, 64))
+        await user.type("escape")
+        assert user.audio.last(SetSong).song is user.song
+        assert user.song == song
+
+
+async def test_one_key_switches_without_moving_the_music():
+    async with editing() as user:
+        await user.until(lambda: user.editor.desk.source.file)
+        await user.type("f5")
+        user.audio.sent.clear()
+        await user.type("alt+shift+h")
+        await user.sees("► source")
+        await user.type("alt+shift+h")
+        switches = [it for it in user.audio.sent if not isinstance(it, SetSourceNotes)]
+        assert switches == [HearSource(True), HearSource(False)]
+        await user.type("f8 alt+shift+k " + BARS_3_AND_4 + TO_GUITAR + "space")
+        assert heard_pitches(user) == ANSWER
+        assert user.audio.last(Play) == Play(32, range(32, 64))
+        assert user.audio.last(HearSource).on
+        await user.type("f8")
+        assert not user.audio.last(HearSource).on
+
+
+async def test_a_transposed_import_is_compared_and_mended_in_its_own_key(tmp_path):
+    sourced_song(tmp_path, transpose=2)
+    async with editing() as user:
+        await user.type("alt+shift+k")
+        await user.sees("All parts")
+        await user.type("right")
+        await user.sees("4 notes, 0 dropped")
+        await user.type(BARS_3_AND_4 + "left " + TO_GUITAR + "alt+w enter")
+        assert heard_pitches(user) == [note + 2 for note in ANSWER]
+        assert list(track_notes(user.song, 0, range(32, 64)).values()) == heard_pitches(user)
+
+
+async def test_a_missing_source_is_pointed_at_again_and_survives_save_as(tmp_path, song):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "new").mkdir()
+    shutil.move(tmp_path / "tune.mid", tmp_path / "old" / "moved.mid")
+    async with editing() as user:
+        await user.type("alt+shift+k")
+        await user.sees("missing", "█")
+        await user.type("space")
+        assert "tune.mid is missing" in user.message
+        await user.type("alt+shift+q l =old/moved enter")
+        await user.sees("All parts", "The tune's source is moved.mid")
+        assert user.editor.tune.source.spans == song.tunes[0].source.spans
+        await user.type("alt+shift+s =new/copy enter")
+    assert 'path = "../old/moved.mid"' in (tmp_path / "new/copy.tvcsong").read_text("utf-8")
+
+
+async def test_a_changed_source_is_shown_with_a_warning(tmp_path):
+    with (tmp_path / "tune.mid").open("ab") as file:
+        file.write(b"\0")
+    async with editing() as user:
+        await user.type("alt+shift+k")
+        await user.sees("tune.mid has changed since the import", DROPPED)
+
+
+async def test_an_older_import_gets_a_source_by_its_own_timing(tmp_path, song, monkeypatch):
+    use_quick_jobs(monkeypatch, "state.editor")
+    save_song(change_tune(song, 0, source=None), tmp_path / "song.tvcsong")
+    async with editing() as user:
+        await user.type("alt+shift+k")
+        await user.sees("This tune has no source")
+        await user.type("alt+shift+q l =tune enter")
+        await user.sees("All parts")
+        await user.type("alt+g =8 enter right")
+        await user.sees("bar 8: 4 notes, 0 dropped")
+        await user.type("alt+shift+q u ctrl+s")
+    assert load_song(tmp_path / "song.tvcsong").tunes[0].source is None
+
+
+async def test_the_import_picker_lists_likely_sources_and_the_result_has_its_source(tmp_path):
+    (tmp_path / "cover.png").touch()
+    async with editing("new.tvcsong") as user:
+        await user.type("alt+shift+i")
+        await user.sees("tune.mid")
+        assert "cover.png" not in user.screen
+        await user.type("=tune enter =guitar enter")
+        await user.sees("Imported")
+        assert user.editor.tune.source.options == (("lead", "guitar"),)
+        await user.type("ctrl+s enter")
+    assert 'path = "tune.mid"' in (tmp_path / "tune.tvcsong").read_text("utf-8")

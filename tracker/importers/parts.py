@@ -1,5 +1,6 @@
 """Finds the part that a user means by a number or a name."""
 
+from collections import Counter
 from dataclasses import replace
 
 from tracker.errors import TrackerError
@@ -24,11 +25,22 @@ def part_number(score: Score, wanted: int | str) -> int:
 
 
 def with_whole_channels(score: Score, *numbers: int | None) -> Score:
-    """The score with each of these MIDI channels as one part, however its tracks divide it."""
+    """The score to arrange, when the user has named these parts or MIDI channels.
+
+    Each such channel becomes one part, however its tracks divide it. Parts that are not music
+    are left out, unless they were named or there is nothing else.
+    """
     for number in numbers:
         if number and all(part.number != number for part in score.parts):
             score = _with_whole_channel(score, number)
-    return score
+    unwanted = [part for part in score.parts if part.aside and part.number not in numbers]
+    if len(unwanted) in (0, len(score.parts)):
+        return score
+    left_out = Counter(dict(score.left_out))
+    for part in unwanted:
+        left_out[part.aside] += len(part.notes)
+    parts = tuple(part for part in score.parts if not part.aside or part.number in numbers)
+    return replace(score, parts=parts, left_out=tuple(left_out.items()))
 
 
 def _with_whole_channel(score: Score, channel: int) -> Score:

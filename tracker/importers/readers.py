@@ -31,7 +31,7 @@ _READERS: tuple[Reader, ...] = (midi, psid, sid2midi, siddump, mod)
 _OTHER_FORMATS = {
     (b"PK\3\4", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"): "this is an archive; unpack it first",
     (b"RIFF", b"ID3", b"OggS", b"fLaC"): "this is recorded sound, which has no notes to import",
-    (b"\xff\xfe", b"\xfe\xff"): "this is UTF-16 text; save it again as ANSI or UTF-8",
+    (b"\xff\xfe", b"\xfe\xff"): "this UTF-16 text is not from SID2MIDI or siddump",
     (b"format =",): "this is a song already; open it with 'tvctracker SONG'",
 }
 

@@ -50,6 +50,7 @@ class Part:
     name: str
     notes: tuple[Note, ...]  # by start
     shared: bool = False  # instruments take turns on it, so its name and its role may not hold
+    aside: str = ""  # why it is not music, as the report says it; it is used only when named
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Traits:
     warm_up: bool = False  # its first few frames may come before the music
     own_sounds: bool = False  # the notes' envelopes are the source's own, not presets
     own_bass_attack: bool = False  # its bass notes carry their own drum-like attack
+    doubtful_bars: bool = False  # its bar lines may be a sequencer's default, not the music's
+    ragged_end: bool = False  # it may stop with its last note, short of the bar line
 
 
 SEQUENCED = Traits()
@@ -91,6 +94,7 @@ class Score:
     ends: bool = False  # the source says that the music stops, so the song gets no loop
     traits: Traits = _UNDECLARED  # if not given: SEQUENCED with beats, REGISTER_LOG without
     left_out: tuple[tuple[str, int], ...] = ()  # (why, how many) for notes that are in no part
+    loop_end: float | None = None  # where it goes back to `loop_start`, if it says so
 
     def __post_init__(self) -> None:
         if self.traits is _UNDECLARED:

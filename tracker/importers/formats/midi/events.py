@@ -5,7 +5,7 @@ file reader refuses or misreads many files that every sequencer plays.
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,12 +15,19 @@ import mido
 from tracker.errors import TrackerError
 
 MAX_MIDI_BYTES = 4_000_000
+# The kinds of Meta.
+TEXT, COPYRIGHT, TRACK_NAME, INSTRUMENT_NAME, MARKER, CUE, DEVICE_NAME = 1, 2, 3, 4, 6, 7, 9
+PORT, END_OF_TRACK, TEMPO, TIME_SIGNATURE, SEQUENCER_DATA = 0x21, 0x2F, 0x51, 0x58, 0x7F
 SYSEX = 0xF0
-END_OF_TRACK = 0x2F
+SMPTE = 0x8000  # the bit of the division that makes ticks parts of a second
 
 _META = 0xFF
 _ESCAPE = 0xF7
-_SYSTEM_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
+_STATUS_BIT = 0x80
+_ONE_DATA_BYTE = range(0xC0, 0xE0)  # the statuses of program change and channel pressure
+_SYSTEM_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1, 0xF5: 1}
+_HEADER_BYTES, _CHUNK_HEADER_BYTES = 14, 8
+_SEQUENTIAL_TRACKS = 2  # the file type whose tracks are separate pieces, played in turn
 _LONGEST_WRAPPER = 256  # RMID and MacBinary put a short header before the file proper
 
 
@@ -51,15 +58,14 @@ def parse(data: bytes) -> MidiFile:
     if len(data) > MAX_MIDI_BYTES:
         raise TrackerError(f"the MIDI file is larger than the limit of {MAX_MIDI_BYTES:,} bytes")
     start = header_position(data)
-    if start < 0 or len(data) < start + 14:
+    if start < 0 or len(data) < start + _HEADER_BYTES:
         raise TrackerError("the MIDI header is cut short")
-    file_type, track_count, division = struct.unpack_from(">HHH", data, start + 8)
-    if not (division & 0xFF if division & 0x8000 else division):
+    file_type, track_count, division = struct.unpack_from(">HHH", data, start + _CHUNK_HEADER_BYTES)
+    if not (division & 0xFF if division & SMPTE else division):
         raise TrackerError("the MIDI header gives a time division of 0")
     file = MidiFile(division)
     for track, (offset, chunk) in enumerate(_track_chunks(data, start, track_count)):
-        # The tracks of type 2 are separate pieces, played one after another.
-        tick = file.events[-1].tick if file_type == 2 and file.events else 0
+        tick = file.events[-1].tick if file_type == _SEQUENTIAL_TRACKS and file.events else 0
         try:
             for delta, message in _messages(chunk):
                 tick += delta
@@ -73,15 +79,25 @@ def parse(data: bytes) -> MidiFile:
     return file
 
 
+def metas(events: Iterable[Event], *kinds: int) -> list[tuple[Event, bytes]]:
+    """The meta events of these kinds, each with its data."""
+    return [
+        (event, event.message.data)
+        for event in events
+        if isinstance(event.message, Meta) and event.message.kind in kinds
+    ]
+
+
 class _DamageError(Exception):
     """Carries the place in the track."""
 
 
 def _track_chunks(data: bytes, position: int, track_count: int) -> Iterator[tuple[int, bytes]]:
     tracks = 0
-    while position + 8 <= len(data):
+    while position + _CHUNK_HEADER_BYTES <= len(data):
         name, size = struct.unpack_from(">4sL", data, position)
-        body, end = position + 8, position + 8 + size
+        body = position + _CHUNK_HEADER_BYTES
+        end = body + size
         if name == b"MThd" and tracks:
             return  # a second file, joined on
         if not (data[end : end + 4].isalpha() or end == len(data)):
@@ -104,7 +120,7 @@ def _messages(chunk: bytes) -> Iterator[tuple[int, "mido.Message | Meta"]]:
             delta, position = _number(chunk, position)
             waited += delta
             status = chunk[position]
-            if status < 0x80:
+            if status < _STATUS_BIT:
                 status = running_status
             else:
                 position += 1
@@ -119,7 +135,7 @@ def _messages(chunk: bytes) -> Iterator[tuple[int, "mido.Message | Meta"]]:
                 position += _SYSTEM_DATA_BYTES.get(status, 0)
                 continue
             elif status:
-                running_status, size = status, 1 if 0xC0 <= status < 0xE0 else 2
+                running_status, size = status, 1 if status in _ONE_DATA_BYTE else 2
                 message = _channel_message(status, chunk[position], chunk[position + size - 1])
             else:
                 raise _DamageError(start)
@@ -144,5 +160,5 @@ def _number(chunk: bytes, position: int) -> tuple[int, int]:
 
 @lru_cache(maxsize=1 << 15)
 def _channel_message(status: int, first: int, last: int) -> mido.Message:
-    data = (first,) if 0xC0 <= status < 0xE0 else (first, last)
+    data = (first,) if status in _ONE_DATA_BYTE else (first, last)
     return mido.Message.from_bytes([status, *(min(byte, 127) for byte in data)])

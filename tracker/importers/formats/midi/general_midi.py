@@ -4,6 +4,15 @@ from bisect import bisect_right
 
 from tracker.importers.score import Drum
 
+DRUM_CHANNEL = 10
+GUITARS, BASSES = range(24, 32), range(32, 40)
+TUNED_PERCUSSION = frozenset((*range(8, 16), 47, 108, 112, 113, 114))
+SOUND_EFFECTS = range(120, 128)  # fret noise, breath, seashore, birds, telephone and so on
+KIT_PROGRAMS = frozenset((0, 1, 8, 16, 24, 25, 32, 40, 48))  # as GS and XG number their drum kits
+KIT_KEYS = range(27, 88)
+# Violins and violas, trumpets, and the saxophones, reeds and pipes that are not basses.
+TREBLE_PROGRAMS = frozenset((22, 40, 41, 56, 59, 64, 65, 66, 68, 69, *range(71, 80), 110))
+
 # The first program of each run, what the run is called, and its preset or drum.
 _PROGRAMS: tuple[tuple[int, str, str], ...] = (
     (0, "piano", "Piano"),

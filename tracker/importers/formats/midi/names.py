@@ -1,0 +1,58 @@
+"""The title, the author and the tracks' names."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from tracker.importers.formats.midi.events import (
+    COPYRIGHT,
+    INSTRUMENT_NAME,
+    TEXT,
+    TRACK_NAME,
+    Event,
+    metas,
+)
+from tracker.text import decoded, legacy_warning
+
+_KARAOKE_TITLE = b"@T"  # the first is the title, and the second the artist
+_EXPORTED_TRACKS = {1: b"Lead", 2: b"Bass"}  # our own files, whose first text is the author
+_LONGEST_NAME = 1000  # bytes
+
+
+class Names(NamedTuple):
+    title: str
+    author: str
+    tracks: dict[int, str]
+    warnings: tuple[str, ...]
+
+
+def read_names(events: list[Event], playing: Collection[int], encoding: str | None) -> Names:
+    """`playing` holds the tracks that have notes."""
+    tracks = dict(reversed(_texts(events, TRACK_NAME)))
+    texts = _texts(events, TEXT)
+    karaoke = [text[len(_KARAOKE_TITLE) :] for _, text in texts if text.startswith(_KARAOKE_TITLE)]
+    # The first track's name is the title, unless that track is one of several that play.
+    title = tracks.pop(0, b"") if 0 not in playing or len(playing) == 1 else b""
+    authors = [text for _, text in _texts(events, COPYRIGHT)] + karaoke[1:]
+    if _EXPORTED_TRACKS.items() <= tracks.items():
+        authors += [text for track, text in texts if track == 0]
+    tracks = dict(reversed(_texts(events, INSTRUMENT_NAME))) | tracks
+    legacy = []
+
+    def text_of(data: bytes) -> str:
+        text, needed_page = decoded(data, encoding)
+        if needed_page and not text.replace("©", "").isascii():  # the pages agree on that sign
+            legacy.append(text)
+        return text.strip("\0 ")
+
+    return Names(
+        text_of(karaoke[0] if karaoke else title),
+        text_of(authors[0] if authors else b""),
+        {track: text_of(tracks[track]) for track in sorted(playing) if track in tracks},
+        legacy_warning(legacy[0], encoding) if legacy else (),
+    )
+
+
+def _texts(events: list[Event], kind: int) -> list[tuple[int, bytes]]:
+    """Each text of this kind that is not blank, with its track."""
+    found = metas(events, kind)
+    return [(event.track, data[:_LONGEST_NAME]) for event, data in found if data.strip(b"\0 ")]

@@ -9,7 +9,7 @@ import numpy as np
 
 from tracker.errors import TrackerError
 from tracker.importers.readers import read_score
-from tracker.importers.score import Drum, ReadOptions
+from tracker.importers.score import Drum, ReadOptions, Score
 from tracker.importers.timing.bar_features import (
     PITCHED,
     STEPS_A_BEAT,
@@ -68,14 +68,16 @@ def pieces(folder: Path) -> Iterator[Piece]:
         notes = note_table(score.parts)
         notes = subset(notes, (notes.start > beats[0] - 0.05) & (notes.start < beats[-1]))
         notes = in_steps(notes, beats, steps)
-        if labelled or keeps_to_beats(notes):
+        if labelled or keeps_to_its_clock(score):
             downbeats = np.interp(bars[bars < beats[-1]], beats, steps)
             yield Piece(notes, downbeats, float(np.median(np.diff(beats))))
 
 
-def keeps_to_beats(notes: NoteTable) -> bool:
-    twelfths = np.bincount(np.rint(notes.start * 3).astype(int) % 12, minlength=12)
-    return bool(twelfths.argmax() == 0 and twelfths[0] > 0.22 * twelfths.sum())
+def keeps_to_its_clock(score: Score) -> bool:
+    """Whether more notes start on the file's beats than between, so that its bars can be true."""
+    starts = np.interp(note_table(score.parts).start, score.beats, range(len(score.beats)))
+    twelfths = np.bincount(np.rint(starts * 12).astype(int) % 12, minlength=12)
+    return bool(twelfths.argmax() == 0 and twelfths[0] > 0.15 * twelfths.sum())
 
 
 def subset(notes: NoteTable, wanted: np.ndarray) -> NoteTable:

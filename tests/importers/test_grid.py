@@ -49,7 +49,9 @@ def test_six_notes_in_one_beat_are_all_kept():
 def test_notes_that_a_chosen_grid_loses_are_reported():
     _, report, lead, _ = arranged(midi_file(run(1, melody(24), 1 / 6)), grid=2)
     assert report.beat == 2
-    assert report.dropped == {note_counts.NO_ROW: 24 - len(lead)}
+    assert [(reason.startswith(note_counts.NO_ROW), n) for reason, n in report.dropped.items()] == [
+        (True, 24 - len(lead))
+    ]
     assert report.moved[note_counts.OFF_TIME] > 0
 
 
@@ -85,7 +87,9 @@ def test_a_burst_of_6666_bpm_loses_no_note(beats):
 
 
 def test_a_very_slow_tempo_keeps_its_length():
-    _, report, lead, _ = arranged(midi_file([(0, tempo(4)), *run(1, melody(3))]), grid=1)
+    _, report, lead, _ = arranged(
+        midi_file([(0, tempo(4)), *run(1, melody(3))]), grid=1, loop=False
+    )
     assert starts(lead) == on_time([0, 15, 30])
     assert report.seconds == pytest.approx(45, abs=0.05)
 

@@ -9,6 +9,7 @@ from tracker.importers.score import MAX_NOTES, Note, Score
 from tracker.song.limits import MAX_SECONDS
 
 _LONGEST_FINAL_NOTE, _FINAL_NOTE = 20, 3  # seconds: when it is cut, and to what
+_SHORTEST_FINAL_NOTE = 0.1
 _EARLY = 0.03  # seconds by which a note may come before the start and still be its first
 
 
@@ -39,7 +40,7 @@ def _without_final_silence(score: Score) -> Score:
     if score.duration - last.start < _LONGEST_FINAL_NOTE:
         return score
     sounding = max(note.end for part in score.parts for note in part.notes)
-    end = max(min(sounding, last.start + _FINAL_NOTE), last.start + 0.1)
+    end = max(min(sounding, last.start + _FINAL_NOTE), last.start + _SHORTEST_FINAL_NOTE)
     warning = f"no note starts after {clock_text(last.start)}, so the song ends there"
     return replace(_cut(score, 0, end), ends=True, warnings=(*score.warnings, warning))
 
@@ -70,5 +71,7 @@ def _cut(score: Score, start: float, end: float) -> Score:
             (beat - first, time - start) for beat, time in score.tempo_changes if start < time < end
         ),
         loop_start=None,
+        loop_end=None,
+        traits=replace(score.traits, ragged_end=score.traits.ragged_end and end >= score.duration),
         ends=score.ends and end >= score.duration,
     )

@@ -109,7 +109,7 @@ def _attacks(notes: NoteTable, steps: int) -> list[Floats]:
     last_top = _held(top, count > 0)
     return [
         np.minimum(count, 1.0),
-        np.log1p(count / max(len(at) / max(np.count_nonzero(count), 1), 1)),
+        np.log1p(count / max(len(at) / max(int(np.count_nonzero(count)), 1), 1)),
         np.log1p(np.bincount(_until(notes, steps - 1), minlength=steps)) / 2,
         _highest(notes, steps, _length(notes.start, notes.end)),
         _highest(notes, steps, tops * _length(notes.start, notes.release)),

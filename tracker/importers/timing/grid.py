@@ -1,5 +1,6 @@
 """The rows: the coarsest division of the beat that keeps the notes."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,24 +10,32 @@ import numpy as np
 from tracker.engine.machine import FRAME_HZ
 from tracker.errors import TrackerError, option
 from tracker.importers.score import Score
+from tracker.importers.timing.beat_map import Pulse
 from tracker.importers.timing.beat_tracking import Floats, Ints
-from tracker.importers.timing.pulse import Pulse
 from tracker.importers.timing.speeds import plan_speeds, played_times, smoothed
+from tracker.song.bars import with_bar_lines
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SPEED, MAX_TRACK_ROWS
+from tracker.song.model import Tune
 
 AUDIBLE_ERROR = 0.05  # seconds
 
 _FRAME = 1 / FRAME_HZ
 _DIVISIONS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48)
 _LONGEST_ROW = 0.3  # seconds; longer rows leave no room for rests and drums
-_WARM_UP = 0.1
+_WARM_UP = 0.1  # seconds of a play routine's first calls that may come before the music
+_EARLY_ROW = 0.03  # seconds by which the first row may start before its note
+_ROUNDING = _FRAME / 1000
+_MOST_ROWS = 0.99 * MAX_TRACK_ROWS  # leaves room to round the end up
+_NEARLY_AUDIBLE = AUDIBLE_ERROR - 0.002
+_OFF_ROW, _ON_FRACTION = 0.2, 0.02  # of a row: how far off it an onset is, how near a half or third
+_OFF_TIME = 0.6 * _FRAME
 # Prices, as the share of a line's onsets that a thing has to save.
 _BEARABLE_LOSS = 0.015
 _ROW_PRICE, _TRACKED_ROW_PRICE = 0.0025, 0.005  # of each row in a second
 _EDITABLE_RATE = 25  # rows a second; past it the price climbs, unless a part was named
 _SPEED_PRICE = 0.35  # of a speed command, in onsets
 _DRUM_WEIGHT = 0.1
-_TIDYING = 0.25  # of a loosely played note that is put on the beat, in a part not asked for
+_QUANTISING = 0.25  # of a loosely played note that is put on the beat, in a part not asked for
 
 
 class Timing(NamedTuple):
@@ -37,7 +46,7 @@ class Timing(NamedTuple):
     lag: float = 0
 
 
-_CLOCK_TIMING, _DUMP_TIMING = Timing(0, 0.008), Timing(0.5, 0.03)
+_CLOCK_TIMING, _ROUTINE_TIMING = Timing(0, 0.008), Timing(0.5, 0.03)
 # A row starts on a whole frame, half a frame early on average; loose playing needs that margin.
 _LIVE_TIMINGS = tuple(
     Timing(smoothing, slack, _FRAME / 2)
@@ -55,9 +64,19 @@ class Grid:
     times: Floats  # in the source, of each row and of some rows past the end
     beat: int  # rows
     bar: int
-    bar_rows: tuple[int, ...]
-    skipped: float  # seconds at the start of a dump that are not part of the song
+    bar_rows: tuple[int, ...]  # the first row of each bar, which is 0 for a pickup too
+    skipped: float  # seconds of warm-up at the start that are not part of the song
     timing: Timing
+    pickup: int = 0  # rows before the first downbeat
+
+    @property
+    def downbeats(self) -> tuple[int, ...]:
+        return self.bar_rows[1:] if self.pickup else self.bar_rows
+
+    def with_bars(self, tune: Tune, rows: int) -> Tune:
+        """The tune, which is `rows` long, with this beat and these bar lines."""
+        lines = self.downbeats[: bisect_left(self.downbeats, rows) + 1]
+        return with_bar_lines(replace(tune, beat=self.beat, bar=self.bar), lines)
 
     def places(self, seconds: Sequence[float] | Floats) -> Floats:
         """Times as rows with fractions."""
@@ -82,7 +101,7 @@ def fit_grid(
     """`lines` holds the onsets of lead and bass, which must be kept; `drums` count for less."""
     frame_timed = score.traits.frame_timed
     live = bool(pulse.rows_a_beat) and not frame_timed
-    timings = _LIVE_TIMINGS if live else (_DUMP_TIMING if frame_timed else _CLOCK_TIMING,)
+    timings = _LIVE_TIMINGS if live else (_ROUTINE_TIMING if frame_timed else _CLOCK_TIMING,)
     row_price = _TRACKED_ROW_PRICE if pulse.rows_a_beat else _ROW_PRICE
     onsets = np.concatenate([*(line.times for line in lines), drums])
     exact = any(line.exact for line in lines)
@@ -115,7 +134,7 @@ def _divisions(score: Score, pulse: Pulse, onsets: Floats) -> Iterator[int]:
         for rows in (unit * division for division in _DIVISIONS)
         if beat / rows >= _FRAME
         and (rows % usual == 0 or usual % rows == 0)
-        and _row_count(score, pulse, rows) < 0.99 * MAX_TRACK_ROWS
+        and _row_count(score, pulse, rows) < _MOST_ROWS
     ]
     yield from [rows for rows in possible if beat / rows <= _LONGEST_ROW] or possible[-1:] or [unit]
 
@@ -132,32 +151,39 @@ def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
             f" or a part of the music with {option('end')}"
         )
     times = _row_times(score, pulse, beat)
-    bar_rows = np.rint(np.interp(pulse.time_at(pulse.bars), times, np.arange(len(times))))
+    bars = pulse.time_at(pulse.bars)
+    bars = bars[(bars > 1.5 * times[0] - 0.5 * times[1]) & (bars <= times[-1])]
+    lines = np.unique(np.rint(np.interp(bars, times, np.arange(len(times)))).astype(int)).tolist()
+    if len(lines) > 2 and lines[0] == 0 and lines[1] < lines[2] - lines[1]:
+        del lines[0]  # a file writes a pickup as a short first bar
     return Grid(
         times,
         beat,
         min(beat * pulse.beats_a_bar, MAX_PATTERN_ROWS),
-        tuple(sorted({0, *map(int, bar_rows)})),
+        tuple(sorted({0, *lines})),
         float(times[0]) if score.traits.warm_up else 0,
         timing,
+        lines[0] if lines else 0,
     )
 
 
 def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
     first, last = pulse.beat_at(np.array([0, score.duration]))
-    rows = np.arange(np.floor(first * beat) - 1, np.ceil((last + pulse.beats_a_bar) * beat) + 2)
+    last += pulse.beats_a_bar * (1 + score.traits.ragged_end)  # room to round the end up
+    last = min(last, pulse.beats[-1])
+    rows = np.arange(np.floor(first * beat) - 1, np.ceil(last * beat) + 2)
     times = pulse.time_at(rows / beat)
     if score.traits.warm_up:
         # A player routine's first few calls are not part of the music; a longer wait is.
         opening = min(part.notes[0].start for part in score.parts if part.notes)
-        start = np.searchsorted(times, (opening if opening < _WARM_UP else 0) - 0.03)
+        start = np.searchsorted(times, (opening if opening < _WARM_UP else 0) - _EARLY_ROW)
     else:
         start = np.searchsorted(times, _FRAME) - 1
     times = times[max(int(start), 0) :]
     if np.diff(times).min(initial=1) < _FRAME:
         kept = [times[0]]
         for time in times.tolist():
-            if time - kept[-1] >= _FRAME * 0.999:
+            if time - kept[-1] >= _FRAME - _ROUNDING:
                 kept.append(time)
         times = np.array(kept)
     row = times[-1] - times[-2] if len(times) > 1 else _FRAME
@@ -168,17 +194,17 @@ def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
 
 
 def _loss(grid: Grid, played: Floats, line: Onsets) -> float:
-    """The share of onsets that this grid would lose, move audibly or make limp."""
+    """The share of onsets that this grid would lose, move audibly or make uneven."""
     if not len(line.times):
         return 0
     rows = grid.rows(line.times)
     errors = np.abs(played[rows] - line.times)
-    lost = (errors > AUDIBLE_ERROR - 0.002) * (1.0 if line.exact else _TIDYING)
+    lost = (errors > _NEARLY_AUDIBLE) * (1.0 if line.exact else _QUANTISING)
     lost[errors > 2 * AUDIBLE_ERROR] = 1
     # Onsets that keep to halves or thirds of a row were written there; they are not loose playing.
     off = np.abs(grid.places(line.times) - rows)
-    between = (off > 0.2) & (np.abs(grid.times[rows] - line.times) > 0.6 * _FRAME)
-    written = between & (np.minimum(np.abs(off - 1 / 2), np.abs(off - 1 / 3)) < 0.02)
+    between = (off > _OFF_ROW) & (np.abs(grid.times[rows] - line.times) > _OFF_TIME)
+    written = between & (np.minimum(np.abs(off - 1 / 2), np.abs(off - 1 / 3)) < _ON_FRACTION)
     if written.sum() > between.sum() / 2:
         lost[written] = 1
     lost[1:][np.diff(rows) == 0] = 1

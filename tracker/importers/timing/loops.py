@@ -7,10 +7,15 @@ from typing import NamedTuple
 
 from tracker.importers.score import Score
 from tracker.importers.timing.grid import Grid
+from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
 
-_ROUNDING = 0.01  # the share by which a song may grow so that it ends on a bar line or a beat
+_ROUNDING = 0.01  # the share by which an excerpt may grow so that it ends on a bar line or a beat
 _SHORTEST_TUNE = 30  # seconds; a shorter repeat is more likely a phrase than the whole tune
+_SHORTEST_JINGLE_REPEAT = 20  # seconds for which a shorter tune must be heard to repeat
 _FEWEST_ONSETS = 6  # of the opening, heard again, that show a loop
+_UNFINISHED = 0.1  # seconds at the end in which a note is cut off before it shows what it is
+_OVERHANG = 0.5  # beats for which the last notes may ring past a bar line without adding a bar
+_STATED, _FIRST_BAR = "as in the source", "the first bar with notes"
 
 _Events = tuple[object, ...]
 
@@ -21,19 +26,51 @@ class Span(NamedTuple):
     reason: str
 
 
-def find_span(score: Score, grid: Grid) -> Span:
+def find_span(score: Score, grid: Grid, loop: bool = True) -> Span:
     events = _events(score, grid)
+    end = max(int(grid.rows([score.duration])[0]), len(events))
+    span = _looped(score, grid, events, end)
+    if loop:
+        return span
+    # With no lap to fill, a file ends where it does, also past the end of its loop.
+    plain = score.traits.ragged_end or score.loop_end is not None
+    return Span(end if plain else span.rows, None, "as asked")
+
+
+def _looped(score: Score, grid: Grid, events: list[_Events], end: int) -> Span:
     first = next(row for row, notes in enumerate(events) if notes)
     if span := _stated(score, grid, events, first):
         return span
     open_ended = score.traits.open_ended
     if open_ended and not score.ends and (span := _repeat(score, grid, events, first)):
         return span
-    end = max(int(grid.rows([score.duration])[0]), len(events))
     if score.ends:
-        return Span(end, None, "as in the source")
+        return Span(end, None, _STATED)
     opening = grid.bar_rows[bisect_right(grid.bar_rows, first) - 1]
-    return Span(end if open_ended else _rounded(grid, end), opening, "the first bar with notes")
+    if score.traits.ragged_end:
+        return _whole_bars(grid, first, opening, len(events), end)
+    return Span(end if open_ended else _rounded(grid, end), opening, _FIRST_BAR)
+
+
+def _whole_bars(grid: Grid, first: int, opening: int, played: int, end: int) -> Span:
+    """A lap of whole bars. The notes start on rows from `first` to just before `played`."""
+    stop = _lap_end(grid, 0, played, end)
+    if first >= grid.pickup:
+        return Span(stop, opening, _FIRST_BAR)
+    # The pickup comes round again if the last bar leaves room for it, or if it is most of a bar.
+    upbeat = grid.pickup - first
+    with_pickup = _lap_end(grid, upbeat, played, end)
+    if with_pickup <= stop or 2 * upbeat > grid.bar or played <= grid.pickup:
+        return Span(with_pickup, first, "the pickup")
+    return Span(stop, grid.pickup, "the first whole bar")
+
+
+def _lap_end(grid: Grid, early: int, played: int, end: int) -> int:
+    """The first row, `early` rows before a bar line, by which the music is over."""
+    earliest = max(played, end - int(_OVERHANG * grid.beat))
+    index = bisect_left(grid.downbeats, earliest + early)
+    rows = grid.downbeats[index] - early if index < len(grid.downbeats) else end
+    return rows if rows <= MAX_TRACK_ROWS and grid.times[rows] <= MAX_SECONDS else end
 
 
 def _events(score: Score, grid: Grid) -> list[_Events]:
@@ -50,14 +87,17 @@ def _stated(score: Score, grid: Grid, events: list[_Events], first: int) -> Span
     if score.loop_start is None:
         return None
     # A dump's rows start a little after its calls do, so round the loop's length as a whole.
-    start, stop = grid.places([score.loop_start, score.duration])
+    start, stop = grid.places([score.loop_start, score.loop_end or score.duration])
     start -= max(grid.times[0] - score.loop_start, 0) / (grid.times[1] - grid.times[0])
     loop = max(round(start), 0)
     length = min(round(stop - start), len(grid.times) - 2 - loop)
     if length <= 0 or first >= loop + length:
         return None
+    if score.traits.ragged_end and score.loop_end is None:
+        early = min((line - loop for line in grid.downbeats if line >= loop), default=0)
+        return Span(_lap_end(grid, early, max(len(events), loop + 1), loop + length), loop, _STATED)
     if not score.traits.open_ended:
-        return Span(loop + length, loop, "as in the source")
+        return Span(loop + length, loop, _STATED)
     # A player's memory may come round later than its notes do.
     heard = [*events, *[()] * (loop + length - len(events))]
     earliest = loop
@@ -65,7 +105,7 @@ def _stated(score: Score, grid: Grid, events: list[_Events], first: int) -> Span
         earliest -= 1
     # What is left over from the end may still sound in the first beat of a lap.
     loop = _on_bar_line(grid, earliest - grid.beat + 1, loop, otherwise=loop)
-    return Span(loop + length, loop, "as in the source")
+    return Span(loop + length, loop, _STATED)
 
 
 def _on_bar_line(grid: Grid, earliest: int, latest: int, otherwise: int) -> int:
@@ -85,8 +125,7 @@ def _rounded(grid: Grid, end: int) -> int:
 
 def _repeat(score: Score, grid: Grid, events: list[_Events], first: int) -> Span | None:
     """A dump just stops, so look for the earlier passage that its end repeats."""
-    # The last notes may be cut off before they show what they are.
-    rows = events[: int(grid.places([score.duration - 0.1])[0])]
+    rows = events[: int(grid.places([score.duration - _UNFINISHED])[0])]
     onsets_before = [0, *accumulate(map(len, rows))]
     spans = []
     for period, matched in enumerate(_suffix_matches(rows)):
@@ -96,7 +135,8 @@ def _repeat(score: Score, grid: Grid, events: list[_Events], first: int) -> Span
         long = grid.times[period] - grid.times[0] >= _SHORTEST_TUNE
         heard = grid.times[len(rows)] - grid.times[len(rows) - matched]
         if start <= first + 1:  # the opening has come back
-            sure = (long and period % grid.beat == 0) or (matched >= period and heard >= 20)
+            twice = matched >= period and heard >= _SHORTEST_JINGLE_REPEAT
+            sure = (long and period % grid.beat == 0) or twice
         else:
             sure = heard >= _SHORTEST_TUNE and (long or matched >= 2 * period)
         if sure:

@@ -1,0 +1,67 @@
+"""The user's own downbeat and metre, in place of those that were found."""
+
+import re
+
+import numpy as np
+
+from tracker.errors import TrackerError, option
+from tracker.importers.score import Score
+from tracker.importers.timing.bar_features import STEPS_A_BEAT
+from tracker.importers.timing.beat_map import AS_ASKED, FROM_FILE, Pulse
+from tracker.importers.timing.downbeats import bars_in_beats, hear
+
+_UNITS = (1, 2, 4, 8, 16)
+_FEWEST_BEATS, _MOST_BEATS = 1, 16  # quarter notes in a bar
+_SAME_PLACE = 0.01  # beats
+
+
+def with_asked_bars(pulse: Pulse, score: Score, seconds: float | None, metre: str | None) -> Pulse:
+    if metre is None and seconds is None:
+        return pulse
+    if metre is not None:
+        length = bar_beats(metre, in_triplets=(pulse.rows_a_beat or 1) % 3 == 0)
+    else:
+        length = float(np.median(np.diff(pulse.bars).round(3))) if len(pulse.bars) > 1 else 4
+        length = max(round(length * STEPS_A_BEAT) / STEPS_A_BEAT, _FEWEST_BEATS)
+    if seconds is None:
+        downbeat = _best_downbeat(pulse, score, length)
+    else:
+        downbeat = _asked_downbeat(pulse, score, seconds)
+        stated = pulse.bars_reason == FROM_FILE and metre is None
+        if stated and np.abs(pulse.bars - downbeat).min() < _SAME_PLACE:
+            return pulse  # with its changes of metre
+    return pulse.with_bars(np.array([downbeat]), length, AS_ASKED)
+
+
+def bar_beats(metre: str, in_triplets: bool = False) -> float:
+    """The beats in a bar of "3/4", "6/8" or plain "3". A beat of triplets holds three eighths."""
+    if match := re.fullmatch(r"\s*([0-9]{1,2})\s*(?:/\s*([0-9]{1,2})\s*)?", metre):
+        count, unit = int(match[1]), int(match[2] or 4)
+        if unit in _UNITS and _FEWEST_BEATS <= count * 4 / unit <= _MOST_BEATS:
+            return count / 3 if in_triplets and unit == 8 and count % 3 == 0 else count * 4 / unit
+    raise TrackerError(
+        f"{option('metre')} must be a time signature such as 3/4 or 6/8, of {_FEWEST_BEATS} to"
+        f" {_MOST_BEATS} quarter notes, not {metre!r}"
+    )
+
+
+def _asked_downbeat(pulse: Pulse, score: Score, seconds: float) -> float:
+    """The nearest row or sixteenth note, since a time is typed by eye or by ear."""
+    if seconds > score.duration or seconds < pulse.times[0]:
+        raise TrackerError(f"{option('downbeat')} must lie within the music that is imported")
+    usual = pulse.usual_division
+    division = pulse.rows_a_beat or (usual if usual % 3 == 0 else max(usual, STEPS_A_BEAT))
+    return float(np.rint(pulse.beat_at(np.array(seconds)) * division) / division)
+
+
+def _best_downbeat(pulse: Pulse, score: Score, length: float) -> float:
+    """A bar line that was found, if even bars from it fit those found; or else the model's."""
+    first, last = pulse.beat_at(np.array([0, score.duration]))
+    bars = pulse.bars[(pulse.bars > first - _SAME_PLACE) & (pulse.bars < last)]
+    phases, counts = np.unique(bars.round(2) % length, return_counts=True)
+    if counts.sum() > 2 and counts.max() > 2 / 3 * counts.sum():
+        return float(bars[bars.round(2) % length == phases[counts.argmax()]][0])
+    hearing, steps = hear(pulse, score), round(length * STEPS_A_BEAT)
+    odds = hearing.odds()
+    best = int(np.bincount(np.arange(len(odds)) % steps, odds).argmax())
+    return float(bars_in_beats(np.arange(best, len(odds), steps), hearing, pulse)[0])

@@ -87,11 +87,9 @@ def test_a_burst_of_6666_bpm_loses_no_note(beats):
 
 
 def test_a_very_slow_tempo_keeps_its_length():
-    _, report, lead, _ = arranged(
-        midi_file([(0, tempo(4)), *run(1, melody(3))]), grid=1, loop=False
-    )
-    assert starts(lead) == on_time([0, 15, 30])
-    assert report.seconds == pytest.approx(45, abs=0.05)
+    _, report, lead, _ = arranged(midi_file([(0, tempo(4)), *run(1, melody(4))]), grid=1)
+    assert starts(lead) == on_time([0, 15, 30, 45])
+    assert report.seconds == pytest.approx(60, abs=0.05)
 
 
 @pytest.mark.parametrize("late", [0.07, 1.81, 8])

@@ -1,9 +1,8 @@
 """The tempo that a listener would give a tune whose speed changes."""
 
-from collections import defaultdict
-
 from tracker.engine.flatten import flatten_track
 from tracker.engine.timing import bpm
+from tracker.song.edits.tempo import main_speed
 from tracker.song.model import Song, Tune
 
 
@@ -17,13 +16,5 @@ def row_speeds(song: Song, tune: Tune) -> list[float]:
     return speeds
 
 
-def prevailing_speed(song: Song, tune: Tune) -> float:
-    """The speed at which the tune spends the most time."""
-    frames: defaultdict[float, float] = defaultdict(float)
-    for speed in row_speeds(song, tune):
-        frames[speed] += speed
-    return max(frames, key=frames.__getitem__, default=tune.speed)
-
-
 def prevailing_bpm(song: Song, tune: Tune) -> float:
-    return bpm(prevailing_speed(song, tune), tune.beat)
+    return bpm(main_speed(song, tune), tune.beat)

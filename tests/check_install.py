@@ -1,7 +1,8 @@
 """Installs the package in a fresh environment, away from the checkout, and uses it there.
 
-    python -m tests.check_install [wheel|git]
+    python -m tests.check_install [wheel|git|zip|lowest]
 
+`lowest` runs the tests with the lowest declared version of each dependency instead.
 Needs Linux, PortAudio and a package index.
 """
 
@@ -11,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 import wave
 from pathlib import Path
 
@@ -40,6 +42,24 @@ def git(source):
     run("git", "add", ".", cwd=source)
     run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Copy", cwd=source)
     return f"git+{source.as_uri()}"
+
+
+def zip_file(source):
+    """With one folder at its top, as a repository's download has."""
+    return shutil.make_archive(source.with_name("download"), "zip", source.parent, source.name)
+
+
+def run_with_lowest_versions(folder):
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
+    lowest = [needed.replace(">=", "==", 1) for needed in project["dependencies"]]
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    source = shutil.copytree(CHECKOUT, folder / "source", ignore=LEFTOVERS)
+    run(
+        sys.executable, "-m", "pip", "--python", folder, "install", "-e", f"{source}[test]", *lowest
+    )
+    return subprocess.call(
+        [folder / "bin" / "python", "-m", "pytest", "-q", "-n", "auto"], cwd=source
+    )
 
 
 def install(package, folder):
@@ -83,11 +103,13 @@ def use(program, folder):
 
 
 def main():
-    packages = {"wheel": wheel, "git": git}
+    packages = {"wheel": wheel, "git": git, "zip": zip_file}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("package", choices=packages, nargs="?", default="wheel")
+    parser.add_argument("package", choices=[*packages, "lowest"], nargs="?", default="wheel")
     name = parser.parse_args().package
     with tempfile.TemporaryDirectory() as folder:
+        if name == "lowest":
+            sys.exit(run_with_lowest_versions(Path(folder)))
         use(install(packages[name], Path(folder)), Path(folder))
     print(f"Installed from {name}: import, edit, play and export work")
 

@@ -1,6 +1,7 @@
 """The manual's commands run, its links lead somewhere, and its example song loads.
 
-A block marked `sh` is run. One that needs a terminal, a sound card or a download is marked `text`.
+A block marked `sh` or `python` is run. One that needs a terminal, a sound card or a download is
+marked `text`.
 """
 
 import re
@@ -48,6 +49,13 @@ def test_a_pages_commands_run_in_order(page, tmp_path, monkeypatch):
         assert result.exit_code == 0, f"{line}\n{result.output}"
         if "-o" in arguments:
             assert Path(arguments[arguments.index("-o") + 1]).stat().st_size
+
+
+@pytest.mark.parametrize("page", [it for it in PAGES if blocks(it, "python")], ids=Path.name.fget)
+def test_a_pages_python_runs_in_order(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_examples(tmp_path)
+    exec(compile("".join(blocks(page, "python")), page.name, "exec"), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=Path.name.fget)

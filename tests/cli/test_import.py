@@ -1,5 +1,8 @@
 """tvctracker import"""
 
+import re
+from dataclasses import replace
+
 import pytest
 from click.testing import CliRunner
 
@@ -7,6 +10,7 @@ from tests.importers import mod_files, sid_files
 from tests.importers.midi_files import TUNE, meta, midi_file, run, tiny_midi
 from tests.importers.played import played
 from tracker.cli import commands
+from tracker.export.build import measure
 from tracker.song.file import load
 
 
@@ -115,3 +119,54 @@ def test_names_in_the_source_stay_text(folder):
     assert "\x1b" not in CliRunner().invoke(commands, ["import", "in", "--list"], color=True).output
     call("-o", "out.tvcsong")
     assert load(folder / "out.tvcsong").title.startswith('[red] [2J"Tu neé"!')
+
+
+def test_song_text_gets_no_other_formats_ending(folder):
+    result = call("-o", "tune.cas")
+    assert result.exit_code == 1 and "end the name in .tvcsong" in result.stderr
+    assert not (folder / "tune.cas").exists()
+
+
+def test_force_replaces_an_earlier_import_and_keeps_an_edited_one(folder):
+    song = folder / "out.tvcsong"
+    call("-o", song.name)
+    assert call("-o", song.name, "--force", "--transpose", "1").stderr == ""
+    edited = b"# Mine\n" + song.read_bytes()
+    song.write_bytes(edited)
+    assert "kept as out.tvcsong.bak" in call("-o", song.name, "--force").stderr
+    assert (folder / "out.tvcsong.bak").read_bytes() == edited
+
+
+def test_a_code_page_is_named_when_it_matters(folder):
+    name = meta(3, "Tűzpiros virág".encode("cp1250"))
+    (folder / "in").write_bytes(midi_file([(0, name)], run(1, TUNE)))
+    assert "--encoding" in call("-o", "guessed.tvcsong").output
+    assert call("-o", "out.tvcsong", "--encoding", "cp1250").stderr == ""
+    assert load(folder / "out.tvcsong").title == "Tűzpiros virág"
+
+
+def test_into_adds_a_tune_by_its_title_once_and_shares_instruments(folder):
+    (folder / "set").mkdir()
+    path = folder / "set" / "game.tvcsong"
+    call("-o", str(path), "--transpose", "2")
+    path.write_bytes(b"# The game's music\n" + path.read_bytes())
+    before = load(path)
+    assert "Added tune 1 Tiny tune" in call("--into", str(path)).stdout
+    assert "Already there: tune 1" in call("--into", str(path)).stdout
+    song = load(path)
+    assert song.tunes[:-1] == before.tunes and song.instruments == before.instruments
+    assert [note.pitch for note in played(replace(song, tunes=song.tunes[1:]), 0)] == TUNE
+    assert song.source.startswith("# The game's music") and song.source.count('"../in"') == 2
+    assert list(path.parent.iterdir()) == [path]
+    assert call("--into", "missing.tvcsong").exit_code == 1
+
+
+def test_max_bytes_is_met_and_reported_or_refused_with_the_smallest_size(folder):
+    call("-o", "whole.tvcsong")
+    budget = measure(load(folder / "whole.tvcsong")).total - 30
+    result = call("-o", "out.tvcsong", "--max-bytes", str(budget))
+    assert measure(load(folder / "out.tvcsong")).total <= budget
+    assert re.search(r"Fit .* within .*\n +-\d+ \w", result.stdout)
+    result = call("-o", "none.tvcsong", "--max-bytes", "100")
+    assert result.exit_code == 1 and "the smallest that it can be made is" in result.stderr
+    assert not (folder / "none.tvcsong").exists()

@@ -69,3 +69,18 @@ def test_a_refusal_says_why_and_changes_nothing(line, status, message):
     assert result.exit_code == status and message in result.stderr
     assert list(Path().iterdir()) == [MINE]
     assert MINE.read_bytes() == demo_paths()["greensleeves"].read_bytes()
+
+
+def test_take_adds_a_tune_that_plays_as_it_did_and_only_once():
+    line = "take demo:game-set --tune 3 --into mine.tvcsong"
+    assert "Added tune 1 Level clear" in run(line).output
+    assert run("trace mine.tvcsong --tune 1").output == run("trace demo:game-set --tune 3").output
+    assert run(line).output == "Already there: tune 1 Level clear\n"
+    assert (
+        "Added tune 2 First Light"
+        in run("take demo:first-light --tune 0 --into mine.tvcsong").output
+    )
+
+
+def test_a_copy_gets_no_other_formats_ending():
+    assert "end the name in .tvcsong" in run("songs first-light -o light.mid").stderr

@@ -9,7 +9,7 @@ from tracker.errors import TrackerError, located
 from tracker.files import is_stream, read_limited, write_atomically
 from tracker.outputs import SONG_ENDING, check_ending, holds_song, output_file
 from tracker.song.limits import MAX_FILE_BYTES
-from tracker.song.model import Song
+from tracker.song.model import Effect, Pattern, Song
 from tracker.song.reader import loads
 from tracker.song.sources import with_absolute_sources, with_relative_sources
 from tracker.song.validation import validate
@@ -66,7 +66,11 @@ def check_name(path: Path) -> None:
 
 def as_saved(song: Song) -> Song:
     """A song that a program made, held to all the rules of the file and with its roundings."""
+    blocks: list[Pattern | Effect] = [*song.patterns, *song.effects]
     try:
+        for block in blocks:
+            if any(row.legato and row.instrument is not None for row in block.rows):
+                raise TrackerError(f"{block.name!r}: a legato row cannot name an instrument")
         return replace(loads(dumps(validate(song))), source=song.source)
     except TrackerError as error:  # its line is one of a text that nobody has seen
         raise TrackerError(re.sub(r"^line [0-9]+: ", "", str(error))) from error

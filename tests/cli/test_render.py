@@ -1,0 +1,81 @@
+"""tvctracker render: a name's ending is true."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import soundfile
+from click.testing import CliRunner
+
+from tests.songs_by_text import song_of
+from tracker.cli import commands
+from tracker.song.file import save
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(replace(song_of("A-4"), title="Tűz", author="Someone"), tmp_path / "a.tvcsong")
+    return tmp_path
+
+
+def render(name, *more):
+    arguments = ["render", "a.tvcsong", "--seconds", "1.5", "-o", name, *more]
+    return CliRunner().invoke(commands, arguments, catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "title"),
+    [("á.OGG", "OGG", "Tűz"), ("a.mp3", "MP3", "Tuz"), ("a.flac", "FLAC", "Tűz"), ("a", "WAV", "")],
+)
+def test_each_ending_gives_its_format_with_the_tune_in_it(name, kind, title):
+    assert render(name).exit_code == render("plain.wav").exit_code == 0
+    plain, _ = soundfile.read("plain.wav")
+    with soundfile.SoundFile(name) as sound:
+        assert (sound.format, sound.samplerate, sound.title) == (kind, 48_000, title)
+        samples = sound.read()
+    assert len(samples) == len(plain) == 72_000
+    error = np.std(samples - plain) / np.std(plain)
+    assert error == 0 if kind in ("FLAC", "WAV") else error < 0.15
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("b.tvcsong", "is for a song"),
+        ("a.cas", ".cas is for a TVC program"),
+        ("a.m4a", "end the name in .wav, .ogg, .mp3 or .flac"),
+        ("a.mp3 --rate 96000", "MP3 cannot have --rate 96000"),
+    ],
+)
+def test_what_would_not_be_true_is_refused(folder, arguments, words):
+    result = render(*arguments.split())
+    assert result.exit_code == 1 and words in result.stderr
+    assert [path.name for path in folder.iterdir()] == ["a.tvcsong"]
+
+
+def test_a_recording_of_the_users_is_kept_and_our_own_replaced(folder):
+    (folder / "a.ogg").write_bytes(b"my recording")
+    assert "kept as a.ogg.bak" in render("a.ogg").stderr
+    assert render("a.ogg", "--rate", "8000").stderr == ""
+    assert (folder / "a.ogg.bak").read_bytes() == b"my recording"
+    assert len(list(folder.iterdir())) == 3
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+def test_a_full_disk_is_an_error_in_every_format(folder):
+    program = """
+import resource, tracker
+resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+for ending in "wav", "ogg", "mp3", "flac":
+    try:
+        tracker.render_song(tracker.load_song("a.tvcsong"), "a." + ending, seconds=1.5)
+    except tracker.TrackerError as error:
+        print(error)
+"""
+    result = subprocess.run([sys.executable, "-B", "-c", program], capture_output=True, text=True)
+    assert (result.stdout.count("cannot write"), result.stderr) == (4, "")
+    assert [path.name for path in folder.iterdir()] == ["a.tvcsong"]

@@ -1,0 +1,186 @@
+"""Fitting a song to a budget."""
+
+import random
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from tests.random_songs import random_song
+from tests.songs_by_text import effect, rows, song_of
+from tracker.engine.flatten import flatten_track
+from tracker.engine.timing import row_frames
+from tracker.errors import TrackerError
+from tracker.export.build import measure
+from tracker.fitting import fill, repeats, volumes
+from tracker.fitting.fit import _means, fit_song
+from tracker.fitting.shortening import phrase_ends, shortened
+from tracker.fitting.unrolling import lines_of, with_lines
+from tracker.song.edits.banks import take_tune
+from tracker.song.file import as_saved
+from tracker.song.model import Instrument, Remark, Sequence, SourceLink, SourceSpan
+from tracker.song.notes import note_name
+from tracker.song.rows import format_row
+from tracker.song.sequences import parse_arpeggio
+
+KIT = [
+    Instrument("Flat"),
+    Instrument("Hat", Sequence((9, 4, 0)), parse_arpeggio("?C-6")),
+    Instrument("Kick", Sequence((15, 15, 14, 9, 0)), parse_arpeggio("G-3 C-3")),
+    Instrument("Kick + flat", arpeggio=parse_arpeggio("G-3 C-3 0")),
+]
+
+
+def text(song, track=0):
+    line = lines_of(song, 0)[track]
+    return ", ".join(re.sub(r"( \.+)+$", "", format_row(row)) for row in line.rows)
+
+
+def steps(song, tune):
+    return [flatten_track(song, track) for track in song.tunes[tune].tracks]
+
+
+@pytest.fixture(scope="module")
+def song():
+    """Two verses of 8 bars that differ here and there, played unevenly, over drums."""
+    rng = random.Random(1)
+    verse = [rng.randrange(60, 80) for _ in range(64)]
+    again = [note + (number % 8 == 3) for number, note in enumerate(verse)]
+    lead = [f"{note_name(note)} 00 {rng.choice('CDEF')}" for note in verse + again]
+    bass = [rng.choice(["C-3 00", "C-4 01", "C-4 02"]) for _ in lead]
+    return song_of(",".join(lead), ",".join(bass), KIT, beat=2, bar=8)
+
+
+@pytest.fixture(scope="module")
+def smallest(song):
+    with pytest.raises(TrackerError, match="cannot fit 10 bytes") as refusal:
+        fit_song(song, 10)
+    return int(re.search(r"made is ([\d,]+)", str(refusal.value))[1].replace(",", ""))
+
+
+def test_a_song_that_fits_is_left_alone(song):
+    fitted = fit_song(song, measure(song).total)
+    assert (fitted.song, fitted.changes) == (song, ())
+
+
+def test_the_smallest_size_that_is_named_can_be_had_and_no_less(song, smallest):
+    fitted = fit_song(song, smallest)
+    assert measure(fitted.song).total == fitted.after == smallest
+    assert "Looped earlier, after bar 4" in fitted.lines()[-1]
+    with pytest.raises(TrackerError):
+        fit_song(song, smallest - 1)
+
+
+def test_the_least_audible_means_come_first_and_the_savings_add_up(song):
+    kinds, budget = [], measure(song).total - 1
+    while "Looped" not in kinds:
+        fitted = fit_song(song, budget)
+        assert measure(fitted.song).total == fitted.after <= budget
+        assert all(change.saved > 0 for change in fitted.changes)
+        last = fitted.changes[-1].description.replace("envelope", "volume")
+        kind = re.search("volume|repeats|fill|Looped", last)[0]
+        kinds += [kind] * (kind not in kinds)
+        if kinds == ["volume"]:
+            for old, new in zip(steps(song, 0), steps(fitted.song, 0), strict=True):
+                assert [it.note for it in old.steps] == [it.note for it in new.steps]
+        budget = fitted.after - 1
+    assert kinds == ["volume", "repeats", "fill", "Looped"]
+
+
+def test_other_tunes_and_effects_play_as_before(song):
+    other = song_of("C-4 02 7, E-4 00 9", instruments=KIT, effects=[effect("C-4 02")])
+    both = take_tune(other, song, 0)
+    fitted = fit_song(both, measure(both).total - 200, tune=1).song
+    assert fitted.tunes[1] != both.tunes[1] or fitted.patterns != both.patterns
+    for kept in (fitted, both):
+        lead = lines_of(kept, 0)[0].rows
+        assert [(kept.instruments[it.instrument], it.volume) for it in lead] == [
+            (KIT[2], 7),
+            (KIT[0], 9),
+        ]
+        assert kept.instruments[kept.effects[0].rows[0].instrument] == KIT[2]
+
+
+def test_volumes_are_rounded_then_levelled_then_dropped_but_rests_stay():
+    song = song_of("C-4 00 E, ... .. D, ... .. C, D-4 00 8, E-4 00 8, ... .. 0, ... .. 8")
+    assert text(volumes.round_volumes(song, [0])) == (
+        "C-4 00, ... .. C, ..., D-4 00 9, E-4 00 9, ... .. 0, ... .. 9"
+    )
+    assert text(volumes.level_volumes(song, [0])) == (
+        "C-4 00 8, ..., ..., D-4 00 8, E-4 00 8, ... .. 0, ... .. 8"
+    )
+    assert text(volumes.drop_volumes(song, [0])).startswith("C-4 00, ..., ..., D-4 00, E-4 00, ")
+
+
+def test_only_instruments_that_sound_alike_are_merged():
+    envelopes = [(15, 12, 9), (15, 11, 9), (15, 12, 9, 0), (6,)]
+    sounds = [Instrument(str(it), Sequence(it)) for it in envelopes]
+    song = song_of("C-4 00, C-4 00, C-4 01, C-4 02, C-4 03", instruments=sounds)
+    assert text(volumes.merge_instruments(song, [0], 1)) == "C-4 00, C-4 00, C-4 00, C-4 02, C-4 03"
+
+
+@pytest.mark.parametrize(
+    ("second", "result"),
+    [
+        ("C-4, D-4, E-4, F-4", "C-4, D-4, E-4, G-4"),
+        ("D-4, E-4, F-4, A-4", "D-4, E-4, F#4, A-4"),  # a transposed repeat
+        ("C-4, F-4, A-4, G-4", None),  # too different
+        ("C-4, D-4, E-4, F-4 .. . C01", None),  # its cue would go
+        ("C-4, D-4, E-4, F-4, ...", None),  # the wrong note would ring on
+    ],
+)
+def test_a_near_repeat_becomes_a_repeat(second, result):
+    first = "C-4, D-4, E-4, G-4, "
+    song = song_of(first + second, bar=4)
+    assert text(repeats.unify_repeats(song, [0], 1 / 4)) == text(
+        song_of(first + (result or second))
+    )
+    assert repeats.unify_repeats(song, [0], 0) == song
+
+
+def test_fill_goes_but_still_ends_notes_and_keeps_speed_commands():
+    lead = "C-4 00, C-4 01 . S5, C-4 02, E-4 00, G-4 00, ... .. 5, ===, C-3 03"
+    song = song_of(lead, instruments=KIT)
+    assert "C-4 00, === .. . S5, C-4 02, E-4" in text(fill.drop_drums(song, [0], slight_only=True))
+    assert "C-4 00, === .. . S5, ..., E-4" in text(fill.drop_drums(song, [0], slight_only=False))
+    assert text(fill.drop_filler(song, [0], {(0, 4, 67)})).endswith("E-4 00, ===, ..., ..., C-3 03")
+    assert text(fill.drop_drum_attacks(song, [0])).endswith("C-3 00")
+
+
+def test_an_earlier_loop_keeps_the_intro_the_speed_the_source_and_the_comments():
+    bars = ["C-4, ===", "..., D-4", *["E-4, F-4"] * 2, "G-4 .. . S3, A-4", *["B-4, ..."] * 6]
+    song = song_of(",".join(bars), "C-2, G-2", bar=2)
+    lines = lines_of(song, 0)
+    remark = Remark(1, "# The end of the intro", inline=True)
+    song = replace(song, patterns=(replace(song.patterns[0], remarks=(remark,)), song.patterns[1]))
+    song = with_lines(song, 0, [lines[0]._replace(loop=2), lines[1]])
+    link = SourceLink("tune.mid", "0", (), (SourceSpan(0, 22, 0, 11),))
+    song = replace(song, tunes=(replace(song.tunes[0], source=link),))
+    assert phrase_ends(song, 0) == [10, 18]
+
+    cut = shortened(song, 0, 10)
+    assert text(cut).startswith("C-4 00, ===, === .. . S6, D-4")
+    assert [(len(line.rows), line.loop) for line in lines_of(cut, 0)] == [(10, 2), (2, 0)]
+    lengths = [stop - start for start, stop in pairwise(row_frames(cut, cut.tunes[0], 18))]
+    assert lengths[2:10] == lengths[10:]
+    assert cut.tunes[0].source.spans == (SourceSpan(0, 10, 0, 5),)
+    assert cut.pattern_named["l"].remarks == (remark,)
+
+
+def test_a_tune_with_no_loop_ends_earlier():
+    cut = shortened(song_of("C-4," * 9 + "D-4", "C-2, G-2", loop=None, bar=2), 0, 8)
+    assert lines_of(cut, 0) == [(rows("C-4 00") * 8, None), (rows("C-2 00, G-2 00"), None)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_means_leaves_any_song_valid_and_its_other_tunes_alone(seed):
+    song = fitted = random_song(seed)
+    for means in _means(()):
+        fitted = means.apply(fitted, [0])
+    assert row_frames(fitted, fitted.tunes[0]) == row_frames(song, song.tunes[0])
+    for end in phrase_ends(fitted, 0)[-1:]:
+        fitted = shortened(fitted, 0, end)
+        assert fitted.tune_rows(fitted.tunes[0]) == end
+    assert as_saved(fitted).patterns == fitted.patterns
+    assert all(steps(fitted, it) == steps(song, it) for it in range(1, len(song.tunes)))

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rich.segment import Segment
+from rich.style import Style
 
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.limits import LOWEST_NOTE
@@ -20,7 +21,6 @@ from tracker.ui.theme import ink
 
 DROPPED = "\N{MULTIPLICATION SIGN}"
 SOURCE_SIGNS = {Fate.HELD: "░", Fate.KEPT: "▒", Fate.DROPPED: DROPPED}
-SOURCE_COLOURS = {Fate.HELD: theme.DIM, Fate.KEPT: theme.MUTED, Fate.DROPPED: theme.BAD}
 _DRUM_CELLS = 3  # the lead's, the bass's and the source's
 _NO_SOURCE = SourceState()
 
@@ -31,17 +31,13 @@ class _Scale(NamedTuple):
     zoom: int  # characters a cell
     width: int
 
-    @property
-    def cells(self) -> int:
-        return self.width // self.zoom
-
-    def cell(self, pitch: int) -> int:
-        return _DRUM_CELLS + (pitch - self.lowest) // self.per_cell
+    def column(self, pitch: int) -> int:
+        return _DRUM_CELLS + (pitch - self.lowest) // self.per_cell * self.zoom
 
     def octaves(self) -> list[tuple[int, int]]:
-        """Each C in view, with its cell."""
-        cells = ((note, self.cell(note)) for note in range(24, 121, 12))
-        return [(note, x) for note, x in cells if _DRUM_CELLS <= x < self.cells]
+        """Each C in view, with its column."""
+        columns = ((note, self.column(note)) for note in range(24, 109, 12))
+        return [(note, x) for note, x in columns if _DRUM_CELLS <= x < self.width - 1]
 
 
 class Roll:
@@ -64,16 +60,15 @@ class Roll:
         tracks = self._track_range(lanes)
         both = source.file.pitches if source.file else tracks
         both = range(min(both.start, tracks.start), max(both.stop, tracks.stop))
-        zoom = 2 if source.file and len(both) <= width // 2 - _DRUM_CELLS else 1
-        cells = max(width // zoom - _DRUM_CELLS, 1)
+        zoom = 2 if source.file and 2 * len(both) <= width - _DRUM_CELLS else 1
+        cells = max((width - _DRUM_CELLS) // zoom, 1)
         per_cell = -(-len(tracks) // cells)
         room, lowest = cells * per_cell, self._scale.lowest
-        wanted = both if source.file else tracks
-        if source.file or not lowest <= tracks.start <= tracks.stop <= lowest + room:
-            # Otherwise it keeps still while notes are typed.
-            centred = (wanted.start + wanted.stop + 1 - room) // 2
-            lowest = max(centred, min(LOWEST_NOTE, wanted.start))
-            lowest = clamp(lowest, tracks.stop - room, tracks.start)
+        centred = (both.start + both.stop + 1 - room) // 2
+        if source.file:
+            lowest = clamp(centred, tracks.stop - room, tracks.start)
+        elif tracks.start < lowest or tracks.stop > lowest + room:  # else it keeps still for typing
+            lowest = max(centred, LOWEST_NOTE)
         self._scale = _Scale(lowest, per_cell, zoom, width)
 
     def _track_range(self, lanes: Sequence[TrackLane]) -> range:
@@ -101,40 +96,49 @@ class Roll:
     def head(self) -> Line:
         scale = self._scale
         text = [" "] * scale.width
-        for note, cell in scale.octaves():
-            if (x := cell * scale.zoom) + 2 <= scale.width:
-                text[x : x + 2] = f"C{note // 12 - 1}"
+        for note, x in scale.octaves():
+            text[x : x + 2] = f"C{note // 12 - 1}"
         return [Segment("".join(text), ink(theme.MUTED, theme.PANEL))]
 
     def line(self, row: int, on: str) -> Line:
         return _line(self.marks.tracks(row), self.marks.source(row), self._scale, on)
 
 
+def source_style(fate: Fate, on: str) -> Style:
+    """For a note of the chosen part."""
+    if fate is Fate.DROPPED:
+        return ink(theme.TEXT, theme.shade(theme.BAD, 0.55), True)
+    return ink(theme.MUTED if fate is Fate.HELD else theme.TEXT, on)
+
+
 @lru_cache(maxsize=2048)
 def _line(tracks: TrackMarks, source: frozenset[SourceMark], scale: _Scale, on: str) -> Line:
-    cells = [(" ", theme.RAISED)] * scale.cells
+    ground, faint = ink(theme.RAISED, on), ink(theme.FAINT, on)
+    cells = [(" ", ground)] * scale.width
     for _, x in scale.octaves():
-        cells[x] = ("│", theme.RAISED)
+        cells[x] = ("│", ground)
+
+    def put(pitch: int, sign: str, style: Style) -> None:
+        if _DRUM_CELLS <= (x := scale.column(pitch)) <= scale.width - scale.zoom:
+            second = [(sign if sign in "█▒░" else " ", style)] * (scale.zoom - 1)
+            cells[x : x + scale.zoom] = [(sign, style), *second]
+        elif sign not in "░┃":
+            cells[_DRUM_CELLS if x < _DRUM_CELLS else -1] = ("<" if x < _DRUM_CELLS else ">", style)
+
     for chosen, fate, pitch in sorted(source):
-        colour = SOURCE_COLOURS[fate] if chosen else theme.RAISED
+        style = source_style(fate, on) if chosen else faint
         if pitch == DRUM:
-            cells[_DRUM_CELLS - 1] = (DROPPED if fate is Fate.DROPPED else "•", colour)
-        elif _DRUM_CELLS <= (x := scale.cell(pitch)) < scale.cells:
-            cells[x] = (SOURCE_SIGNS[fate], colour)
-        elif fate is not Fate.HELD:
-            low = x < _DRUM_CELLS
-            cells[_DRUM_CELLS if low else -1] = ("<" if low else ">", colour)
+            cells[_DRUM_CELLS - 1] = (DROPPED if fate is Fate.DROPPED else "•", style)
+        else:
+            put(pitch, SOURCE_SIGNS[fate], style)
     for track in (1, 0):
         if mark := tracks[track]:
             colour = theme.SOURCES[track]
             if mark.pitch == DRUM:
-                cells[track] = ("•", colour)
-            elif _DRUM_CELLS <= (x := scale.cell(mark.pitch)) < scale.cells:
-                cells[x] = ("█", colour) if mark.starts else ("┃", theme.shade(colour, 0.7))
-    if scale.zoom > 1:
-        cells = [(sign * 2 if sign in "█▒░" else f"{sign} ", colour) for sign, colour in cells]
-        cells.append((" " * (scale.width % 2), theme.RAISED))
-    return [
-        Segment("".join(sign for sign, _ in run), ink(colour, on))
-        for colour, run in groupby(cells, key=lambda cell: cell[1])
-    ]
+                cells[track] = ("•", ink(colour, on))
+            elif mark.starts:
+                put(mark.pitch, "█", ink(colour, on))
+            else:
+                put(mark.pitch, "┃", ink(theme.shade(colour, 0.7), on))
+    runs = (list(run) for _, run in groupby(cells, key=lambda cell: id(cell[1])))
+    return [Segment("".join(sign for sign, _ in run), run[0][1]) for run in runs]

@@ -7,7 +7,7 @@ from tracker.ui import theme
 from tracker.ui.commands.source import bars_text, chosen_rows, why_no_source
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.grid import Grid
-from tracker.ui.panels.roll import SOURCE_COLOURS, SOURCE_SIGNS, Roll
+from tracker.ui.panels.roll import SOURCE_SIGNS, Roll, source_style
 from tracker.ui.panels.ruler import row_shade, time_label
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
@@ -25,6 +25,11 @@ from tracker.ui.text import (
 )
 from tracker.ui.theme import PANEL, block, ink
 
+# Darker than in the Patterns view, since faint notes are drawn on it.
+_SELECTED = {
+    ground: theme.shade(theme.SELECTED, brightness)
+    for ground, brightness in ((theme.BACKGROUND, 0.5), (theme.BEAT, 0.58), (theme.BAR, 0.7))
+}
 _MOST_COUNTED_ROWS = 512  # a longer selection would make each key wait for the count
 
 
@@ -51,14 +56,21 @@ class SourceRoll(Grid):
         self._head_lines = len(lines)
         looped, playing = editor.transport.looped or (), editor.transport.row
         for row in self.visible_rows(max(editor.rows, 1), height - len(lines)):
+            shade = row_shade(editor.tune, row)
             marked = spot.marked and row in spot.marked.rows
-            on = self.row_ground(
-                row, playing, theme.SELECTED if marked else row_shade(editor.tune, row)
-            )
+            on = self.row_ground(row, playing, _SELECTED[shade] if marked else shade)
             sign = "►" if row == playing else "▌" if marked else "│" if row in looped else " "
             label = [time_label(editor.tune, row, on), Segment(sign, ink(theme.GOOD, on))]
             lines.append(label + self._roll.line(row, on))
         return lines
+
+    def visible_rows(self, count: int, height: int) -> range:
+        """A selection that fits is shown whole, and keeps still while it loops."""
+        rows, spot = super().visible_rows(count, height), self.editor.spot
+        marked = spot.marked.rows if spot.marked and not self._held else range(0)
+        if spot.row in marked and len(marked) <= height:
+            self._rows = rows = window(marked.start + len(marked) // 2, count, height)
+        return rows
 
     def _heading(self, width: int) -> list[Line]:
         editor, source = self.editor, self.editor.desk.source
@@ -100,7 +112,7 @@ class SourceParts(Panel):
     """Where there is room. Each part has the number of its notes in the chosen bars."""
 
     DEFAULT_CSS = """
-    SourceParts { display: none; height: 1fr; margin-left: 1; max-width: 40; }
+    SourceParts { display: none; height: 1fr; margin-left: 1; max-width: 36; }
     .wide SourceParts { display: block; }
     """
     SCOPED_CSS = False
@@ -121,14 +133,15 @@ class SourceParts(Panel):
     def _legend(self) -> list[Line]:
         words = {
             Fate.DROPPED: "dropped",
-            Fate.KEPT: "played, in another octave or row",
+            Fate.KEPT: "played in another octave",
             Fate.HELD: "held in the source",
         }
-        signs = [("█", theme.SOURCES[track], name) for track, name in enumerate(TRACK_NAMES)]
-        signs += [(SOURCE_SIGNS[fate], SOURCE_COLOURS[fate], text) for fate, text in words.items()]
+        signs = [("█", ink(theme.SOURCES[track]), name) for track, name in enumerate(TRACK_NAMES)]
+        for fate, text in words.items():
+            signs.append((SOURCE_SIGNS[fate], source_style(fate, theme.BACKGROUND), text))
         return [
-            [Segment(f" {sign} ", ink(colour)), Segment(text, ink(theme.MUTED))]
-            for sign, colour, text in signs
+            [Segment(" ", ink()), Segment(sign, style), Segment(f" {text}", ink(theme.MUTED))]
+            for sign, style, text in signs
         ]
 
     def click(self, x: int, y: int) -> None:

@@ -1,3 +1,4 @@
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -133,9 +134,6 @@ def _follow(client: "AudioClient", title: str, frames: int | None) -> None:
 
 @contextmanager
 def _progress(title: str, frames: int | None) -> Iterator[Callable[["Status"], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress
-
     from tracker.engine.machine import FRAME_HZ
     from tracker.engine.timing import clock_text
 
@@ -143,14 +141,18 @@ def _progress(title: str, frames: int | None) -> Iterator[Callable[["Status"], N
     length = "" if frames is None else f" / {clock_text(frames / FRAME_HZ)}"
     about = "in a loop" if frames is None else f"({length.removeprefix(' / ')})"
     click.echo(f"Playing {title} {about}. Ctrl+C stops.", err=True)
-    console = Console(stderr=True)
+    if not sys.stderr.isatty():
+        yield lambda status: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress
+
     with Progress(
         BarColumn(),
         "{task.description}",
-        console=console,
+        console=Console(stderr=True),
         transient=True,
         refresh_per_second=5,
-        disable=not console.is_terminal,
     ) as bar:
         task = bar.add_task("", total=frames)
 

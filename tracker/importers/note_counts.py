@@ -15,7 +15,7 @@ from tracker.importers.timing.grid import AUDIBLE_ERROR, Grid
 
 OUT_OF_RANGE = "by octaves, into the TVC's range"
 OFF_TIME = "in time by more than 50 ms"
-REPEAT = "after the loop point, where the music repeats"
+REPEAT = "after the end of the loop"
 NO_ROW = "too close to another note for this grid"
 IN_CHORD = "in chords, which keep one note or become an arpeggio"
 NO_ROOM_FOR_DRUM = "drums with no free row"

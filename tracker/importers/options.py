@@ -70,6 +70,10 @@ class ImportOptions:
     start: float | None = _option(Kind.TIME, "Begin here: seconds, or M:SS", if_empty="0:00")
     end: float | None = _option(Kind.TIME, "Stop here: seconds, or M:SS", if_empty="the end")
     loop: bool = _option(Kind.SWITCH, "Loop the song, or let it end", default=True)
+    downbeat: float | None = _option(Kind.TIME, "A bar line falls here in the source: seconds")
+    metre: str | None = _option(
+        Kind.TEXT, "The time signature throughout, like 3/4 or 6/8", metavar="N/N"
+    )
 
 
 @dataclass(frozen=True)

@@ -72,16 +72,15 @@ def arrange_score(
     advance = progress or (lambda done, total: None)
     score, options = _with_parts_numbered(score, options)
     score = excerpt(score, options.start, options.end)
-    pulse = find_pulse(score, options.speed)
+    downbeat = None if options.downbeat is None else options.downbeat - (options.start or 0)
+    pulse = find_pulse(score, options.speed, downbeat, options.metre)
     advance(1, _STAGES)
     bar_times = pulse.time_at(pulse.bars)
     inner_bars = bar_times[(bar_times > _SHORTEST_FIRST_BAR) & (bar_times < score.duration)]
     roles = choose_roles(score, np.concatenate(([0], inner_bars, [score.duration])), options)
     advance(2, _STAGES)
     grid = _grid(score, pulse, roles, options)
-    span = find_span(score, grid)
-    if not options.loop:
-        span = Span(span.rows, None, "as asked")
+    span = find_span(score, grid, options.loop)
     advance(3, _STAGES)
     lead, blend, out_of_range = _tracks(score, roles, grid, span.rows, options)
     advance(4, _STAGES)
@@ -121,6 +120,9 @@ def arrange_score(
         moved=+Counter({note_counts.OUT_OF_RANGE: out_of_range, note_counts.OFF_TIME: off_time}),
         dropped=reasons,
         warnings=score.warnings,
+        pickup=tune.pickup,
+        metre_changes=len(tune.metre),
+        bars_reason=pulse.bars_reason,
     )
     return Arrangement(
         song,
@@ -194,7 +196,7 @@ def _song(
         plain_text(score.author),
         with_unique_names(instruments),
         patterns,
-        (Tune("Main", lead_orders, bass_orders, speeds[0], beat=grid.beat, bar=grid.bar),),
+        (grid.with_bars(Tune("Main", lead_orders, bass_orders, speeds[0]), span.rows),),
     )
     check_duration(validate(song))
     return song

@@ -55,6 +55,9 @@ class Report:
     moved: Mapping[str, int]  # kept notes, by how they changed
     dropped: Mapping[str, int]  # by why
     warnings: tuple[str, ...]
+    pickup: int = 0  # rows
+    metre_changes: int = 0
+    bars_reason: str = ""
 
     def lines(self) -> list[str]:
         """The report as plain text, without the warnings."""
@@ -65,10 +68,8 @@ class Report:
         entries = [
             ("Source", f"{self.kind}, {clock_text(self.source_seconds)}"),
             ("Song", f"{clock_text(self.seconds)}, {_counted(self.rows, 'row')}"),
-            (
-                "Grid",
-                f"{_counted(self.beat, 'row')} a beat, {self.bar} a bar, {self.grid_reason}",
-            ),
+            ("Grid", f"{_counted(self.beat, 'row')} a beat, {self.bar} a bar, {self.grid_reason}"),
+            ("Bars", self._bars()),
             (
                 "Speed",
                 f"{format_speed(self.speed)} ({bpm(self.speed, self.beat):.1f} BPM){changes}",
@@ -88,6 +89,11 @@ class Report:
         ]
         return [f"{label:8} {text}" for label, text in entries]
 
+    def _bars(self) -> str:
+        pickup = f"a pickup of {_counted(self.pickup, 'row')}" if self.pickup else "no pickup"
+        changes = _counted(self.metre_changes, "metre change") if self.metre_changes else ""
+        return ", ".join(filter(None, (pickup, changes, self.bars_reason)))
+
 
 class PartSummary(NamedTuple):
     number: int
@@ -101,7 +107,8 @@ def summarise(part: Part) -> PartSummary:
     pitches = [note.pitch for note in part.notes if not note.drum]
     span = f"{_pitch_text(min(pitches))} to {_pitch_text(max(pitches))}" if pitches else ""
     drums = len(part.notes) - len(pitches)
-    return PartSummary(part.number, plain_text(part.name), len(pitches), drums, span)
+    name = plain_text(part.name) + (f" [left out: {part.aside}]" if part.aside else "")
+    return PartSummary(part.number, name, len(pitches), drums, span)
 
 
 def plain_text(text: str) -> str:

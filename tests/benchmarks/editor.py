@@ -1,6 +1,9 @@
 """The editor on a pseudo-terminal, playing an eight-minute song to a private PulseAudio sink.
 
-    python -m tests.benchmarks.editor [SONG] [--size 160x50] [--seconds 60]
+    python -m tests.benchmarks.editor [SONG] [--source] [--size 160x50] [--seconds 60]
+
+With --source the song is an import of eight minutes of seeded music for six players, or of SONG if
+that names a MIDI, SID or MOD file. Its source is shown, and heard while the keys are timed.
 
 Needs Linux with pulseaudio, pulseaudio-utils and libasound2-plugins. CPU and memory count the
 editor, its audio process and its background jobs.
@@ -22,10 +25,14 @@ import psutil
 
 from tests.audio.cards import wait_for
 from tests.benchmarks.playback import eight_minute_song, null_sink
+from tests.importers.midi_files import midi_file, note, program, tempo
 from tests.ui.pseudo_terminal import editor_on_terminal
+from tracker import import_song
 from tracker.song.file import load, save
 
 F5, TAB, MUTE, RAISE = "\x1b[15~", "\t", "\x1bm", "\x1b[1;5A"
+SOURCE_VIEW, PATTERNS_VIEW, SWITCH_SOURCE = "\x1bK", "\x1bp", "\x1bH"
+DOWN, RIGHT, TOP = "\x1b[B", "\x1b[C", "\x1ba"
 KEYS_A_SECOND = 8
 SONG = "song.tvcsong"
 COMPILED = ("tracker.ui.app", "tracker.audio.child", "tracker.export.z80.proof")
@@ -41,6 +48,27 @@ def counting(editor):
 Editor.close = counting
 tracker.cli.main()
 """
+
+
+def band_file(path):
+    """240 bars of melody, bass, piano, strings, guitar and drums: over 10,000 notes."""
+    chance, tracks = random.Random(1), {channel: [] for channel in (1, 2, 3, 4, 5, 10)}
+    for bar in range(0, 960, 4):
+        root = chance.choice((0, 2, 5, 7, 9))
+        chord = (root, root + (3 if root in (2, 9) else 4), root + 7)
+        for eighth in range(8):
+            beat = bar + eighth / 2
+            tracks[1] += note(1, beat, 0.5, 72 + chance.choice(chord))
+            tracks[5] += note(5, beat, 0.4, 60 + chord[eighth % 3], 60)
+            tracks[10] += note(10, beat, 0.1, (36, 42, 38, 42)[eighth % 4])
+        for beat in range(bar, bar + 4):
+            tracks[2] += note(2, beat, 0.75, 36 + root)
+            tracks[3] += [event for pitch in chord for event in note(3, beat, 0.9, 48 + pitch, 70)]
+        tracks[4] += [event for pitch in chord for event in note(4, bar, 4, 60 + pitch, 50)]
+    programs = {1: 73, 2: 33, 3: 0, 4: 48, 5: 25, 10: 0}
+    parts = ([(0, program(it, programs[it])), *events] for it, events in tracks.items())
+    path.write_bytes(midi_file([(0, tempo(120))], *parts))
+    return path
 
 
 def painted(terminal, since, pattern):
@@ -100,23 +128,23 @@ def summary(seconds):
     return f"median {median:.0f} ms, p95 {p95:.0f} ms ({len(seconds)} keys)"
 
 
-def busy_editing(terminal, seconds):
-    """Notes in both tracks, with transposing in between. Each note moves the status line's row."""
+def busy_editing(terminal, seconds, label, keys, others):
+    """Each of `keys` moves the status line's row, which is what is timed."""
     chance, delays, row = random.Random(1), [], 0
-    terminal.type("\x1ba")  # to the first row, while the music plays on
+    terminal.type(TOP)  # while the music plays on
 
     def act():
         nonlocal row
         time.sleep(chance.uniform(0.5, 1.5) / KEYS_A_SECOND)
         if chance.random() < 0.15:
-            terminal.type(chance.choice([TAB, RAISE + RAISE, "}", "{"]))
+            terminal.type(chance.choice(others))
             return
         row, since, start = row + 1, len(terminal.output), time.monotonic()
-        terminal.type(chance.choice("zxcvbnmqwe"))
+        terminal.type(chance.choice(keys))
         pattern = rb" row \x1b[^ ]*m%d " % row
         delays.append(wait_for(lambda: painted(terminal, since, pattern)) - start)
 
-    measure(terminal, f"Playing, with {KEYS_A_SECOND} edits a second", seconds, act)
+    measure(terminal, f"Playing, with {KEYS_A_SECOND} {label} a second", seconds, act)
     print(f"Key to paint: {summary(delays)}")
 
 
@@ -136,6 +164,7 @@ def key_to_sound(terminal, loud):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("song", nargs="?", type=Path)
+    parser.add_argument("--source", action="store_true")
     parser.add_argument("--size", default="160x50")
     parser.add_argument("--seconds", type=float, default=60)
     options = parser.parse_args()
@@ -146,12 +175,16 @@ def main():
         # Compiled once, as an installed package is.
         os.environ |= {"PYTHONPYCACHEPREFIX": str(folder / "pyc"), "PYTHONDONTWRITEBYTECODE": ""}
         subprocess.run([sys.executable, "-c", f"import {', '.join(COMPILED)}"], check=True)
-        save(load(options.song) if options.song else eight_minute_song(), folder / SONG)
+        if options.source:
+            song = import_song(options.song or band_file(folder / "band.mid"))
+        else:
+            song = load(options.song) if options.song else eight_minute_song()
+        save(song, folder / SONG)
         print(
             f"First paint: median {np.median([first_paint(folder, size) for _ in range(5)]):.2f} s"
         )
-        program = (sys.executable, "-c", COUNTING_DROPOUTS)
-        with editor_on_terminal(folder, [SONG], size=size, program=program) as terminal:
+        counting = (sys.executable, "-c", COUNTING_DROPOUTS)
+        with editor_on_terminal(folder, [SONG], size=size, program=counting) as terminal:
             opened = time.monotonic()
             for what, pattern in (("bytes", r"\d (bytes|B) "), ("T-states", r"\d T[ -]")):
                 while not re.search(pattern, terminal.text.partition("\n")[0]):
@@ -159,10 +192,22 @@ def main():
                 print(f"Budget: {what} after {time.monotonic() - opened:.1f} s")
             terminal.type(F5)
             wait_for(lambda: loud)
+            if options.source:
+                terminal.type(SOURCE_VIEW)
+                wait_for(lambda: "All parts" in terminal.text)
+                terminal.type(SWITCH_SOURCE)
+                moves = "moves in the Source view"
+                busy_editing(terminal, options.seconds / 2, moves, [DOWN], [TAB, RIGHT])
+                while "◂ All parts" not in terminal.text:
+                    terminal.type(RIGHT)
+                    time.sleep(0.3)
+                terminal.type(PATTERNS_VIEW + F5)
             measure(terminal, "Playing, following", options.seconds / 3, lambda: time.sleep(0.5))
-            busy_editing(terminal, options.seconds)
+            others = [TAB, RAISE + RAISE, "}", "{"]
+            busy_editing(terminal, options.seconds, "edits", "zxcvbnmqwe", others)
+            terminal.type(SWITCH_SOURCE * options.source)
             key_to_sound(terminal, loud)
-            terminal.type("\x11d")  # quit, and discard
+            terminal.type("\x11\x1bd")  # quit, and discard
             terminal.process.wait(10)
         print(f"Dropouts in all of this: {(folder / 'dropouts').read_text()}")
 

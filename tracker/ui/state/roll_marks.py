@@ -1,6 +1,6 @@
 """What the piano roll shows on each row: the tracks' notes, and the source's behind them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -47,6 +47,13 @@ class NoteCount(NamedTuple):
         return f"{counted(notes, 'note')}, {dropped:,} dropped" if notes else ""
 
 
+class _Strikes(NamedTuple):
+    """What the tracks start on one row."""
+
+    pitches: set[int]
+    spare: set[int]  # the pitch classes of those that the source does not start there
+
+
 TrackMarks = tuple[TrackMark | None, TrackMark | None]
 
 
@@ -59,7 +66,7 @@ class RollMarks:
         self._shift = source.file.transpose if source.file else 0
         self._tracks: dict[int, TrackMarks] = {}
         self._behind: dict[int, frozenset[SourceMark]] = {}
-        self._played: dict[tuple[int, int], bool] = {}  # by note number and row
+        self._struck: dict[int, _Strikes] = {}
 
     def tracks(self, row: int) -> TrackMarks:
         if row not in self._tracks:
@@ -72,50 +79,43 @@ class RollMarks:
         if (part := self._source.part) is None:
             return frozenset()
         if row not in self._behind:
-            starting, held = self._source.notes_on(row)
-            fates = [(note, Fate.HELD) for note in held]
-            fates += [(n, Fate.KEPT if self._is_played(n, row) else Fate.DROPPED) for n in starting]
+            held = self._source.notes_on(row).held
             self._behind[row] = frozenset(
                 SourceMark(note.number in part.numbers, fate, self._pitch(note))
-                for note, fate in fates
+                for note, fate in (*self._fates(row), *((note, Fate.HELD) for note in held))
             )
         return self._behind[row]
 
     def notes_in(self, rows: range) -> NoteCount:
-        played = {
-            note.number: self._is_played(note, row)
-            for row in rows
-            for note in self._source.notes_on(row).starting
-        }
-        return NoteCount(frozenset(played), frozenset(n for n in played if not played[n]))
+        fates = {note.number: fate for row in rows for note, fate in self._fates(row)}
+        dropped = (number for number, fate in fates.items() if fate is Fate.DROPPED)
+        return NoteCount(frozenset(fates), frozenset(dropped))
 
-    def _is_played(self, note: Note, row: int) -> bool:
-        if (note.number, row) not in self._played:
-            self._played[note.number, row] = self._find_played(note, row)
-        return self._played[note.number, row]
+    def _fates(self, row: int) -> Iterator[tuple[Note, Fate]]:
+        """A note is kept on its row; or in any octave or a row away, by a spare note of a track."""
+        if notes := self._source.notes_on(row).starting:
+            struck = self._strikes(row).pitches
+            spare = set().union(
+                *(self._strikes(at).spare for at in (max(row - 1, 0), row, row + 1))
+            )
+            for note in notes:
+                pitch = self._pitch(note)
+                yield note, Fate.KEPT if pitch in struck or _class(pitch) in spare else Fate.DROPPED
 
-    def _find_played(self, note: Note, row: int) -> bool:
-        """On its row; or in any octave or a row away, by a note that stands for no other."""
-        pitch = self._pitch(note)
-        if pitch in self._struck(row):
-            return True
-        for near in range(max(row - 1, 0), row + 2):
-            exact = {self._pitch(other) for other in self._source.notes_on(near).starting}
-            for spare in self._struck(near) - exact:
-                if (spare == DRUM) == (pitch == DRUM) and (spare - pitch) % 12 == 0:
-                    return True
-        return False
+    def _strikes(self, row: int) -> _Strikes:
+        if row not in self._struck:
+            pitches = {
+                pitch
+                for mark in self.tracks(row)
+                if mark and mark.starts
+                for pitch in _pitches(mark.pitch, self._instruments[mark.instrument])
+            }
+            spare = pitches.difference(map(self._pitch, self._source.notes_on(row).starting))
+            self._struck[row] = _Strikes(pitches, set(map(_class, spare)))
+        return self._struck[row]
 
     def _pitch(self, note: Note) -> int:
         return DRUM if note.drum else note.pitch + self._shift
-
-    def _struck(self, row: int) -> set[int]:
-        return {
-            pitch
-            for mark in self.tracks(row)
-            if mark and mark.starts
-            for pitch in _pitches(mark.pitch, self._instruments[mark.instrument])
-        }
 
     def _track_marks(self, lane: TrackLane, rows: range) -> list[TrackMark | None]:
         marks: list[TrackMark | None] = []
@@ -135,9 +135,15 @@ class RollMarks:
         return marks[-len(rows) :]
 
 
+def _class(pitch: int) -> int:
+    return DRUM if pitch == DRUM else pitch % 12
+
+
 def _pitches(note: int, instrument: Instrument) -> list[int]:
     """The note, the chord that its arpeggio repeats, and the drum that it may begin with."""
     arpeggio = instrument.arpeggio
+    if note == DRUM or not arpeggio.steps:
+        return [note]
     chord = [note + step for step in arpeggio.steps[arpeggio.restart :] if isinstance(step, int)]
-    drum = bool(arpeggio.steps) and isinstance(arpeggio.steps[0], FixedNote)
+    drum = isinstance(arpeggio.steps[0], FixedNote)
     return [note, *chord, *[DRUM] * drum]

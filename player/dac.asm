@@ -10,7 +10,10 @@
 TvcPort3Copy: EQU $0B11
 TvcKeyRows: EQU 10
 TvcHeadStart: EQU 36            ; fetches: what leaving and entering the loop takes
+TvcLeastWork: EQU 6             ; fetches: a frame of TvcMusicClock with no row to work on
 
+; Plays until the tune ends or a key goes down.
+; In: A = tune, or 255 to carry on. Changes AF, BC, DE, HL and IX.
 TvcOnPlayDac:
         LD B,A
         LD A,I
@@ -46,30 +49,24 @@ TvcDacFrame:
         EXX
         LD A,TvcHeadStart
         LD R,A
-        LD HL,TvcFramesLeft
-        DEC (HL)
-        JP P,TvcDacNoRow
-        CALL TvcNextRow
-        LD HL,(TvcLead+TvcRowsLeft)
-        CALL TvcMakeUpForEvent
-        LD HL,(TvcBass+TvcRowsLeft)
-        CALL TvcMakeUpForEvent
-TvcDacNoRow:
+        CALL TvcMusicClock
+        LD A,R
+        CP TvcHeadStart+TvcLeastWork
+        CALL C,TvcLostTurn
         CALL TvcOddSample
 
   IF Effects
-        LD IX,TvcSound
-        XOR A
-        OR (IX+TvcStatus)
-        CALL NZ,TvcRow
-        XOR A
-        OR (IX+TvcStatus)
+        LD A,(TvcSound+TvcStatus)
+        OR A
+        CALL NZ,TvcEffectRow
+        LD A,(TvcSound+TvcStatus)
+        OR A
   ENDIF
-        LD HL,TvcLead+TvcTickAt
+        LD HL,TvcLead+TvcTickField
   IF Effects
         JR Z,TvcDacLead
         CALL TvcDacVoice        ; the lead runs on unheard
-        LD HL,TvcSound+TvcTickAt
+        LD HL,TvcSound+TvcTickField
 TvcDacLead:
   ENDIF
         CALL TvcDacVoice
@@ -81,7 +78,7 @@ TvcDacLead:
         AND $1E
         ADD A,A
         LD (TvcLeadLevel),A
-        LD HL,TvcBass+TvcTickAt
+        LD HL,TvcBass+TvcTickField
         CALL TvcDacVoice
         LD (TvcBassStep),HL
         ADD HL,HL
@@ -117,11 +114,11 @@ TvcScanRow:
         LD B,A
         LD A,(TvcLeadLevel)
         LD C,A
-TvcLeadStepAt:
+TvcLeadStepOpcode:
         LD DE,0
         EXX
         PUSH DE
-TvcBassStepAt:
+TvcBassStepOpcode:
         LD DE,0
         LD A,(TvcBassLevel)
         LD C,A
@@ -170,20 +167,17 @@ TvcDacDone:
         RET
 
 ; Runs a channel for a frame, in pieces.
-; In: HL = channel + TvcTickAt. Out: HL = phase step, A = volume.
+; In: HL = channel + TvcTickField. Out: HL = phase step, A = volume.
+; Changes BC and DE.
 TvcDacVoice:
         PUSH HL
         CALL TvcTick
         CALL TvcEvenSample
         CALL TvcOddSample       ; time to catch up: a piece more than one turn late is lost
         POP HL
-        LD DE,TvcVoiceAt-TvcTickAt
+        LD DE,TvcVoiceField-TvcTickField
         ADD HL,DE
-  IF Voices
         CALL TvcVoice
-  ELSE
-        LD D,(HL)
-  ENDIF
         CALL TvcEvenSample
         LD A,D
         LD B,0
@@ -236,25 +230,22 @@ TvcEvenSample:
         JR NZ,TvcEvenSample
         JR TvcSample
 
-; Reading an event takes a whole turn of R, which would go unseen.
-; In: L = a channel's rows left, H = its duration; they are equal just after an event.
-TvcMakeUpForEvent:
-        LD A,L
-        CP H
-        RET NZ
+; R went right round during a row's work, which would go unseen. Makes two samples.
+TvcLostTurn:
         CALL TvcSample
+; Makes a sample, four steps on. Out: A = C. Changes F and BC'.
 TvcSample:
         EXX
-TvcBassStrideAt:
+TvcBassStrideOpcode:
         LD BC,0
         ADD HL,BC
         LD A,H
         RLA
         SBC A,A
-TvcBassLevelAt:
+TvcBassLevelOpcode:
         AND 0
         EX DE,HL
-TvcLeadStrideAt:
+TvcLeadStrideOpcode:
         LD BC,0
         ADD HL,BC
         LD C,A
@@ -262,10 +253,10 @@ TvcLeadStrideAt:
         EX DE,HL
         RLA
         SBC A,A
-TvcLeadLevelAt:
+TvcLeadLevelOpcode:
         AND 0
         ADD A,C
-TvcDacBaseAt:
+TvcDacBaseOpcode:
         OR 0
         OUT ($06),A
         EXX
@@ -273,10 +264,10 @@ TvcDacBaseAt:
         RET
 
 ; The operands that are modified.
-TvcLeadStep: EQU TvcLeadStepAt+1
-TvcBassStep: EQU TvcBassStepAt+1
-TvcLeadStride: EQU TvcLeadStrideAt+1 ; four steps
-TvcBassStride: EQU TvcBassStrideAt+1
-TvcLeadLevel: EQU TvcLeadLevelAt+1
-TvcBassLevel: EQU TvcBassLevelAt+1
-TvcDacBase: EQU TvcDacBaseAt+1  ; the other bits of port 06h
+TvcLeadStep: EQU TvcLeadStepOpcode+1
+TvcBassStep: EQU TvcBassStepOpcode+1
+TvcLeadStride: EQU TvcLeadStrideOpcode+1 ; four steps
+TvcBassStride: EQU TvcBassStrideOpcode+1
+TvcLeadLevel: EQU TvcLeadLevelOpcode+1
+TvcBassLevel: EQU TvcBassLevelOpcode+1
+TvcDacBase: EQU TvcDacBaseOpcode+1 ; the other bits of port 06h

@@ -11,6 +11,32 @@
 ;              key goes down. Then the driver is stopped, and the interrupt flag and
 ;              ports 03h, 05h and 06h are as before. It takes no notice of TvcEnable.
   ENDIF
+  IF Duo
+;   TvcPlayDuo A = tune, HL = the game's frame routine or 0. Takes 0038h and the tone
+;              interrupt, switches the frame interrupt off, enables interrupts and
+;              returns. Do not call TvcFrame then. TvcStop gives the interrupts back.
+  ENDIF
+  IF PauseControl
+;   TvcPause       A = 1 silences the music and holds its place; A = 0 carries on.
+  ENDIF
+  IF VolumeControl
+;   TvcSetVolume   A = the music's master volume, 0 to 15.
+;   TvcFade        A = the master volume to move to, C = frames a step.
+  ENDIF
+  IF JingleControl
+;   TvcJingle      A = a tune that ends. The present tune carries on after it.
+  ENDIF
+  IF ChangeControl
+;   TvcChangeTune  A = tune. Keeps TvcEnable, the other controls and a sounding effect.
+  ENDIF
+  IF TempoControl
+;   TvcSetTempo    A = sixteenths of the written tempo, from 1.
+  ENDIF
+  IF EffectsControl
+;   TvcStopEffect  Ends the effect.
+;   TvcBendEffect  C = the effect's new transposition. There is no new attack.
+;   TvcEffectPlaying  A byte to read: not 0 while an effect plays.
+  ENDIF
 ;   TvcCue     A byte to read: the last cue command's value, 0 after TvcStart.
 ;   TvcEnded   A byte to read: not 0 once the tune has ended.
 ;
@@ -19,5 +45,11 @@
 ; not modify its code. It writes ports 04h to 06h, and takes their other bits from
 ; the system's copies at 0B12h and 0B13h.
   IF Dac
-; TvcPlayDac alone modifies its own code; it also sets R and reads the copy at 0B11h.
+; TvcPlayDac modifies its own code; it also sets R and reads the copy at 0B11h.
   ENDIF
+  IF Duo
+; TvcPlayDuo modifies its own code, which must stay paged in while it plays.
+  ENDIF
+;
+; A pitch is a note, which counts semitones down from C-8, and a fraction, which counts
+; 256ths of a semitone further down. A line that starts with ASSERT is checked on export.

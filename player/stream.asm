@@ -1,76 +1,30 @@
-; The stream reader. While it reads, DE = the next address, B = the events left to
-; replay, C = the transposition, and HL = the last byte of the place they belong in.
-
-  IF Slides
-TvcSetSlide:
-        LD A,(DE)
-        INC DE
-        SUB C
-    IF Effects
-        CP TvcLowestNote+1
-        JR C,TvcTargetInRange
-        LD A,C
-        RLA
-        SBC A,A
-        AND TvcLowestNote
-TvcTargetInRange:
-    ENDIF
-        LD (IX+TvcTarget),A
-        LD A,(DE)
-        INC DE
-        LD (IX+TvcRate),A
-        JR TvcNextCode
-  ENDIF
-  IF Commands
-TvcSetVariable:
-        PUSH HL
-        LD HL,TvcCue
-        ADD A,L
-        LD L,A
-        JR NC,TvcVariableFound
-        INC H
-TvcVariableFound:
-        LD A,(DE)
-        INC DE
-        LD (HL),A
-        POP HL
-        JR TvcNextCode
-  ENDIF
-  IF Volumes
-TvcSetSoftening:
-        LD (IX+TvcSoftening),A
-        JR TvcNextCode
-  ENDIF
-TvcSetInstrument:
-        LD (IX+TvcInstrument),A
-        JR TvcNextCode
-TvcSetDuration:
-        LD (IX+TvcDuration),A
-        JR TvcNextCode
-
-; Plays a row of channel IX. In: no carry. Out: carry and A = 0 if it attacks.
-TvcRow:
-        DEC (IX+TvcRowsLeft)
+; Counts a row off a channel, and unpacks its next event if that row has one.
+; In: HL = the channel's TvcRowsLeft. Changes AF, BC, DE, HL and IX.
+TvcPrepare:
+        DEC (HL)
         RET P
-        LD A,(IX+TvcNesting)
+        DEC HL
+; ASSERT TvcNesting=0
+; ASSERT TvcRowsLeft=1
+        PUSH HL
+        POP IX
+        LD A,(HL)
         CPL
         ADD A,A
         ADD A,A
         LD C,A
         LD B,255
-        PUSH IX
-        POP HL
+        LD (IX-2),B             ; the outermost place never runs out of events
         ADD HL,BC
         LD E,(HL)
         INC HL
         LD D,(HL)
         INC HL
-        CP 256-TvcPlaceSize
-        JR Z,TvcOutermost       ; it never runs out, so B stays 255
         LD B,(HL)
-TvcOutermost:
         INC HL
         LD C,(HL)
+; From here on DE = the next address, B = the events left to replay, C = the
+; transposition, and HL = the last byte of the place that they belong in.
 ; Each kind of code has the next range down from 255, so a carry both finds the kind
 ; and leaves the value in A.
 TvcNextCode:
@@ -79,33 +33,47 @@ TvcNextCode:
         CP 256-TvcReplayCodes
         JR NC,TvcReadReplay
         ADD A,TvcReplayCodes+TvcEventCodes
-        JR C,TvcEvent
+        JR C,TvcReadEvent
         ADD A,TvcDurationCodes
-        JR C,TvcSetDuration
+        JR NC,TvcNotDuration
+        LD (IX+TvcDuration),A
+        JP TvcNextCode
+TvcNotDuration:
         ADD A,TvcInstrumentCodes
-        JR C,TvcSetInstrument
-  IF Volumes
-        ADD A,TvcVolumeCodes
-        JR C,TvcSetSoftening
-  ENDIF
-  IF Commands
-        ADD A,TvcVariableCodes
-        JR C,TvcSetVariable
-  ENDIF
-  IF Slides
-        INC A
-        JR Z,TvcSetSlide
-  ENDIF
-        ADD A,TvcEndCodes
-        JR C,TvcEndOfStream
-        EX DE,HL                ; the one code left is followed by the loop's address
-        LD A,(HL)
-        INC HL
-        LD H,(HL)
-        LD L,A
-        EX DE,HL
-        JR TvcNextCode
+        JP NC,TvcReadRareCode
+        LD (IX+TvcInstrument),A
+        JP TvcNextCode
 
+; A = a wait, a note-off, a drum, or from TvcFirstNoteEvent up a note.
+TvcReadEvent:
+        CP TvcFirstNoteEvent
+        JR C,TvcEventKnown
+        ADD A,TvcEventToNote
+        SUB C
+  IF Effects
+        CP TvcLowestNote+1
+        CALL NC,TvcLimitNote
+  ENDIF
+        LD (IX+TvcNextNote),A
+        LD A,(IX+TvcInstrument)
+        ADD A,TvcFirstNoteEvent ; the pitched instruments follow the drums
+TvcEventKnown:
+        LD (IX+TvcNextEvent),A
+        DJNZ TvcSavePlace
+        DEC (IX+TvcNesting)
+; Falls through.
+
+; In: DE, B and HL as above. Out: HL = the place's first byte.
+TvcSavePlace:
+        DEC HL
+        LD (HL),B
+        DEC HL
+        LD (HL),D
+        DEC HL
+        LD (HL),E
+        RET
+
+; A = a replay's code.
 TvcReadReplay:
         PUSH HL
         SCF
@@ -141,82 +109,107 @@ TvcReplay:
         EX (SP),HL
         CP B
         JR NC,TvcEnterReplay    ; it outlasts the present replay, so it takes its place
-        PUSH AF
+        DEC HL
+        SUB B
+        CPL
+        INC A
+        LD (HL),A               ; the events left after it
         SUB B
         NEG
         LD B,A
-        CALL TvcSavePlace
-        DEC HL
-        INC (IX+TvcNesting)
-        POP AF
-        LD B,A
-TvcEnterReplay:
-        LD (HL),C
-        POP DE
-        JR TvcNextCode
-
-TvcEndOfStream:
-        LD (IX+TvcStatus),A
-        DEC DE
-        XOR A                   ; it stays here, as a note-off
-; A = 0 for a note-off, then come the drums, a wait, and the notes.
-TvcEvent:
-        DJNZ TvcStillReplaying
-        DEC (IX+TvcNesting)
-TvcStillReplaying:
-        CALL TvcSavePlace
-        LD B,(IX+TvcDuration)
-        LD (IX+TvcRowsLeft),B
-        CP TvcWaitEvent
-        RET Z
-        JR C,TvcAttack
-        ADD A,TvcEventToNote
-        SUB C
-  IF Effects
-        CP TvcLowestNote+1
-        JR C,TvcNoteInRange
-        LD A,C                  ; the caller's transposition took it out: its sign says where
-        RLA
-        SBC A,A
-        AND TvcLowestNote
-TvcNoteInRange:
-  ENDIF
-        LD (IX+TvcNote),A
-  IF Slides
-        LD (IX+TvcFraction),0
-  ENDIF
-        LD A,(IX+TvcInstrument)
-  IF Commands
-        CP TvcLegato
-        RET Z
-  ENDIF
-        ADD A,TvcWaitEvent      ; the drums come first in the table
-TvcAttack:
-        ADD A,A
-        LD C,A
-        LD B,0
-        LD HL,TvcInstruments
-        ADD HL,BC
-  IF Arpeggios
-        ADD HL,BC
-  ENDIF
-  IF Vibrato
-        ADD HL,BC
-  ENDIF
-        PUSH IX
-        POP DE
-        LD C,TvcEnvelope
-        LDIR
-        ADD A,255               ; a note-off is no attack
-        LD A,B
-        LD (DE),A               ; TvcEnvelope: fetch on this frame
-        RET
-
-TvcSavePlace:
-        DEC HL
-        LD (HL),B
         DEC HL
         LD (HL),D
         DEC HL
         LD (HL),E
+        DEC HL
+        INC (IX+TvcNesting)
+TvcEnterReplay:
+        LD (HL),C
+        POP DE
+        JP TvcNextCode
+
+; A = the code, less the ranges above.
+TvcReadRareCode:
+  IF Volumes
+        ADD A,TvcVolumeCodes
+        JR NC,TvcNotVolume
+        LD (IX+TvcNextAttenuation),A
+        JP TvcNextCode
+TvcNotVolume:
+  ENDIF
+  IF Slides
+        INC A
+        JR NZ,TvcNotSlide
+        LD A,(DE)
+        INC DE
+        SUB C
+    IF Effects
+        CP TvcLowestNote+1
+        CALL NC,TvcLimitNote
+    ENDIF
+        LD (IX+TvcNextTarget),A
+        LD A,(DE)
+        INC DE
+        LD (IX+TvcNextRate),A
+        JP TvcNextCode
+TvcNotSlide:
+  ENDIF
+  IF Speeds
+        INC A
+        JR NZ,TvcNotSpeed
+        PUSH BC                 ; the present row has been timed, so this need not wait
+        PUSH HL
+        EX DE,HL
+        LD DE,TvcSettings
+        LD BC,TvcSlot-TvcSettings
+        LDIR
+        EX DE,HL
+        POP HL
+        POP BC
+        JP TvcNextCode
+TvcNotSpeed:
+  ENDIF
+  IF Cues
+        INC A
+        JR NZ,TvcNotCue
+        LD A,(DE)
+        INC DE
+        LD (IX+TvcNextCue),A
+        INC (IX+TvcCueDue)
+        JP TvcNextCode
+TvcNotCue:
+  ENDIF
+  IF Delays
+        INC A
+        JR NZ,TvcNotDelay
+        LD A,(DE)
+        INC DE
+        LD (IX+TvcNextDelay),A
+        JP TvcNextCode
+TvcNotDelay:
+  ENDIF
+        ADD A,TvcEndCodes
+        JR NC,TvcGoToLoop
+        LD (IX+TvcStatus),A
+        DEC DE                  ; it stays on the end code, which acts as a note cut
+        LD A,TvcCutEvent
+        JP TvcEventKnown
+TvcGoToLoop:
+        EX DE,HL
+        LD A,(HL)
+        INC HL
+        LD H,(HL)
+        LD L,A
+        EX DE,HL
+        JP TvcNextCode
+  IF Effects
+
+; Finds the end of the range that a caller's transposition took a note past.
+; In: C = the transposition. Out: A = the note. Changes F.
+TvcLimitNote:
+        LD A,C
+        RLA
+        SBC A,A
+        AND TvcLowestNote
         RET
+  ENDIF

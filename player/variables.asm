@@ -1,21 +1,70 @@
-; The driver's variables. TvcStart sets them all.
-TvcLead: EQU TvcRam+TvcPlaceSize*TvcPlaces
-TvcEnded: EQU TvcLead+TvcStatus
-TvcBass: EQU TvcLead+TvcChannelSize+TvcPlaceSize*TvcPlaces
+; The driver's variables. TvcStart clears them from TvcRunning down.
+        FIELDS TvcRam
   IF Effects
-TvcSound: EQU TvcBass+TvcChannelSize+TvcPlaceSize ; the effect's channel
-TvcCue: EQU TvcSound+TvcChannelSize
-  ELSE
-TvcCue: EQU TvcBass+TvcChannelSize
+TvcSoundPlace: FIELD TvcPlaceSize
+TvcSound: FIELD TvcChannelSize  ; the effect's channel
   ENDIF
-TvcSpeed: EQU TvcCue+1          ; 65536ths of a frame, then whole frames - 1
-TvcSlot: EQU TvcSpeed+3         ; frames in a slot; bit 7 = strict mixing
-TvcTurn: EQU TvcSlot+1          ; frames of it used; bit 7 = it is the bass's
-TvcLateness: EQU TvcTurn+1      ; a word: the rows' fractions of a frame, added up
-TvcFramesLeft: EQU TvcLateness+2 ; before the next row
-TvcRunning: EQU TvcFramesLeft+1
-TvcHeard: EQU TvcRunning+1
-TvcRamEnd: EQU TvcHeard+1
+  IF EffectsControl
+    IF Effects
+TvcEffectPlaying: EQU TvcSound+TvcStatus
+    ELSE
+TvcEffectPlaying: FIELD 1
+    ENDIF
+  ENDIF
+  IF PauseControl
+TvcPaused: FIELD 1
+  ENDIF
+  IF VolumeControl
+TvcMaster: FIELD 1              ; 15 - the master volume
+TvcFadeTarget: FIELD 1          ; likewise
+TvcFadePeriod: FIELD 1          ; frames a step
+TvcFadeFrames: FIELD 1          ; since the last step
+  ENDIF
+  IF TempoControl
+TvcTempo: FIELD 1               ; sixteenths - 16
+  ENDIF
+  IF JingleControl
+TvcInJingle: FIELD 1            ; 255 while TvcInterrupted holds a tune
+  ENDIF
+; From here to TvcRunning is all that belongs to the tune.
+TvcLeadPlaces: FIELD TvcPlaceSize*TvcPlaces
+TvcLead: FIELD TvcChannelSize
+TvcBassPlaces: FIELD TvcPlaceSize*TvcPlaces
+TvcBass: FIELD TvcChannelSize
+TvcCue: FIELD 1
+TvcEnded: FIELD 1
+TvcSettings: FIELD 0            ; as in TvcTunes; a speed code has all up to TvcSlot
+  IF Tempo
+TvcSpeedFraction: FIELD 2       ; 65536ths of a frame
+  ENDIF
+TvcSpeed: FIELD 1               ; whole frames a row - 3
+  IF Swing
+TvcSwing: FIELD 1               ; frames that an even row takes from the next
+  ENDIF
+TvcSlot: FIELD 1                ; frames of a turn at the voice
+  IF Strict
+TvcStrict: FIELD 1              ; not 0 if attacks and rests leave the turns alone
+  ENDIF
+TvcTurn: FIELD 1                ; counts down: the bass's to 0, then the lead's to -TvcSlot
+  IF Tempo
+TvcLateness: FIELD 2            ; the rows' fractions of a frame, added up
+  ENDIF
+  IF Swing
+TvcOddRow: FIELD 1              ; 255 if the next row is one
+  ENDIF
+  IF Delays
+TvcPostponed: FIELD 1           ; not 0 if delayed events keep the next row from being unpacked
+  ENDIF
+  IF TempoControl
+TvcTempoCredit: FIELD 1         ; 16ths of a frame that the rows are ahead
+  ENDIF
+TvcCountdown: FIELD 1           ; frames until the next row - 3
+TvcRunning: FIELD 1             ; 255, or 0 to keep TvcFrame out
+TvcHeard: FIELD 1
+  IF JingleControl
+TvcInterrupted: FIELD TvcRunning-TvcLeadPlaces
+  ENDIF
+TvcRamEnd: FIELD 0
 TvcRamSize: EQU TvcRamEnd-TvcRam
   IF Dac
 TvcKeysUp: EQU TvcRunning       ; TvcPlayDac's, while TvcFrame is idle

@@ -1,140 +1,47 @@
-; Advances what runs on every frame, heard or not.
-; In: HL = channel + TvcTickAt. Out: C = volume. Keeps B and IX.
-TvcTick:
-  IF Vibrato
-        CALL TvcStep
-        LD C,A
-        INC HL
-        INC HL
-        INC HL
-  ENDIF
+; Finds the pitch of a channel that has the voice. Its arpeggio moves on only here, so
+; that it cannot fall into step with the turns.
+; In: HL = channel + TvcVoiceField. Out: D = note, E = fraction. Changes AF and HL.
+TvcVoice:
+  IF Arpeggios
         LD A,(HL)
-        SUB 16
-        JR NC,TvcHold
-        DEC HL
+        INC HL
+; ASSERT TvcNote=TvcArpeggio+2
+        OR A
+        JR Z,TvcNoOffset
         CALL TvcStep
-        INC HL
-TvcHold:
-        LD (HL),A
-        AND 15
-  IF Volumes
-        INC HL
-        SUB (HL)
-        JR NC,TvcSoftened
-        XOR A
-TvcSoftened:
+        ADD A,TvcMaxOffset
+        CP 2*TvcMaxOffset+1
+        JR NC,TvcFixedNote
+        CPL
+        ADD A,TvcMaxOffset+1
+TvcNoOffset:
+        ADD A,(HL)
+  ELSE
+        LD A,(HL)
   ENDIF
-  IF Vibrato
-        INC HL
-        LD (HL),C
-  ENDIF
-        LD C,A
+        LD D,A
   IF Slides
         INC HL
-        LD A,(HL)
-        OR A
-        RET Z
-        PUSH BC
-        EX DE,HL
-        LD L,A
-        LD H,0
-        ADD HL,HL
-        ADD HL,HL
-        ADD HL,HL
-        ADD HL,HL
-        EX DE,HL
-        INC HL
-        LD B,(HL)
-        INC HL
-        LD C,(HL)
-        INC HL
-        LD A,(HL)
-        SUB B
-        PUSH HL
-        LD H,A
-        LD L,C                  ; the way still to go; a carry below means it is past 0
-        JR C,TvcSlideDown
-        SBC HL,DE
-        JR TvcSlid
-TvcSlideDown:
-        ADD HL,DE
-TvcSlid:
-        JR NC,TvcOnTheWay
-        LD HL,0
-TvcOnTheWay:
-        LD A,H
-        ADD A,B
-        LD C,L
-        POP HL
-        LD (HL),A
-        DEC HL
-        LD (HL),C
-        POP BC
-  ENDIF
-        RET
-
-; Takes the next value of a sequence. $80 and a distance mark its loop.
-; In: HL = the high byte of its pointer. Out: A. Changes DE.
-TvcStep:
-        LD A,(HL)
-        OR A
-        RET Z
-        LD D,A
-        DEC HL
         LD E,(HL)
-TvcStepAgain:
-        LD A,(DE)
-        INC DE
-        CP $80
-        JR Z,TvcStepBack
-        LD (HL),E
-        INC HL
-        LD (HL),D
-        RET
-TvcStepBack:
-        LD A,(DE)
-        ADD A,E
-        LD E,A
-        JR C,TvcStepAgain
-        DEC D
-        JR TvcStepAgain
-
-  IF Voices
-; Finds the pitch of the channel that has the voice. Its arpeggio moves on only here,
-; so it cannot fall into step with the slots.
-; In: HL = channel + TvcVoiceAt. Out: D = note, E = fraction. Keeps BC.
-TvcVoice:
-    IF Arpeggios
-        CALL TvcStep
-        LD DE,TvcNote-TvcVoiceAt
-        ADD HL,DE
-        LD E,A
-        SUB 49
-        CP 256-97
-        JR C,TvcFixedNote       ; it is not an offset from -48 to 48
-        LD A,(HL)
-        SUB E
-    ELSE
-        LD A,(HL)
-    ENDIF
-        LD D,A
-    IF Slides
-        DEC HL
-        LD E,(HL)
-    ELSE
-      IF Fractions
+  ELSE
+    IF Fractions
         LD E,0
-      ENDIF
     ENDIF
-    IF Vibrato
-      IF Slides
-        DEC HL
-        DEC HL
-      ENDIF
-        DEC HL
+  ENDIF
+  IF Vibrato
+    IF Slides
+; ASSERT TvcDetune=TvcFraction+5
+        INC HL
+        INC HL
+    ELSE
+; ASSERT TvcDetune=TvcNote+3
+    ENDIF
+        INC HL
+        INC HL
+        INC HL
         LD A,(HL)
         ADD A,A
-        JR Z,TvcUnbent
+        JR Z,TvcInTune
         LD L,A
         SBC A,A
         LD H,A
@@ -143,30 +50,137 @@ TvcVoice:
         ADD HL,HL
         ADD HL,DE
         EX DE,HL
-TvcUnbent:
+TvcInTune:
+    IF Limits
         LD A,D
     ENDIF
-    IF Limits
+  ENDIF
+  IF Limits
         CP TvcLowestNote
-        RET C
-        CP 160                  ; above this it is negative: too high
-        SBC A,A
-        AND TvcLowestNote
-    ELSE
+        JR NC,TvcOutOfRange
+  ENDIF
+TvcVoiceFound:
+  IF SharedVoice
         RET
-    ENDIF
-TvcFixedNote:
-        LD D,A
-    IF Arpeggios
-        SUB 80
-        JR C,TvcWholeNote
-        LD D,A                  ; noise: one of the 16 notes from here down
+  ELSE
+; Falls through.
+  ENDIF
+
+; Sounds a pitch.
+; In: B = volume, D = note, E = fraction. Changes AF, BC, DE and HL.
+TvcOutput:
+        LD A,B
+        ADD A,A
+        JR Z,TvcSilence
+        ADD A,A
+        LD C,A
+  IF Duo
+        CALL TvcDivider
+        JR TvcWritePorts
+
+; In: D = note, E = fraction. Out: DE = its divider - 1. Changes AF and HL.
+TvcDivider:
+  ENDIF
+  IF Fractions
+        LD A,E
+  ENDIF
+        LD E,D
+        LD D,0
+        LD HL,TvcDividers
+        ADD HL,DE
+        ADD HL,DE
+        LD E,(HL)
         INC HL
+        LD D,(HL)
+  IF Fractions
+        OR A
+    IF Duo
+        RET Z
+        PUSH BC
+    ELSE
+        JR Z,TvcWritePorts
+    ENDIF
+; A 16th of a semitone is near 1/256 of the divider. HL ends up as 128, to round, plus
+; the divider times the four bits of the fraction.
+        LD HL,8
+        LD B,4
+TvcNextBit:
+        ADD HL,HL
+        ADD A,A
+        JR NC,TvcBitDone
+        ADD HL,DE
+TvcBitDone:
+        DJNZ TvcNextBit
+        LD L,H
+        LD H,B
+        ADD HL,DE
+        EX DE,HL
+    IF Duo
+        POP BC
+    ENDIF
+  ENDIF
+  IF Duo
+        RET
+  ELSE
+; Falls through.
+  ENDIF
+
+; The only way to the sound ports.
+; In: DE = an entry of TvcDividers, C = volume * 4. Changes AF.
+TvcWritePorts:
+        LD A,E
+  IF Dividers
+        CPL
+  ENDIF
+        OUT ($04),A
+        LD A,(TvcPort5Copy)
+        AND $C0
+  IF Dividers
+        OR $1F
+  ENDIF
+        XOR D
+        OUT ($05),A
+        LD A,(TvcPort6Copy)
+        AND $C3
+        OR C
+        OUT ($06),A
+        RET
+
+; Stops the driver and silences the ports. Changes AF, BC, DE, HL and IX.
+TvcOnStop:
+  IF Duo
+        CALL TvcDuoStop
+  ENDIF
+  IF Restarts
+        LD A,255                ; drops the tune and the effect, which a jingle would wake
+        LD B,TvcHeard-TvcRam
+        CALL TvcLoadTune
+        XOR A
+  ELSE
+        XOR A
+        LD (TvcRunning),A
+  ENDIF
+TvcSilence:
+        LD C,A
+        LD DE,TvcSilentDivider
+        JR TvcWritePorts
+  IF Arpeggios
+
+; The rest of TvcVoice. A = the arpeggio's step + TvcMaxOffset, HL = the channel's TvcNote.
+TvcFixedNote:
+        SUB TvcFirstFixed+TvcMaxOffset
+        LD D,A
+        SUB TvcFirstNoise-TvcFirstFixed
+        JR C,TvcWholeNote
+        LD DE,TvcNoise-TvcNote  ; noise: one of the 16 notes from this one down
+        ADD HL,DE
+        LD D,A
         LD A,(HL)
         ADD A,A
         ADD A,A
         ADD A,(HL)
-        ADD A,119
+; ASSERT TvcNoiseMultiplier=5
+        ADD A,TvcNoiseIncrement
         LD (HL),A
         RRCA
         RRCA
@@ -175,10 +189,25 @@ TvcFixedNote:
         AND 15
         ADD A,D
         LD D,A
-TvcWholeNote:
+    IF Limits
+        JR TvcWholeNote
     ENDIF
+  ENDIF
+  IF Limits
+TvcOutOfRange:
+        CP TvcTooHigh           ; from here up the note is negative
+        SBC A,A
+        AND TvcLowestNote
+        LD D,A
+  ENDIF
+  IF WholeNotes
+TvcWholeNote:
     IF Fractions
         LD E,0
     ENDIF
+    IF SharedVoice
         RET
+    ELSE
+        JP TvcVoiceFound
+    ENDIF
   ENDIF

@@ -1,7 +1,7 @@
 """Random songs from a seed. They repeat themselves, as music does, so the packer has work."""
 
 import random
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from hypothesis import strategies
 
@@ -27,12 +27,16 @@ from tracker.song.model import (
 from tracker.song.sequences import HIGHEST_NOISE_NOTE
 from tracker.song.validation import validate
 
-FEATURES = [field.name for field in fields(Features)]
+FEATURES = [field.name for field in fields(Features) if field.name != "duo"]
+ONE_VOICE_FEATURES = [name for name in FEATURES if name != "dac"]
 seeds = strategies.integers(0, 2**32)
 
 
 def random_song(seed, features=None):
-    """A song that uses no driver feature but those named; by default a random choice of them."""
+    """A song that uses no driver feature but those named; by default a random choice of them.
+
+    "loops" gives looping effects, and "duo" makes the first tune one.
+    """
     rng = random.Random(seed)
     if features is None:
         features = [name for name in FEATURES if rng.random() < 0.75]
@@ -49,13 +53,16 @@ class _Composer:
         rng = self.rng
         patterns = [Pattern(f"p{n}", self.rows()) for n in range(rng.randint(1, 5))]
         tunes = [self.tune(n, patterns) for n in range(rng.randint(1, 3))]
-        effects = [
-            Effect(f"e{n}", self.rows(12), rng.choice([1, 2, 1.5, 3.25]), rng.choice([0, 1, 15]))
-            for n in range(rng.randint(1, 4) if "effects" in self.features else 0)
-        ]
+        effects = [self.effect(n) for n in range(rng.randint(1, 4) * ("effects" in self.features))]
         instruments = [self.instrument(n) for n in range(self.instrument_count)]
         parts = map(tuple, (instruments, patterns, tunes, effects))
         return validate(Song("Random", "", *parts))
+
+    def effect(self, number):
+        rng, rows = self.rng, self.rows(12)
+        loop = rng.randrange(len(rows)) if "loops" in self.features and rng.random() < 0.4 else None
+        speed, priority = rng.choice([1, 2, 1.5, 3.25]), rng.choice([0, 1, 15])
+        return Effect(f"e{number}", rows, speed, priority, loop=loop)
 
     def edge(self, lowest, highest):
         return self.rng.choice([lowest, highest, *(self.rng.randint(lowest, highest),) * 4])
@@ -66,7 +73,7 @@ class _Composer:
         )
 
     def speed(self):
-        whole = self.rng.choice([1, 1, 2, 2, 3, 6])
+        whole = self.rng.choice([1, 1, 2, 2, 3, 4, 6, 6])
         return round(whole + self.rng.random(), 4) if "tempo" in self.features else whole
 
     def sequence(self, step, longest_run=1):
@@ -94,13 +101,17 @@ class _Composer:
         if "vibrato" in self.features and (number == 0 or rng.random() < 0.6):
             depth = rng.choice([4, limits.MAX_FINE_PITCH])
             pitch = self.sequence(lambda: self.edge(-depth, depth), 3)
-        return Instrument(
-            f"i{number}", self.sequence(lambda: self.edge(0, 15), 20), arpeggio, pitch
-        )
+        volume, release = (self.sequence(lambda: self.edge(0, 15), 20) for _ in range(2))
+        if "releases" not in self.features or (number and rng.random() < 0.4):
+            release = Sequence()
+        return Instrument(f"i{number}", volume, arpeggio, pitch, release=release)
 
     def command(self):
         kinds = [CommandKind.UP, CommandKind.DOWN, CommandKind.GLIDE] * ("slides" in self.features)
         kinds += [CommandKind.SPEED, CommandKind.CUE] * ("commands" in self.features)
+        kinds += [CommandKind.VOLUME_SLIDE] * ("volumes" in self.features)
+        if "delays" in self.features:
+            kinds += [CommandKind.DELAY, CommandKind.CUT, CommandKind.RETRIGGER]
         if not kinds or self.rng.random() < 0.75:
             return None
         kind = self.rng.choice(kinds)
@@ -144,5 +155,11 @@ class _Composer:
     def tune(self, number, patterns):
         mixes = [Mix.SMART] + [Mix.STRICT] * ("commands" in self.features)
         mix = Mix.DAC if "dac" in self.features and number == 0 else self.rng.choice(mixes)
+        if "duo" in self.features and number == 0:
+            mix = Mix.DUO
         tracks = self.track(patterns), self.track(patterns)
-        return Tune(f"t{number}", *tracks, self.speed(), mix, self.edge(1, limits.MAX_SLOT))
+        tune = Tune(f"t{number}", *tracks, self.speed(), mix, self.edge(1, limits.MAX_SLOT))
+        if "swing" in self.features:
+            swing = self.edge(limits.MIN_SWING, limits.MAX_SWING)
+            tune = replace(tune, swing=swing, pickup=self.rng.randrange(4))
+        return tune

@@ -6,6 +6,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
+    "engine.dac": "engine.mixing.dac",
     "export.assembler": "export.z80.assembler",
     "export.cas": "export.media.cas",
     "export.disk": "export.media.disk",

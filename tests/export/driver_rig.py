@@ -27,6 +27,10 @@ class Rig:
     def _out(self, port, value):
         self.ports[port & 0xFF] = value
 
+    def load(self, address, data):
+        self.cpu.set_memory_block(address, data)
+        self._memory = self._memory[:address] + data + self._memory[address + len(data) :]
+
     def enter(self, entry, a=0, c=0, stack=STACK_TOP):
         cpu = self.cpu
         cpu.pc, cpu.sp, cpu.a, cpu.c = self.symbols[entry], stack - 2, a, c & 0xFF

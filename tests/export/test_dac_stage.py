@@ -9,8 +9,8 @@ from tests.export.dac_rig import PORT_3_COPY, RATE, DacRig, held_notes, log_audi
 from tests.export.driver_rig import KEPT, STACK_TOP
 from tests.random_songs import FEATURES, random_song, seeds
 from tests.spectra import band_levels, on_note_share
-from tracker.engine import dac
 from tracker.engine.machine import CLOCK_HZ, FRAME_TSTATES
+from tracker.engine.mixing import dac
 from tracker.engine.render import Renderer
 from tracker.engine.sequencer import Sequencer
 from tracker.export.build import build

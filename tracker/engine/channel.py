@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence as Listing
 
-from tracker.engine.flatten import NO_SLIDE, Slide, Step
+from tracker.engine.flatten import EMPTY_STEP, NO_SLIDE, Slide, Step
 from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.model import FixedNote, Instrument, Sequence
 from tracker.song.notes import clamp_note
@@ -27,9 +27,16 @@ class Channel:
         self._attenuation = 0
         self._slide = NO_SLIDE
         self._noise = 0
+        self.released = False  # whether `volume_step` is a step of the release
+        self._volumes = SILENCE.volume
+        # What the row has still to play, and the frames waited for the first of it.
+        self.later: tuple[tuple[int, Step], ...] = ()
+        self._waited = 0
 
     def play(self, step: Step, instruments: Listing[Instrument], transpose: int = 0) -> bool:
-        """Take a row; return whether it started an instrument or ended one."""
+        """Take a row; return whether it attacks."""
+        if step.later:
+            self.later, self._waited = step.later, 0
         if step.note is not None:
             self._pitch = clamp_note(step.note + transpose) * FINE_STEPS
         if step.volume is not None:
@@ -38,20 +45,35 @@ class Channel:
             self._slide = Slide(step.slide.rate, clamp_note(step.slide.target + transpose))
         if step.attack is None and not step.off:
             return False
-        self.number = step.attack
-        self.volume_step = self.arpeggio_step = self.pitch_step = -1
+        releases = bool(self.instrument.release.steps) and not (self.released or step.cut)
+        self.released = step.off and releases
+        self.volume_step = -1
+        if not self.released:
+            self.number = step.attack
+            self.arpeggio_step = self.pitch_step = -1
         self.use(instruments)
-        return True
+        return not step.off
+
+    def take_delayed(self, at_once: bool) -> Step:
+        """Wait a frame for the next part of the row, and give it if it is due."""
+        self._waited += 1
+        if not self.later or (self._waited < self.later[0][0] and not at_once):
+            return EMPTY_STEP
+        step, self.later, self._waited = self.later[0][1], self.later[1:], 0
+        return step
 
     def use(self, instruments: Listing[Instrument]) -> None:
         """Look the playing instrument up again, as it may have been edited."""
         if self.number is not None and self.number >= len(instruments):
             self.number = None
         self.instrument = SILENCE if self.number is None else instruments[self.number]
+        self._volumes = self.instrument.release if self.released else self.instrument.volume
+        if not self._volumes.steps:
+            self._volumes = SILENCE.volume
 
     def tick(self) -> int:
         """Advance what runs on every frame, heard or not, and return the volume."""
-        volume, pitch = self.instrument.volume, self.instrument.pitch
+        volume, pitch = self._volumes, self.instrument.pitch
         self.volume_step += 1
         if self.volume_step >= len(volume.steps):
             self.volume_step = volume.restart

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
-from tracker.song.model import EMPTY_ROW, NOTE_OFF, CommandKind, Row, Song, Track
+from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song, Track
 from tracker.song.notes import clamp_note
 
 
@@ -26,15 +26,20 @@ class Step(NamedTuple):
 
     note: int | None = None
     attack: int | None = None  # the instrument to start
-    off: bool = False
+    off: bool = False  # starts the instrument's release, or silences a note that has none
     volume: int | None = None
     slide: Slide | None = None
     speed: float | None = None
     cue: int | None = None
+    cut: bool = False  # with `off`: no release
+    # More steps within the row, each that many frames after the one before. Those that are
+    # still to come when the next row starts are played then.
+    later: tuple[tuple[int, "Step"], ...] = ()
 
 
 EMPTY_STEP = Step()
-OFF_STEP = Step(off=True)
+CUT_STEP = Step(off=True, cut=True)
+_LONGEST_VOLUME_SLIDE = 16  # rows
 
 
 @dataclass(frozen=True)
@@ -50,11 +55,16 @@ class FlatTrack:
             return None
         return self.loop + (row - self.loop) % (len(self.steps) - self.loop)
 
+    def distinct_steps(self) -> list[Step]:
+        """In the order in which they first play, with those that come later in a row."""
+        steps = dict.fromkeys(self.steps)
+        return [part for step in steps for _, part in ((0, step), *step.later)]
+
     def step_at(self, row: int) -> Step:
         position = self.position(row)
         if position is not None:
             return self.steps[position]
-        return OFF_STEP if row == len(self.steps) else EMPTY_STEP
+        return CUT_STEP if row == len(self.steps) else EMPTY_STEP
 
 
 def flatten_track(song: Song, track: Track) -> FlatTrack:
@@ -74,23 +84,65 @@ def flatten_rows(song: Song, rows: Iterable[Row]) -> FlatTrack:
 
 def _resolve(song: Song, rows: Iterable[tuple[Row, int]]) -> tuple[Step, ...]:
     steps = []
-    instrument = 0
-    pitched = False  # whether a note is held that legato or a glide could carry on from
+    instrument, volume = 0, MAX_VOLUME
+    held: Step | None = None  # the attack that would start the sounding note again
+    coming: list[int] = []  # the volumes of a volume slide's rows, the last first
     known: dict[tuple[Row, int, int, bool], Step] = {}
     for row, transpose in rows:
-        if row == EMPTY_ROW:
+        if row == EMPTY_ROW and not coming:
             steps.append(EMPTY_STEP)
             continue
         if row.instrument is not None:
             instrument = row.instrument
-        key = (row, transpose, instrument, pitched)
+        # Legato and glides carry on from a pitched note only.
+        key = (row, transpose, instrument, held is not None and held.note is not None)
         if key not in known:
             known[key] = _step(*key, drum=song.instruments[instrument].is_drum)
         step = known[key]
-        if step.off or step.attack is not None:
-            pitched = step.note is not None
-        steps.append(step)
+        if step.volume is not None:
+            volume, coming = step.volume, []
+        elif coming and (level := coming.pop()) != volume:
+            step, volume = step._replace(volume=level), level
+        held = _held_after(step, held)
+        if row.command:
+            kind, value = row.command
+            if kind is CommandKind.GLIDE and held and step.slide and step.slide.rate:
+                held = held._replace(note=step.slide.target)
+            if kind is CommandKind.VOLUME_SLIDE:
+                coming = _volume_slide(volume, *divmod(int(value), 16))
+            step = _within_row(step, row.command, held)
+            held = None if kind is CommandKind.CUT else held
+        steps.append(EMPTY_STEP if step == EMPTY_STEP else step)
     return tuple(steps)
+
+
+def _held_after(step: Step, held: Step | None) -> Step | None:
+    if step.off:
+        return None
+    if step.attack is not None:
+        return step
+    return held._replace(note=step.note) if held and step.note is not None else held
+
+
+def _volume_slide(start: int, end: int, rows: int) -> list[int]:
+    rows = rows or _LONGEST_VOLUME_SLIDE
+    return [round(start + (end - start) * row / rows) for row in range(rows, 0, -1)]
+
+
+def _within_row(step: Step, command: Command, held: Step | None) -> Step:
+    """The step as the commands that count frames leave it."""
+    value = int(command.value)
+    match command.kind:
+        case CommandKind.DELAY if value and step != EMPTY_STEP:
+            return Step(later=((value, step),))
+        case CommandKind.CUT if value:
+            return step._replace(later=((value, CUT_STEP),))
+        case CommandKind.CUT:
+            return CUT_STEP._replace(volume=step.volume)
+        case CommandKind.RETRIGGER if held and value % 16:
+            again = Step(held.note, held.attack, slide=NO_SLIDE)
+            return step._replace(later=((value % 16, again),) * max(value // 16, 1))
+    return step
 
 
 def _step(row: Row, transpose: int, instrument: int, pitched: bool, drum: bool) -> Step:

@@ -1,61 +1,71 @@
-"""Plays a song frame by frame, exactly as player/driver.asm does."""
+"""Plays a song frame by frame, exactly as the Z80 driver in player/ does."""
 
+from collections.abc import Collection
 from copy import copy
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 from tracker.engine.channel import Channel
-from tracker.engine.flatten import EMPTY_STEP, FlatTrack, flatten_rows, flatten_track
+from tracker.engine.clock import RowClock
+from tracker.engine.controls import MAX_TEMPO, WRITTEN_TEMPO, Control, Fader
+from tracker.engine.effect import EffectFrames, effect_frames
+from tracker.engine.flatten import EMPTY_STEP, Step, flatten_track
 from tracker.engine.mixer import Mixer, Source
 from tracker.engine.mixing import MODES
 from tracker.engine.mixing.mode import SILENT, Voice
 from tracker.engine.mixing.mode import Frame as Frame
-from tracker.engine.timing import TICKS_A_FRAME, speed_ticks
+from tracker.engine.timing import even_row_share
+from tracker.engine.tuning import transposed_pitch
+from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Effect, Mix, Song, Tune
 
 _NO_TUNE = Tune("")
+# The lead goes last, so that it wins when both tracks attack or set the speed.
+_PLAYING_ORDER = (Source.BASS, Source.LEAD)
 
 
-class _Clock:
-    """Counts off rows whose length is not a whole number of frames."""
-
-    def __init__(self, speed: float) -> None:
-        self.speed = speed
-        self.row = -1
-        self.frames_left = 0  # of this row, after the present frame
-        self._fraction = 0
-
-    def starts_row(self) -> bool:
-        if self.frames_left:
-            self.frames_left -= 1
-            return False
-        self.row += 1
-        return True
-
-    def time_row(self) -> None:
-        frames, self._fraction = divmod(self._fraction + speed_ticks(self.speed), TICKS_A_FRAME)
-        self.frames_left = frames - 1
-
-
-class _RunningEffect(NamedTuple):
-    track: FlatTrack
-    clock: _Clock
+@dataclass
+class _RunningEffect:
+    frames: EffectFrames
     priority: int
     transpose: int
+    bend: int = 0  # semitones on top of `transpose`
+    frame: int = -1
 
 
 class Sequencer:
-    """`tune` None plays effects only; `mix` overrides the tune's own."""
+    """`tune` None plays effects only; `mix` overrides the tune's own.
 
-    def __init__(self, song: Song, tune: int | None = 0, mix: Mix | None = None) -> None:
+    Every control works on any sequencer. `controls` are those of the export that it stands for,
+    which matters because with Control.EFFECTS an unheard effect blocks no other.
+    """
+
+    def __init__(
+        self,
+        song: Song,
+        tune: int | None = 0,
+        mix: Mix | None = None,
+        controls: Collection[Control] = (),
+    ) -> None:
+        self.song = song
+        self.controls = controls
         self.channels = (Channel(), Channel(), Channel())  # by Source
         self.muted: frozenset[Source] = frozenset()  # the other track plays as if alone
         self.music_heard = self.effects_heard = True
+        self.paused = False
+        self.tempo = WRITTEN_TEMPO
+        self.fader = Fader()
+        self._effect: _RunningEffect | None = None
+        self._interrupted: Sequencer | None = None  # what a jingle goes back to
+        self._start(tune, mix)
+
+    def _start(self, tune: int | None, mix: Mix | None) -> None:
+        self.channels = (Channel(), Channel(), self.channels[Source.EFFECT])
         self.cue = 0
         self._tune = _NO_TUNE
-        self._clock = _Clock(_NO_TUNE.speed)
+        self._clock = RowClock(_NO_TUNE.speed)
         self.mixer = Mixer(_NO_TUNE.slot, strict=False)
-        self._effect: _RunningEffect | None = None
-        self.update(song, tune, mix)
+        self.update(self.song, tune, mix)
 
     def update(self, song: Song, tune: int | None, mix: Mix | None = None) -> None:
         """Carry on from the same place with an edited song."""
@@ -78,20 +88,34 @@ class Sequencer:
 
     @property
     def next_row(self) -> int | None:
-        """The row that the next frame starts, if it starts one."""
+        """The row that the next frame starts at the written tempo, if it starts one."""
         return None if self._clock.frames_left else self._clock.row + 1
 
     @property
+    def frames_left(self) -> int:
+        return self._clock.frames_left
+
+    @property
+    def speed(self) -> float:
+        return self._clock.speed
+
+    @property
     def ended(self) -> bool:
-        return all(track.position(max(self.row, 0)) is None for track in self.tracks)
+        row = max(self._clock.row, 0)
+        return self.tracks[0].position(row) is None and self.tracks[1].position(row) is None
+
+    @property
+    def in_jingle(self) -> bool:
+        return self._interrupted is not None
 
     @property
     def effect_row(self) -> int | None:
-        return None if self._effect is None else max(self._effect.clock.row, 0)
+        effect = self._effect
+        return None if effect is None else effect.frames.row_at(max(effect.frame, 0))
 
     def seek(self, row: int) -> None:
         """Run on silently, so that the next frame starts `row`."""
-        while self._clock.frames_left or self._clock.row + 1 < row:
+        while not self.paused and (self._clock.frames_left or self._clock.row + 1 < row):
             self.frame()
 
     def clone(self) -> Self:
@@ -99,72 +123,130 @@ class Sequencer:
         twin = copy(self)
         lead, bass, effect = map(copy, self.channels)
         twin.channels = (lead, bass, effect)
-        twin._clock, twin.mixer = copy(self._clock), copy(self.mixer)
-        if self._effect:
-            twin._effect = self._effect._replace(clock=copy(self._effect.clock))
+        twin._clock, twin.mixer, twin.fader = copy(self._clock), copy(self.mixer), copy(self.fader)
+        twin._effect = copy(self._effect)
         return twin
 
     def fire(self, effect: Effect, transpose: int = 0) -> None:
         """Start an effect, unless one of a higher priority is playing."""
-        if self._effect and self._effect.priority > effect.priority:
+        priority = effect.priority
+        if Control.EFFECTS in self.controls and not self.effects_heard:
+            priority = 0
+        elif self._effect and self._effect.priority > priority:
             return
-        track = flatten_rows(self.song, effect.rows)
-        self._effect = _RunningEffect(track, _Clock(effect.speed), effect.priority, transpose)
+        self._effect = _RunningEffect(effect_frames(self.song, effect), priority, transpose)
         self.channels = (self.channels[0], self.channels[1], Channel())
 
+    def stop_effect(self) -> None:
+        self._effect = None
+
+    def bend_effect(self, transpose: int) -> None:
+        """Give the effect another transposition. The change moves its drums and noise too."""
+        if self._effect:
+            self._effect.bend = (transpose - self._effect.transpose + 128) % 256 - 128
+
+    def set_volume(self, volume: int) -> None:
+        self.fader.volume = self.fader.target = min(max(volume, 0), MAX_VOLUME)
+
+    def fade(self, volume: int, frames_a_step: int) -> None:
+        self.fader.target, self.fader.period = min(max(volume, 0), MAX_VOLUME), frames_a_step
+
+    def set_tempo(self, sixteenths: int) -> None:
+        if sixteenths > 0:
+            self.tempo = min(sixteenths, MAX_TEMPO)
+
+    def change_tune(self, tune: int | None, mix: Mix | None = None) -> None:
+        """Start a tune, and keep the switches, the controls and a sounding effect."""
+        self._interrupted = None
+        self._start(tune, mix)
+
+    def jingle(self, tune: int | None, mix: Mix | None = None) -> None:
+        """Play a tune to its end, then carry on with the present one's next frame."""
+        self._interrupted = self._interrupted or self.clone()
+        self._start(tune, mix)
+
     def frame(self) -> Frame:
-        self.mixer.begin_frame()
-        if self._clock.starts_row():
-            self._play_row()
-        lead, bass = self.channels[0].tick(), self.channels[1].tick()
+        fader = self.fader
+        if fader.volume != fader.target or fader.frames:
+            fader.tick()
+        lead = bass = 0
+        if not self.paused:
+            self._run_clock()
+            if self._interrupted and self.ended:
+                self._resume(self._interrupted.clone())
+                self._run_clock()
+            lead, bass = self.channels[0].tick(), self.channels[1].tick()
         if self.muted:
             lead, bass = (
                 lead * (Source.LEAD not in self.muted),
                 bass * (Source.BASS not in self.muted),
             )
-        attack = self._effect is not None and self._tick_effect(self._effect)
+        if self._effect is None:
+            return self._mode.pick(self, lead, bass, False, False)
+        attack = self._tick_effect(self._effect)
         overlaid = self._effect is not None and self.effects_heard
         return self._mode.pick(self, lead, bass, overlaid, attack)
 
-    def _play_row(self) -> None:
-        # The lead goes last, so that it wins when both tracks attack or set the speed.
-        for source in (Source.BASS, Source.LEAD):
-            step = self.tracks[source].step_at(self._clock.row)
-            if step is EMPTY_STEP:
-                continue
-            if self.channels[source].play(step, self.song.instruments) and not step.off:
-                self.mixer.attack(source)
-            self._obey(step.speed, step.cue, self._clock)
-        self._clock.time_row()
+    def _resume(self, music: "Sequencer") -> None:
+        self._interrupted = None
+        self.channels = (*music.channels[:2], self.channels[Source.EFFECT])
+        self._tune, self._clock, self.tracks = music._tune, music._clock, music.tracks
+        self.mix, self._mode, self.mixer, self.cue = music.mix, music._mode, music.mixer, music.cue
+
+    def _run_clock(self) -> None:
+        self.mixer.begin_frame()
+        clock, (lead, bass, _) = self._clock, self.channels
+        if lead.later or bass.later:
+            self._play_delayed(at_once=False)
+        for _ in range(clock.frames_due(self.tempo)):
+            if clock.starts_row():
+                while lead.later or bass.later:
+                    self._play_delayed(at_once=True)
+                for track in _PLAYING_ORDER:
+                    self._play(track, self.tracks[track].step_at(clock.row))
+                clock.time_row(even_row_share(self._tune))
+
+    def _play_delayed(self, at_once: bool) -> None:
+        for track in _PLAYING_ORDER:
+            self._play(track, self.channels[track].take_delayed(at_once))
+
+    def _play(self, track: Source, step: Step) -> None:
+        if step is EMPTY_STEP:
+            return
+        if self.channels[track].play(step, self.song.instruments):
+            self.mixer.attack(track)
+        if step.speed is not None:
+            self._clock.speed = step.speed
+        if step.cue is not None:
+            self.cue = step.cue
 
     def _tick_effect(self, effect: _RunningEffect) -> bool:
         """Return whether the effect attacks on this frame."""
-        channel, attack = self.channels[Source.EFFECT], False
-        if effect.clock.starts_row():
-            step = effect.track.step_at(effect.clock.row)
-            attack = channel.play(step, self.song.instruments, effect.transpose)
-            self._obey(step.speed, step.cue, effect.clock)
-            effect.clock.time_row()
-            if effect.clock.row == len(effect.track.steps):
-                self._effect = None
+        channel, track = self.channels[Source.EFFECT], effect.frames.track
+        effect.frame += 1
+        step = track.step_at(effect.frame)
+        attack = channel.play(step, self.song.instruments, effect.transpose)
+        if step.cue is not None:
+            self.cue = step.cue
+        if track.position(effect.frame) is None:
+            self._effect = None
         channel.tick()
         return attack
-
-    def _obey(self, speed: float | None, cue: int | None, clock: _Clock) -> None:
-        if speed is not None:
-            clock.speed = speed
-        if cue is not None:
-            self.cue = cue
 
     @property
     def effect_level(self) -> int:
         return self.channels[Source.EFFECT].level
 
     def voice(self, track: Source, volume: int) -> Voice:
+        if self.paused:
+            return SILENT
         pitch = self.channels[track].sound()
+        volume = self.fader.scaled(volume)
         return Voice(track, pitch, volume) if volume and self.music_heard else SILENT
 
     def effect_voice(self) -> Voice:
         channel = self.channels[Source.EFFECT]
         pitch = channel.sound()
+        if self._effect and self._effect.bend:
+            pitch = transposed_pitch(pitch, self._effect.bend)
         return Voice(Source.EFFECT, pitch, channel.level) if channel.level else SILENT

@@ -3,8 +3,8 @@
 from functools import cache
 
 from tracker.engine.machine import CLOCK_HZ, PITCH_RANGE, TONE_STEPS
-from tracker.song.limits import FINE_STEPS
-from tracker.song.notes import note_hz
+from tracker.song.limits import FINE_STEPS, LOWEST_NOTE
+from tracker.song.notes import clamp_note, note_hz
 
 
 def note_divider(note: int) -> int:
@@ -15,6 +15,11 @@ def split_pitch(pitch: int) -> tuple[int, int]:
     """The note at or above a pitch, and how many sixteenths below that note the pitch is."""
     flat = -pitch % FINE_STEPS
     return (pitch + flat) // FINE_STEPS, flat
+
+
+def transposed_pitch(pitch: int, semitones: int) -> int:
+    note, flat = split_pitch(pitch)
+    return max(clamp_note(note + semitones) * FINE_STEPS - flat, LOWEST_NOTE * FINE_STEPS)
 
 
 @cache

@@ -1,21 +1,25 @@
 """Driver and song together: their source, their bytes and their place in memory."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
+from tracker.engine.controls import Control
+from tracker.engine.mixing import STAGES
 from tracker.errors import TrackerError
 from tracker.export.pack.plan import Features, plan_song
 from tracker.export.z80.assembler import MEMORY_SIZE, assemble
-from tracker.export.z80.song_data import SongData, list_constants, list_data
-from tracker.export.z80.source import comment_text, player_source, select
+from tracker.export.z80.driver import DriverSource, driver_source
+from tracker.export.z80.layout import check_assertions
+from tracker.export.z80.song_data import DATA_LABELS, SongData, list_data
+from tracker.export.z80.source import comment_text
 from tracker.song.model import Song
 
 DEFAULT_ORG = 0x1A03  # just after a one-line BASIC program that calls it
 
-_DRIVER_FILES = ("layout.asm", "driver.asm", "voice.asm", "stream.asm")
-_DATA_LABELS = ("TvcTunes", "TvcDividers", "TvcIncrements", "TvcInstruments", "TvcEffects")
+_DATA_LABELS = (*DATA_LABELS, *(table.label for stage in STAGES for table in stage.tables))
 _RESERVED = {
     "the interrupt vectors": range(0x0100),
     "the system's copies of ports 05h and 06h": range(0x0B12, 0x0B14),
@@ -35,6 +39,7 @@ class Sizes(NamedTuple):
     tunes: tuple[int, ...]
     effects: int
     ram: int
+    estimated: bool = False  # the tunes are far too large for memory, and were not all packed
 
     @property
     def data(self) -> int:
@@ -54,85 +59,106 @@ class Build:
     symbols: dict[str, int]
     sizes: Sizes
     features: Features
+    controls: frozenset[Control] = frozenset()
+    # If it is split: each tune by itself, for the address TvcTunes.
+    tune_sources: tuple[str, ...] = ()
+    tune_binaries: tuple[bytes, ...] = ()
 
 
 class _Parts(NamedTuple):
-    title: str
-    code: str
+    credits: str
+    driver: DriverSource
     data: SongData
-    variables: str
     sizes: Sizes
     features: Features
+    controls: frozenset[Control]
+
+    def title(self, size: int) -> str:
+        return f"{self.credits}; {size} bytes, and {self.sizes.ram} more for variables.\n\n"
 
 
-def music_source(song: Song) -> str:
-    """Driver and data with no ORG. The variables follow the last byte."""
-    parts = _parts(song)
-    return parts.title + parts.code + parts.data.text + _ending(parts, None)
-
-
-def measure(song: Song) -> Sizes:
+def measure(song: Song, controls: Collection[Control] = (), split: bool = False) -> Sizes:
     """Also for a song that is too large to build."""
-    return _parts(song).sizes
+    return _parts(song, frozenset(controls), split).sizes
 
 
-def build(song: Song, placement: Placement | None = None) -> Build:
+def build(
+    song: Song,
+    placement: Placement | None = None,
+    controls: Collection[Control] = (),
+    split: bool = False,
+) -> Build:
+    """With `split`, `placement.data` is where each tune is loaded; all else follows the driver."""
     org, data, ram = placement or Placement()
-    parts = _parts(song)
-    origin = DEFAULT_ORG if org is None else org
-    _check_addresses(parts.sizes, origin, data, ram)
+    if split and data is None:
+        raise TrackerError("tunes that are loaded apart need an address to be loaded at")
+    parts = _parts(song, frozenset(controls), split)
+    sizes, origin = parts.sizes, DEFAULT_ORG if org is None else org
+    apart = 0 if data is None else sum(sizes.tunes) if split else sizes.data
+    _check_addresses(
+        range(origin, origin + sizes.total - apart),
+        None if data is None else range(data, data + (max(sizes.tunes) if split else apart)),
+        sizes.ram,
+        ram,
+    )
+    title = parts.title(sizes.total - apart * split)
     body, data_source, data_binary, symbols = parts.data.text, "", b"", {}
-    if data is not None:
-        data_source = parts.title + _org(data) + body
+    tune_sources = tuple(parts.credits + _org(data) + text for text in parts.data.tune_texts)
+    if split:
+        body += f"\n; Each tune is in a file of its own.\nTvcTunes: EQU ${data:04X}\n"
+    elif data is not None:
+        data_source = title + _org(data) + body
         assembled = assemble(data_source)
         data_binary, symbols = assembled.code, assembled.symbols
         body = f"\n; The song's data is in a file of its own, at ${data:04X}.\n" + "".join(
             f"{name}: EQU ${symbols[name]:04X}\n" for name in _DATA_LABELS if name in symbols
         )
-    source = parts.title + _org(org) + parts.code + body + _ending(parts, ram)
+    ending = f"\nTvcEnd:\n\nTvcRam: EQU {'TvcEnd' if ram is None else f'${ram:04X}'}\n"
+    source = title + _org(org) + parts.driver.code + body + ending + parts.driver.variables
     assembled = assemble(source, origin)
-    symbols = symbols | assembled.symbols
     return Build(
-        source, assembled.code, data_source, data_binary, symbols, parts.sizes, parts.features
+        source,
+        assembled.code,
+        data_source,
+        data_binary,
+        symbols | assembled.symbols,
+        sizes,
+        parts.features,
+        parts.controls,
+        tune_sources,
+        tuple(assemble(text).code for text in tune_sources),
     )
 
 
 @lru_cache(maxsize=2)  # an export asks for the same song more than once
-def _parts(song: Song) -> _Parts:
-    plan = plan_song(song)
-    switches = plan.switches()
-    files = _DRIVER_FILES + ("dac.asm",) * plan.features.dac
-    code = select(player_source("header.asm"), switches) + list_constants(plan)
-    code += "".join("\n" + select(player_source(name), switches) for name in files)
-    variables = select(player_source("variables.asm"), switches)
-    data = list_data(plan)
+def _parts(song: Song, controls: frozenset[Control], split: bool) -> _Parts:
+    plan = plan_song(song, controls, split)
+    driver, data = driver_source(plan), list_data(plan)
     stand_ins = "".join(f"{name}: EQU 0\n" for name in (*_DATA_LABELS, "TvcRam"))
-    driver = assemble(code + stand_ins + variables)
-    sizes = Sizes(len(driver.code), *data[1:], ram=driver.symbols["TvcRamSize"])
-    credits = (comment_text(text) for text in (song.title, song.author))
-    title = "".join(f"; {text}\n" for text in credits if text)
-    title += f"; {sizes.total} bytes, and {sizes.ram} more for variables.\n\n"
-    return _Parts(title, code, data, variables, sizes, plan.features)
+    alone = assemble(driver.code + stand_ins + driver.variables)
+    check_assertions(driver.code, alone.symbols)
+    sizes = Sizes(
+        len(alone.code),
+        *(data.tables, data.instruments, data.tunes, data.effects),
+        ram=alone.symbols["TvcRamSize"],
+        estimated=plan.bytes_a_token is not None,
+    )
+    credits = "".join(
+        f"; {text}\n" for text in map(comment_text, (song.title, song.author)) if text
+    )
+    return _Parts(credits, driver, data, sizes, plan.features, plan.controls)
 
 
 def _org(address: int | None) -> str:
     return "" if address is None else f"        ORG ${address:04X}\n\n"
 
 
-def _ending(parts: _Parts, ram: int | None) -> str:
-    address = "TvcEnd" if ram is None else f"${ram:04X}"
-    return f"\nTvcEnd:\n\nTvcRam: EQU {address}\n{parts.variables}"
-
-
-def _check_addresses(sizes: Sizes, org: int, data: int | None, ram: int | None) -> None:
-    if data is None:
-        areas = {"the driver and data": range(org, org + sizes.total)}
-    else:
-        areas = {"the driver": range(org, org + sizes.driver)}
-    ram = next(iter(areas.values())).stop if ram is None else ram
-    areas["the variables"] = range(ram, ram + sizes.ram)
+def _check_addresses(code: range, data: range | None, ram_size: int, ram: int | None) -> None:
+    ram = code.stop if ram is None else ram
+    areas = {"the driver and data" if data is None else "the driver": code}
+    areas["the variables"] = range(ram, ram + ram_size)
     if data is not None:
-        areas["the data"] = range(data, data + sizes.data)
+        areas["the data"] = data
     # The last address stays free, so that the label after each part is still an address.
     name, last = max(areas.items(), key=lambda item: item[1].stop)
     if last.stop >= MEMORY_SIZE:

@@ -16,53 +16,43 @@ _NEAR_PAGES = NEAR_REACH // _PAGE
 
 
 class Kind(Enum):
-    HIT = "note-off or drum"
-    WAIT = "wait"
+    """In the order of their codes, from the top down, which is how the driver looks for them."""
+
     NOTE = "note"
+    HIT = "cut or drum"
+    RELEASE = "release"
+    WAIT = "wait"
     DURATION = "duration"
     INSTRUMENT = "instrument"
     VOLUME = "volume"
-    VARIABLE = "variable"
     SLIDE = "slide"
-    GO_TO = "go to"
+    SPEED = "speed"
+    CUE = "cue"
+    DELAY = "delay"
     END = "end"
+    GO_TO = "go to"
 
 
-EVENTS = frozenset({Kind.HIT, Kind.WAIT, Kind.NOTE})  # the kinds that take time
-_OPERAND_BYTES = {Kind.VARIABLE: 1, Kind.SLIDE: 2, Kind.GO_TO: 2}
-# The order in which the driver looks for them, and its names for the size of their ranges.
-_RANGES = {
-    Kind.NOTE: "TvcEventCodes",
-    Kind.WAIT: "TvcEventCodes",
-    Kind.HIT: "TvcEventCodes",
+EVENTS = frozenset({Kind.NOTE, Kind.HIT, Kind.RELEASE, Kind.WAIT})  # the kinds that take time
+_OPERAND_BYTES = {Kind.SLIDE: 2, Kind.CUE: 1, Kind.DELAY: 1, Kind.GO_TO: 2}
+# The driver's names for the size of a range. The other kinds have one code, if they are used.
+_RANGES = dict.fromkeys(EVENTS, "TvcEventCodes") | {
     Kind.DURATION: "TvcDurationCodes",
     Kind.INSTRUMENT: "TvcInstrumentCodes",
     Kind.VOLUME: "TvcVolumeCodes",
-    Kind.VARIABLE: "TvcVariableCodes",
-    Kind.SLIDE: None,
     Kind.END: "TvcEndCodes",
-    Kind.GO_TO: None,
 }
-
-
-class Variable(Enum):
-    """What a VARIABLE code sets; the values are offsets from TvcCue."""
-
-    CUE = 0
-    SPEED_LOW = 1
-    SPEED_HIGH = 2
-    SPEED_FRAMES = 3
 
 
 class Token(NamedTuple):
     kind: Kind
-    value: int = 0  # within the kind's range of codes
-    operand: int = 0  # a variable's new value, or a slide's rate
+    value: int = 0  # within the kind's range of codes; for a speed, the bytes of its operand
+    operand: int = 0  # a slide's rate, a speed, a cue or a delay's frames
     note: int | None = None  # a note or a slide's target, which a replay can transpose
 
     @property
     def size(self) -> int:
-        return 1 + _OPERAND_BYTES.get(self.kind, 0)
+        return 1 + (self.value if self.kind is Kind.SPEED else _OPERAND_BYTES.get(self.kind, 0))
 
 
 def replay_size(near: bool, transpose: int) -> int:
@@ -82,7 +72,7 @@ class CodeTable:
         self._far_pages = far_reach // _PAGE
         notes = [token.note or 0 for token in distinct if token.kind is Kind.NOTE]
         self._top_note = max(notes, default=HIGHEST_NOTE)
-        sizes = dict.fromkeys(_RANGES, 0) | {Kind.WAIT: 1, Kind.GO_TO: 1, Kind.HIT: hits}
+        sizes = dict.fromkeys(Kind, 0) | {Kind.WAIT: 1, Kind.GO_TO: 1, Kind.HIT: hits}
         for token in distinct:
             sizes[token.kind] = max(sizes[token.kind], self._value(token) + 1)
         self._sizes = sizes
@@ -98,19 +88,27 @@ class CodeTable:
     def constants(self) -> dict[str, int]:
         """What the driver needs to know of the table."""
         values = {"TvcReplayCodes": self._replay_codes, "TvcFarPages": self._far_pages}
-        for kind, name in _RANGES.items():
-            if name:
-                values[name] = values.get(name, 0) + self._sizes[kind]
-        wait = self._sizes[Kind.HIT]
-        to_note = (driver_note(self._top_note) - wait - 1) % 256
-        return values | {"TvcWaitEvent": wait, "TvcEventToNote": to_note}
+        for kind, size in self._sizes.items():
+            if name := _RANGES.get(kind):
+                values[name] = values.get(name, 0) + size
+        # An event's value counts up from the wait.
+        release, cut, note = (
+            self._first[kind] - self._first[Kind.WAIT]
+            for kind in (Kind.RELEASE, Kind.HIT, Kind.NOTE)
+        )
+        if self._sizes[Kind.RELEASE]:
+            values["TvcReleaseEvent"] = release
+        to_note = (driver_note(self._top_note) - note) % 256
+        return values | {"TvcCutEvent": cut, "TvcFirstNoteEvent": note, "TvcEventToNote": to_note}
 
     def encode(self, token: Token) -> list[int]:
         """A token's bytes, less a GO_TO's address."""
         code = self._first[token.kind] + self._value(token)
         if token.kind is Kind.SLIDE:
             return [code, driver_note(token.note or HIGHEST_NOTE), token.operand]
-        return [code, token.operand] if token.kind is Kind.VARIABLE else [code]
+        if token.kind is Kind.GO_TO:
+            return [code]
+        return [code, *token.operand.to_bytes(token.size - 1, "little")]
 
     def encode_replay(self, near: bool, events: int, distance: int, transpose: int) -> list[int]:
         """`distance` is counted back from the byte after the replay."""
@@ -121,4 +119,6 @@ class CodeTable:
         return [code, *[transpose % 256] * bool(transpose), *[events] * (not near), low]
 
     def _value(self, token: Token) -> int:
-        return self._top_note - (token.note or 0) if token.kind is Kind.NOTE else token.value
+        if token.kind is Kind.NOTE:
+            return self._top_note - (token.note or 0)
+        return 0 if token.kind is Kind.SPEED else token.value

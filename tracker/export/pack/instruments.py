@@ -3,27 +3,40 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from tracker.export.pack.codes import driver_note
 from tracker.song.limits import MAX_ARPEGGIO, NOISE_SPREAD
 from tracker.song.model import ArpeggioStep, FixedNote, Instrument, Sequence, Song
 
-_LOOP_MARK = 0x80
+LOOP_MARK = 0x80
 _LONGEST_HOLD = 16
-_FIRST_FIXED_NOTE = MAX_ARPEGGIO + 1
-_FIRST_NOISE = _FIRST_FIXED_NOTE + 80
+FIRST_FIXED_NOTE = MAX_ARPEGGIO + 1
+FIRST_NOISE = FIRST_FIXED_NOTE + 80
+
+
+class Sequences(NamedTuple):
+    """An instrument's, as bytes. Empty stands for a null pointer."""
+
+    arpeggio: bytes
+    pitch: bytes
+    volume: bytes
+    release: bytes
 
 
 class InstrumentBank:
     """The instruments that are played, each sound once. Drums and the rest are numbered apart."""
 
-    def __init__(self, song: Song, played: Iterable[int]) -> None:
+    def __init__(self, song: Song, played: Iterable[int], released: bool = True) -> None:
+        """`released` is whether the song has a note-off that could start a release."""
         self.drums: list[Instrument] = []
         self.pitched: list[Instrument] = []
         self.numbers: dict[int, int] = {}  # from the song's number
-        known: dict[tuple[bytes, bytes, bytes], int] = {}
+        known: dict[Sequences, int] = {}
         for number in dict.fromkeys(played):
             instrument = song.instruments[number]
+            if not released:
+                instrument = replace(instrument, release=Sequence())
             if instrument.is_drum:  # its fixed notes never bend
                 instrument = replace(instrument, pitch=Sequence())
             group = self.drums if instrument.is_drum else self.pitched
@@ -41,13 +54,13 @@ class InstrumentBank:
         return len(self.pitched)
 
 
-def encode_instrument(instrument: Instrument) -> tuple[bytes, bytes, bytes]:
-    """Its arpeggio, pitch and volume sequences; one that is all zeros is empty."""
+def encode_instrument(instrument: Instrument) -> Sequences:
     arpeggio, pitch = instrument.arpeggio, instrument.pitch
-    return (
-        _with_loop(*_split([_arpeggio_byte(step) for step in arpeggio.steps], arpeggio)),
-        _with_loop(*_split([-step % 256 for step in pitch.steps], pitch)),
+    return Sequences(
+        _offset_bytes(*_split([_arpeggio_byte(step) for step in arpeggio.steps], arpeggio)),
+        _offset_bytes(*_split([-step % 256 for step in pitch.steps], pitch)),
         _volume_bytes(instrument.volume),
+        _volume_bytes(instrument.release) if instrument.release.steps else b"",
     )
 
 
@@ -62,17 +75,20 @@ def _split(values: list[int], sequence: Sequence[ArpeggioStep]) -> tuple[list[in
 
 
 def _with_loop(head: list[int], tail: list[int]) -> bytes:
-    if not any(head + tail):
-        return b""
-    return bytes([*head, *tail, _LOOP_MARK, 255 - len(tail)])
+    return bytes([*head, *tail, LOOP_MARK, -len(tail) % 256])
+
+
+def _offset_bytes(head: list[int], tail: list[int]) -> bytes:
+    """A loop of zeros is left out: the driver stops stepping the sequence there."""
+    return _with_loop(head, tail if any(tail) else []) if any(head + tail) else b""
 
 
 def _arpeggio_byte(step: ArpeggioStep) -> int:
     if not isinstance(step, FixedNote):
         return step % 256
     if step.noise:
-        return _FIRST_NOISE + driver_note(step.note + NOISE_SPREAD - 1)
-    return _FIRST_FIXED_NOTE + driver_note(step.note)
+        return FIRST_NOISE + driver_note(step.note + NOISE_SPREAD - 1)
+    return FIRST_FIXED_NOTE + driver_note(step.note)
 
 
 def _volume_bytes(volume: Sequence[int]) -> bytes:
@@ -88,7 +104,7 @@ def _holds(volumes: list[int]) -> list[int]:
         frames = len(list(run))
         while frames:
             hold = min(frames, _LONGEST_HOLD)
-            hold -= (hold - 1) * 16 + volume == _LOOP_MARK
+            hold -= (hold - 1) * 16 + volume == LOOP_MARK
             holds.append((hold - 1) * 16 + volume)
             frames -= hold
     return holds

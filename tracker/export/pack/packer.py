@@ -23,7 +23,7 @@ _UNREACHED = 1 << 30
 class Limits(NamedTuple):
     near_events: int
     far_reach: int  # bytes
-    chain: int  # replays that both tracks together enter on one row; bounds the worst frame
+    chain: int  # replays that are entered for one event; bounds the worst frame
 
 
 class Replay(NamedTuple):
@@ -34,6 +34,9 @@ class Replay(NamedTuple):
     @property
     def size(self) -> int:
         return codes.replay_size(self.near, self.transpose)
+
+    def moved(self, by: int) -> "Replay":
+        return self._replace(source=self.source + by)
 
 
 class Piece(NamedTuple):
@@ -46,25 +49,31 @@ class Piece(NamedTuple):
     size: int
 
 
-def pack(
-    tokens: list[Token], entries: list[int], partners: list[int | None], limits: Limits
-) -> list[Piece]:
-    """`entries` are the positions that need an address: streams' starts and loop points.
+class TooLargeError(TrackerError):
+    """The packer has stopped, far past the size of the machine's memory."""
 
-    `partners` has, for each event, the number of an earlier stream's event on the same row.
+    bytes_a_token = 0.0
+
+
+def pack(tokens: list[Token], part: range, entries: list[int], limits: Limits) -> list[Piece]:
+    """Pack a part of the tokens by itself.
+
+    `entries` are the positions that need an address: streams' starts and loop points.
     """
-    search = _Search(tokens, partners, limits)
-    for start, end in pairwise(sorted({0, *entries, len(tokens)})):
-        search.cross(start, end)
-    return search.pieces()
+    first = part.start
+    search = _Search(tokens[first : part.stop], limits)
+    for start, end in pairwise(sorted({first, *(at for at in entries if at in part), part.stop})):
+        search.cross(start - first, end - first)
+    return [
+        Piece(start + first, end + first, replay and replay.moved(first), nesting, size)
+        for start, end, replay, nesting, size in search.pieces()
+    ]
 
 
 class _Search:
-    def __init__(self, tokens: list[Token], partners: list[int | None], limits: Limits) -> None:
+    def __init__(self, tokens: list[Token], limits: Limits) -> None:
         self._tokens = tokens
-        self._partners = partners
         self._limits = limits
-        self._too_long = bytes(chain > limits.chain for chain in range(256))
         self._matcher = Matcher(tokens)
         positions = len(tokens) + 1
         # For each position, the cheapest way to it and the piece that ends that way.
@@ -76,18 +85,15 @@ class _Search:
         self._next: dict[int, int] = {}
         self._starts: defaultdict[Hashable, list[int]] = defaultdict(list)
         self._keys: dict[int, tuple[Hashable, ...]] = {}
-        # For each event on that way, the replays entered to reach it, and those to leave room for.
+        # For each event on that way, the replays entered to reach it.
         self._chains = bytearray()
-        self._reserved = bytearray()
 
     def cross(self, at: int, end: int) -> None:
-        self._arrive(at)
-        events = self._partners[len(self._chains) : self._matcher.events_before[end]]
-        self._reserved += bytes(1 if other is None else self._chains[other] for other in events)
         while at < end:
             if self._cost[at] > _HOPELESS_BYTES:
-                over = self._cost[at] - 65_536
-                raise TrackerError(f"the song is too large for memory by more than {over:,} bytes")
+                error = TooLargeError("the song is far too large for memory")
+                error.bytes_a_token = self._cost[at] / at
+                raise error
             self._arrive(at)
             self._keys[at] = self._matcher.keys(at)
             self._offer(at + 1, self._cost[at] + self._tokens[at].size, (at, None))
@@ -134,9 +140,7 @@ class _Search:
         return (lap * -(-events // len(lap)))[:events]
 
     def _within_chain(self, source: int, events: int) -> int:
-        chains, done = self._chains_of(source, events), len(self._chains)
-        totals = int.from_bytes(chains) + int.from_bytes(self._reserved[done : done + events])
-        too_long = totals.to_bytes(events).translate(self._too_long).find(1)
+        too_long = self._chains_of(source, events).find(self._limits.chain + 1)
         return events if too_long < 0 else too_long
 
     def _nesting_of(self, source: int, start: int, end: int) -> int:

@@ -1,19 +1,28 @@
 """A song made ready for the driver: packed streams, and the features that they need."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
+from tracker.engine.controls import Control
+from tracker.engine.effect import effect_frames
 from tracker.engine.flatten import FlatTrack
+from tracker.engine.mixing import MODES
+from tracker.engine.timing import even_row_share, swing_frames
 from tracker.export.pack.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
 from tracker.export.pack.instruments import InstrumentBank, encode_instrument
-from tracker.export.pack.packer import Limits, Piece, pack
+from tracker.export.pack.packer import Limits, Piece, TooLargeError, pack
 from tracker.export.pack.reach import note_range
-from tracker.export.pack.streams import Stream, StreamWriter, effect_track, tune_tracks
+from tracker.export.pack.streams import Stream, StreamWriter, tune_tracks
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
-from tracker.song.model import Mix, Song
+from tracker.song.model import Mix, Song, Tune
 from tracker.song.notes import clamp_note
 
 _MOST_TOKENS_TO_PACK_SMALL = 10_000
+# The replays that a track may enter for one event, which set the worst frame. Bending notes takes
+# time on every frame, and leaves less for them.
+_CHAIN, _CHAIN_WITH_BENDS = 3, 2
 
 
 @dataclass(frozen=True)
@@ -28,11 +37,20 @@ class Features:
     tempo: bool  # a speed with a fraction
     commands: bool  # speed and cue commands, legato and strict mixing
     dac: bool
+    duo: bool = False
+    swing: bool = False
+    releases: bool = False
+    delays: bool = False  # note delays, cuts and retriggers
 
     @property
     def bends(self) -> bool:
         """Whether a pitch can lie between two notes."""
         return self.vibrato or self.slides
+
+    @property
+    def dividers(self) -> bool:
+        """Whether the driver reckons with dividers, and so cannot keep port values ready."""
+        return self.bends or self.duo
 
     def names(self) -> list[str]:
         return [name for name, used in asdict(self).items() if used]
@@ -42,97 +60,143 @@ class Features:
 class Plan:
     song: Song
     features: Features
-    bank: InstrumentBank
+    controls: frozenset[Control]
+    split: bool  # whether each tune is packed by itself, to be loaded apart
+    writer: StreamWriter
     codes: CodeTable
+    kinds: frozenset[Kind]  # of all the tokens
+    legato: bool
     notes: range  # of the pitch table
     leaves_range: bool  # whether an instrument takes a note past the machine's range
-    tokens: list[Token]  # of each tune's lead and bass in turn
-    pieces: list[Piece]
-    tracks: list[tuple[int, int | None]]  # the positions of each one's start and loop
+    streams: list[Stream]  # each tune's lead and bass in turn
+    tokens: list[Token]  # of those streams
+    pieces: list[Piece]  # empty if the song is so large that the packer gave up
+    bytes_a_token: float | None  # then, how well it had packed until there
+    tracks: list[tuple[int, int | None]]  # the positions of each stream's start and loop
     effects: list[Stream]  # these are short, and are not packed
 
-    def switches(self) -> dict[str, bool]:
-        """What the driver's source asks with IF."""
+    @property
+    def bank(self) -> InstrumentBank:
+        return self.writer.bank
+
+    @property
+    def sequence_keys(self) -> list[str]:
+        """The columns of the instrument table."""
         used = self.features
-        return {name.title(): value for name, value in asdict(used).items()} | {
-            "Fractions": used.bends,
-            "Voices": used.bends or used.arpeggios,
-            "Limits": (used.vibrato or used.arpeggios) and (used.effects or self.leaves_range),
-        }
+        columns = {"arpeggio": used.arpeggios, "pitch": used.vibrato, "volume": True}
+        return [key for key, kept in (columns | {"release": used.releases}).items() if kept]
+
+    def tune_settings(self, tune: Tune) -> bytes:
+        """What follows the two addresses in a tune's entry."""
+        strict = [MODES[tune.mix].strict] * any(MODES[each.mix].strict for each in self.song.tunes)
+        speed = self.writer.speed_bytes(tune.speed, even_row_share(tune))
+        return bytes([*speed, tune.slot, *strict])
 
 
-def plan_song(song: Song) -> Plan:
-    tunes = [tune_tracks(song, tune) for tune in song.tunes]
-    tracks = [track for pair in tunes for track in pair]
-    effects = [effect_track(song, effect) for effect in song.effects]
-    steps = dict.fromkeys(step for track in tracks + effects for step in track.steps)
-    bank = InstrumentBank(song, (step.attack for step in steps if step.attack is not None))
-    speeds = [tune.speed for tune in song.tunes] + [step.speed or 0 for step in steps]
-    fractional = any(speed % 1 for speed in speeds)
+def plan_song(song: Song, controls: Collection[Control] = (), split: bool = False) -> Plan:
+    """A looping effect brings the controls that can stop it."""
+    loops = {Control.EFFECTS for effect in song.effects if effect.loop is not None}
+    return _plan(song, frozenset({*controls, *loops}), split)
 
-    writer = StreamWriter(bank, fractional)
-    streams = [stream for lead, bass in tunes for stream in _tune_streams(writer, lead, bass)]
+
+@lru_cache(maxsize=2)  # an export asks for the same song more than once
+def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
+    tunes = [(tune, *tune_tracks(song, tune)) for tune in song.tunes]
+    tracks = [track for _, *pair in tunes for track in pair]
+    effects = [effect_frames(song, effect).track for effect in song.effects]
+    writer = _writer(song, tunes, effects)
+    streams = [
+        writer.stream(track, track is lead and bass.loop is None, even_row_share(tune))
+        for tune, lead, bass in tunes
+        for track in (lead, bass)
+    ]
     effect_streams = [writer.stream(effect) for effect in effects]
     tokens = [token for stream in streams for token in stream.tokens]
     distinct = {*tokens, *(token for stream in effect_streams for token in stream.tokens)}
-    features = _features(song, bank, distinct, fractional)
+    kinds = frozenset(token.kind for token in distinct)
+    legato = Token(Kind.INSTRUMENT, writer.bank.legato) in distinct
+    features = _features(song, writer, kinds, legato)
 
-    starts = accumulate((len(stream.tokens) for stream in streams), initial=0)
+    starts = list(accumulate((len(stream.tokens) for stream in streams), initial=0))
     places = [
         (start, None if stream.loop is None else start + stream.loop)
         for start, stream in zip(starts, streams, strict=False)
     ]
     entries = [position for place in places for position in place if position is not None]
-    partners = _partners(tracks, streams)
-    # Bending notes takes time on every frame, which leaves less for entering replays.
-    chain = 3 if features.bends else 4
+    files = list(pairwise(starts[::2] if split else (0, len(tokens))))
+    chain = _CHAIN_WITH_BENDS if features.bends else _CHAIN
+    longest = max(end - start for start, end in files)
+    bytes_a_token = None
     # A song that packs small needs no long reach, and has more codes for near replays instead.
-    for far_reach in (NEAR_REACH, MAX_REACH)[len(tokens) > _MOST_TOKENS_TO_PACK_SMALL :]:
-        codes = CodeTable([*distinct, Token(Kind.END, 1)], 1 + len(bank.drums), far_reach)
-        pieces = pack(tokens, entries, partners, Limits(codes.near_events, far_reach, chain))
-        if sum(piece.size for piece in pieces) <= far_reach:
+    for far_reach in (NEAR_REACH, MAX_REACH)[longest > _MOST_TOKENS_TO_PACK_SMALL :]:
+        codes = CodeTable([*distinct, Token(Kind.END, 1)], 1 + len(writer.bank.drums), far_reach)
+        try:
+            packed = [
+                pack(tokens, range(*file), entries, Limits(codes.near_events, far_reach, chain))
+                for file in files
+            ]
+        except TooLargeError as error:
+            packed, bytes_a_token = [], error.bytes_a_token
+        if all(sum(piece.size for piece in pieces) <= far_reach for pieces in packed):
             break
-    reach = note_range(song, tracks, effects)
+    reach = note_range(song, tracks, effects, Control.EFFECTS in controls)
     return Plan(
         song,
         features,
-        bank,
+        controls,
+        split,
+        writer,
         codes,
+        kinds,
+        legato,
         range(clamp_note(reach[0]), clamp_note(reach[-1]) + 1),
         reach[0] < LOWEST_NOTE or reach[-1] > HIGHEST_NOTE,
+        streams,
         tokens,
-        pieces,
+        [piece for pieces in packed for piece in pieces],
+        bytes_a_token,
         places,
         effect_streams,
     )
 
 
-def _tune_streams(writer: StreamWriter, lead: FlatTrack, bass: FlatTrack) -> list[Stream]:
-    return [writer.stream(lead, ends_tune=bass.loop is None), writer.stream(bass)]
+def _writer(
+    song: Song, tunes: list[tuple[Tune, FlatTrack, FlatTrack]], effects: list[FlatTrack]
+) -> StreamWriter:
+    steps = []
+    speeds: set[tuple[float, int]] = set()
+    for tune, lead, bass in tunes:
+        own = [*lead.distinct_steps(), *bass.distinct_steps()]
+        speeds |= {(speed, tune.swing) for speed in (tune.speed, *(s.speed for s in own)) if speed}
+        steps += own
+    steps += [step for effect in effects for step in effect.distinct_steps()]
+    bank = InstrumentBank(
+        song,
+        (step.attack for step in steps if step.attack is not None),
+        released=any(step.off and not step.cut for step in steps),
+    )
+    return StreamWriter(
+        bank,
+        fractional_speeds=any(speed % 1 for speed, _ in speeds),
+        swing=any(swing_frames(*pair) for pair in speeds),
+    )
 
 
-def _partners(tracks: list[FlatTrack], streams: list[Stream]) -> list[int | None]:
-    """For each event of a bass, the lead's event that the driver reads in the same frame."""
-    partners: list[int | None] = []
-    for track, lead, bass in zip(tracks[::2], streams[::2], streams[1::2], strict=True):
-        on_row: dict[int | None, int] = {row: n for n, row in enumerate(lead.rows, len(partners))}
-        partners += [None] * len(lead.rows)
-        partners += [on_row.get(track.position(row)) for row in bass.rows]
-    return partners
-
-
-def _features(song: Song, bank: InstrumentBank, tokens: set[Token], fractional: bool) -> Features:
-    kinds = {token.kind for token in tokens}
-    sequences = [encode_instrument(instrument) for instrument in bank.instruments]
+def _features(song: Song, writer: StreamWriter, kinds: frozenset[Kind], legato: bool) -> Features:
+    sequences = [encode_instrument(instrument) for instrument in writer.bank.instruments]
     mixes = {tune.mix for tune in song.tunes}
-    legato = Token(Kind.INSTRUMENT, bank.legato) in tokens
+    strict = any(MODES[mix].strict for mix in mixes)
     return Features(
         effects=bool(song.effects),
-        arpeggios=any(arpeggio for arpeggio, _, _ in sequences),
-        vibrato=any(pitch for _, pitch, _ in sequences),
+        arpeggios=any(each.arpeggio for each in sequences),
+        vibrato=any(each.pitch for each in sequences),
         slides=Kind.SLIDE in kinds,
         volumes=Kind.VOLUME in kinds,
-        tempo=fractional,
-        commands=Kind.VARIABLE in kinds or legato or Mix.STRICT in mixes,
+        tempo=writer.fractional_speeds,
+        commands=Kind.SPEED in kinds or Kind.CUE in kinds or legato or strict,
         dac=Mix.DAC in mixes,
+        duo=Mix.DUO in mixes,
+        swing=writer.swing,
+        releases=Kind.RELEASE in kinds,
+        delays=Kind.DELAY in kinds,
     )

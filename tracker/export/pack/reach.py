@@ -8,18 +8,23 @@ from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, NOISE_SPR
 from tracker.song.model import FixedNote, Instrument, Song
 
 
-def note_range(song: Song, tracks: Iterable[FlatTrack], effects: Iterable[FlatTrack]) -> range:
-    """It may go past the machine's range; then the driver has to limit its notes."""
+def note_range(
+    song: Song, tracks: Iterable[FlatTrack], effects: Iterable[FlatTrack], bent: bool
+) -> range:
+    """It may go past the machine's range; then the driver has to limit its notes.
+
+    `bent` is whether a game can bend the effects, which moves their drums too.
+    """
     notes = [note for track in tracks for note in _track_notes(song, track)]
     for effect in effects:
         notes += _track_notes(song, effect)
-        if any(step.note is not None for step in effect.steps):
+        if bent or any(step.note is not None for step in effect.steps):
             notes += LOWEST_NOTE, HIGHEST_NOTE  # the caller can transpose it anywhere
     return range(min(notes, default=LOWEST_NOTE), max(notes, default=LOWEST_NOTE) + 1)
 
 
 def _track_notes(song: Song, track: FlatTrack) -> Iterator[int]:
-    steps = set(track.steps)
+    steps = track.distinct_steps()
     played = {(step.attack, step.note or 0) for step in steps if step.attack is not None}
     # Legato notes and slides carry on with whichever instrument is sounding.
     carried = [step.note for step in steps if step.attack is None and step.note is not None]

@@ -1,24 +1,16 @@
 """Flattened tracks and effects as streams of tokens, before any repeats are looked for."""
 
 from dataclasses import dataclass
-from itertools import islice, pairwise
 from typing import NamedTuple
 
-from tracker.engine.flatten import (
-    EMPTY_STEP,
-    NO_SLIDE,
-    OFF_STEP,
-    FlatTrack,
-    Step,
-    flatten_rows,
-    flatten_track,
-)
-from tracker.engine.timing import TICKS_A_FRAME, row_starts, speed_ticks
-from tracker.export.pack.codes import MAX_DURATION, Kind, Token, Variable
+from tracker.engine.flatten import CUT_STEP, EMPTY_STEP, NO_SLIDE, FlatTrack, Step, flatten_track
+from tracker.engine.timing import TICKS_A_FRAME, speed_ticks, swing_frames
+from tracker.export.pack.codes import MAX_DURATION, Kind, Token
 from tracker.export.pack.instruments import InstrumentBank
 from tracker.song.limits import MAX_VOLUME
-from tracker.song.model import Effect, Song, Tune
+from tracker.song.model import STRAIGHT, Song, Tune
 
+_UNPACKING_FRAMES = 3  # the driver's countdown is this much short: see player/rows.asm
 _WAIT = Token(Kind.WAIT)
 # What the driver's cleared variables amount to. Each stays set until a token changes it.
 _AT_START = {
@@ -44,35 +36,30 @@ def tune_tracks(song: Song, tune: Tune) -> tuple[FlatTrack, FlatTrack]:
     lead, bass = (flatten_track(song, track) for track in tune.tracks)
     shortfall = len(bass.steps) - len(lead.steps)
     if lead.loop is None and bass.loop is None and shortfall > 0:
-        lead = FlatTrack((*lead.steps, OFF_STEP) + (EMPTY_STEP,) * (shortfall - 1))
+        lead = FlatTrack((*lead.steps, CUT_STEP) + (EMPTY_STEP,) * (shortfall - 1))
     return lead, bass
 
 
-def effect_track(song: Song, effect: Effect) -> FlatTrack:
-    """An effect with a step for every frame, so that the driver needs no clock for it."""
-    track = flatten_rows(song, effect.rows)
-    starts = islice(row_starts([track], effect.speed), len(track.steps) + 1)
-    steps: list[Step] = []
-    for step, (start, end) in zip(track.steps, pairwise(starts), strict=True):
-        steps += [step._replace(speed=None)] + [EMPTY_STEP] * (end - start - 1)
-    return FlatTrack(tuple(steps))
-
-
-def speed_bytes(speed: float) -> bytes:
-    return (speed_ticks(speed) - TICKS_A_FRAME).to_bytes(3, "little")
-
-
 class StreamWriter:
-    def __init__(self, bank: InstrumentBank, fractional_speeds: bool) -> None:
-        self._bank = bank
-        self._fractional_speeds = fractional_speeds
+    def __init__(self, bank: InstrumentBank, fractional_speeds: bool, swing: bool = False) -> None:
+        self.bank = bank
+        self.fractional_speeds = fractional_speeds
+        self.swing = swing
+        self._releases = any(instrument.release.steps for instrument in bank.instruments)
 
-    def stream(self, track: FlatTrack, ends_tune: bool = False) -> Stream:
-        events = self._timed(self._events(track), len(track.steps))
+    def speed_bytes(self, speed: float, share: int) -> bytes:
+        """`share` is the swing, as the percentage that even rows get."""
+        ticks = speed_ticks(speed) - _UNPACKING_FRAMES * TICKS_A_FRAME
+        whole = ticks.to_bytes(3, "little", signed=True)[0 if self.fractional_speeds else 2 :]
+        return whole + bytes([swing_frames(speed, share) % 256]) * self.swing
+
+    def stream(self, track: FlatTrack, ends_tune: bool = False, share: int = STRAIGHT) -> Stream:
+        length, track = len(track.steps), _with_first_sound(track)
+        events = self._timed(self._events(track, share), len(track.steps))
         at_end = _AT_START | {token.kind: token for event in events for token in event.settings}
         state, tokens, loop = dict(_AT_START), list[Token](), None
         for row, settings, event in events:
-            if row == track.loop:
+            if row == track.loop and loop is None:
                 # Only what is the same on the way in and on the way round can be relied on.
                 loop = len(tokens)
                 state = {kind: token for kind, token in state.items() if at_end[kind] == token}
@@ -83,35 +70,45 @@ class StreamWriter:
                         state[token.kind] = token
             tokens.append(event)
         tokens.append(Token(Kind.END, int(ends_tune)) if loop is None else Token(Kind.GO_TO))
-        return Stream(tokens, loop, [event.row for event in events])
+        return Stream(tokens, loop, [event.row % length for event in events])
 
-    def _events(self, track: FlatTrack) -> list[_Event]:
-        known: dict[Step, tuple[list[Token], Token]] = {}
+    def _events(self, track: FlatTrack, share: int) -> list[_Event]:
+        known: dict[Step, list[tuple[list[Token], Token]]] = {}
         events = []
         for row, step in enumerate(track.steps):
-            if step != EMPTY_STEP or row in (0, track.loop):
+            if step != EMPTY_STEP or row == track.loop:
                 if step not in known:
-                    known[step] = self._settings(step), self._event(step)
-                events.append(_Event(row, *known[step]))
+                    known[step] = self._row_events(step, share)
+                events += [_Event(row, *event) for event in known[step]]
         return events
+
+    def _row_events(self, step: Step, share: int) -> list[tuple[list[Token], Token]]:
+        """Each but the last says how many frames later the next one comes."""
+        parts = [step, *(part for _, part in step.later)]
+        delays = [[Token(Kind.DELAY, 0, frames)] for frames, _ in step.later]
+        return [
+            (delay + self._settings(part, share), self._event(part))
+            for part, delay in zip(parts, [*delays, []], strict=True)
+        ]
 
     def _event(self, step: Step) -> Token:
         if step.note is not None:
             return Token(Kind.NOTE, note=step.note)
         if step.attack is not None:
-            return Token(Kind.HIT, 1 + self._bank.numbers[step.attack])
-        return Token(Kind.HIT) if step.off else _WAIT
+            return Token(Kind.HIT, 1 + self.bank.numbers[step.attack])
+        if step.off:
+            return Token(Kind.RELEASE if self._releases and not step.cut else Kind.HIT)
+        return _WAIT
 
-    def _settings(self, step: Step) -> list[Token]:
+    def _settings(self, step: Step, share: int) -> list[Token]:
         tokens = []
         if step.cue is not None:
-            tokens.append(Token(Kind.VARIABLE, Variable.CUE.value, step.cue))
+            tokens.append(Token(Kind.CUE, 0, step.cue))
         if step.speed is not None:
-            parts = list(enumerate(speed_bytes(step.speed), Variable.SPEED_LOW.value))
-            kept = parts if self._fractional_speeds else parts[-1:]
-            tokens += [Token(Kind.VARIABLE, variable, value) for variable, value in kept]
+            speed = self.speed_bytes(step.speed, share)
+            tokens.append(Token(Kind.SPEED, len(speed), int.from_bytes(speed, "little")))
         if step.note is not None:
-            number = self._bank.legato if step.attack is None else self._bank.numbers[step.attack]
+            number = self.bank.legato if step.attack is None else self.bank.numbers[step.attack]
             tokens.append(Token(Kind.INSTRUMENT, number))
         if step.volume is not None:
             tokens.append(Token(Kind.VOLUME, MAX_VOLUME - step.volume))
@@ -127,8 +124,22 @@ class StreamWriter:
         timed = []
         ends = [event.row for event in events[1:]] + [rows] * bool(events)
         for (row, settings, token), end in zip(events, ends, strict=True):
+            if row == end:  # another event of its row follows, and has the duration
+                timed.append(_Event(row, settings, token))
             while row < end:
                 length = min(end - row, MAX_DURATION)
                 timed.append(_Event(row, [*settings, Token(Kind.DURATION, length - 1)], token))
                 row, settings, token = row + length, [], _WAIT
         return timed
+
+
+def _with_first_sound(track: FlatTrack) -> FlatTrack:
+    """The driver has no envelope to run until a track's first note or cut, so row 0 needs one."""
+    if not track.steps or track.steps[0].off or track.steps[0].attack is not None:
+        return track
+    steps = (track.steps[0]._replace(off=True, cut=True), *track.steps[1:])
+    if track.loop != 0:
+        return FlatTrack(steps, track.loop)
+    # The cut must not play on later laps, so the loop starts at the second event instead.
+    second = next((row for row, step in enumerate(steps) if row and step != EMPTY_STEP), len(steps))
+    return FlatTrack(steps + track.steps[:second], second)

@@ -6,8 +6,10 @@ or another accepts is refused, so that a source which passes here builds everywh
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from tracker.errors import TrackerError
@@ -249,6 +251,11 @@ class _Assembler:
         if not 0 <= count <= MEMORY_SIZE:
             raise TrackerError(f"DS cannot reserve {count} bytes")
         self.code += _encode(Field.BYTE, fill) * count
+
+
+def evaluate(expression: str, symbols: Mapping[str, int]) -> int:
+    terms = _expression(expression)
+    return sum(number * prod(symbols[name] for name in names) for number, names in terms)
 
 
 def assemble(source: str, origin: int = 0) -> Assembly:

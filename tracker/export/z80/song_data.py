@@ -5,29 +5,29 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from tracker.engine import dac
+from tracker.engine.channel import SILENCE
 from tracker.engine.machine import PITCH_RANGE, TONE_ON
+from tracker.engine.mixing import stages_of
 from tracker.engine.tuning import note_divider
 from tracker.export.pack.codes import Kind, Token, driver_note
 from tracker.export.pack.instruments import encode_instrument
 from tracker.export.pack.plan import Plan
-from tracker.export.pack.streams import speed_bytes
 from tracker.export.z80.listing import Listing
 from tracker.export.z80.source import ascii_text
 from tracker.export.z80.stream_listing import StreamLister, effect_label, track_label
-from tracker.song.limits import HIGHEST_NOTE
-from tracker.song.model import Mix
+from tracker.song.model import Song
 from tracker.song.notes import note_name
 from tracker.song.rows import format_speed
 from tracker.song.sequences import format_sequence
 
-_STRICT = 0x80
+DATA_LABELS = ("TvcTunes", "TvcSilentTune", "TvcDividers", "TvcInstruments", "TvcEffects")
+
 _LONGEST_LABEL_NAME = 20
-_SEQUENCE_NAMES = ("arpeggio", "pitch", "volume")
 
 
 class SongData(NamedTuple):
     text: str
+    tune_texts: tuple[str, ...]  # if the tunes are split off, and so are not in `text`
     tables: int  # bytes, as are the rest
     instruments: int
     tunes: tuple[int, ...]
@@ -35,34 +35,37 @@ class SongData(NamedTuple):
 
 
 def list_data(plan: Plan) -> SongData:
+    listing, streams = Listing(), StreamLister(plan)
+    numbers = range(len(plan.song.tunes))
+    own = [Listing() for _ in numbers if plan.split]
+
+    def measured(write: Callable[[Listing], None], into: Listing = listing) -> int:
+        before = into.size
+        write(into)
+        return into.size - before
+
+    tables = measured(partial(_list_tables, plan))
+    instruments = measured(partial(_list_instruments, plan))
+    if plan.bytes_a_token is None:
+        tunes = [
+            measured(partial(_list_tune, plan, streams, number), own[number] if own else listing)
+            for number in numbers
+        ]
+    else:
+        tokens = [len(stream.tokens) for stream in plan.streams]
+        tunes = [round(sum(tokens[2 * n : 2 * n + 2]) * plan.bytes_a_token) for n in numbers]
+    effects = measured(partial(_list_effects, plan, streams))
+    texts = tuple(each.text() for each in own)
+    return SongData(listing.text(), texts, tables, instruments, tuple(tunes), effects)
+
+
+def list_names(song: Song) -> str:
     listing = Listing()
-    streams = StreamLister(plan, listing)
-
-    def measured(write: Callable[[], None]) -> int:
-        before = listing.size
-        write()
-        return listing.size - before
-
-    tables = measured(partial(_list_tables, plan, listing))
-    instruments = measured(partial(_list_instruments, plan, listing))
-    tunes = tuple(measured(partial(streams.tune, n)) for n in range(len(plan.song.tunes)))
-    effects = measured(partial(_list_effects, plan, listing, streams))
-    return SongData(listing.text(), tables, instruments, tunes, effects)
-
-
-def list_constants(plan: Plan) -> str:
-    listing, song = Listing(), plan.song
     for kind, parts in (("Tune", song.tunes), ("Effect", song.effects)):
         listing.heading(f"{kind} numbers")
         listing.constant(f"Tvc{kind}Count", len(parts))
         for number, name in enumerate(_label_names(part.name for part in parts)):
             listing.constant(f"Tvc{kind}_{name}", number, parts[number].name)
-    listing.heading("How this song was packed")
-    nesting = max(piece.nesting for piece in plan.pieces)
-    constants = plan.codes.constants() | {"TvcLegato": plan.bank.legato, "TvcPlaces": nesting + 1}
-    constants["TvcSilentDivider"] = _divider_entry(plan, PITCH_RANGE)
-    for name, value in constants.items():
-        listing.constant(name, value)
     return listing.text()
 
 
@@ -78,23 +81,35 @@ def _label_names(names: Iterable[str]) -> list[str]:
     return labels
 
 
-def _divider_entry(plan: Plan, divider: int) -> int:
-    """A driver that bends notes needs the divider; any other, the ports' values."""
-    return divider - 1 if plan.features.bends else PITCH_RANGE - divider | TONE_ON << 8
+def divider_entry(plan: Plan, divider: int) -> int:
+    return divider - 1 if plan.features.dividers else PITCH_RANGE - divider | TONE_ON << 8
+
+
+def _list_tune_entry(plan: Plan, number: int, listing: Listing) -> None:
+    tune = plan.song.tunes[number]
+    listing.words([track_label(number, 0), track_label(number, 1)], tune.name)
+    meaning = f"speed {format_speed(tune.speed)}, slot {tune.slot}, {tune.mix}"
+    listing.bytes(plan.tune_settings(tune), meaning)
+
+
+def _list_tune(plan: Plan, streams: StreamLister, number: int, listing: Listing) -> None:
+    if plan.split:
+        listing.bytes([number], "the tune's number, then its lead, bass, speed and slot")
+        _list_tune_entry(plan, number, listing)
+    streams.tune(number, listing)
 
 
 def _list_tables(plan: Plan, listing: Listing) -> None:
     listing.heading("Tunes: lead, bass, speed and slot")
-    listing.label("TvcTunes")
-    for number, tune in enumerate(plan.song.tunes):
-        listing.words([track_label(number, 0), track_label(number, 1)], tune.name)
-        listing.bytes(
-            [*speed_bytes(tune.speed), tune.slot | _STRICT * (tune.mix is Mix.STRICT)],
-            f"speed {format_speed(tune.speed)}, {tune.mix}, slot {tune.slot}",
-        )
-    listing.words(["TvcNoTune"] * 2, "silence, for effects only")
+    if not plan.split:
+        listing.label("TvcTunes")
+        for number in range(len(plan.song.tunes)):
+            _list_tune_entry(plan, number, listing)
+    listing.label("TvcSilentTune")
+    listing.words(["TvcNoTune"] * 2, "for effects only")
     listing.label("TvcNoTune")
-    listing.bytes(plan.codes.encode(Token(Kind.END, 1)), "end; any speed and slot will do")
+    end = plan.codes.encode(Token(Kind.END, 1))
+    listing.bytes(end * (3 if plan.features.tempo else 1), "an end code, which does as a speed too")
 
     listing.heading("The pitch of each note that the song can reach")
     listing.label("TvcFirstDivider")
@@ -102,24 +117,23 @@ def _list_tables(plan: Plan, listing: Listing) -> None:
     for start in range(0, len(notes), 6):
         line = notes[start : start + 6]
         listing.words(
-            (_divider_entry(plan, note_divider(note)) for note in line),
+            (divider_entry(plan, note_divider(note)) for note in line),
             f"from {note_name(line[0])} down",
         )
     listing.constant("TvcDividers", f"TvcFirstDivider-{2 * driver_note(notes[0])}")
-    if plan.features.dac:
-        listing.heading("Twice the phase step of each note of the top octave, from C-8 down")
-        listing.label("TvcIncrements")
-        listing.words(dac.top_octave_entry(HIGHEST_NOTE - down) for down in range(12))
+    for label, heading, words in (table for each in stages_of(plan.song) for table in each.tables):
+        listing.heading(heading)
+        listing.label(label)
+        listing.words(words)
 
 
 def _list_instruments(plan: Plan, listing: Listing) -> None:
-    present = (plan.features.arpeggios, plan.features.vibrato, True)
-    columns = [column for column in range(3) if present[column]]
-    encoded = [encode_instrument(instrument) for instrument in plan.bank.instruments]
+    instruments, keys = [SILENCE, *plan.bank.instruments], plan.sequence_keys
+    encoded = [[getattr(encode_instrument(each), key) for key in keys] for each in instruments]
     meanings = {
-        sequences[column]: format_sequence(getattr(instrument, _SEQUENCE_NAMES[column]))
-        for instrument, sequences in zip(plan.bank.instruments, encoded, strict=True)
-        for column in columns
+        sequence: format_sequence(getattr(instrument, key))
+        for instrument, sequences in zip(instruments, encoded, strict=True)
+        for key, sequence in zip(keys, sequences, strict=True)
     }
     addresses = {b"": "0"}
     stored: list[bytes] = []
@@ -130,17 +144,17 @@ def _list_instruments(plan: Plan, listing: Listing) -> None:
         skipped = len(stored[number]) - len(sequence)
         addresses[sequence] = f"TvcSteps{number}" + f"+{skipped}" * bool(skipped)
 
-    listing.heading(f"Instruments: {', '.join(_SEQUENCE_NAMES[column] for column in columns)}")
+    listing.heading(f"Instruments: {', '.join(keys)}")
     listing.label("TvcInstruments")
-    listing.words([0] * len(columns), "note-off")
-    for instrument, sequences in zip(plan.bank.instruments, encoded, strict=True):
-        listing.words((addresses[sequences[column]] for column in columns), instrument.name)
+    for instrument, sequences in zip(instruments, encoded, strict=True):
+        name = "note cut" if instrument is SILENCE else instrument.name
+        listing.words((addresses[sequence] for sequence in sequences), name)
     for number, sequence in enumerate(stored):
         listing.label(f"TvcSteps{number}")
         listing.bytes(sequence, meanings[sequence])
 
 
-def _list_effects(plan: Plan, listing: Listing, streams: StreamLister) -> None:
+def _list_effects(plan: Plan, streams: StreamLister, listing: Listing) -> None:
     if not plan.song.effects:
         return
     listing.heading("Effects: stream, and priority * 4 + 2")
@@ -149,4 +163,4 @@ def _list_effects(plan: Plan, listing: Listing, streams: StreamLister) -> None:
         listing.words([effect_label(number)], effect.name)
         listing.bytes([effect.priority * 4 + 2])
     for number in range(len(plan.song.effects)):
-        streams.effect(number)
+        streams.effect(number, listing)

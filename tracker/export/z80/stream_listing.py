@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from itertools import accumulate
 
-from tracker.export.pack.codes import EVENTS, Kind, Token, Variable
+from tracker.export.pack.codes import EVENTS, Kind, Token
 from tracker.export.pack.packer import Piece
 from tracker.export.pack.plan import Plan
 from tracker.export.z80.listing import Listing
@@ -21,15 +21,16 @@ def effect_label(effect: int) -> str:
 
 
 class StreamLister:
-    def __init__(self, plan: Plan, listing: Listing) -> None:
-        self._plan, self._listing = plan, listing
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._listing = plan, Listing()
         self._waiting: list[Token] = []  # settings, which share a line with their event
         sizes = (piece.size for piece in plan.pieces)
         self._starts = [piece.start for piece in plan.pieces]
         self._offsets = dict(zip(self._starts, accumulate(sizes, initial=0), strict=False))
         self._rows = self._token_rows()
 
-    def tune(self, number: int) -> None:
+    def tune(self, number: int, listing: Listing) -> None:
+        self._listing = listing
         for track, name in enumerate(TRACK_NAMES):
             start, loop = self._plan.tracks[2 * number + track]
             label = track_label(number, track)
@@ -48,12 +49,18 @@ class StreamLister:
                 if token.kind in (Kind.GO_TO, Kind.END):
                     break
 
-    def effect(self, number: int) -> None:
+    def effect(self, number: int, listing: Listing) -> None:
+        self._listing = listing
         name = self._plan.song.effects[number].name
         self._listing.heading(f"Effect {number}, timed in frames: {name}")
         self._listing.label(effect_label(number))
-        for token in self._plan.effects[number].tokens:
+        stream = self._plan.effects[number]
+        for position, token in enumerate(stream.tokens):
+            if position == stream.loop:
+                self._listing.label(f"{effect_label(number)}Loop")
             self._token(token, "")
+        if stream.loop is not None:
+            self._listing.words([f"{effect_label(number)}Loop"])
 
     def _token(self, token: Token, place: str) -> None:
         self._waiting.append(token)
@@ -95,8 +102,10 @@ class StreamLister:
                 return f"length {token.value + 1}"
             case Kind.VOLUME:
                 return f"volume {MAX_VOLUME - token.value}"
-            case Kind.VARIABLE:
-                return f"cue {token.operand}" if token.value == Variable.CUE.value else "speed"
+            case Kind.CUE:
+                return f"cue {token.operand}"
+            case Kind.DELAY:
+                return f"the next in {token.operand} frames"
             case Kind.SLIDE:
                 return f"slide {token.operand} to {note}" if token.operand else "no slide"
         return str(token.kind.value)
@@ -104,13 +113,11 @@ class StreamLister:
     def _token_rows(self) -> list[tuple[int, int]]:
         """The track and the row of each token."""
         rows = []
-        track, row, duration = 0, 0, 1
-        for token in self._plan.tokens:
-            rows.append((track, row))
-            if token.kind is Kind.DURATION:
-                duration = token.value + 1
-            elif token.kind in EVENTS:
-                row += duration
-            elif token.kind in (Kind.GO_TO, Kind.END):
-                track, row, duration = track + 1, 0, 1
+        for track, stream in enumerate(self._plan.streams):
+            events = 0
+            for token in stream.tokens:
+                rows.append(
+                    (track, stream.rows[min(events, len(stream.rows) - 1)] if events else 0)
+                )
+                events += token.kind in EVENTS
         return rows

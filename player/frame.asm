@@ -1,0 +1,172 @@
+  IF Effects
+; Plays a frame of the effect's stream, whose rows are frames.
+; Out: carry if it attacks. Changes AF, BC, DE, HL and IX.
+TvcEffectRow:
+        LD HL,TvcSound+TvcRowsLeft
+        CALL TvcPrepare
+        LD DE,TvcSound+TvcRowsLeft
+        LD A,(DE)
+        RLA
+        JP C,TvcPlayEvent
+        RET
+
+; Finds the effect's pitch.
+; In: C = its volume. Out: D = note, E = fraction, B = volume. Changes AF, C and HL.
+TvcEffectVoice:
+        LD B,C
+        LD HL,TvcSound+TvcVoiceField
+    IF EffectsControl
+        CALL TvcVoice
+        LD A,(TvcSound+TvcBend)
+        LD C,A
+        LD A,D
+        SUB C
+        CP TvcLowestNote+1
+        CALL NC,TvcLimitNote
+        LD D,A
+      IF Fractions
+        SUB TvcLowestNote
+        RET NZ
+        LD E,A
+      ENDIF
+        RET
+    ELSE
+        JP TvcVoice
+    ENDIF
+
+  ENDIF
+; Plays a frame: rows, envelopes, the choice of voice, and the ports.
+; Changes AF, BC, DE, HL and IX.
+TvcOnFrame:
+        LD HL,TvcRunning
+        LD A,(HL)
+        OR A
+        RET Z
+  IF SharedClock
+        CALL TvcClock
+    IF PauseControl
+        LD B,0
+      IF Effects
+        JR NZ,TvcMusicMixed
+      ELSE
+        JP NZ,TvcOutput
+      ENDIF
+    ENDIF
+  ELSE
+        DEC HL
+; ASSERT TvcCountdown=TvcRunning-1
+        DEC (HL)
+        CALL M,TvcRowWork
+  ENDIF
+  IF PlainTick
+; With nothing but an envelope to run, a call would cost half as much again.
+        LD HL,TvcBass+TvcEnvelope
+        LD A,(HL)
+        SUB 16
+        CALL C,TvcStep
+        LD (HL),A
+        AND 15
+        LD B,A
+        LD HL,TvcLead+TvcEnvelope
+        LD A,(HL)
+        SUB 16
+        CALL C,TvcStep
+        LD (HL),A
+        AND 15
+        LD C,A
+  ELSE
+        LD HL,TvcBass+TvcTickField
+        CALL TvcTick
+        LD B,C
+        LD HL,TvcLead+TvcTickField
+        CALL TvcTick
+  ENDIF
+
+; The mixer. B = the bass's volume, C = the lead's. A silent track gives up its turn.
+        LD HL,TvcTurn
+        DEC (HL)
+        JP P,TvcBassTurn
+        LD A,(TvcSlot)
+        ADD A,(HL)
+        JR C,TvcLeadTurn
+        SUB (HL)
+        DEC A
+        LD (HL),A
+TvcBassTurn:
+  IF Strict
+        LD A,(TvcStrict)
+  ELSE
+        XOR A
+  ENDIF
+        OR B
+        JR NZ,TvcBassChosen
+TvcLeadTurn:
+  IF Strict
+        LD A,(TvcStrict)
+  ELSE
+        XOR A
+  ENDIF
+        OR C
+        JR Z,TvcBassChosen
+        LD HL,TvcLead+TvcVoiceField
+        LD B,C
+  IF Effects
+        LD C,0
+  ENDIF
+        JP TvcChosen
+TvcBassChosen:
+        LD HL,TvcBass+TvcVoiceField
+  IF Effects
+        LD C,255                ; an effect may have to give way
+  ENDIF
+TvcChosen:
+        LD A,(TvcHeard)
+        RRA
+        SBC A,A
+        AND B
+        LD B,A
+  IF VolumeControl
+        CALL TvcScaleVolume
+  ENDIF
+  IF SharedVoice
+        CALL TvcVoice
+  ENDIF
+  IF Effects
+
+; An effect goes on top of the finished mix, so the music is the same after it.
+TvcMusicMixed:
+        LD A,(TvcSound+TvcStatus)
+        OR A
+        JP Z,TvcOutput
+        PUSH DE
+        PUSH BC
+        CALL TvcEffectRow
+        SBC A,A
+        LD HL,TvcTurn
+        OR (HL)
+        CPL
+        LD B,A                  ; bit 7: the bass's turn, and no attack to override it
+        LD HL,TvcSound+TvcTickField
+        CALL TvcTick
+        LD A,C
+        DEC A                   ; bit 7: the effect is silent
+        OR B
+        RLA
+        SBC A,A
+        POP HL
+        POP DE
+        LD B,H
+        AND H
+        AND L
+        JP NZ,TvcOutput         ; either way, a bass that has the voice keeps it
+        LD A,(TvcHeard)
+        LD HL,TvcSound+TvcStatus
+        AND (HL)
+        AND 2
+        CALL NZ,TvcEffectVoice
+  ENDIF
+  IF SharedVoice
+        JP TvcOutput
+  ELSE
+; Falls through.
+  ENDIF

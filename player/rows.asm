@@ -1,0 +1,231 @@
+; Time. Unpacking is the dearest work, so a row's events are unpacked on the last two
+; frames of the row before, one track on each.
+  IF SharedClock
+
+; Moves the music on by a frame, up to but not including its envelopes.
+    IF PauseControl
+; Out: NZ if it is paused.
+    ENDIF
+; Changes AF, BC, DE, HL and IX.
+TvcClock:
+    IF VolumeControl
+        LD HL,TvcFadeFrames
+        LD DE,(TvcMaster)       ; E = the volume, D = its target
+        LD A,E
+        SUB D
+        JR Z,TvcCountFade
+        LD A,(HL)
+        INC A
+        DEC HL
+        CP (HL)
+; ASSERT TvcFadeFrames=TvcFadePeriod+1
+        INC HL
+        JR C,TvcCountFade
+        LD A,D
+        CP E
+        SBC A,A
+        OR 1                    ; 1 or -1, towards the target
+        ADD A,E
+        LD (TvcMaster),A
+        XOR A
+TvcCountFade:
+        LD (HL),A
+    ENDIF
+    IF PauseControl
+        LD A,(TvcPaused)
+        OR A
+        RET NZ
+    ENDIF
+TvcMusicClock:
+    IF Delays
+        LD C,255
+        CALL TvcRunDelays
+    ENDIF
+    IF TempoControl
+        LD A,(TvcTempo)
+        ADD A,16
+        LD B,A
+        LD A,(TvcTempoCredit)
+        SUB B
+        JR TvcCheckCredit
+TvcCountFrame:
+        PUSH AF
+    ENDIF
+        LD HL,TvcCountdown
+        DEC (HL)
+        CALL M,TvcRowWork
+    IF TempoControl
+        POP AF
+        SUB 256-16              ; adds 16, and carries while it is still negative
+TvcCheckCredit:
+        JR C,TvcCountFrame
+        LD (TvcTempoCredit),A
+    ENDIF
+    IF JingleControl
+        LD HL,TvcInJingle
+        LD A,(TvcEnded)
+        AND (HL)
+        RET Z
+        INC (HL)
+        LD DE,TvcInterrupted
+        INC HL
+        EX DE,HL
+        LD BC,TvcRunning-TvcLeadPlaces
+        LDIR
+        JR TvcMusicClock        ; this frame is already the interrupted tune's
+    ELSE
+      IF PauseControl
+        XOR A
+      ENDIF
+        RET
+    ENDIF
+  ENDIF
+  IF Delays
+
+; Counts down to the events that come later in a row, and plays those that are due.
+; In: C = 255, or 0 to make them due at once. Changes AF, BC, DE, HL and IX.
+TvcRunDelays:
+        CALL TvcAnyDelay
+        RET Z
+        PUSH BC
+        LD HL,TvcBass+TvcDelay
+        CALL TvcCountDelay
+        POP BC
+        LD HL,TvcLead+TvcDelay
+        CALL TvcCountDelay
+        JR TvcPlayEvents
+
+; In: HL = a channel's TvcDelay, C as above. Changes AF, BC, DE, HL and IX.
+TvcCountDelay:
+        LD A,(HL)
+        OR A
+        RET Z
+        DEC A
+        AND C
+        LD (HL),A
+        RET NZ
+        LD DE,TvcRowsLeft-TvcDelay
+        ADD HL,DE
+        LD (HL),A
+        JP TvcPrepare
+
+; Out: A = not 0, and NZ, if a track has more events in this row. Changes HL.
+TvcAnyDelay:
+        LD A,(TvcBass+TvcDelay)
+        LD HL,TvcLead+TvcDelay
+        OR (HL)
+        RET
+  ENDIF
+
+; Does what the countdown says: at -1 unpacks for the bass, at -2 for the lead, and at
+; -3 plays and times a row.
+; In: HL = TvcCountdown. Changes AF, BC, DE, HL and IX.
+TvcRowWork:
+        LD A,(HL)
+        INC A
+        JP Z,TvcPrepareBass
+        INC A
+        JP Z,TvcPrepareLead
+  IF Delays
+        LD A,(TvcPostponed)
+        OR A
+        JR Z,TvcRowUnpacked
+TvcCatchUp:
+        LD C,0
+        CALL TvcRunDelays
+        CALL TvcAnyDelay
+        JR NZ,TvcCatchUp
+        CALL TvcPrepareBoth
+TvcRowUnpacked:
+        CALL TvcPlayEvents
+        JR TvcTimeRow
+
+; Plays the events that are unpacked. Changes AF, BC, DE, HL and IX.
+TvcPlayEvents:
+  ENDIF
+; An attack starts a turn for its track. The lead goes last, so it wins.
+  IF Strict
+        LD HL,(TvcStrict)
+; ASSERT TvcTurn=TvcStrict+1
+        PUSH HL
+  ENDIF
+        LD DE,TvcBass+TvcRowsLeft
+        LD A,(DE)
+        RLA
+        CALL C,TvcPlayEvent
+        JR NC,TvcLeadEvent
+        LD A,(TvcSlot)
+        LD (TvcTurn),A
+TvcLeadEvent:
+        LD DE,TvcLead+TvcRowsLeft
+        LD A,(DE)
+        RLA
+        CALL C,TvcPlayEvent
+        JR NC,TvcEventsPlayed
+        XOR A
+        LD (TvcTurn),A
+TvcEventsPlayed:
+  IF Strict
+        POP HL
+        DEC L
+        JR NZ,TvcTurnSettled
+        LD A,H
+        LD (TvcTurn),A
+TvcTurnSettled:
+  ENDIF
+  IF Delays
+        RET
+
+TvcTimeRow:
+  ENDIF
+        LD A,(TvcLead+TvcStatus)
+        LD (TvcEnded),A
+  IF Swing
+        LD HL,TvcOddRow
+        LD A,(TvcSwing)
+        XOR (HL)
+        SUB (HL)                ; negates it on an odd row
+        LD B,A
+        LD A,(HL)
+        CPL
+        LD (HL),A
+  ENDIF
+        LD A,(TvcSpeed)
+  IF Swing
+        ADD A,B
+  ENDIF
+  IF Tempo
+        LD HL,(TvcSpeedFraction)
+        LD DE,(TvcLateness)
+        ADD HL,DE
+        LD (TvcLateness),HL
+        ADC A,0
+  ELSE
+        OR A
+  ENDIF
+        LD (TvcCountdown),A
+        RET P
+        INC A                   ; a row of one or two frames has to unpack on its first
+        JR Z,TvcPrepareBass
+; Falls through.
+
+; Counts a row off both tracks, and unpacks their events for it.
+; Changes AF, BC, DE, HL and IX.
+TvcPrepareBoth:
+        CALL TvcPrepareBass
+TvcPrepareLead:
+  IF Delays
+        LD A,(TvcPostponed)
+        OR A
+        RET NZ
+  ENDIF
+        LD HL,TvcLead+TvcRowsLeft
+        JR TvcPrepare
+TvcPrepareBass:
+  IF Delays
+        CALL TvcAnyDelay
+        LD (TvcPostponed),A
+        RET NZ
+  ENDIF
+        LD HL,TvcBass+TvcRowsLeft
+; Falls through.

@@ -1,0 +1,68 @@
+; Plays a frame for a stage that sounds both tracks at once. An effect takes the lead's
+; place. It writes no port, and gives silence while the driver is stopped.
+; Out: B = the lead's volume, D = its note, E = its fraction; C, H and L = the bass's.
+; Changes AF and IX.
+TvcTwoVoices:
+        LD A,(TvcRunning)
+        OR A
+        LD B,A
+        LD C,A
+        RET Z
+        CALL TvcClock
+  IF PauseControl
+        LD BC,0
+        JR NZ,TvcTracksKnown
+  ENDIF
+        LD HL,TvcBass+TvcTickField
+        CALL TvcTrackVoice
+        PUSH DE
+        PUSH BC
+        LD HL,TvcLead+TvcTickField
+        CALL TvcTrackVoice
+        POP AF
+        LD C,A
+        POP HL
+TvcTracksKnown:
+  IF Effects
+        LD A,(TvcSound+TvcStatus)
+        OR A
+        RET Z
+        PUSH HL
+        PUSH BC
+        PUSH DE
+        PUSH BC
+        CALL TvcEffectRow
+        LD HL,TvcSound+TvcTickField
+        CALL TvcTick
+        POP AF
+        POP DE
+        LD B,A
+        LD A,(TvcHeard)
+        LD HL,TvcSound+TvcStatus
+        AND (HL)
+        AND 2
+        CALL NZ,TvcEffectVoice
+        POP HL
+        LD C,L
+        POP HL
+  ENDIF
+        RET
+
+; Runs a track's sequences.
+; In: HL = channel + TvcTickField. Out: D = note, E = fraction, B = the volume heard.
+; Changes AF, C and HL.
+TvcTrackVoice:
+        PUSH HL
+        CALL TvcTick
+        POP HL
+        LD DE,TvcVoiceField-TvcTickField
+        ADD HL,DE
+        LD A,(TvcHeard)
+        RRA
+        SBC A,A
+        AND C
+        LD B,A
+  IF VolumeControl
+        CALL TvcScaleVolume
+  ENDIF
+        JP TvcVoice

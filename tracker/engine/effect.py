@@ -1,0 +1,48 @@
+"""Sound effects, which are timed in frames so that the driver needs no clock for them."""
+
+from bisect import bisect_right
+from itertools import islice
+from typing import NamedTuple
+
+from tracker.engine.flatten import EMPTY_STEP, FlatTrack, Step, flatten_rows
+from tracker.engine.timing import row_starts
+from tracker.song.model import Effect, Song
+
+
+class EffectFrames(NamedTuple):
+    track: FlatTrack  # a step for every frame
+    row_starts: list[int]
+
+    def row_at(self, frame: int) -> int:
+        return bisect_right(self.row_starts, self.track.position(frame) or 0) - 1
+
+
+def effect_frames(song: Song, effect: Effect) -> EffectFrames:
+    rows = flatten_rows(song, effect.rows)
+    *starts, length = islice(row_starts([rows], effect.speed), len(rows.steps) + 1)
+    steps = [EMPTY_STEP] * length
+    for step, start, end in zip(rows.steps, starts, [*starts[1:], length], strict=True):
+        if step is EMPTY_STEP:
+            continue
+        frame = start
+        for delay, part in ((0, step._replace(speed=None, later=())), *step.later):
+            frame = min(frame + delay, end)  # what is overdue plays as the next row starts
+            if frame < length:
+                steps[frame] = _together(steps[frame], part)
+    loop = None if effect.loop is None else starts[effect.loop]
+    return EffectFrames(FlatTrack(tuple(steps), loop), starts)
+
+
+def _together(first: Step, second: Step) -> Step:
+    """One step for two that fall on the same frame."""
+    if first is EMPTY_STEP:
+        return second
+    if second.off or second.attack is not None:
+        cut = second.cut or (second.off and (first.off or first.attack is not None))
+        first = first._replace(note=None, attack=None, off=second.off, cut=cut)
+    changes = {
+        name: value
+        for name in ("note", "attack", "volume", "slide", "cue")
+        if (value := getattr(second, name)) is not None
+    }
+    return first._replace(**changes)

@@ -1,0 +1,111 @@
+"""The driver's source for one song: its files, its switches and its constants."""
+
+from typing import NamedTuple
+
+from tracker.engine import channel, machine
+from tracker.engine.controls import Control
+from tracker.engine.mixing import MODES, STAGES, stages_of
+from tracker.export.pack import instruments
+from tracker.export.pack.codes import Kind, driver_note
+from tracker.export.pack.plan import Plan
+from tracker.export.z80.layout import with_fields_laid_out
+from tracker.export.z80.listing import Listing
+from tracker.export.z80.song_data import divider_entry, list_names
+from tracker.export.z80.source import player_source, select
+from tracker.song.limits import LOWEST_NOTE, MAX_ARPEGGIO
+
+# In order: rows.asm falls through to stream.asm, and frame.asm to voice.asm.
+_FILES = ("layout", "driver", "frame", "voice", "sequences", "rows", "stream", "event")
+_CONSTANTS = {
+    "TvcPort5Copy": ("$0B12", "the system's copies of the sound ports"),
+    "TvcPort6Copy": ("$0B13", ""),
+    "TvcLowestNote": (driver_note(LOWEST_NOTE), "G-1"),
+    "TvcTooHigh": (160, "between the lowest and the highest note that offsets can reach"),
+    "TvcLoopMark": (instruments.LOOP_MARK, "in a sequence"),
+    "TvcMaxOffset": (MAX_ARPEGGIO, "of an arpeggio's step; above it come"),
+    "TvcFirstFixed": (instruments.FIRST_FIXED_NOTE, "the fixed notes"),
+    "TvcFirstNoise": (instruments.FIRST_NOISE, "and then the noises"),
+    "TvcNoiseMultiplier": (channel.NOISE_MULTIPLIER, ""),
+    "TvcNoiseIncrement": (channel.NOISE_INCREMENT, ""),
+}
+
+
+class DriverSource(NamedTuple):
+    code: str
+    variables: str  # EQUs from TvcRam
+
+
+def driver_source(plan: Plan) -> DriverSource:
+    on = switches(plan)
+    files = [f"{name}.asm" for name in _FILES]
+    files += ["controls.asm"] * bool(plan.controls) + ["two_voices.asm"] * on["Duo"]
+    files += [stage.file for stage in stages_of(plan.song)]
+
+    def resolved(name: str) -> str:
+        return with_fields_laid_out(select(player_source(name), on))
+
+    code = resolved("header.asm") + list_names(plan.song) + _constants(plan)
+    # rows.asm and frame.asm may begin with the blank line of a part that was left out.
+    code += "".join(f"\n{resolved(name).lstrip(chr(10))}" for name in files)
+    return DriverSource(code, resolved("variables.asm"))
+
+
+def switches(plan: Plan) -> dict[str, bool]:
+    """What the driver's source asks with IF."""
+    used, stages = plan.features, stages_of(plan.song)
+    controls = plan.controls
+    on = {"Duo": False} | {stage.switch: stage in stages for stage in STAGES}
+    on |= {f"{control.title()}Control": control in controls for control in Control}
+    on |= {
+        "Effects": used.effects,
+        "Arpeggios": used.arpeggios,
+        "Vibrato": used.vibrato,
+        "Slides": used.slides,
+        "Volumes": used.volumes,
+        "Tempo": used.tempo,
+        "Swing": used.swing,
+        "Releases": used.releases,
+        "Delays": used.delays,
+        "Speeds": Kind.SPEED in plan.kinds,
+        "Cues": Kind.CUE in plan.kinds,
+        "Legato": plan.legato,
+        "Strict": any(MODES[tune.mix].strict for tune in plan.song.tunes),
+        "Split": plan.split,
+        "Fractions": used.bends,  # a pitch can lie between two notes
+        "Dividers": used.dividers,  # the pitch table has dividers, not port values
+        "Zeros": used.arpeggios or used.vibrato,  # a sequence can run out
+        "Limits": (used.vibrato or used.arpeggios) and (used.effects or plan.leaves_range),
+        "Restarts": Control.JINGLE in controls or Control.CHANGE in controls,
+        "PlainTick": not (used.volumes or used.bends),
+    }
+    # Code that one caller needs is written in line; these make it a subroutine.
+    shared = used.effects or bool(stages)
+    return on | {
+        "SharedVoice": shared,
+        "SharedTick": shared or not on["PlainTick"],
+        "SharedClock": bool(stages or controls - {Control.EFFECTS, Control.CHANGE}) or used.delays,
+        "WholeNotes": used.arpeggios or on["Limits"],
+        "Settings": any(on[name] for name in _NEED_THE_CHANNELS_ADDRESS),
+    }
+
+
+_NEED_THE_CHANNELS_ADDRESS = ("Volumes", "Slides", "Cues", "Delays", "Legato", "Releases")
+
+
+def _constants(plan: Plan) -> str:
+    listing = Listing()
+    listing.heading("The machine and the packed format")
+    for name, (value, comment) in _CONSTANTS.items():
+        listing.constant(name, value, comment)
+    listing.heading("How this song was packed")
+    constants = plan.codes.constants()
+    constants |= {
+        "TvcLegatoEvent": constants["TvcFirstNoteEvent"] + plan.bank.legato,
+        "TvcPlaces": 1 + max((piece.nesting for piece in plan.pieces), default=0),
+        "TvcTuneSize": 4 + len(plan.tune_settings(plan.song.tunes[0])),
+        "TvcInstrumentSize": 2 * len(plan.sequence_keys),
+        "TvcSilentDivider": divider_entry(plan, machine.PITCH_RANGE),
+    }
+    for name, value in constants.items():
+        listing.constant(name, value)
+    return listing.text()

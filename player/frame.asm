@@ -58,29 +58,13 @@ TvcOnFrame:
         DEC (HL)
         CALL M,TvcRowWork
   ENDIF
-  IF PlainTick
-; With nothing but an envelope to run, a call would cost half as much again.
-        LD HL,TvcBass+TvcEnvelope
-        LD A,(HL)
-        SUB 16
-        CALL C,TvcStep
-        LD (HL),A
-        AND 15
-        LD B,A
-        LD HL,TvcLead+TvcEnvelope
-        LD A,(HL)
-        SUB 16
-        CALL C,TvcStep
-        LD (HL),A
-        AND 15
-        LD C,A
-  ELSE
+; Both tracks' sequences are run in line, since a call would add a third to their time.
         LD HL,TvcBass+TvcTickField
-        CALL TvcTick
-        LD B,C
+        INCLUDE tick.asm
+        LD B,A
         LD HL,TvcLead+TvcTickField
-        CALL TvcTick
-  ENDIF
+        INCLUDE tick.asm
+        LD C,A
 
 ; The mixer. B = the bass's volume, C = the lead's. A silent track gives up its turn.
         LD HL,TvcTurn

@@ -1,47 +1,16 @@
-  IF SharedTick
+  IF SharedVoice
 ; Advances what runs on every frame, heard or not: slide, pitch sequence and envelope.
 ; In: HL = channel + TvcTickField. Out: C = volume. Changes AF, DE and HL.
 TvcTick:
-    IF Slides
-        LD A,(HL)
-        OR A
-        CALL NZ,TvcSlide
-        INC HL
-        INC HL
-      IF Vibrato
-; ASSERT TvcPitch=TvcRate+1
-      ELSE
-; ASSERT TvcEnvelope=TvcRate+3
-        INC HL
-      ENDIF
-    ENDIF
-    IF Vibrato
-        LD A,(HL)
-        INC HL
-        OR A
-        CALL NZ,TvcStep
-        LD (HL),A
-; ASSERT TvcDetune=TvcPitch+2
-; ASSERT TvcEnvelope=TvcDetune+3
-        INC HL
-        INC HL
-        INC HL
-    ENDIF
-        LD A,(HL)
-        SUB 16
-        CALL C,TvcStep
-        LD (HL),A
-        AND 15
-    IF Volumes
-        INC HL
-        SUB (HL)
-; ASSERT TvcAttenuation=TvcEnvelope+1
+        INCLUDE tick.asm
         LD C,A
-        RET NC
-        LD C,0
-    ELSE
-        LD C,A
-    ENDIF
+        RET
+
+  ENDIF
+  IF Volumes
+; Out: A = 0, for an envelope that the volume column takes below that.
+TvcNoVolume:
+        XOR A
         RET
 
   ENDIF

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 from tests.export.test_driver import assert_agreement
-from tests.random_songs import FEATURES, random_song, seeds
+from tests.random_songs import ONE_VOICE_FEATURES, random_song, seeds
 from tests.songs_by_text import effect, song_of
 from tracker.errors import TrackerError
 from tracker.export.build import Placement, build, measure
@@ -84,14 +84,15 @@ def test_what_a_song_does_not_use_is_left_out():
 
 
 def test_the_drivers_sizes():
-    assert measure(song_of(PHRASE, effects=[effect("C-5")])).driver <= 540
+    assert measure(song_of(PHRASE, effects=[effect("C-5")])).driver <= 650
     every = next(
         built
         for seed in range(50)
-        if (built := build(random_song(seed, FEATURES[:-1]))).features.names() == FEATURES[:-1]
+        if (built := build(random_song(seed, ONE_VOICE_FEATURES))).features.names()
+        == ONE_VOICE_FEATURES
     )
-    assert every.sizes.driver <= 830
-    assert every.sizes.ram + 8 * (MAX_NESTING + 1 - every.symbols["TvcPlaces"]) <= 160
+    assert every.sizes.driver <= 1130
+    assert every.sizes.ram + 8 * (MAX_NESTING + 1 - every.symbols["TvcPlaces"]) <= 180
 
 
 @pytest.mark.parametrize(

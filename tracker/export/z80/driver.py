@@ -1,5 +1,6 @@
 """The driver's source for one song: its files, its switches and its constants."""
 
+import re
 from typing import NamedTuple
 
 from tracker.engine import channel, machine
@@ -16,6 +17,7 @@ from tracker.song.limits import LOWEST_NOTE, MAX_ARPEGGIO
 
 # In order: rows.asm falls through to stream.asm, and frame.asm to voice.asm.
 _FILES = ("layout", "driver", "frame", "voice", "sequences", "rows", "stream", "event")
+_INCLUDE = re.compile(r"^ +INCLUDE (\S+)\n", re.MULTILINE)
 _CONSTANTS = {
     "TvcPort5Copy": ("$0B12", "the system's copies of the sound ports"),
     "TvcPort6Copy": ("$0B13", ""),
@@ -42,7 +44,8 @@ def driver_source(plan: Plan) -> DriverSource:
     files += [stage.file for stage in stages_of(plan.song)]
 
     def resolved(name: str) -> str:
-        return with_fields_laid_out(select(player_source(name), on))
+        source = _INCLUDE.sub(lambda line: player_source(line[1]), player_source(name))
+        return with_fields_laid_out(select(source, on))
 
     code = resolved("header.asm") + list_names(plan.song) + _constants(plan)
     # rows.asm and frame.asm may begin with the blank line of a part that was left out.
@@ -76,13 +79,10 @@ def switches(plan: Plan) -> dict[str, bool]:
         "Zeros": used.arpeggios or used.vibrato,  # a sequence can run out
         "Limits": (used.vibrato or used.arpeggios) and (used.effects or plan.leaves_range),
         "Restarts": Control.JINGLE in controls or Control.CHANGE in controls,
-        "PlainTick": not (used.volumes or used.bends),
     }
     # Code that one caller needs is written in line; these make it a subroutine.
-    shared = used.effects or bool(stages)
     return on | {
-        "SharedVoice": shared,
-        "SharedTick": shared or not on["PlainTick"],
+        "SharedVoice": used.effects or bool(stages),
         "SharedClock": bool(stages or controls - {Control.EFFECTS, Control.CHANGE}) or used.delays,
         "WholeNotes": used.arpeggios or on["Limits"],
         "Settings": any(on[name] for name in _NEED_THE_CHANNELS_ADDRESS),
@@ -106,6 +106,8 @@ def _constants(plan: Plan) -> str:
         "TvcInstrumentSize": 2 * len(plan.sequence_keys),
         "TvcSilentDivider": divider_entry(plan, machine.PITCH_RANGE),
     }
+    for stage in stages_of(plan.song):
+        constants |= dict(getattr(stage, "constants", ()))
     for name, value in constants.items():
         listing.constant(name, value)
     return listing.text()

@@ -1,0 +1,54 @@
+"""What each bar of a tune costs in the packed song."""
+
+from bisect import bisect_right
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from tracker.export.pack.codes import EVENTS
+from tracker.export.pack.plan import Plan, plan_song
+from tracker.song.bars import bar_lines
+from tracker.song.model import Song
+
+
+class BarCost(NamedTuple):
+    row: int
+    rows: int
+    lead: float  # bytes
+    bass: float
+
+    @property
+    def bytes(self) -> float:
+        return self.lead + self.bass
+
+
+def bar_costs(song: Song, tune: int) -> tuple[BarCost, ...]:
+    """They add up to the tune's two streams. A replay's bytes are spread over what it plays."""
+    plan = plan_song(song)
+    rows = song.tune_rows(song.tunes[tune])
+    lines = bar_lines(song.tunes[tune], rows)
+    if not lines:
+        return ()
+    token_bytes = _token_bytes(plan)
+    starts = list(accumulate((len(stream.tokens) for stream in plan.streams), initial=0))
+    tracks = []
+    for number in (2 * tune, 2 * tune + 1):
+        stream, costs, event = plan.streams[number], [0.0] * len(lines), 0
+        for position, token in enumerate(stream.tokens, starts[number]):
+            # A setting counts with the event after it, and the stream's end with the last.
+            row = stream.rows[min(event, len(stream.rows) - 1)] if stream.rows else 0
+            costs[bisect_right(lines, row) - 1] += token_bytes[position]
+            event += token.kind in EVENTS
+        tracks.append(costs)
+    return tuple(
+        BarCost(start, stop - start, lead, bass)
+        for (start, stop), lead, bass in zip(pairwise([*lines, rows]), *tracks, strict=True)
+    )
+
+
+def _token_bytes(plan: Plan) -> list[float]:
+    if plan.bytes_a_token is not None:  # too large to pack, so an estimate
+        return [plan.bytes_a_token] * len(plan.tokens)
+    shares = []
+    for piece in plan.pieces:
+        shares += [piece.size / (piece.end - piece.start)] * (piece.end - piece.start)
+    return shares

@@ -83,7 +83,13 @@ TvcBassTurn:
         XOR A
   ENDIF
         OR B
-        JR NZ,TvcBassChosen
+        JR Z,TvcLeadTurn
+TvcBassChosen:
+        LD HL,TvcBass+TvcVoiceField
+  IF Effects
+        LD C,255                ; an effect may have to give way
+  ENDIF
+        JP TvcChosen
 TvcLeadTurn:
   IF Strict
         LD A,(TvcStrict)
@@ -96,12 +102,6 @@ TvcLeadTurn:
         LD B,C
   IF Effects
         LD C,0
-  ENDIF
-        JP TvcChosen
-TvcBassChosen:
-        LD HL,TvcBass+TvcVoiceField
-  IF Effects
-        LD C,255                ; an effect may have to give way
   ENDIF
 TvcChosen:
         LD A,(TvcHeard)

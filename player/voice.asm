@@ -12,8 +12,7 @@ TvcVoice:
         ADD A,TvcMaxOffset
         CP 2*TvcMaxOffset+1
         JR NC,TvcFixedNote
-        CPL
-        ADD A,TvcMaxOffset+1
+        SUB TvcMaxOffset
 TvcNoOffset:
         ADD A,(HL)
   ELSE
@@ -96,28 +95,36 @@ TvcDivider:
         OR A
     IF Duo
         RET Z
-        PUSH BC
     ELSE
         JR Z,TvcWritePorts
     ENDIF
 ; A 16th of a semitone is near 1/256 of the divider. HL ends up as 128, to round, plus
 ; the divider times the four bits of the fraction.
         LD HL,8
-        LD B,4
-TvcNextBit:
         ADD HL,HL
         ADD A,A
-        JR NC,TvcBitDone
+        JR NC,TvcAfterBit7
         ADD HL,DE
-TvcBitDone:
-        DJNZ TvcNextBit
+TvcAfterBit7:
+        ADD HL,HL
+        ADD A,A
+        JR NC,TvcAfterBit6
+        ADD HL,DE
+TvcAfterBit6:
+        ADD HL,HL
+        ADD A,A
+        JR NC,TvcAfterBit5
+        ADD HL,DE
+TvcAfterBit5:
+        ADD HL,HL
+        ADD A,A
+        JR NC,TvcAfterBit4
+        ADD HL,DE
+TvcAfterBit4:
         LD L,H
-        LD H,B
+        LD H,A
         ADD HL,DE
         EX DE,HL
-    IF Duo
-        POP BC
-    ENDIF
   ENDIF
   IF Duo
         RET

@@ -91,7 +91,7 @@ def test_the_drivers_sizes():
         if (built := build(random_song(seed, ONE_VOICE_FEATURES))).features.names()
         == ONE_VOICE_FEATURES
     )
-    assert every.sizes.driver <= 1130
+    assert every.sizes.driver <= 1200
     assert every.sizes.ram + 8 * (MAX_NESTING + 1 - every.symbols["TvcPlaces"]) <= 180
 
 

@@ -85,7 +85,7 @@ def _offset_bytes(head: list[int], tail: list[int]) -> bytes:
 
 def _arpeggio_byte(step: ArpeggioStep) -> int:
     if not isinstance(step, FixedNote):
-        return step % 256
+        return -step % 256
     if step.noise:
         return FIRST_NOISE + driver_note(step.note + NOISE_SPREAD - 1)
     return FIRST_FIXED_NOTE + driver_note(step.note)

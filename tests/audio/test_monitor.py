@@ -48,16 +48,16 @@ def test_the_source_takes_over_at_the_same_place_and_hands_back():
     frames(playback, SPEED + 2)
     playback.obey(HearSource(True))
     assert notes(playback, 1) == [None]
-    assert playback.source_seconds == pytest.approx((10.75, 10.875))
+    assert playback.playhead.source_seconds == pytest.approx((10.75, 10.875))
     playback.obey(HearSource(False))
     undisturbed = started(Play(), song=LINKED)
     assert frames(playback, 20) == frames(undisturbed, SPEED + 23)[-20:]
-    assert playback.source_seconds is None
+    assert playback.playhead.source_seconds is None
 
 
 def test_the_source_follows_the_rows_through_gaps_repeats_and_the_loop():
     playback = started(HearSource(True), Play(), song=LINKED)
-    seconds = each_frame(playback, 9 * SPEED, lambda it: it.source_seconds)[::SPEED]
+    seconds = each_frame(playback, 9 * SPEED, lambda it: it.playhead.source_seconds)[::SPEED]
     assert [it and it[0] for it in seconds] == [10, 10.5, 11, 11.5, None, None, 10, 10.5, 10]
 
 
@@ -89,7 +89,7 @@ def test_a_crowd_of_notes_does_not_wrap_round():
 
 def test_the_metronome_marks_bars_and_beats_and_leaves_the_chip_alone():
     playback = started(Metronome(True), Play(), song=LINKED)
-    clicks = each_frame(playback, 5 * SPEED, lambda it: it.click)
+    clicks = each_frame(playback, 5 * SPEED, lambda it: it.playhead.click)
     assert {at: it for at, it in enumerate(clicks) if it} == {
         0: Click.BAR,
         2 * SPEED: Click.BEAT,
@@ -111,7 +111,7 @@ def test_a_pickup_is_counted_as_the_end_of_a_bar():
 def test_the_tune_starts_on_the_frame_after_the_count_in_and_keys_sound_meanwhile():
     playback = started(Play(4, count_in=True), Preview(80, 0, 15, 1), song=LINKED)
     assert notes(playback, 1) == [80]
-    assert (playback.click, playback.status().count_in) == (Click.BAR, 2)
+    assert (playback.playhead.click, playback.status().count_in) == (Click.BAR, 2)
     counting = each_frame(playback, 4 * SPEED - 1, lambda it: it.status())
     assert all(it.playing and it.row is None and not it.sources for it in counting)
     assert [it.nearest_row for it in counting[-SPEED - 2 :]] == [None] * 2 + [4] * SPEED

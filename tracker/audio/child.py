@@ -77,14 +77,14 @@ class Server:
 
     def _play_frame(self) -> None:
         self._not_rendering.clear()
-        playback = self._playback
+        playback, playhead = self._playback, self._playback.playhead
         samples = self._renderer.render([playback.frame()])
-        samples = self._monitor.add_to(samples, playback.source_seconds, playback.click)
+        samples = self._monitor.add_to(samples, playhead.source_seconds, playhead.click)
         self._not_rendering.set()
         self._dropouts += self._output.write(samples)
         self._quiet_frames += 1
         status = playback.status()
-        if status.sources or playback.source_seconds:
+        if status.sources or playhead.source_seconds:
             step = len(samples) // _SCOPE_SAMPLES
             status = status._replace(scope=tuple(samples[::step][:_SCOPE_SAMPLES].tolist()))
         # A write returns with the buffer full, and this frame at its far end.

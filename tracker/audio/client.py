@@ -160,6 +160,16 @@ class AudioClient:
         """Start an effect of the song, unless one of a higher priority is playing."""
         self._send(messages.Fire(effect, transpose))
 
+    def stop_effect(self) -> None:
+        self._send(messages.StopEffect())
+
+    def bend_effect(self, transpose: int) -> None:
+        self._send(messages.BendEffect(transpose))
+
+    def jingle(self, tune: int | None) -> None:
+        """Play a tune to its end and carry on with the music. None cuts it short."""
+        self._send(messages.Jingle(tune))
+
     def _send(self, request: Request) -> None:
         if process := self._process:
             process.send(request)

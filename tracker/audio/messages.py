@@ -7,7 +7,9 @@ from dataclasses import replace
 from itertools import chain
 from typing import IO, NamedTuple
 
+from tracker.engine.controls import WRITTEN_TEMPO
 from tracker.engine.mixer import Source
+from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Pattern, Song
 
 
@@ -38,6 +40,8 @@ class Status(NamedTuple):
     request: int = 0  # how many Play and Stop requests have arrived
     nearest_row: int | None = None  # the row whose start is nearest to this frame
     count_in: int = 0  # beats still to be counted, the present one included
+    volume: int = MAX_VOLUME  # the master volume
+    jingle: bool = False  # one has interrupted the tune
 
 
 class SongChange(NamedTuple):
@@ -101,6 +105,25 @@ class Fire(NamedTuple):
     transpose: int = 0
 
 
+class StopEffect(NamedTuple):
+    pass
+
+
+class BendEffect(NamedTuple):
+    transpose: int
+
+
+class Jingle(NamedTuple):
+    tune: int | None  # None goes back to the music at once
+
+
+class Controls(NamedTuple):
+    paused: bool = False
+    volume: int = MAX_VOLUME
+    fade: int = 0  # frames a step on the way to that volume; 0 sets it at once
+    tempo: int = WRITTEN_TEMPO
+
+
 class SourceNote(NamedTuple):
     start: float  # seconds into the source
     end: float
@@ -127,8 +150,10 @@ class Metronome(NamedTuple):
     on: bool
 
 
-Setting = Mute | SetSourceNotes | HearSource | Metronome  # each holds until the next of its kind
-Request = SetSong | Play | MoveLoop | Stop | Preview | Fire | Setting
+# Each of these holds until the next of its kind.
+Setting = Mute | SetSourceNotes | HearSource | Metronome | Controls
+EffectRequest = Preview | Fire | StopEffect | BendEffect
+Request = SetSong | Play | MoveLoop | Stop | Jingle | EffectRequest | Setting
 
 
 class Opened(NamedTuple):

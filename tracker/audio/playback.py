@@ -1,19 +1,18 @@
 """What to play on each frame, given the requests so far. No clock, no pipe, no sound card."""
 
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
 from tracker.audio import messages
 from tracker.audio.messages import ChannelStatus, Play, Request, Status
-from tracker.audio.metronome import Click, click_on, count_in
+from tracker.audio.playhead import Playhead
 from tracker.audio.seeking import HOLD, LiveSequencer, Seeker
+from tracker.engine.channel import Channel
 from tracker.engine.mixer import Source
 from tracker.engine.mixing.mode import Voice
 from tracker.engine.sequencer import Frame
 from tracker.song.model import EMPTY_ROW, Effect, Row, Song
-from tracker.song.timeline import span_at
 
 # Finding a loop's first row again is dear, and only notes held from before it depend on that.
 # So it waits until there has been no edit for this long.
@@ -52,24 +51,20 @@ class Playback:
         self._effect: int | None = None  # None while the effect channel holds a preview
         self._frames = self._requests = 0
         self._heard: tuple[Voice, ...] = ()
-        self._row_frames = 0  # of the present row, before the last frame
-        self._count_in: deque[Click | None] = deque()  # the frames of it that are left
-        self._counted = False  # the last frame was one of them
-        self._hears_source = self._metronome = False
-        # What the last frame adds to the chip's sound.
-        self.source_seconds: tuple[float, float] | None = None
-        self.click: Click | None = None
+        self._jingle: Future[Prepared] | None = None
+        self.playhead = Playhead()
 
     @property
     def waiting(self) -> bool:
-        """Whether a Play is waiting for its seek."""
+        """Whether a Play or a Jingle is waiting for its seek."""
         self._collect()
-        return self._wanted is not None
+        return bool(self._wanted or self._jingle)
 
     @property
     def sounding(self) -> bool:
         self._collect()
-        return bool(self._play or self._count_in) or self._sequencer.effect_row is not None
+        music = bool(self._play) or self.playhead.counting or self._sequencer.in_jingle
+        return music or self._sequencer.effect_row is not None
 
     def obey(self, command: Request) -> None:
         match command:
@@ -77,7 +72,7 @@ class Playback:
                 self._set_song(song, tune)
             case Play():
                 self._requests += 1
-                self._count_in.clear()
+                self.playhead.stop_count()
                 if self._song.tunes:
                     self._wanted, self._outdated = command, True
             case messages.MoveLoop(rows):
@@ -88,52 +83,62 @@ class Playback:
                     self._lap = None
             case messages.Stop():
                 self._requests += 1
-                self._wanted = None
-                self._count_in.clear()
-                self._sequencer.cancel_effect()
+                self._wanted = self._jingle = None
+                self.playhead.stop_count()
+                self._sequencer.stop_effect()
                 self._stop_music()
             case messages.Mute(tracks):
                 self._muted = tracks
             case messages.HearSource(on):
-                self._hears_source = on
+                self.playhead.hears_source = on
             case messages.Metronome(on):
-                self._metronome = on
+                self.playhead.metronome = on
             case messages.Preview():
                 self._preview(command)
             case messages.Fire(effect, transpose):
                 self._fire(effect, transpose)
+            case messages.StopEffect():
+                self._sequencer.stop_effect()
+            case messages.BendEffect(transpose):
+                self._sequencer.bend_effect(transpose)
+            case messages.Controls():
+                self._sequencer.set_controls(*command)
+            case messages.Jingle(tune):
+                self._set_jingle(tune)
 
     def frame(self) -> Frame:
         self._outdated |= self._lap_refresh_in == 1 and self._lap is not None
         self._lap_refresh_in = max(self._lap_refresh_in - 1, 0)
         self._collect()
-        if self._play:
+        if self._play and not self._sequencer.in_jingle:
             self._end_or_loop(self._play)
-        sequencer = self._sequencer
-        whole = self._play is not None and not self._play.one_row
-        sequencer.muted = _BOTH_TRACKS if self._hears_source and whole else self._muted
-        self._row_frames = self._row_frames + 1 if sequencer.next_row is None else 0
+        sequencer, playhead = self._sequencer, self.playhead
+        play = self._play if self._play and not self._play.one_row else None
+        sequencer.muted = _BOTH_TRACKS if play and playhead.hears_source else self._muted
+        row, held_up = sequencer.row, sequencer.paused or sequencer.in_jingle
         self._heard = frame = sequencer.frame()
-        self._frames += self._play is not None
-        self._follow_row(self._row if whole else None)
+        self._frames += bool(self._play) and not held_up
+        if play and not held_up:
+            playhead.follow(sequencer, self._song.tunes[self._tune], play, sequencer.row != row)
+        else:
+            playhead.rest()
         return frame
 
     def status(self) -> Status:
         """The last frame, without what only the sound card knows."""
         sequencer, current = self._sequencer, self._wanted or self._play
+        row: int | None = None
         positions: tuple[int | None, ...] = (None, None)
         if self._play and self._play.one_row:
-            positions = (self._play.row,) * 2
-        elif self._play and not self._wanted:
-            positions = tuple(track.position(sequencer.row) for track in sequencer.tracks)
+            row, positions = self._play.row, (self._play.row,) * 2
+        elif self._play and not self._wanted and (music := sequencer.music).row >= 0:
+            row = music.folded(music.row)
+            positions = tuple(track.position(music.row) for track in music.tracks)
         overlaid = sequencer.effect_row is not None
-        channels = [
-            ChannelStatus(it.number, it.level, it.volume_step, it.arpeggio_step, it.pitch_step)
-            for it in sequencer.channels
-        ]
+        channels = [_channel_status(channel) for channel in sequencer.channels]
         return Status(
             playing=current is not None and not current.one_row,
-            row=None if self._wanted else self._row,
+            row=row,
             positions=positions,
             frames=0 if self._wanted else self._frames,
             sources=tuple(voice.source for voice in self._heard if voice.source is not None),
@@ -142,49 +147,18 @@ class Playback:
             effect_row=None if self._effect is None else sequencer.effect_row,
             previewing=overlaid and self._effect is None,
             request=self._requests,
-            nearest_row=self._nearest_row(),
-            count_in=sum(map(bool, self._count_in)) + 1 if self._counted else 0,
+            nearest_row=self.playhead.nearest_row,
+            count_in=self.playhead.beats_to_count,
+            volume=sequencer.fader.volume,
+            jingle=sequencer.in_jingle,
         )
-
-    @property
-    def _row(self) -> int | None:
-        if self._play is None:
-            return None
-        return self._play.row if self._play.one_row else self._sequencer.folded(self._sequencer.row)
-
-    def _nearest_row(self) -> int | None:
-        sequencer, play = self._sequencer, self._play
-        if self._wanted:  # a first note may come a little early
-            early = self._counted and len(self._count_in) < self._song.tunes[self._tune].speed
-            return self._wanted.row if early else None
-        if play is None or self._row_frames <= sequencer.frames_left:
-            return self._row
-        if play.loop and sequencer.row + 1 >= play.loop.stop:
-            return play.loop.start
-        following = sequencer.folded(sequencer.row + 1)
-        return self._row if following is None else following
-
-    def _follow_row(self, row: int | None) -> None:
-        """Find the metronome's click and the source's time for the frame just played."""
-        self._counted = bool(self._count_in)
-        self.click = self._count_in.popleft() if self._counted else None
-        self.source_seconds = None
-        if row is None:
-            return
-        tune = self._song.tunes[self._tune]
-        if self._metronome and not self._row_frames:
-            self.click = click_on(tune, row)
-        if self._hears_source and tune.source and (span := span_at(tune.source.spans, row)):
-            length = self._row_frames + 1 + self._sequencer.frames_left
-            start = row + self._row_frames / length
-            self.source_seconds = span.time_at(start), span.time_at(start + 1 / length)
 
     def _set_song(self, song: Song, tune: int) -> None:
         tune = min(tune, len(song.tunes) - 1)
         current = self._wanted or self._play
         if tune != self._tune and current:
             self._wanted = None if current.one_row else Play()
-            self._count_in.clear()
+            self.playhead.stop_count()
             self._stop_music()
         self._song, self._tune, self._outdated = song, tune, True
         self._lap_refresh_in = CALM_FRAMES
@@ -194,7 +168,7 @@ class Playback:
         if 0 <= preview.instrument < len(self._song.instruments):
             row = Row(preview.note, preview.instrument, preview.volume)
             self._effect = None
-            self._sequencer.cancel_effect()
+            self._sequencer.stop_effect()
             self._sequencer.fire(Effect("", (row, *[EMPTY_ROW] * (preview.frames - 1)), speed=1))
 
     def _fire(self, number: int, transpose: int) -> None:
@@ -203,16 +177,24 @@ class Playback:
             self._effect = number
             self._sequencer.fire(effects[number], transpose)
 
+    def _set_jingle(self, tune: int | None) -> None:
+        song, self._jingle = self._song, None
+        if tune is None:
+            self._sequencer.end_jingle()
+        elif 0 <= tune < len(song.tunes):
+            self._jingle = self._submit(lambda: Prepared(Play(), LiveSequencer(song, tune), None))
+
     def _end_or_loop(self, play: Play) -> None:
         """Stop or jump back if the last frame was the last one asked for."""
-        next_row = self._sequencer.next_row
+        # At a fast tempo, the next row may have begun already.
+        row = self._sequencer.next_row or self._sequencer.row
         if play.frames is not None:
             if self._frames >= play.frames:
                 self._stop_music()
             elif play.one_row and self._frames:
                 self._sequencer.tracks = (HOLD, HOLD)
         elif play.loop:
-            if self._lap and next_row is not None and next_row >= play.loop.stop:
+            if self._lap and row >= play.loop.stop:
                 self._switch(self._lap.clone(), self._tune)
         elif self._frames and self._sequencer.ended:
             self._stop_music()
@@ -222,13 +204,16 @@ class Playback:
         self._switch(LiveSequencer(self._song, None), None)
 
     def _switch(self, sequencer: LiveSequencer, tune: int | None) -> None:
-        sequencer.take_effect_from(self._sequencer)
+        sequencer.carry_on_from(self._sequencer)
         sequencer.follow(self._song, tune)
         self._sequencer = sequencer
 
     def _collect(self) -> None:
         """Take the finished job's result, and start the next job if one is due."""
-        while self._job is None or (self._job.done() and not self._count_in):
+        if self._jingle and self._jingle.done():
+            self._sequencer.start_jingle(self._jingle.result().start)
+            self._jingle = None
+        while self._job is None or (self._job.done() and not self.playhead.counting):
             if self._job:
                 self._adopt(self._job.result())
                 self._job = None
@@ -252,7 +237,7 @@ class Playback:
     def _adopt(self, prepared: Prepared) -> None:
         if prepared.play is self._wanted and prepared.play.count_in:
             tune = self._song.tunes[self._tune]
-            self._count_in = deque(count_in(tune, prepared.play.row, prepared.start.speed))
+            self.playhead.start_count(tune, prepared.play.row, prepared.start.next_speed)
             self._wanted, self._outdated = prepared.play._replace(count_in=False), True
             self._stop_music()
         elif prepared.play is self._wanted:
@@ -261,5 +246,10 @@ class Playback:
             self._switch(prepared.start, self._tune)
         if prepared.play is self._play:
             self._lap = prepared.lap or self._lap
-            for sequencer in filter(None, (self._sequencer, self._lap)):
+            for sequencer in filter(None, (self._sequencer.music, self._lap)):
                 sequencer.tracks = prepared.start.tracks
+
+
+def _channel_status(it: Channel) -> ChannelStatus:
+    volume, release = (-1, it.volume_step) if it.released else (it.volume_step, -1)
+    return ChannelStatus(it.number, it.level, volume, it.arpeggio_step, it.pitch_step, release)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack
 from tracker.engine.sequencer import Sequencer
@@ -16,24 +17,25 @@ class LiveSequencer(Sequencer):
 
     def follow(self, song: Song, tune: int | None) -> None:
         """Take an edited song's instruments and settings, but keep the flattened tracks."""
-        tracks = self.tracks
+        music = self.music
+        tracks = music.tracks
         if tune is None:
-            self.update(song, None)
+            music.update(song, None)
         else:
-            self.update(replace(song, tunes=(_settings(song.tunes[tune]),)), 0)
-        self.tracks = tracks
+            music.update(replace(song, tunes=(_settings(song.tunes[tune]),)), 0)
+        music.tracks = tracks
 
     @property
-    def speed(self) -> float:
+    def music(self) -> "LiveSequencer":
+        """Itself, or what its jingle has interrupted."""
+        return cast(LiveSequencer, self._interrupted or self)
+
+    @property
+    def next_speed(self) -> float:
         """Frames a row, from the next row on."""
         row = self.next_row
         steps = [] if row is None else [track.step_at(row) for track in self.tracks]
-        return next((step.speed for step in steps if step.speed), self._clock.speed)
-
-    @property
-    def frames_left(self) -> int:
-        """Of the last frame's row."""
-        return self._clock.frames_left
+        return next((step.speed for step in steps if step.speed), self.speed)
 
     def folded(self, row: int) -> int | None:
         """A row on the tune's time axis, taken back where the tune loops. None after its end."""
@@ -41,12 +43,29 @@ class LiveSequencer(Sequencer):
         positions = (track.position(row) for track in longest_first)
         return next((position for position in positions if position is not None), None)
 
-    def take_effect_from(self, other: "LiveSequencer") -> None:
+    def carry_on_from(self, other: "LiveSequencer") -> None:
+        """Take over what outlasts a tune: the effect and the controls."""
         self._effect = other._effect
+        self.paused, self.tempo, self.fader = other.paused, other.tempo, other.fader
         self.channels = (self.channels[0], self.channels[1], other.channels[2])
 
-    def cancel_effect(self) -> None:
-        self._effect = None
+    def set_controls(self, paused: bool, volume: int, fade: int, tempo: int) -> None:
+        self.paused = paused
+        self.set_tempo(tempo)
+        if fade:
+            self.fade(volume, fade)
+        else:
+            self.set_volume(volume)
+
+    def start_jingle(self, jingle: Sequencer) -> None:
+        """Like `jingle`, with a tune that is flattened already."""
+        music = self._interrupted or self.clone()
+        self._resume(jingle)
+        self._interrupted = music
+
+    def end_jingle(self) -> None:
+        if self._interrupted:
+            self._resume(self._interrupted)
 
     def outranks(self, priority: int) -> bool:
         return self._effect is not None and self._effect.priority > priority

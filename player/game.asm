@@ -4,11 +4,18 @@
 ; To try it with a song:      tvctracker export SONG -o game.cas --player game
 ; To get a source to change:  tvctracker export SONG -o game.asm --player game
 ; The second is this file followed by the song's exported .asm, without ORG.
+; The music comes last, because its variables follow its last byte.
+; With --controls the game also pauses, fades, plays a jingle and runs an engine.
 
 FirstTune: EQU 0
 BounceEffect: EQU 0             ; or a label of the song's, such as TvcEffect_Bounce
+BallRow: EQU 14
 LeftWall: EQU 2
 RightWall: EQU 31
+
+Paging: EQU $0003               ; the system's copy of port 02h
+SystemPage: EQU $70             ; RAM, and the ROM from C000h
+AllRam: EQU $B0                 ; so the music may lie anywhere, above C000h too
 
         ORG $19EF
         DB 15,10,0,$DD," USR",$96,"6659",$95,$FF,0,0,0,0,0  ; 10 PRINT USR(6659)
@@ -27,6 +34,8 @@ RightWall: EQU 31
 
 ; 1. Set the driver up, then take the frame interrupt.
         DI
+        LD A,AllRam
+        CALL SetPage
         LD A,FirstTune
         CALL TvcStart
         LD A,3                  ; TvcStart has switched music and effects on
@@ -47,6 +56,9 @@ GameLoop:
         HALT
         CALL MoveBall
         CALL EffectKeys
+  IF Controls
+        CALL ControlKeys
+  ENDIF
         LD A,4
         CALL NewKeys
         LD B,2
@@ -69,11 +81,19 @@ GameLoop:
         LD ($0039),HL
         POP AF
         LD ($0038),A
+        LD A,SystemPage
+        CALL SetPage
         EI
         RST $30                 ; system call: clear the screen
         DB $05
         POP IX
         LD HL,0
+        RET
+
+; In: A = a value for port 02h. System calls and Interrupt go back to it.
+SetPage:
+        LD (Paging),A
+        OUT ($02),A
         RET
 
 ; 3. Call TvcFrame once a frame, saving the registers that it changes.
@@ -84,10 +104,10 @@ Interrupt:
         PUSH HL
         PUSH IX
         OUT ($07),A             ; acknowledge
-        LD A,$70                ; the screen may be paged in over the music
+        LD A,AllRam             ; the screen or the ROM may be paged in over the music
         OUT ($02),A
         CALL TvcFrame
-        LD A,($0003)            ; the system's copy of the paging port
+        LD A,(Paging)
         OUT ($02),A
         POP IX
         POP HL
@@ -98,6 +118,8 @@ Interrupt:
         RET
 
 ; 4. Fire effects from anywhere in the main program, with interrupts on.
+; Moves the ball a column, and bounces it off a wall. Like the routines
+; below, it may change what the driver does: AF, BC, DE, HL and IX.
 MoveBall:
         LD C,32
         CALL DrawBall
@@ -122,11 +144,12 @@ Bounce:
         CALL TvcEffect
 ShowBall:
         LD C,111                ; "o"
+; In: C = the character to print at the ball's place.
 DrawBall:
         PUSH BC
         LD A,(BallColumn)
         LD B,A
-        LD C,12
+        LD C,BallRow
         RST $30
         DB $03
         POP BC
@@ -134,6 +157,7 @@ DrawBall:
         DB $01
         RET
 
+; Fires effect 0, 1 or 2 if key 1, 2 or 3 has just gone down.
 EffectKeys:
         XOR A
         CALL NewKeys
@@ -159,6 +183,7 @@ Toggle:
         JP TvcEnable
 
 ; In: A = a keyboard row. Out: A = a 1 for each of its keys that has just gone down.
+; Changes BC and HL.
 NewKeys:
         LD C,A
         LD B,0
@@ -176,10 +201,28 @@ NewKeys:
         RET
 
 Help:
-        DB "1 2 3  fire effects",13,10
-        DB " M      music on or off",13,10
-        DB " S      sounds on or off",13,10
-        DB " Esc    back to BASIC"
+        DB "1-3 fire effects",13,10
+        DB " M   music on/off",13,10
+        DB " S   sounds on/off",13,10
+  IF PauseControl
+        DB " P   pause",13,10
+  ENDIF
+  IF VolumeControl
+        DB " V   fade out/in",13,10
+  ENDIF
+  IF JingleControl
+        DB " J   jingle",13,10
+  ENDIF
+  IF TempoControl
+        DB " T   hurry",13,10
+  ENDIF
+  IF EffectsControl
+        DB " E   engine on/off",13,10
+  ENDIF
+  IF ChangeControl
+        DB " N   next tune",13,10
+  ENDIF
+        DB " Esc back to BASIC"
 HelpEnd:
 
 BallColumn:
@@ -192,5 +235,3 @@ Heard:
         DB 3
 KeysUp:
         DS 8
-
-; The music comes last, because its variables follow its last byte.

@@ -110,3 +110,30 @@ def test_names_are_inert_in_the_report(tmp_path):
         output = CliRunner().invoke(commands, [*arguments, "a.tvcsong"], color=True).output
         assert "a [2Jb" in output
         assert "\x1b" not in output
+
+
+@pytest.mark.parametrize(
+    ("flags", "labels"),
+    [
+        ([], ""),
+        (["--control", "pause"], "Pause"),
+        (["--control=Volume,tempo", "--control", "jingle"], "SetVolume Fade SetTempo Jingle"),
+        (["--controls"], "Pause SetVolume Fade SetTempo Jingle StopEffect BendEffect ChangeTune"),
+    ],
+)
+def test_controls_come_all_together_or_singly(tmp_path, flags, labels):
+    export("-o", "a.bin", "--symbols", "a.sym", "--no-verify", *flags)
+    found = set(re.findall(r"(?m)^Tvc(\w+):", (tmp_path / "a.sym").read_text("ascii")))
+    every = "Pause SetVolume Fade SetTempo Jingle StopEffect BendEffect ChangeTune"
+    assert found & set(every.split()) == set(labels.split())
+
+
+def test_an_unknown_control_is_a_wrong_call():
+    result = export("-o", "a.bin", "--control", "fade")
+    assert (result.exit_code, "not one of pause, volume" in result.stderr) == (2, True)
+
+
+def test_the_resident_player_names_the_first_free_address_and_the_way_round():
+    facts = json.loads(export("-o", "a.cas", "--player", "basic", "--json").stdout)
+    report = export("-o", "a.cas", "--player", "basic").stdout
+    assert re.search(rf"BASIC has {facts['symbols']['TvcRamEnd']} .*LOMEM.* --high", report)

@@ -7,8 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from tests.export.game_songs import GAME_SONG, frames
 from tests.export.mock_tvc import SYSTEM_VECTOR, MockTvc
 from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
+from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.sequencer import Sequencer
 from tracker.export.build import Placement, build
 from tracker.export.formats import export_song
@@ -44,10 +46,6 @@ def run_c(folder, main, *modules, flags=()):
     tvc.load_and_run(LAUNCHER + (folder / "game.bin").read_bytes())
     tvc.run(1)
     return tvc
-
-
-def frames(sequencer, count):
-    return [(voice.pitch, voice.volume) for _ in range(count) for voice in sequencer.frame()]
 
 
 @needs_sdcc
@@ -99,6 +97,37 @@ def test_two_exports_share_a_program_and_keep_its_frame_pointer(tmp_path):
     assert tvc.sound()[40:] == frames(second, 20)
     assert bytes(tvc.memory[0x8000:0x8002]) == bytes([200, 1])
     assert tvc.back_in_basic
+
+
+@needs_sdcc
+def test_each_control_gets_its_arguments(tmp_path):
+    export(tmp_path / "music.c", GAME_SONG, controls=True)
+    sequencer = Sequencer(GAME_SONG, 0, controls=ALL_CONTROLS)
+    calls = {
+        "tvc_start(0)": lambda: None,
+        "tvc_pause(1)": lambda: setattr(sequencer, "paused", True),
+        "tvc_pause(0)": lambda: setattr(sequencer, "paused", False),
+        "tvc_set_volume(4)": lambda: sequencer.set_volume(4),
+        "tvc_fade(15, 2)": lambda: sequencer.fade(15, 2),
+        "tvc_set_tempo(40)": lambda: sequencer.set_tempo(40),
+        "tvc_jingle(2)": lambda: sequencer.jingle(2),
+        "tvc_effect(TVC_EFFECT_ENGINE, 1)": lambda: sequencer.fire(GAME_SONG.effects[2], 1),
+        "tvc_bend_effect(-3)": lambda: sequencer.bend_effect(-3),
+        "tvc_change_tune(1)": lambda: sequencer.change_tune(1),
+        "if (tvc_effect_playing()) tvc_stop_effect()": sequencer.stop_effect,
+        "tvc_enable(2)": lambda: setattr(sequencer, "music_heard", False),
+    }
+    main = f"""
+        #include "music.h"
+        void play(void) {{ char n; for (n = 0; n < 13; n++) {{ __asm__("halt"); tvc_frame(); }} }}
+        void main(void) {{ {"; play(); ".join(calls)}; play(); for (;;); }}
+    """
+    tvc, expected = run_c(tmp_path, main, "music"), []
+    tvc.run(13 * len(calls))
+    for same in calls.values():
+        same()
+        expected += frames(sequencer, 13)
+    assert tvc.sound()[: len(expected)] == expected
 
 
 def test_relocated_bytes_are_those_built_for_the_address():

@@ -7,6 +7,7 @@ import pytest
 
 from tests.export.other_assemblers import assemble_with
 from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
+from tracker.engine.controls import ALL_CONTROLS
 from tracker.errors import TrackerError
 from tracker.export import formats
 from tracker.export.build import DEFAULT_ORG
@@ -123,6 +124,11 @@ def test_a_budget_warns_and_max_bytes_fails(tmp_path):
         ("a.dsk", {"name": "far too long"}, "cannot load the name"),
         ("a.mid", {"org": 0x4000}, "org does not apply"),
         ("a.c", {"org": 0x4000}, "org does not apply to C source"),
+        ("a.bin", {"split": True}, "split needs the option data"),
+        ("a.cas", {"split": True}, "split does not apply"),
+        ("a.cas", {"controls": ALL_CONTROLS}, "stand-alone player uses no controls"),
+        ("a.c", {"high": True}, "high does not apply"),
+        ("a.cas", {"high": True, "org": 0x4000}, "chooses the addresses"),
         ("a.cas", {"prefix": "Sfx"}, "prefix is for music without a player"),
         ("a.cas", {"format": Format.ASM}, r"\.cas is for a TVC program.*end the name in \.asm"),
         ("a.mp3", {"format": Format.TAPE}, r"end the name in \.wav"),

@@ -7,9 +7,10 @@ import click
 import tracker
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
+from tracker.engine.controls import Control
 from tracker.errors import TrackerError
 from tracker.export import option_values
-from tracker.export.options import OPTIONS, Option, export_options
+from tracker.export.options import OPTIONS, export_options
 
 if TYPE_CHECKING:
     from tracker.export.formats import ExportResult
@@ -24,27 +25,31 @@ def flags(*names: str) -> Callable[[_Command], _Command]:
         for each in reversed(OPTIONS):
             if each.name in names or not names:
                 flag = f"--{each.name.replace('_', '-')}"
-                command = click.option(flag, help=f"{each.help}.", **_behaviour(each))(command)
+                command = click.option(flag, help=f"{each.help}.", **_behaviour(each.value))(
+                    command
+                )
         return command
 
     return decorate
 
 
-def _behaviour(option: Option) -> dict[str, Any]:
-    value = option.value
-
-    def checked(text: str) -> object:
+def _checked(value: option_values.Value) -> Callable[[str], object]:
+    def read(text: str) -> object:
         try:
             return value.read(text)
         except TrackerError as error:
             raise click.BadParameter(str(error)) from error
 
+    return read
+
+
+def _behaviour(value: option_values.Value) -> dict[str, Any]:
     if not value.metavar:
         return {"is_flag": True}
     if value.choices:
         return {"type": click.Choice(value.choices, case_sensitive=False)}
     paths = {option_values.INPUT: options.FILE, option_values.OUTPUT: options.OUTPUT}
-    return {"type": paths.get(value, checked), "metavar": value.metavar}
+    return {"type": paths.get(value, _checked(value)), "metavar": value.metavar}
 
 
 @click.command()
@@ -52,6 +57,13 @@ def _behaviour(option: Option) -> dict[str, Any]:
 @click.option("-o", "--output", required=True, type=options.OUTPUT, help="The file to write.")
 @options.mix_option
 @flags()
+@click.option(
+    "--control",
+    multiple=True,
+    metavar="NAME",
+    type=_checked(option_values.CONTROLS),
+    help=f"Add only this one of the controls: {', '.join(Control)}. Repeat it for more.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def export(song_path: Path, output: Path, mix: str | None, as_json: bool, **given: Any) -> None:
     """Write a song for the TVC, for a game or for a MIDI program.
@@ -72,6 +84,8 @@ def export(song_path: Path, output: Path, mix: str | None, as_json: bool, **give
     from tracker.export.facts import export_facts
     from tracker.export.formats import format_of
 
+    singly = frozenset().union(*given.pop("control"))
+    given["controls"] = given["controls"] or singly
     chosen = export_options(**given)
     song = options.open_song(song_path, chosen.tune)
     for path in filter(None, (output, chosen.symbols)):
@@ -86,10 +100,12 @@ def export(song_path: Path, output: Path, mix: str | None, as_json: bool, **give
 
 
 def _describe(result: "ExportResult", memory: int) -> None:
-    from tracker.cli.report import print_files, print_report
+    from tracker.cli.report import print_basic_memory, print_files, print_report
 
     print_files(result.files, result.name)
     if result.free is not None:
         click.echo(f"It leaves {result.free:,} bytes free on a {memory}K machine")
+    if result.basic:
+        print_basic_memory(result.basic)
     if result.built:
         print_report(result.song, result.built, result.cost)

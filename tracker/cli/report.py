@@ -6,7 +6,10 @@ from pathlib import Path
 import click
 
 from tracker.cli.options import shown
+from tracker.engine.controls import Control
 from tracker.engine.machine import FRAME_TSTATES
+from tracker.errors import option
+from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, Sizes
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
@@ -22,9 +25,22 @@ def print_files(sizes: Mapping[Path, int], load_name: str | None) -> None:
         click.echo(f'On the TVC, type LOAD"{load_name}"')
 
 
+def print_basic_memory(memory: BasicMemory) -> None:
+    if memory.high:
+        why = f", because {memory.reason}" if memory.reason else ""
+        click.echo(f"The player lies at the top of RAM{why}")
+    click.echo(f"Play tune T with X=USR({memory.play},T)")
+    way_round = f". For a lower LOMEM, or machine code below it, add {option('high')}"
+    click.echo(
+        f"BASIC has {memory.first_free} to {memory.last_free}" + way_round * (not memory.high)
+    )
+
+
 def print_report(song: Song, built: Build, cost: Cost | None) -> None:
     print_sizes(song, built.sizes)
     click.echo(f"Driver features: {', '.join(built.features.names()) or 'none'}")
+    if built.controls:
+        click.echo(f"Controls: {', '.join(each for each in Control if each in built.controls)}")
     if cost is None:
         return
     click.echo(
@@ -32,13 +48,18 @@ def print_report(song: Song, built: Build, cost: Cost | None) -> None:
         f" {cost.worst:,} worst" + f"; an effect adds up to {cost.effect:,}" * bool(cost.effect)
     )
     click.echo(f"Stack: {cost.stack} bytes")
+    if duo := cost.duo:
+        click.echo(
+            f"In duo mixing: {duo.mean_share:.1%} of the CPU, {duo.worst_share:.1%} in the worst"
+            f" frame, {duo.stack} bytes of stack"
+        )
     click.echo("Proven on a Z80: every frame of a pass and a lap of the loop matches the song.")
 
 
 def print_sizes(song: Song, sizes: Sizes) -> None:
     tunes = [f"tune {number}: {inert(tune.name)}" for number, tune in enumerate(song.tunes)]
     budget = "" if song.budget is None else f" (the budget is {song.budget:,})"
-    click.echo("  Bytes")
+    click.echo("  Bytes" + " (those of the tunes are estimates)" * sizes.estimated)
     for size, part in (
         (sizes.driver, "driver"),
         (sizes.tables, "tables"),

@@ -1,5 +1,6 @@
 """A song's and an export's figures, as JSON for build scripts."""
 
+from tracker.engine.controls import Control
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Build, Sizes
@@ -9,11 +10,14 @@ from tracker.export.options import ExportOptions, Format
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
 
+_DUO_FIGURES = ("mean", "worst", "stack", "mean_share", "worst_share")
+
 
 def song_facts(
     song: Song, sizes: Sizes, built: Build | None, cost: Cost | None
 ) -> dict[str, object]:
     """`built` is None for a song that is too large to build."""
+    duo = cost and cost.duo
     return {
         "title": song.title,
         "author": song.author,
@@ -39,6 +43,8 @@ def song_facts(
         }
         | {"tunes": sum(sizes.tunes), "stack": cost and cost.stack, "budget": song.budget},
         "tstates": {name: cost and getattr(cost, name) for name in ("mean", "worst", "effect")},
+        "duo": duo and {name: getattr(duo, name) for name in _DUO_FIGURES},
+        "estimated": sizes.estimated,
     }
 
 
@@ -62,5 +68,7 @@ def export_facts(result: ExportResult, kind: Format, options: ExportOptions) -> 
             "symbols": public_symbols(symbols, options.prefix) if placed else None,
             "name": result.name,
             "free": result.free,
+            "controls": [each for each in Control if each in built.controls],
+            "basic": result.basic and result.basic._asdict(),
         }
     return facts | {"warnings": result.warnings}

@@ -20,6 +20,14 @@ _START_OF_ROM = 0xC000
 _PARTS_NAMED = 4
 
 
+def loaded_at_once(sizes: Sizes, options: ExportOptions) -> Sizes:
+    """Of tunes that are loaded apart, only the largest counts."""
+    if not options.split:
+        return sizes
+    largest = sizes.tunes.index(max(sizes.tunes))
+    return sizes._replace(tunes=tuple(size * (n == largest) for n, size in enumerate(sizes.tunes)))
+
+
 def check_machine(
     song: Song, sizes: Sizes, options: ExportOptions, others: Mapping[str, int] | None = None
 ) -> int:
@@ -30,7 +38,7 @@ def check_machine(
     limit, others = PROGRAM_LIMITS[options.memory, options.rom], others or {}
     needed = sizes.total + sizes.ram + sum(others.values())
     if needed > limit:
-        about = _about(sizes)
+        about = "about " * sizes.estimated
         raise TrackerError(
             f"too large for a {options.memory}K TVC with ROM {options.rom} by"
             f" {about}{needed - limit:,} bytes: with its variables it takes {about}{needed:,},"
@@ -64,13 +72,10 @@ def paging_warning(sizes: Sizes, options: ExportOptions) -> tuple[str, ...]:
 
 
 def _last_end(sizes: Sizes, options: ExportOptions) -> int:
-    end = (options.org or DEFAULT_ORG) + (sizes.total if options.data is None else sizes.driver)
-    data_end = 0 if options.data is None else options.data + sizes.data
+    apart = 0 if options.data is None else sum(sizes.tunes) if options.split else sizes.data
+    end = (options.org or DEFAULT_ORG) + sizes.total - apart
+    data_end = (options.data or 0) + apart
     return max(end, data_end, (options.ram or end) + sizes.ram)
-
-
-def _about(sizes: Sizes) -> str:
-    return "about " * getattr(sizes, "estimated", False)
 
 
 def _largest_parts(song: Song, sizes: Sizes, others: Mapping[str, int]) -> str:

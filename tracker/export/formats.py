@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracker.errors import located
+from tracker.export.basic import link_basic, read_game
+from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, Placement, build, measure
-from tracker.export.fit import check_budget, check_machine, paging_warning
+from tracker.export.fit import check_budget, check_machine, loaded_at_once, paging_warning
 from tracker.export.loadable import Medium, load_name, medium
-from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.media.midi import midi_file
 from tracker.export.music_files import assembly_file, companions, music_contents, symbols_content
-from tracker.export.option_rules import check_options, check_paths, format_of
+from tracker.export.option_rules import check_options, check_paths, format_of, player_of
 from tracker.export.options import DEFAULTS, ExportOptions, Format, Player
-from tracker.export.program import Program, link, player_end
+from tracker.export.pack.plan import plan_song
+from tracker.export.program import Variant, link_variant, room_before_music
 from tracker.export.z80.proof import Cost, prove
 from tracker.outputs import write_outputs
 from tracker.song.model import Song
@@ -40,41 +42,62 @@ class ExportResult:
     name: str | None = None  # for LOAD, on tape or disk
     free: int | None = None  # bytes of the machine that a player and its music leave
     warnings: tuple[str, ...] = ()
+    basic: BasicMemory | None = None  # with the resident player
 
 
-def output_paths(path: Path, options: ExportOptions) -> list[Path]:
-    """Every file that the export will write."""
+def output_paths(path: Path, options: ExportOptions, tunes: int = 1) -> list[Path]:
+    """Every file that the export of a song with so many tunes will write."""
+    tunes = tunes if options.tune is None else 1
     symbols = [options.symbols] if options.symbols else []
-    return [path, *companions(path, format_of(path, options), options), *symbols]
+    return [path, *companions(path, format_of(path, options), options, tunes), *symbols]
 
 
 def export_song(
     song: Song, path: Path, options: ExportOptions = DEFAULTS, progress: Progress | None = None
 ) -> ExportResult:
     """Write the song to `path`: all of its files, or none. `progress` follows the Z80 run."""
-    kind, paths = format_of(path, options), output_paths(path, options)
-    if kind.runnable and options.player is None:
-        options = replace(options, player=Player.STANDALONE)
+    kind, paths = format_of(path, options), output_paths(path, options, len(song.tunes))
+    options = replace(options, player=player_of(kind, options))
     check_paths(paths, kind, options)
     with located(path):
         check_options(song, kind, options)
-        name = load_name(path, kind, options)
     if kind is Format.MID:
         return _written(ExportResult({}, song), paths, [midi_file(song, options.tune or 0)])
     if options.player is None:
         return _export_music(song, paths, kind, options, progress)
+    return _export_program(song, options.player, paths, kind, options, progress)
 
-    with located(path):
-        program, free = _program(song, options.player, options)
-        warnings = check_budget(song, program.music.sizes, options.max_bytes)
+
+def _export_program(
+    song: Song,
+    player: Player,
+    paths: list[Path],
+    kind: Format,
+    options: ExportOptions,
+    progress: Progress | None,
+) -> ExportResult:
+    game = read_game(options.game) if options.game else None
+    if player is not Player.STANDALONE:  # a looping effect brings the controls that stop it
+        options = replace(options, controls=plan_song(song, options.controls).controls)
+    with located(paths[0]):
+        name, memory = load_name(paths[0], kind, options), None
+        if player is Player.BASIC:
+            program, free, memory, warnings = link_basic(song, game, options)
+        else:
+            variant = Variant(options.tune, options.controls)
+            before = room_before_music(song, player, variant, options.org)
+            free = check_machine(song, measure(song, options.controls), options, before)
+            program, warnings = link_variant(song, player, variant, options.org), ()
+        warnings += check_budget(song, program.music.sizes, options.max_bytes)
         cost = prove(song, program.music, progress) if options.verify else None
     if kind.runnable:
-        main = medium(path, kind, {name or "": program.body}, options.disk)
+        main = medium(paths[0], kind, {name or "": program.body}, options.disk)
     elif kind is Format.ASM:
         main = Medium(assembly_file(program.source, program.music, cost, options.prefix))
     else:
         main = Medium(program.body)
-    result = ExportResult({}, song, program.music, cost, name, free, warnings + main.warnings)
+    warnings += main.warnings
+    result = ExportResult({}, song, program.music, cost, name, free, warnings, memory)
     return _written(result, paths, [main.content], options, main.updated)
 
 
@@ -84,23 +107,14 @@ def _export_music(
     if options.tune is not None:
         song = replace(song, tunes=(song.tunes[options.tune],))
     with located(paths[0]):
-        sizes = measure(song)
+        sizes = loaded_at_once(measure(song, options.controls, options.split), options)
         check_machine(song, sizes, options)
         warnings = check_budget(song, sizes, options.max_bytes) + paging_warning(sizes, options)
-        built = build(song, Placement(org=options.org, data=options.data, ram=options.ram))
+        placement = Placement(org=options.org, data=options.data, ram=options.ram)
+        built = build(song, placement, options.controls, options.split)
         cost = prove(song, built, progress) if options.verify else None
     result = ExportResult({}, song, built, cost, warnings=warnings)
     return _written(result, paths, music_contents(built, cost, kind, options), options)
-
-
-def _program(song: Song, player: Player, options: ExportOptions) -> tuple[Program, int]:
-    """The program, and the bytes that it leaves free."""
-    if options.org is None:
-        before = {"the player": player_end(song, player) - LOAD_ADDRESS}
-    else:
-        before = {f"the player and the gap up to ${options.org:04X}": options.org - LOAD_ADDRESS}
-    free = check_machine(song, measure(song), options, before)
-    return link(song, player, options.tune, options.org), free
 
 
 def _written(

@@ -8,9 +8,9 @@ PREFIX = "Tvc"
 
 
 class Argument(NamedTuple):
-    register: str  # a or c, as a Z80 source names it
-    c_type: str
+    register: str  # a, c or hl, as a Z80 source names it
     name: str
+    declaration: str = "unsigned char {}"  # in C
 
 
 class Entry(NamedTuple):
@@ -20,11 +20,7 @@ class Entry(NamedTuple):
     is_byte: bool = False  # a byte to read, not a routine
 
 
-def _byte(name: str, register: str = "a") -> Argument:
-    return Argument(register, "unsigned char", name)
-
-
-_TUNE, _SEMITONES = _byte("tune"), Argument("c", "signed char", "semitones")
+_TUNE, _SEMITONES = Argument("a", "tune"), Argument("c", "semitones", "signed char {}")
 
 # An export has those of them that its song and its controls need.
 ENTRIES = (
@@ -34,25 +30,34 @@ ENTRIES = (
     Entry(
         "Effect",
         "Starts an effect, unless one of a higher priority is playing.",
-        (_byte("effect"), _SEMITONES),
+        (Argument("a", "effect"), _SEMITONES),
     ),
-    Entry("Enable", "Bit 0: music is heard. Bit 1: effects are heard.", (_byte("heard"),)),
+    Entry("Enable", "Bit 0: music is heard. Bit 1: effects are heard.", (Argument("a", "heard"),)),
     Entry(
         "PlayDac",
         "Plays a tune in two voices until it ends or a key goes down; 255 carries on.",
         (_TUNE,),
     ),
+    Entry(
+        "PlayDuo",
+        "Takes the interrupts and plays a duo tune, calling the routine, unless 0, every frame.",
+        (_TUNE, Argument("hl", "routine", "void (*{})(void)")),
+    ),
     Entry("Cue", "The value of the last cue command, 0 after a start.", is_byte=True),
     Entry("Ended", "Not 0 once the tune has ended.", is_byte=True),
-    Entry("Pause", "1 silences the music and holds its place; 0 carries on.", (_byte("paused"),)),
-    Entry("SetVolume", "The music's master volume, 0 to 15.", (_byte("volume"),)),
+    Entry(
+        "Pause",
+        "1 silences the music and holds its place; 0 carries on.",
+        (Argument("a", "paused"),),
+    ),
+    Entry("SetVolume", "The music's master volume, 0 to 15.", (Argument("a", "volume"),)),
     Entry(
         "Fade",
         "Moves the master volume there, a step every so many frames.",
-        (_byte("volume"), _byte("frames", "c")),
+        (Argument("a", "volume"), Argument("c", "frames")),
     ),
     Entry("Jingle", "Plays a tune to its end; then the interrupted one carries on.", (_TUNE,)),
-    Entry("SetTempo", "In sixteenths of the written tempo.", (_byte("sixteenths"),)),
+    Entry("SetTempo", "In sixteenths of the written tempo.", (Argument("a", "sixteenths"),)),
     Entry("StopEffect", "Ends the effect."),
     Entry("BendEffect", "Changes the effect's pitch with no new attack.", (_SEMITONES,)),
     Entry("EffectPlaying", "Not 0 while an effect is playing.", is_byte=True),
@@ -60,7 +65,7 @@ ENTRIES = (
 )
 _PUBLIC = re.compile(
     rf"{PREFIX}({'|'.join(entry.label for entry in ENTRIES)}"
-    r"|End|Ram|RamEnd|TuneCount|EffectCount|Tune_\w*|Effect_\w*)"
+    r"|DuoWork|End|Ram|RamEnd|TuneCount|EffectCount|Tune_\w*|Effect_\w*)"
 )
 
 

@@ -13,11 +13,13 @@ from tracker.own_files import sealed
 _C_COMMENT = "/* {} */"
 
 
-def companions(path: Path, kind: Format, options: ExportOptions) -> list[Path]:
+def companions(path: Path, kind: Format, options: ExportOptions, tunes: int) -> list[Path]:
     """The files that are named after `path`: a C header first, then the data's."""
     ending = Format.BIN.suffix if kind is Format.C else path.suffix
     names = [f"{path.stem}.h"] * (kind is Format.C)
-    if options.data is not None:
+    if options.split:
+        names += (f"{path.stem}-{number}{ending}" for number in range(tunes))
+    elif options.data is not None:
         names.append(f"{path.stem}-data{ending}")
     return [path.parent / name for name in names]
 
@@ -26,7 +28,9 @@ def music_contents(
     built: Build, cost: Cost | None, kind: Format, options: ExportOptions
 ) -> list[bytes]:
     """The main file's content, and then that of each of its companions."""
-    apart = [(built.data_source, built.data_binary)] * (options.data is not None)
+    apart = list(zip(built.tune_sources, built.tune_binaries, strict=True))
+    if built.data_binary:
+        apart.append((built.data_source, built.data_binary))
     if kind is Format.ASM:
         return [
             assembly_file(built.source.partition("\n\n")[2], built, cost, options.prefix),
@@ -57,11 +61,13 @@ def _opening(built: Build, cost: Cost | None) -> list[str]:
     if cost is None:
         return [*lines, "Stack and T-states were not measured, as the Z80 run was skipped."]
     effect = f"; an effect adds up to {cost.effect}" * bool(cost.effect)
-    return [
-        *lines,
+    lines += [
         f"{cost.stack} bytes of stack.",
         f"T-states a frame, of {FRAME_TSTATES}: {cost.mean} mean, {cost.worst} worst{effect}.",
     ]
+    if duo := cost.duo:
+        lines.append(f"In duo mixing: {duo.mean} mean, {duo.worst} worst, {duo.stack} of stack.")
+    return lines
 
 
 def _text_file(text: str, comment: str = "; {}") -> bytes:

@@ -1,12 +1,15 @@
 """Which export options and file names go together."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from tracker.errors import TrackerError, option
-from tracker.export.options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format
+from tracker.export.options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format, Player
 from tracker.files import is_stream
 from tracker.outputs import check_ending, refuse_song
 from tracker.song.model import Song
+
+_BASIC_FORMATS = next(each.formats for each in OPTIONS if each.name == "with")
 
 
 def format_of(path: Path, options: ExportOptions) -> Format:
@@ -28,10 +31,21 @@ def format_of(path: Path, options: ExportOptions) -> Format:
     raise TrackerError(f"{path}: end the name in {endings}, or give {option('format')}")
 
 
+def player_of(kind: Format, options: ExportOptions) -> Player | None:
+    if options.player:
+        return options.player
+    if options.game or options.high or options.sound:
+        return Player.BASIC if kind in _BASIC_FORMATS else None
+    return Player.STANDALONE if kind.runnable else None
+
+
 def check_paths(paths: list[Path], kind: Format, options: ExportOptions) -> None:
     """Fail before the long work on what could not be written. The main file comes first."""
     for path in paths:
         refuse_song(path)
+        with suppress(OSError):
+            if options.game and path.samefile(options.game):
+                raise TrackerError(f"{path}: this is the BASIC program; choose another output")
     check_ending(paths[0], FORMATS[kind].content, FORMATS[kind].endings)
     if options.symbols:
         check_ending(options.symbols, "a list of labels", (".sym", ".asm", ".h"))
@@ -56,3 +70,17 @@ def check_options(song: Song, kind: Format, options: ExportOptions) -> None:
         )
     if options.player and options.prefix != DEFAULTS.prefix:
         raise TrackerError(f"{option('prefix')} is for music without a player")
+    if options.player and options.split:
+        raise TrackerError(f"{option('split')} is for music without a player")
+    if options.split and options.data is None:
+        raise TrackerError(f"{option('split')} needs {option('data')}: where each tune is loaded")
+    if options.player is Player.STANDALONE and options.controls:
+        raise TrackerError(
+            f"the stand-alone player uses no controls; add {option('player', 'game')} to try them,"
+            f" or {option('player', 'basic')}"
+        )
+    for name, given in (("with", options.game), ("high", options.high), ("sound", options.sound)):
+        if given and options.player is not Player.BASIC:
+            raise TrackerError(f"{option(name)} is for {option('player', 'basic')}")
+    if options.high and options.org is not None:
+        raise TrackerError(f"{option('high')} chooses the addresses, so leave {option('org')} out")

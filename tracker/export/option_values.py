@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tracker.engine.controls import Control
 from tracker.errors import TrackerError
 
 # No decimal starts with 0: "000" is what a shell leaves of an unquoted $4000.
@@ -69,6 +70,15 @@ def _prefix(value: object) -> str:
     return str(value)
 
 
+def _controls(value: object) -> frozenset[Control]:
+    """All for True; or some, by a list of names or by names with commas between them."""
+    if isinstance(value, bool):
+        return frozenset(Control if value else ())
+    names = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    words = (word for name in names for word in str(name).replace(",", " ").split())
+    return frozenset(Control(choice(*Control).read(word)) for word in words)
+
+
 COUNT = Value(_count, "N")
 ADDRESS = Value(_address, "ADDRESS")
 TEXT = Value(str, "NAME")
@@ -76,4 +86,5 @@ PREFIX = Value(_prefix, "NAME")
 INPUT = Value(_path, "GAME.cas")
 OUTPUT = Value(_path, "FILE")
 SWITCH = Value(_switch)
+CONTROLS = Value(_controls)
 OFF_SWITCH = Value(lambda value: not _switch(value))

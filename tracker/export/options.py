@@ -8,6 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tracker.engine.controls import Control
 from tracker.errors import TrackerError, located, option, suggestion
 from tracker.export import option_values as values
 
@@ -124,6 +125,33 @@ class ExportOptions:
     )
     prefix: str = _option(
         values.PREFIX, "Start labels and C names with this, not with Tvc", _Z80, default="Tvc"
+    )
+    controls: frozenset[Control] = _option(
+        values.CONTROLS,
+        "Add pause, volume and fade, jingles, tempo, effect controls and changing tunes",
+        _Z80,
+        default=frozenset(),
+    )
+    split: bool = _option(
+        values.SWITCH,
+        "Write each tune to its own file, NAME-N, all for the data's address",
+        (Format.ASM, Format.BIN, Format.C),
+        default=False,
+    )
+    game: Path | None = _option(
+        values.INPUT,
+        "A BASIC program to run once the resident player is installed",
+        _PLACED,
+        name="with",
+    )
+    high: bool = _option(
+        values.SWITCH,
+        "Put the BASIC player at the top of RAM, and leave programs where they are",
+        _PLACED,
+        default=False,
+    )
+    sound: bool = _option(
+        values.SWITCH, "Let BASIC's SOUND take the voice while it lasts", _PLACED, default=False
     )
 
 

@@ -5,8 +5,11 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from string import ascii_uppercase
+from typing import NamedTuple
 
+from tracker.engine.controls import Control
 from tracker.engine.mixing import MODES, STAGES, stages_of
+from tracker.engine.timing import loop_rows
 from tracker.errors import TrackerError, option
 from tracker.export.build import Build, Placement, build
 from tracker.export.media.cas import LOAD_ADDRESS
@@ -16,7 +19,6 @@ from tracker.export.z80.assembler import assemble
 from tracker.export.z80.source import comment_text, player_source, select
 from tracker.song.model import Song
 
-_STANDALONE_PARTS = ("page.asm", "keyboard.asm")
 # The layout of player/page.asm.
 _COLUMNS = 30
 _TITLE_ROWS = 4
@@ -30,14 +32,17 @@ class Program:
     music: Build
 
 
+def byte_lines(data: bytes) -> Iterator[str]:
+    for start in range(0, len(data), 16):
+        yield f"        DB {','.join(map(str, data[start : start + 16]))}"
+
+
 def _text_lines(label: str, lines: Iterable[str]) -> Iterator[str]:
     yield f"{label}:"
     for line in lines:
         if line:
             yield f"; {comment_text(line)}"
-        codes = screen_codes(line[:_COLUMNS].rstrip()) + b"\0"
-        for start in range(0, len(codes), 16):
-            yield f"        DB {','.join(map(str, codes[start : start + 16]))}"
+        yield from byte_lines(screen_codes(line[:_COLUMNS].rstrip()) + b"\0")
 
 
 def _wrapped(text: str, rows: int) -> list[str]:
@@ -62,35 +67,85 @@ def _page(song: Song) -> Iterator[str]:
         yield from (f"        DB {int(MODES[tune.mix].stage == stage)}" for tune in song.tunes)
 
 
-def _player_text(song: Song, player: Player, first_tune: int | None) -> str:
+class Variant(NamedTuple):
+    """What a player is built for, besides its song."""
+
+    first_tune: int | None = None
+    controls: frozenset[Control] = frozenset()
+    # These are for the BASIC player.
+    sound: bool = False
+    game: bool = False
+    high: bool = False
+
+
+def player_part(name: str, song: Song, variant: Variant) -> str:
+    """The text of player/NAME, with its IFs resolved and its constants set."""
     used = stages_of(song)
-    switches = {"Duo": False, "Effects": bool(song.effects), "Stages": bool(used)}
-    switches |= {stage.switch: stage in used for stage in STAGES}
-    source = select(player_source(f"{player}.asm"), switches)
-    if first_tune is not None:
-        source = re.sub(r"(?m)^FirstTune: .*", f"FirstTune: EQU {first_tune}", source)
+    switches = {
+        "Duo": False,
+        "Effects": bool(song.effects),
+        "Stages": bool(used),
+        "Controls": bool(variant.controls),
+        "Sound": variant.sound,
+        "Game": variant.game,
+        "High": variant.high,
+        **{stage.switch: stage in used for stage in STAGES},
+        **{f"{each.title()}Control": each in variant.controls for each in Control},
+    }
+    source = select(player_source(name), switches)
+    ending = (number for number, tune in enumerate(song.tunes) if not loop_rows(song, tune))
+    looping = (number for number, effect in enumerate(song.effects) if effect.loop is not None)
+    constants = {
+        "FirstTune": variant.first_tune,
+        "JingleTune": next(ending, len(song.tunes) - 1),
+        "EngineEffect": next(looping, None),
+    }
+    for label, value in constants.items():
+        if value is not None:
+            source = re.sub(rf"(?m)^{label}: EQU .*", f"{label}: EQU {value}", source)
+    return source
+
+
+def player_text(song: Song, player: Player, variant: Variant) -> str:
+    names = [f"{player}.asm"]
     if player is Player.STANDALONE:
-        source += "".join(
-            f"\n{select(player_source(name), switches)}" for name in _STANDALONE_PARTS
-        )
+        names += ["page.asm", "keyboard.asm"]
+    if player is Player.BASIC and not variant.high:
+        names.append("basic_low.asm")
+    if player is not Player.STANDALONE and variant.controls:
+        names.append(f"{player}_controls.asm")
+    source = "\n".join(player_part(name, song, variant) for name in names)
+    if player is Player.STANDALONE:
         source += "\n" + "".join(f"{line}\n" for line in _page(song))
     return source
 
 
-def player_end(song: Song, player: Player) -> int:
+def player_end(song: Song, player: Player, variant: Variant) -> int:
     """The address after the player, which does not depend on where the driver's labels are."""
-    source = _player_text(song, player, None)
+    source = player_text(song, player, variant)
     labels = set(re.findall(r"\bTvc\w+", re.sub(";.*", "", source)))
     stand_ins = "".join(f"{label}: EQU 0\n" for label in labels)
     return LOAD_ADDRESS + len(assemble(source + stand_ins).code)
 
 
+def room_before_music(
+    song: Song, player: Player, variant: Variant, org: int | None
+) -> dict[str, int]:
+    """Its bytes, under a name for messages."""
+    if org is None:
+        return {"the player": player_end(song, player, variant) - LOAD_ADDRESS}
+    return {f"the player and the gap up to ${org:04X}": org - LOAD_ADDRESS}
+
+
 def link(
     song: Song, player: Player, first_tune: int | None = None, org: int | None = None
 ) -> Program:
+    return link_variant(song, player, Variant(first_tune), org)
+
+
+def link_variant(song: Song, player: Player, variant: Variant, org: int | None) -> Program:
     """The player, then the music: straight after it, or at `org`."""
-    source = _player_text(song, player, first_tune)
-    end = player_end(song, player)
+    source, end = player_text(song, player, variant), player_end(song, player, variant)
     if org is not None and org < end:
         raise TrackerError(
             f"the music cannot start at ${org:04X}: a program loads at ${LOAD_ADDRESS:04X} and its"
@@ -99,6 +154,6 @@ def link(
         )
     if org is not None:
         source += f"        DS {org - end}\n"  # not every assembler fills the gap before an ORG
-    music = build(song, Placement(org=org or end))
+    music = build(song, Placement(org=org or end), variant.controls)
     source += f"\n{music.source}"
     return Program(source, assemble(source).code, music)

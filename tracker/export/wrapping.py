@@ -8,7 +8,7 @@ from tracker.export.fit import PROGRAM_LIMITS
 from tracker.export.loadable import load_name, medium
 from tracker.export.media.basic_program import LAUNCHER, starts_with_usr
 from tracker.export.media.text import name_from
-from tracker.export.option_rules import check_paths, format_of
+from tracker.export.option_rules import check_paths
 from tracker.export.options import FORMATS, ExportOptions, Format
 from tracker.files import read_limited
 from tracker.outputs import write_outputs
@@ -20,8 +20,10 @@ def wrap(
     program: Path, others: Sequence[Path], path: Path, options: ExportOptions
 ) -> tuple[int, str | None, tuple[str, ...]]:
     """Write the medium, and return its size, the name for LOAD and any warnings."""
-    kind = format_of(path, options)
-    if not kind.runnable:
+    kind = options.format or {each.suffix: each for each in (Format.CAS, Format.DSK)}.get(
+        path.suffix.lower()
+    )
+    if kind is None or not kind.runnable:
         raise TrackerError(
             f"{path}: end the name in .cas or .dsk, or give {option('format', 'tape')}"
         )

@@ -13,12 +13,14 @@ LAUNCHER = b"\x0f\x0a\x00\xdd USR\x966659\x95\xff".ljust(20, b"\0")
 # A line is its length, its number, its text and FFh. Keywords and signs are one byte each.
 _LINE_END = 0xFF
 _SHORTEST_LINE = 4
+_LAST_LINE_NUMBER = 9999
 _FEWEST_LINES_BEFORE_CODE = 4  # fewer only start the machine code that follows them
 _NOT_CODE = re.compile(rb'"[^"]*"?|[\xfc\xfe].*|\xfb[^\xfd]*', re.DOTALL)  # text, REM, !, DATA
 _LINE_NUMBERS = re.compile(rb"[\xef\xf0\xb5\xf4\xda\xd8][0-9\xa4]+")  # after GOTO, THEN and so on
 _NUMBER = re.compile(rb"(?<![\w.])[0-9]{1,5}(?![\w.])")
 _LOMEM = re.compile(rb"\xe7(?:([0-9]{1,5})(?=[\xfd\xf4]|$))?")
-_POKE_OR_USR = re.compile(rb"(?:\xde|USR\x96)(\xa2?[0-9]{1,5})(?![\w.])")
+_POKE = re.compile(rb"\xde(\xa2?[0-9]{1,5})(?![\w.])")
+_USR = re.compile(rb"USR\x96(\xa2?[0-9]{1,5})(?![\w.])")
 _MINUS = b"\xa2"
 
 
@@ -36,8 +38,9 @@ class BasicProgram:
     @classmethod
     def parse(cls, body: bytes) -> Self:
         lines, at = [], 0
-        while len(line := body[at : at + (body[at : at + 1] or b"\0")[0]]) >= _SHORTEST_LINE:
-            if line[-1] != _LINE_END or len(line) != line[0]:
+        while at < len(body) and len(line := body[at : at + body[at]]) >= _SHORTEST_LINE:
+            number = int.from_bytes(line[1:3], "little")
+            if line[-1] != _LINE_END or len(line) != line[0] or number > _LAST_LINE_NUMBER:
                 break
             lines.append(_NOT_CODE.sub(b"", line[3:-1]).replace(b" ", b""))
             at += len(line)
@@ -56,14 +59,20 @@ class BasicProgram:
         """The address of each LOMEM; None where it is worked out as the program runs."""
         return [int(found) if found else None for found in self._find(_LOMEM)]
 
-    def addresses(self) -> set[int]:
-        """Those that POKE and USR give as plain numbers."""
-        return {int(found.replace(_MINUS, b"-")) % 0x10000 for found in self._find(_POKE_OR_USR)}
+    def pokes(self) -> set[int]:
+        """The addresses that are given as plain numbers, as in `calls` too."""
+        return self._addresses(_POKE)
+
+    def calls(self) -> set[int]:
+        return self._addresses(_USR)
 
     def numbers(self) -> set[int]:
         """Every whole number that is not a line's."""
         lines = (_LINE_NUMBERS.sub(b" ", line) for line in self.lines)
         return {int(found) for line in lines for found in _NUMBER.findall(line)}
+
+    def _addresses(self, pattern: re.Pattern[bytes]) -> set[int]:
+        return {int(found.replace(_MINUS, b"-")) % 0x10000 for found in self._find(pattern)}
 
     def _find(self, pattern: re.Pattern[bytes]) -> Iterator[bytes]:
         return (found for line in self.lines for found in pattern.findall(line))

@@ -13,7 +13,7 @@ from tracker.export.z80.relocation import Address, Relocatable, relocatable
 from tracker.export.z80.source import player_source
 
 _BYTES_A_LINE = 16
-_PACKED = Argument("hl", "unsigned int", "both")
+_PACKED = Argument("hl", "word", "unsigned int {}")
 
 
 def c_files(source: str, opening: list[str], prefix: str) -> tuple[str, str]:
@@ -71,7 +71,7 @@ def _bytes(code: Relocatable, name: str) -> Iterator[str]:
 
 def _signature(entry: Entry, prefix: str) -> str:
     result = "unsigned char" if entry.is_byte else "void"
-    arguments = ", ".join(f"{each.c_type} {each.name}" for each in entry.arguments) or "void"
+    arguments = ", ".join(each.declaration.format(each.name) for each in entry.arguments) or "void"
     # One argument travels in L or HL under both compilers, whatever their own convention.
     convention = " __z88dk_fastcall" * (len(entry.arguments) == 1)
     return f"{result} {prefix}_{_snake_case(entry.label)}({arguments}){convention}"
@@ -83,15 +83,23 @@ def _function(entry: Entry, prefix: str, offset: int) -> str:
         return _body(signature, f"return {prefix}_ram[{offset}];")
     if len(entry.arguments) < 2:
         return _call(signature, [f"ld {each.register},l" for each in entry.arguments], target)
-    low, high = entry.arguments
-    helper = f"call_{_snake_case(entry.label)}"
-    inner = _signature(Entry(f"Call{entry.label}", "", (_PACKED,)), prefix)
-    both = f"{low.name} | (unsigned int)(unsigned char){high.name} << 8"
-    return (
-        _call(f"static {inner}", [f"ld {low.register},l", f"ld {high.register},h"], target)
-        + "\n"
-        + _body(signature, f"{prefix}_{helper}({both});")
-    )
+    # Two bytes travel as one word. Beside a word, the byte waits in a variable.
+    first, second = entry.arguments
+    helper = f"{prefix}_call_{_snake_case(entry.label)}"
+    inner = f"static {_signature(Entry(f'Call{entry.label}', '', (_PACKED,)), prefix)}"
+    if second.register == _PACKED.register:
+        variable = f"{helper}_{first.name}"
+        return (
+            f"unsigned char {variable};\n\n"
+            + _call(inner, [f"ld {first.register},(_{variable})"], target)
+            + "\n"
+            + _body(
+                signature, f"{variable} = {first.name};", f"{helper}((unsigned int){second.name});"
+            )
+        )
+    word = f"{first.name} | (unsigned int)(unsigned char){second.name} << 8"
+    loads = [f"ld {first.register},l", f"ld {second.register},h"]
+    return _call(inner, loads, target) + "\n" + _body(signature, f"{helper}({word});")
 
 
 def _call(signature: str, loads: list[str], target: str) -> str:

@@ -1,0 +1,95 @@
+; The controls. Each takes HL and gives HL, as the other calls do.
+
+  IF PauseControl
+; Pauses unless HL is 0.
+OnPause:
+        LD A,H
+        OR L
+        CALL YesOrNo
+        LD A,L
+        LD HL,TvcPause
+        JP CallAndFinish
+  ELSE
+OnPause: EQU Missing
+  ENDIF
+
+  IF VolumeControl
+; Sets the master volume to HL.
+OnSetVolume:
+        LD A,16
+        CALL Check
+        LD HL,TvcSetVolume
+        JP CallAndFinish
+
+; Fades to volume L, a step every H frames.
+OnFade:
+        LD C,H
+        LD H,0
+        LD A,16
+        CALL Check
+        LD HL,TvcFade
+        JP CallAndFinish
+  ELSE
+OnSetVolume: EQU Missing
+OnFade: EQU Missing
+  ENDIF
+
+  IF JingleControl
+; Plays tune HL as a jingle.
+OnJingle:
+        LD A,TvcTuneCount
+        CALL Check
+        LD HL,TvcJingle
+        JP RunAndFinish
+  ELSE
+OnJingle: EQU Missing
+  ENDIF
+
+  IF TempoControl
+; Sets the tempo to HL sixteenths.
+OnSetTempo:
+        DEC HL
+        LD A,255
+        CALL Check
+        INC A
+        LD HL,TvcSetTempo
+        JP CallAndFinish
+  ELSE
+OnSetTempo: EQU Missing
+  ENDIF
+
+  IF EffectsControl
+; Ends the effect.
+OnStopEffect:
+        LD HL,TvcStopEffect
+        JP CallAndFinish
+
+; Bends the effect to L signed semitones.
+OnBendEffect:
+        LD C,L
+        LD HL,TvcBendEffect
+        JP CallAndFinish
+
+; Gives 1 while an effect is playing.
+OnEffectPlaying:
+        LD A,(Stopped)
+        CPL
+        LD HL,TvcEffectPlaying
+        AND (HL)
+        JP YesOrNo
+  ELSE
+OnStopEffect: EQU Missing
+OnBendEffect: EQU Missing
+OnEffectPlaying: EQU Missing
+  ENDIF
+
+  IF ChangeControl
+; Changes to tune HL.
+OnChangeTune:
+        LD A,TvcTuneCount
+        CALL Check
+        LD HL,TvcChangeTune
+        JP RunAndFinish
+  ELSE
+OnChangeTune: EQU Missing
+  ENDIF

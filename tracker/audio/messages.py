@@ -20,7 +20,6 @@ class ChannelStatus(NamedTuple):
     volume_step: int = -1
     arpeggio_step: int = -1
     pitch_step: int = -1
-    release_step: int = -1
 
 
 class Status(NamedTuple):
@@ -42,6 +41,7 @@ class Status(NamedTuple):
     count_in: int = 0  # beats still to be counted, the present one included
     volume: int = MAX_VOLUME  # the master volume
     jingle: bool = False  # one has interrupted the tune
+    release_steps: tuple[int, ...] = (-1,) * len(Source)  # in place of a channel's volume_step
 
 
 class SongChange(NamedTuple):

@@ -151,6 +151,7 @@ class Playback:
             count_in=self.playhead.beats_to_count,
             volume=sequencer.fader.volume,
             jingle=sequencer.in_jingle,
+            release_steps=tuple(it.volume_step if it.released else -1 for it in sequencer.channels),
         )
 
     def _set_song(self, song: Song, tune: int) -> None:
@@ -251,5 +252,5 @@ class Playback:
 
 
 def _channel_status(it: Channel) -> ChannelStatus:
-    volume, release = (-1, it.volume_step) if it.released else (it.volume_step, -1)
-    return ChannelStatus(it.number, it.level, volume, it.arpeggio_step, it.pitch_step, release)
+    volume = -1 if it.released else it.volume_step
+    return ChannelStatus(it.number, it.level, volume, it.arpeggio_step, it.pitch_step)

@@ -48,7 +48,7 @@ def cost_cells(editor: Editor, levels: Sequence[int]) -> Line:
 def cost_summary(editor: Editor, width: int) -> list[Line]:
     """What the chosen bars cost, what comes after them, and how the song stands to its budget."""
     bars, budget = measured_bars(editor), editor.budget
-    if budget.problem or not bars or budget.measures is None:
+    if (budget.problem and not budget.bytes_fresh) or not bars or budget.measures is None:
         words = sentence(budget.problem or "measuring…")
         return [[Segment(f" {clip(words, width - 1)}", ink(theme.MUTED))]]
     rows = chosen_rows(editor)

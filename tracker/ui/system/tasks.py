@@ -44,11 +44,11 @@ def measure(song: Song, progress: Progress) -> Iterator[Measures]:
     from tracker.engine.advice import warnings
     from tracker.engine.machine import FRAME_HZ
     from tracker.engine.timing import check_duration, tune_frames
-    from tracker.export.build import build
+    from tracker.export import build
+    from tracker.fitting.costs import bar_costs
 
     check_duration(song)
-    built = build(song)
-    sizes = built.sizes
+    sizes = build.measure(song)  # also for a song that is too large, to show what takes the room
     parts = (
         ("driver", sizes.driver),
         ("tables", sizes.tables),
@@ -60,13 +60,18 @@ def measure(song: Song, progress: Progress) -> Iterator[Measures]:
         TuneMeasures(tune.name, tune.mix, tune_frames(song, tune) / FRAME_HZ, size)
         for tune, size in zip(song.tunes, sizes.tunes, strict=True)
     )
-    measures = Measures(sizes.total, parts, tunes, sizes.ram, tuple(warnings(song)))
+    bars = tuple(
+        tuple(BarBytes(bar.row, bar.rows, (bar.lead, bar.bass)) for bar in bar_costs(song, tune))
+        for tune in range(len(song.tunes))
+    )
+    measures = Measures(sizes.total, parts, tunes, sizes.ram, tuple(warnings(song)), bars)
     yield measures
 
     from tracker.export.z80.proof import prove
 
-    cost = prove(song, built, progress)
-    yield measures._replace(mean=round(cost.mean), worst=cost.worst)
+    cost = prove(song, build.build(song), progress)
+    duo = cost.duo and (cost.duo.mean_share, cost.duo.worst_share)
+    yield measures._replace(mean=round(cost.mean), worst=cost.worst, duo=duo)
 
 
 def assembly(song: Song, progress: Progress) -> str:

@@ -14,14 +14,15 @@ from zx0 import zx0_compress
 
 from tests.export.driver_rig import Rig
 from tests.export.test_driver import song_with_exactly
-from tests.random_songs import FEATURES
+from tests.random_songs import ONE_VOICE_FEATURES
+from tracker.engine.controls import Control
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
 from tracker.export.build import build
 from tracker.export.pack.packer import MAX_NESTING
 from tracker.export.pack.plan import plan_song
-from tracker.export.pack.streams import StreamWriter, tune_tracks
+from tracker.export.pack.streams import tune_tracks
 from tracker.importers.options import ImportOptions
 from tracker.importers.pipeline import arrange
 from tracker.importers.readers import read_score
@@ -45,7 +46,7 @@ COLUMNS = (
 
 def fixed_patterns(plan, rows):
     """Each distinct block of `rows` rows once, with a pointer; a byte for each order."""
-    writer = StreamWriter(plan.bank, plan.features.tempo)
+    writer = plan.writer
     blocks = [
         track.steps[start : start + rows]
         for tune in plan.song.tunes
@@ -81,11 +82,15 @@ def measure(song, with_zx0):
 
 
 def print_drivers():
-    for features in ([], ["effects"], ["effects", "tempo"], FEATURES[:-1]):
+    for features in ([], ["effects"], ["effects", "tempo"], ONE_VOICE_FEATURES):
         built = song_with_exactly(features)[1]
         ram = built.sizes.ram + 8 * (MAX_NESTING + 1 - built.symbols["TvcPlaces"])
         name = ", ".join(features) or "notes and envelopes"
         print(f"Driver with {name}: {built.sizes.driver} B; RAM at the deepest nesting {ram} B")
+    song = song_with_exactly(ONE_VOICE_FEATURES)[0]
+    for controls in (*([control] for control in Control), list(Control)):
+        added = build(song, controls=controls).sizes.driver - built.sizes.driver
+        print(f"Controls {', '.join(controls)}: {added} B more")
 
 
 def main():

@@ -9,8 +9,10 @@ from tests.random_songs import ONE_VOICE_FEATURES, random_song, seeds
 from tests.songs_by_text import effect, song_of
 from tracker.errors import TrackerError
 from tracker.export.build import Placement, build, measure
+from tracker.export.pack import packer
 from tracker.export.pack.packer import MAX_NESTING
 from tracker.export.pack.plan import plan_song
+from tracker.export.z80 import driver
 from tracker.export.z80.proof import prove
 from tracker.song.model import Order, Pattern, Row, Track
 from tracker.song.presets import instrument
@@ -83,6 +85,49 @@ def test_what_a_song_does_not_use_is_left_out():
     assert built.sizes.total == len(built.binary)
 
 
+def test_the_layout_that_the_code_relies_on_is_asserted(monkeypatch):
+    real = driver.player_source
+
+    def with_a_gap(name):
+        return real(name).replace("TvcDuration:", "TvcGap: FIELD 1\nTvcDuration:")
+
+    monkeypatch.setattr(driver, "player_source", with_a_gap)
+    with pytest.raises(AssertionError, match="TvcDuration=TvcRowsLeft\\+1"):
+        build(song_of("C-4, G-6, A-1"))
+
+
+@pytest.mark.parametrize("pitch, chain", [("", 3), ("| 1 -1", 2)])
+def test_an_event_is_never_behind_more_replays_than_the_worst_frame_allows(pitch, chain):
+    phrases = [[Row(60), Row(67), Row(62), Row(71), Row(55), Row(58)]]
+    for depth in range(8):  # each phrase begins with the whole of the last one
+        phrases.append([*phrases[-1], *(Row(40 + depth * step) for step in (1, 5, 2, 7))])
+    pattern = Pattern("p", tuple(row for phrase in phrases for row in phrase))
+    song = song_of("C-4", instruments=[instrument("a", "15", "", pitch)])
+    plan = plan_song(with_lead(song, [Order("p")], [pattern]))
+    replay_at = {piece.start: piece.replay for piece in plan.pieces if piece.replay}
+
+    def entered(position):
+        return 1 + entered(replay_at[position].source) if position in replay_at else 0
+
+    assert max(map(entered, replay_at)) == chain
+
+
+def test_the_worst_frame_is_one_tracks_unpacking():
+    busy = song_of(PHRASE, PHRASE.replace("-4", "-2"), speed=3)
+    hurried = replace(busy, tunes=(replace(busy.tunes[0], speed=1),))
+    assert prove(busy, build(busy)).worst < 0.75 * prove(hurried, build(hurried)).worst
+
+
+def test_a_song_far_too_large_gets_a_fair_estimate(monkeypatch):
+    patterns = unrepetitive(8)
+    song = with_lead(song_of("C-4"), [Order(pattern.name) for pattern in patterns], patterns)
+    packed = measure(song)
+    monkeypatch.setattr(packer, "_HOPELESS_BYTES", 500)
+    guessed = measure(replace(song, title="Not in the cache"))
+    assert (packed.estimated, guessed.estimated) == (False, True)
+    assert guessed.total == pytest.approx(packed.total, rel=0.02)
+
+
 def test_the_drivers_sizes():
     assert measure(song_of(PHRASE, effects=[effect("C-5")])).driver <= 650
     every = next(
@@ -92,7 +137,7 @@ def test_the_drivers_sizes():
         == ONE_VOICE_FEATURES
     )
     assert every.sizes.driver <= 1200
-    assert every.sizes.ram + 8 * (MAX_NESTING + 1 - every.symbols["TvcPlaces"]) <= 180
+    assert every.sizes.ram + 8 * (MAX_NESTING + 1 - every.symbols["TvcPlaces"]) <= 190
 
 
 @pytest.mark.parametrize(

@@ -114,8 +114,9 @@ def test_a_save_replaces_a_song_and_keeps_anything_else():
     assert [path.read_text() for path in Path().glob("*.bak")] == ["my notes"]
 
 
-def test_a_song_saved_as_utf_16_is_the_same_song():
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_song_as_other_editors_save_it_is_the_same_song(encoding, newline):
     song = replace(SONG, title="Tűz")
     tracker.save_song(song, "a.tvcsong")
-    Path("a.tvcsong").write_bytes(Path("a.tvcsong").read_text("utf-8").encode("utf-16"))
+    Path("a.tvcsong").write_text(Path("a.tvcsong").read_text("utf-8"), encoding, newline=newline)
     assert tracker.load_song("a.tvcsong") == song

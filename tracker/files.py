@@ -89,7 +89,7 @@ def drafting(path: Path) -> Iterator[Draft]:
                 yield Draft(path, spool, None)
             return
         target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
+        if os.path.lexists(target) and not target.is_file():  # a folder, or a loop of links
             raise TrackerError(f"{path}: cannot write: it is not a regular file")
         if target.exists() and not os.access(target, os.W_OK):
             raise TrackerError(f"{path}: cannot write: the file is read-only")

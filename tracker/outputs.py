@@ -61,7 +61,7 @@ def holds_song(path: Path) -> bool:
     with suppress(OSError):
         if is_stream(path) or not path.is_file():
             return False
-        if path.resolve().suffix.lower() == SONG_ENDING:
+        if Path(os.path.realpath(path)).suffix.lower() == SONG_ENDING:
             return True
         with path.open("rb") as file:
             start = file.read(_SNIFFED_BYTES)

@@ -43,7 +43,7 @@ def unicode_text(data: bytes) -> str:
     if legacy:
         line = data.decode("utf-8", "replace").partition("\ufffd")[0].count("\n") + 1
         raise TrackerError(f"line {line}: this is not UTF-8 text. Save the file as UTF-8")
-    return text
+    return text if "\n" in text else text.replace("\r", "\n")  # the old Mac line end
 
 
 def code_page(encoding: str | None) -> str:

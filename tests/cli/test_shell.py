@@ -91,3 +91,17 @@ def test_escapes_in_names_are_inert_in_every_command(folder, line):
     output = CliRunner().invoke(commands, line.split(), color=True, catch_exceptions=False).output
     assert "]0;" in output
     assert not set(output) & set("\x1b\x07\x9b")
+
+
+@posix_only
+def test_a_loop_of_links_is_an_error_and_stays(folder):
+    (folder / "in.mid").write_bytes(tiny_midi())
+    (folder / "loop").symlink_to("loop")
+    for line in (
+        "render a.tvcsong -o loop",
+        "import in.mid -o loop",
+        "import in.mid --into loop",
+        "take a.tvcsong --tune 0 --into loop",
+    ):
+        assert CliRunner().invoke(commands, line.split(), catch_exceptions=False).exit_code == 1
+    assert (folder / "loop").is_symlink()

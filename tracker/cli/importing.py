@@ -1,5 +1,6 @@
 """tvctracker import"""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -30,7 +31,8 @@ def _parsed(option: Option, context: click.Context, _: click.Parameter, text: st
 def _table_options(function: _Function) -> _Function:
     for option in reversed(OPTIONS.values()):
         flag = option.name.replace("_", "-")
-        details: dict[str, Any] = {"default": option.default, "help": f"{option.help}."}
+        limits = "" if option.highest is None else f" [{option.lowest} to {option.highest}]"
+        details: dict[str, Any] = {"default": option.default, "help": f"{option.help}.{limits}"}
         if option.kind is not Kind.SWITCH:
             details |= {
                 "default": None,
@@ -98,7 +100,7 @@ def import_command(
     from tracker.song.demos import refuse_demo
     from tracker.song.file import check_name, save
 
-    in_place = into is not None and into.resolve() == target.resolve()
+    in_place = into is not None and os.path.realpath(into) == os.path.realpath(target)
     options.refuse_to_overwrite_input(source, target)
     refuse_demo(target)
     check_name(target)

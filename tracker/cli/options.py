@@ -69,7 +69,9 @@ def changing(song_path: Path | None) -> Iterator[None]:
 
     with ExitStack() as held:
         if song_path:
-            name = sha256(os.fsencode(os.path.normcase(song_path.resolve()))).hexdigest()[:2]
+            name = sha256(os.fsencode(os.path.normcase(os.path.realpath(song_path)))).hexdigest()[
+                :2
+            ]
             with suppress(OSError, NotImplementedError):  # a read-only home must not stop a build
                 held.enter_context(FileLock(register_folder().with_name("locks") / name))
         yield

@@ -1,5 +1,6 @@
 """The songs that come with the package. `demo:NAME` stands for one wherever a song is named."""
 
+import os
 from importlib import resources
 from pathlib import Path
 
@@ -16,7 +17,7 @@ def demo_paths() -> dict[str, Path]:
 
 def is_demo(path: Path) -> bool:
     """A demo belongs to the installation, so a changed one is saved elsewhere."""
-    return path.resolve() in {demo.resolve() for demo in demo_paths().values()}
+    return os.path.realpath(path) in {os.path.realpath(demo) for demo in demo_paths().values()}
 
 
 def refuse_demo(path: Path) -> None:

@@ -1,5 +1,6 @@
 """Loading and saving .tvcsong files."""
 
+import os
 import re
 from codecs import BOM_UTF8
 from dataclasses import replace
@@ -80,4 +81,4 @@ def as_saved(song: Song) -> Song:
 
 def _place_of(path: Path) -> Path:
     """The paths in a song that goes through a pipe start from the working folder."""
-    return Path(path.name) if is_stream(path) else path
+    return Path(path.name if is_stream(path) else os.path.realpath(path))

@@ -1,7 +1,6 @@
 """The user's settings file."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from tracker.errors import TrackerError, located, suggestion
 from tracker.files import read_limited, write_atomically
+from tracker.song import typed_toml
 from tracker.text import unicode_text
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.system import folders
@@ -64,10 +64,11 @@ def _read(path: Path) -> str:
 
 def _parse(path: Path, text: str) -> Settings:
     try:
-        values = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        values = typed_toml.parse(text)
+    except TrackerError as error:
         advice = f"; {_BACKSLASHES}" if re.search(r'= *".*\\', text) else ""
-        raise TrackerError(f"not a valid settings file (TOML): {error}{advice}") from error
+        cause = str(error).replace("song file", "settings file")
+        raise TrackerError(cause + advice) from error
     keys = values.pop("keys", {})
     if not isinstance(keys, dict):
         raise TrackerError("keys must be a table, under the line [keys]")

@@ -5,18 +5,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import ceil, inf
+from statistics import median_low
 
 from tracker.song.bars import bar_at, bar_lines, with_bar_lines
 from tracker.song.model import SourceSpan, Tune
 
 TIME_DECIMALS = 4
-_IMPORT_TOLERANCE = 0.015  # seconds: under a frame, and over the jitter of a SID's player
+_IMPORT_TOLERANCE = 0.03  # seconds: over a frame, by which a SID's player jitters
 _EDIT_TOLERANCE = 0.0005  # rounding only, so that many edits add up to no drift
 
 
 def spans_from(times: Iterable[float]) -> tuple[SourceSpan, ...]:
     """`times` has the source's time at the start of each row, then at the end of the last."""
-    return _joined(pairwise(map(float, times)), _IMPORT_TOLERANCE)
+    rows = list(pairwise(map(float, times)))
+    usual = median_low([end - start for start, end in rows] or [0])
+    return _joined(rows, min(_IMPORT_TOLERANCE, usual / 3))
 
 
 def span_at(spans: Sequence[SourceSpan], row: float) -> SourceSpan | None:

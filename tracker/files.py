@@ -88,14 +88,21 @@ def drafting(path: Path) -> Iterator[Draft]:
             with tempfile.TemporaryFile() as spool:  # audio encoders go back to their headers
                 yield Draft(path, spool, None)
             return
+        target = replaceable(path)
+        temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
+        with _removed_afterwards(temporary), temporary.open("x+b") as file:
+            yield Draft(path, file, temporary)
+
+
+def replaceable(path: Path) -> Path:
+    """The file behind any links, if it may be written."""
+    with explained(path, "write"):
         target = Path(os.path.realpath(path))
         if os.path.lexists(target) and not target.is_file():  # a folder, or a loop of links
             raise TrackerError(f"{path}: cannot write: it is not a regular file")
         if target.exists() and not os.access(target, os.W_OK):
             raise TrackerError(f"{path}: cannot write: the file is read-only")
-        temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
-        with _removed_afterwards(temporary), temporary.open("x+b") as file:
-            yield Draft(path, file, temporary)
+    return target
 
 
 def is_stream(path: Path) -> bool:

@@ -1,13 +1,12 @@
 """Loading and saving .tvcsong files."""
 
-import os
 import re
 from codecs import BOM_UTF8
 from dataclasses import replace
 from pathlib import Path
 
 from tracker.errors import TrackerError, located
-from tracker.files import is_stream, read_limited, write_atomically
+from tracker.files import is_stream, read_limited, replaceable, write_atomically
 from tracker.outputs import SONG_ENDING, check_ending, holds_song, output_file
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Effect, Pattern, Song
@@ -45,6 +44,8 @@ def save(song: Song, path: Path, keep_edited: bool = False) -> tuple[str, ...]:
     That is any file but a song or, with `keep_edited`, any but one that such a save wrote.
     """
     check_name(path)
+    if not is_stream(path):
+        replaceable(path)
     with located(path):
         text = file_text(validate(with_relative_sources(song, _place_of(path))))
         data = text.encode("utf-8", "replace")
@@ -81,4 +82,4 @@ def as_saved(song: Song) -> Song:
 
 def _place_of(path: Path) -> Path:
     """The paths in a song that goes through a pipe start from the working folder."""
-    return Path(path.name if is_stream(path) else os.path.realpath(path))
+    return Path(path.name) if is_stream(path) else path

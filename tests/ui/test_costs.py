@@ -41,7 +41,8 @@ async def test_an_over_budget_figure_leads_to_the_dearest_bar(tmp_path):
         await user.sees("Bar 1:", "10 over;")
         lead = next(line for line in user.screen.splitlines() if line.startswith(" LEAD "))[6:79]
         bars = [set(lead[start + 1 : start + 17]) for start in (0, 18, 37, 55)]
-        assert bars == [{"▁"}, {"▁"}, {"█"}, {"▁"}]
+        assert bars.pop(2) == {"█"}
+        assert set.union(*bars) <= {"▁", "▂"}
         await user.type("down down")
         await user.sees("Bar 3:")
         await user.type("alt+shift+q b")

@@ -47,6 +47,13 @@ async def test_c_takes_controls_and_a_prefix_and_passes_over_an_address(tmp_path
         assert "sfx_fade" not in header
 
 
+async def test_a_basic_export_names_its_call():
+    async with editing() as user:
+        await user.type(SHORT + "alt+shift+e")
+        await fill_in(user, Player="b", Controls="all")
+        assert "X=USR(6668,T)" in user.message
+
+
 async def test_a_bad_option_is_named_and_the_form_stays():
     async with editing() as user:
         await user.type("alt+shift+e")

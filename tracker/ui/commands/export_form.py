@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tracker.engine.controls import Control
 from tracker.errors import located
 from tracker.export import option_values
 from tracker.export.options import DEFAULTS, OPTIONS, ExportOptions, Format, Option, export_options
@@ -11,20 +12,20 @@ from tracker.ui.state.questions import Entry, expanded
 
 # The form asks for the first two in its own way, and the editor has the song's budget.
 _LEFT_OUT = ("format", "tune", "max_bytes", "no_verify")
+_USUAL, _NO, _YES, _ALL, _NONE = "usual", "no", "yes", "all", "none"
 _LABELS = {"ram": "Variables", "rom": "ROM"}
 _IF_EMPTY = {
     "org": "anywhere",
     "data": "after the driver",
     "ram": "after the last byte",
     "name": "the file's",
-    "controls": "none",
+    "controls": _NONE,
     "with": "no BASIC program",
 }
 _HELP = {
     "symbols": "Also write the labels to a .sym file",
-    "controls": "all, or some of pause, volume, jingle, tempo, effects, change",
+    "controls": f"{_ALL}, or some of {', '.join(Control)}",
 }
-_USUAL, _NO, _YES = "usual", "no", "yes"
 
 
 class OptionEntries:
@@ -54,8 +55,10 @@ class OptionEntries:
                 value = path.with_suffix(".sym")
             elif option.value is option_values.INPUT:
                 value = folder / expanded(text)
-            elif not option.value.metavar:
-                value = text == _YES
+            elif entry.value == _YES and entry.choices:
+                value = True
+            elif option.value is option_values.CONTROLS and text.lower() in (_ALL, _NONE):
+                value = text.lower() == _ALL
             with located(entry.label):
                 given[option.name] = option.value.read(value)
         return export_options(**given)
@@ -64,7 +67,7 @@ class OptionEntries:
 def _entry(option: Option) -> Entry:
     label = _LABELS.get(option.name, option.name.capitalize())
     words, default = _HELP.get(option.name, option.help), getattr(DEFAULTS, option.field)
-    if option.name == "symbols" or not option.value.metavar:
+    if option.name == "symbols" or option.value is option_values.SWITCH:
         return Entry(label, _NO, words, (_NO, _YES))
     if choices := option.value.choices:
         usual = next((each for each in choices if option.value.read(each) == default), _USUAL)

@@ -92,7 +92,11 @@ def export(song: Song, path: Path, options: ExportOptions, progress: Progress) -
     check_duration(song)
     result = export_song(song, path, options, progress)
     files = ", ".join(f"{file.name} ({size:,} bytes)" for file, size in result.files.items())
-    return Written(f"Wrote {files}", tuple(result.warnings))
+    summary = f"Wrote {files}"
+    if basic := result.basic:
+        summary += f". X=USR({basic.play},T) plays tune T; BASIC has {basic.first_free}"
+        summary += f" to {basic.last_free}"
+    return Written(summary, tuple(result.warnings))
 
 
 def render(song: Song, path: Path, options: dict[str, Any], progress: Progress) -> Written:

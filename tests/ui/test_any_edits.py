@@ -26,6 +26,7 @@ COMMANDS = [
     if command.name not in LEAVING_THE_SONG
 ]
 ANSWERS = ["1", "2", "3", "7", "16", "-5", "4.5", "256", "300", "", "a +1", 'ő "[x]\n#', "9 | 3 1"]
+ANSWERS += ["C", "D-4", "G", "S3", "."]  # to find and replace
 PATH = Path("song.tvcsong")
 
 

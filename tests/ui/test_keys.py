@@ -15,6 +15,7 @@ from tracker.song.model import Order, Pattern, Track
 from tracker.song.presets import new_song
 from tracker.ui.commands.table import GROUPS, press
 from tracker.ui.dialogs.base import Dialog
+from tracker.ui.keymap import conflict
 from tracker.ui.panels.base import Canvas
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.system.settings import default_path, remember
@@ -88,11 +89,11 @@ def test_settings_as_windows_saves_them_keep_their_comments_when_changed():
 def test_default_keys_do_not_clash_or_need_special_keys():
     assert len({command.name for command in COMMANDS}) == len(COMMANDS)
     for one, other in combinations(COMMANDS, 2):
-        assert not (one.where & other.where and set(one.keys) & set(other.keys))
+        assert not conflict(one, other), (one.name, other.name)
     piano = {key for each in LAYOUTS.values() for key in each.lower + each.upper + each.off}
     for command in COMMANDS:
         plain = [key for key in command.keys if not re.fullmatch(r"f\d+|insert", key)]
-        assert plain or not command.keys, command.name
+        assert plain, command.name
         assert not piano & set(command.keys) or command.where.name == "ORDERS"
 
 

@@ -1,9 +1,12 @@
 import errno
 import os
 
+import pytest
+
 from tests.ui.driving import editing, open_editor
 from tracker.song.file import load
 from tracker.ui.commands.table import press
+from tracker.ui.system import recovery
 
 
 def killed_while_editing(path):
@@ -133,3 +136,51 @@ async def test_a_failing_autosave_is_reported(tmp_path):
         await user.type("=z")
         await user.until(lambda: "cannot make the folder" in user.message)
         assert user.message.startswith("Autosave failed")
+        await user.type("down")
+        await user.sees("NO AUTOSAVE", "Enter play")
+        (tmp_path / ".user" / "state" / "autosave").unlink()
+        await user.until(lambda: "NO AUTOSAVE" not in user.screen)
+
+
+async def test_no_piano_key_answers_a_question_and_discarded_work_comes_back():
+    async with editing() as user:
+        await user.type("=z ctrl+n =zxdscDSC space")
+        work = user.song
+        await user.sees("has unsaved changes")
+        await user.type("alt+d")
+        assert user.notes("lead 1", 1) == "..."
+    async with editing(None) as user:
+        assert user.app.dialog is None
+        await user.command("recover")
+        await user.type("enter enter")
+        assert (user.song, user.editor.document.name) == (work, "song.tvcsong")
+
+
+def test_only_the_latest_discarded_work_is_kept():
+    editor = open_editor()
+    for _ in range(recovery.MOST_DISCARDED + 2):
+        editor.autosave.keep_discarded(editor.document)
+    assert len(editor.autosave.leftovers()) == recovery.MOST_DISCARDED
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps a working folder from being deleted")
+async def test_with_the_working_folder_deleted_a_song_is_saved_at_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    async with editing() as user:
+        (tmp_path / "work").rmdir()
+        await user.type("=z alt+shift+s =rescued enter")
+        assert load(tmp_path / "rescued.tvcsong") == user.song
+
+
+async def test_saving_keeps_a_file_that_is_no_song_and_refuses_another_formats_name(tmp_path):
+    (tmp_path / "notes.tvcsong").write_text("my shopping list")
+    async with editing() as user:
+        await user.type("=z alt+shift+s =game.cas enter")
+        assert ".cas" in user.app.dialog.problem
+        await user.type("escape alt+shift+s =notes enter alt+r")
+        assert load(tmp_path / "notes.tvcsong") == user.song
+    (kept,) = tmp_path.glob("notes*bak*")
+    assert kept.read_text() == "my shopping list"
+    assert kept.name in user.message

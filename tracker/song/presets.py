@@ -1,7 +1,38 @@
 """Ready-made instruments, and the song that the editor starts from."""
 
+from math import pi, sin
+from typing import NamedTuple
+
+from tracker.song.limits import MAX_SEQUENCE_STEPS, MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, Instrument, Order, Pattern, Sequence, Song, Track, Tune
 from tracker.song.sequences import parse_arpeggio, parse_pitch, parse_volume
+
+UNTITLED = "Untitled"
+FIRST_TUNE = "Main"  # the name of a new or imported song's tune
+CHORDS = {
+    "Major": "| 0 4 7",
+    "Minor": "| 0 3 7",
+    "Seventh": "| 0 4 7 10",
+    "Fifth": "| 0 7 12",
+    "Octave": "| 0 12",
+    "Minor seventh": "| 0 3 7 10",
+    "Major seventh": "| 0 4 7 11",
+    "Suspended": "| 0 5 7",
+    "Diminished": "| 0 3 6",
+}
+
+
+class Envelope(NamedTuple):
+    attack: int
+    decay: int
+    sustain: int
+    peak: int
+
+
+class Vibrato(NamedTuple):
+    depth: int = 4  # sixteenths of a semitone each way
+    period: int = 8  # frames
+    delay: int = 10
 
 
 def instrument(name: str, volume: str, arpeggio: str = "", pitch: str = "") -> Instrument:
@@ -13,6 +44,38 @@ def envelope(attack: int, decay: int, sustain: int, peak: int = 15) -> Sequence[
     rise = [max(1, round(peak * (frame + 1) / (attack + 1))) for frame in range(attack)]
     fall = [round(peak + (sustain - peak) * frame / decay) for frame in range(decay)]
     return Sequence((*rise, *fall, sustain))
+
+
+def envelope_of(volume: Sequence[int]) -> Envelope:
+    """The values that `envelope` made a sequence from or, for any other, its rough shape."""
+    steps, longest = volume.steps, MAX_SEQUENCE_STEPS // 2
+    last, peak = len(steps) - 1, max(*steps, 1)
+    exact = [Envelope(at, last - at, steps[-1], steps[at]) for at in range(last) if steps[at]]
+    exact += [Envelope(last, 0, steps[-1], top) for top in range(MAX_VOLUME, 0, -1)]
+    attack = steps.index(max(steps))
+    rough = Envelope(min(attack, longest), min(last - attack, longest), steps[-1], peak)
+    return next((each for each in exact if envelope(*each) == volume), rough)
+
+
+def fade(level: int, frames: int) -> Sequence[int]:
+    """A release that falls from `level` to silence. With no frames there is none."""
+    steps = [round(level * left / (frames + 1)) for left in range(frames, -1, -1)]
+    return Sequence(tuple(steps) if frames else ())
+
+
+def vibrato(depth: int, period: int, delay: int) -> Sequence[int]:
+    """A pitch sequence. The wave is sampled between frames, so that the shortest has a swing."""
+    wave = [sin(2 * pi * (frame + 0.5) / period) for frame in range(period)]
+    steps = [round(depth * height / max(wave)) for height in wave]
+    return Sequence((*[0] * delay, *steps), delay) if depth else Sequence()
+
+
+def vibrato_of(pitch: Sequence[int]) -> Vibrato:
+    """The vibrato that a pitch sequence has, or a usual one."""
+    wave = () if pitch.loop is None else pitch.steps[pitch.loop :]
+    if len(wave) < 2:
+        return Vibrato()
+    return Vibrato(max(map(abs, wave)), len(wave), len(pitch.steps) - len(wave))
 
 
 _VIBRATO = "0*12 | 1 3 3 1 -1 -3 -3 -1"
@@ -36,12 +99,9 @@ PRESET_GROUPS: dict[str, tuple[Instrument, ...]] = {
         instrument("Slap bass", "15*4 13*2 12*2 11*4 10*6 9", "12 0"),
         instrument("Kick bass", "15*4 14*2 13*2 12*4 11", "D-4 F-3 0"),
     ),
-    "Chords": (
-        instrument("Major", _CHORD_VOLUME, "| 0 4 7"),
-        instrument("Minor", _CHORD_VOLUME, "| 0 3 7"),
-        instrument("Seventh", _CHORD_VOLUME, "| 0 4 7 10"),
-        instrument("Fifth", _CHORD_VOLUME, "| 0 7 12"),
-        instrument("Octave", _CHORD_VOLUME, "| 0 12"),
+    "Chords": tuple(
+        instrument(name, _CHORD_VOLUME, CHORDS[name])
+        for name in ("Major", "Minor", "Seventh", "Fifth", "Octave")
     ),
     "Drums": (
         instrument("Kick", "15*3 13 9 0", "G-3 C-3 G-2 D-2 A-1"),
@@ -58,8 +118,8 @@ def new_song() -> Song:
     names = ("Lead", "Bass", "Kick", "Snare", "Hi-hat", "Pluck", "Major", "Minor")
     empty = (EMPTY_ROW,) * 64
     return Song(
-        title="Untitled",
+        title=UNTITLED,
         instruments=tuple(PRESETS[name] for name in names),
         patterns=(Pattern("lead 1", empty), Pattern("bass 1", empty)),
-        tunes=(Tune("Main", Track((Order("lead 1"),), 0), Track((Order("bass 1"),), 0)),),
+        tunes=(Tune(FIRST_TUNE, Track((Order("lead 1"),), 0), Track((Order("bass 1"),), 0)),),
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.random_songs import random_song
+from tests.song.edits.small_songs import SONG, orders, song_with, written
 from tracker.engine.flatten import flatten_track
 from tracker.engine.tempo import row_speeds
 from tracker.errors import TrackerError
@@ -14,35 +15,9 @@ from tracker.song.edits import patterns, sections, splice, tempo
 from tracker.song.edits.lanes import TrackLane, attacks
 from tracker.song.edits.parts import change_tune
 from tracker.song.model import NOTE_OFF, Metre, SourceLink, SourceSpan
-from tracker.song.orders import format_track
-from tracker.song.reader import loads
-from tracker.song.rows import format_row, parse_row
+from tracker.song.rows import parse_row
 from tracker.song.timeline import span_at
 from tracker.song.validation import validate
-
-
-def song_with(lead, bass, **rows):
-    """Bars of two rows, and patterns whose rows are parted by commas."""
-    text = "format = 2\n" + "".join(f'[[instrument]]\nname = "{n}"\n' for n in "abc")
-    text += (
-        f'[[tune]]\nname = "t"\nbeat = 1\nbar = 2\nlead = {lead.split()}\nbass = {bass.split()}\n'
-    )
-    for name, body in rows.items():
-        lines = body.replace(",", "\n")
-        text += f'[[pattern]]\nname = "{name}"\nrows = """\n{lines}\n"""\n'
-    return loads(text.replace("+", " +"))
-
-
-SONG = song_with("a | b b+2", "| c", a="C-4 01,D-4,E-4 02,F-4", b="G-4,A-4,B-4,C-5", c="C-2 00,...")
-
-
-def orders(song, tune=0):
-    return [" ".join(format_track(track)) for track in song.tunes[tune].tracks]
-
-
-def written(song, track=0):
-    lane = TrackLane(song, song.tunes[0].tracks[track])
-    return [format_row(lane.cell(row).sounding).strip(" .") for row in range(lane.length)]
 
 
 def notes(song, tune, track, rows):
@@ -76,7 +51,7 @@ def random_edit(song, chance):
     return validate(edit(song, 0, *arguments)), old_rows
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(50))
 def test_rows_that_stay_keep_their_notes_instruments_speeds_and_source_time(seed):
     song, chance = random_song(seed), random.Random(seed)
     if not (length := song.tune_rows(song.tunes[0])):

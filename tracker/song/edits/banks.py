@@ -8,6 +8,7 @@ from tracker.song.edits import instruments, orders
 from tracker.song.edits.parts import spliced, unique_name, with_patterns
 from tracker.song.limits import MAX_EFFECTS, MAX_TUNES
 from tracker.song.model import EMPTY_ROW, Effect, Song, Track, Tune
+from tracker.song.presets import FIRST_TUNE, UNTITLED
 
 NEW_PATTERN_ROWS = 64
 _NEW_EFFECT_ROWS = 8
@@ -32,25 +33,31 @@ def new_tune(song: Song, name: str) -> Song:
 
 
 def take_tune(song: Song, source: Song, index: int) -> Song:
-    """`song` with that tune of `source` last, with its patterns and the instruments they play."""
+    """`song` with that tune of `source` last, with its patterns and the instruments they play.
+
+    A song's only tune, if it was never named, goes by the song's title.
+    """
+    name = source.tunes[index].name
+    if name == FIRST_TUNE and len(source.tunes) == 1 and source.title.strip() not in ("", UNTITLED):
+        name = source.title
     source = instruments.with_first_named(replace(source, tunes=(source.tunes[index],)))
     (tune,) = source.tunes
     played = dict.fromkeys(order.pattern for track in tune.tracks for order in track.orders)
-    used = {row.instrument for name in played for row in source.pattern_named[name].rows}
+    used = {row.instrument for old in played for row in source.pattern_named[old].rows}
     numbers, names = {}, {}
     for number, instrument in enumerate(source.instruments):
         if number in used:
             song = borrowing.take_instrument(song, source, number)
             numbers[number] = borrowing.find_instrument(song, instrument) or 0
-    for name in played:
-        pattern, names[name] = source.pattern_named[name], unique_name(name, song.pattern_named)
+    for old in played:
+        pattern, names[old] = source.pattern_named[old], unique_name(old, song.pattern_named)
         rows = instruments.renumbered(pattern.rows, numbers)
-        song = with_patterns(song, replace(pattern, name=names[name], rows=rows))
+        song = with_patterns(song, replace(pattern, name=names[old], rows=rows))
     lead, bass = (
         Track(tuple(it._replace(pattern=names[it.pattern]) for it in track.orders), track.loop)
         for track in tune.tracks
     )
-    return add_tune(song, replace(tune, lead=lead, bass=bass))
+    return add_tune(song, replace(tune, name=name, lead=lead, bass=bass))
 
 
 def remove_tune(song: Song, index: int) -> Song:

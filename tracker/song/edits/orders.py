@@ -1,9 +1,11 @@
 """Edits on one track's order list."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from tracker.errors import TrackerError
+from tracker.song.edits.following import followed, leading_track
 from tracker.song.edits.parts import moved, spliced, unique_name, with_patterns, with_track
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Order, Pattern, Song, Track
@@ -22,16 +24,17 @@ class OrderPlace(NamedTuple):
             raise TrackerError(f"the {TRACK_NAMES[self.track]} has no pattern yet; add one first")
         return self.track_in(song).orders[self.order]
 
+    def span(self, song: Song, count: int) -> range:
+        """This order's number and those after it, `count` in all."""
+        self.order_in(song)
+        return range(self.order, self.order + count)
+
     def pattern_in(self, song: Song) -> Pattern:
         return song.pattern_named[self.order_in(song).pattern]
 
 
 def insert_after(song: Song, place: OrderPlace, order: Order) -> Song:
-    track, at = place.track_in(song), place.order + 1
-    loop = None if track.loop is None else track.loop + (track.loop >= at)
-    if not track.orders and song.tunes[place.tune].tracks[1 - place.track].loop is not None:
-        loop = 0
-    return _with(song, place, Track(spliced(track.orders, at, 0, order), loop))
+    return _inserted(song, place, [order], [None])
 
 
 def add_pattern(song: Song, place: OrderPlace, rows: int) -> Song:
@@ -39,14 +42,22 @@ def add_pattern(song: Song, place: OrderPlace, rows: int) -> Song:
     return insert_after(with_patterns(song, Pattern(name, (EMPTY_ROW,) * rows)), place, Order(name))
 
 
-def repeat(song: Song, place: OrderPlace) -> Song:
-    """Another reference to the same pattern."""
-    return insert_after(song, place, place.order_in(song))
+def repeat(song: Song, place: OrderPlace, count: int = 1) -> Song:
+    """More references to the patterns of `count` orders, after the last of them."""
+    span = place.span(song, count)
+    again = place.track_in(song).orders[span.start : span.stop]
+    return _inserted(song, place._replace(order=span[-1]), again, span)
 
 
-def clone(song: Song, place: OrderPlace) -> Song:
-    """An independent copy, played after the original."""
-    return make_unique(repeat(song, place), place._replace(order=place.order + 1))
+def clone(song: Song, place: OrderPlace, count: int = 1) -> Song:
+    """Independent copies, played after the originals."""
+    song, copies = repeat(song, place, count), dict[str, str]()
+    for index in range(place.order + count, place.order + 2 * count):
+        twin = place._replace(order=index)
+        name = twin.order_in(song).pattern
+        song = use_pattern(song, twin, copies[name]) if name in copies else make_unique(song, twin)
+        copies[name] = twin.order_in(song).pattern
+    return song
 
 
 def make_unique(song: Song, place: OrderPlace) -> Song:
@@ -64,21 +75,26 @@ def set_transpose(song: Song, place: OrderPlace, semitones: int) -> Song:
     return _with_order(song, place, place.order_in(song)._replace(transpose=semitones))
 
 
-def remove(song: Song, place: OrderPlace) -> Song:
-    """The pattern itself stays in the song."""
-    place.order_in(song)
-    track = place.track_in(song)
-    orders, loop = spliced(track.orders, place.order, 1), None
+def transpose(song: Song, place: OrderPlace, by: int, count: int = 1) -> Song:
+    for each in (place._replace(order=index) for index in place.span(song, count)):
+        song = set_transpose(song, each, each.order_in(song).transpose + by)
+    return song
+
+
+def remove(song: Song, place: OrderPlace, count: int = 1) -> Song:
+    """The patterns themselves stay in the song."""
+    span, track = place.span(song, count), place.track_in(song)
+    orders, loop = spliced(track.orders, span.start, count), None
     if orders and track.loop is not None:
-        loop = min(track.loop - (track.loop > place.order), len(orders) - 1)
-    return _with(song, place, Track(orders, loop))
+        loop = min(track.loop - sum(index < track.loop for index in span), len(orders) - 1)
+    return _with(song, place, Track(orders, loop), spliced(_numbers(track), span.start, count))
 
 
-def move(song: Song, place: OrderPlace, by: int) -> Song:
-    place.order_in(song)
-    track = place.track_in(song)
-    orders = moved(track.orders, place.order, place.order + by)
-    return _with(song, place, replace(track, orders=orders))
+def move(song: Song, place: OrderPlace, by: int, count: int = 1) -> Song:
+    span, track = place.span(song, count), place.track_in(song)
+    numbers = moved(tuple(range(len(track.orders))), span.start, span.start + by, count)
+    orders = tuple(track.orders[number] for number in numbers)
+    return _with(song, place, replace(track, orders=orders), numbers)
 
 
 def toggle_loop(song: Song, place: OrderPlace) -> Song:
@@ -110,8 +126,28 @@ def pad_loops(song: Song, tune: int) -> Song:
     return with_track(song, tune, shorter, track)
 
 
-def _with(song: Song, place: OrderPlace, track: Track) -> Song:
-    return with_track(song, place.tune, place.track, track)
+def _numbers(track: Track) -> tuple[int | None, ...]:
+    return tuple(range(len(track.orders)))
+
+
+def _inserted(
+    song: Song, place: OrderPlace, new: Sequence[Order], copied_from: Sequence[int | None]
+) -> Song:
+    track, at = place.track_in(song), place.order + 1
+    loop = None if track.loop is None else track.loop + len(new) * (track.loop >= at)
+    if not track.orders and song.tunes[place.tune].tracks[1 - place.track].loop is not None:
+        loop = 0
+    old_orders = spliced(_numbers(track), at, 0, *copied_from)
+    return _with(song, place, Track(spliced(track.orders, at, 0, *new), loop), old_orders)
+
+
+def _with(
+    song: Song, place: OrderPlace, track: Track, old_orders: Sequence[int | None] | None = None
+) -> Song:
+    after = with_track(song, place.tune, place.track, track)
+    if place.track != leading_track(song, place.tune):
+        return after
+    return followed(song, after, place.tune, _numbers(track) if old_orders is None else old_orders)
 
 
 def _with_order(song: Song, place: OrderPlace, order: Order) -> Song:

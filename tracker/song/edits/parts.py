@@ -17,10 +17,10 @@ def spliced(items: tuple[_T, ...], index: int, removed: int, *added: _T) -> tupl
     return (*items[:index], *added, *items[index + removed :])
 
 
-def moved(items: tuple[_T, ...], index: int, to: int) -> tuple[_T, ...]:
-    if not 0 <= to < len(items):
+def moved(items: tuple[_T, ...], index: int, to: int, count: int = 1) -> tuple[_T, ...]:
+    if not 0 <= to <= len(items) - count:
         raise TrackerError(f"it is the {'first' if to < 0 else 'last'} already")
-    return spliced(spliced(items, index, 1), to, 0, items[index])
+    return spliced(spliced(items, index, count), to, 0, *items[index : index + count])
 
 
 def unique_name(wanted: str, taken: Iterable[str]) -> str:

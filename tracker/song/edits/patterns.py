@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tracker.errors import TrackerError
 from tracker.song.edits.comments import on_rows, renumbered
+from tracker.song.edits.following import followed, leading_track
 from tracker.song.edits.lanes import TrackLane, resized, transposed
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import spliced, unique_name, with_patterns
@@ -22,7 +23,12 @@ def uses(song: Song) -> Counter[str]:
 
 
 def resize(song: Song, name: str, length: int) -> Song:
-    return with_patterns(song, resized(song.pattern_named[name], length))
+    after = with_patterns(song, resized(song.pattern_named[name], length))
+    for index, tune in enumerate(song.tunes):
+        after = followed(
+            song, after, index, range(len(tune.tracks[leading_track(song, index)].orders))
+        )
+    return after
 
 
 def rename(song: Song, old: str, new: str) -> Song:

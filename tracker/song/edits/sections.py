@@ -10,8 +10,14 @@ from itertools import pairwise
 from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune, spliced, with_tune
 from tracker.song.edits.splice import rebuild
-from tracker.song.edits.tempo import speed_of
-from tracker.song.edits.unrolled import Slot, Unrolled, unroll_tune, with_notes_ended
+from tracker.song.edits.unrolled import (
+    Slot,
+    Unrolled,
+    row_speeds,
+    speed_set,
+    unroll_tune,
+    with_notes_ended,
+)
 from tracker.song.model import Command, CommandKind, Song
 from tracker.song.timeline import carried
 
@@ -91,7 +97,7 @@ def _rearranged(song: Song, index: int, old_rows: _OldRows, new_loop: _LoopRule)
         after.append(Unrolled(slots, loop, track.repeated))
     if not any(track.slots[-1].order or track.loop is not None for track in after):
         after[0].slots[-1] = after[0].slots[-1]._replace(past_end=False)  # keeps the tune's length
-    if speeds := _speeds(before, tune.speed):
+    if speeds := row_speeds(before, tune.speed):
         first = next((speeds[old] for old in old_rows if old is not None), tune.speed)
         wanted = [None if old is None else speeds[old] for old in old_rows]
         start = tune.speed if old_rows[0] == 0 else first
@@ -110,20 +116,10 @@ def _taken(slots: Sequence[Slot], old_rows: _OldRows) -> list[Slot]:
     return taken
 
 
-def _speed_set(tracks: Sequence[Unrolled], row: int) -> float | None:
-    lead, bass = (speed_of(track.slots[row].row) for track in tracks)
-    return lead or bass
-
-
-def _speeds(tracks: Sequence[Unrolled], speed: float) -> list[float]:
-    """The speed of each row."""
-    return [speed := _speed_set(tracks, row) or speed for row in range(len(tracks[0].slots))]
-
-
 def _loops_steadily(tracks: Sequence[Unrolled], speeds: Sequence[float]) -> bool:
     """False for a tune that is written to play its later laps at another speed than its first."""
     loop = _tune_loop(tracks)
-    return loop is None or bool(_speed_set(tracks, loop)) or speeds[loop] == speeds[-1]
+    return loop is None or bool(speed_set(tracks, loop)) or speeds[loop] == speeds[-1]
 
 
 def _tune_loop(tracks: Sequence[Unrolled]) -> int | None:
@@ -135,14 +131,14 @@ def _keep_speeds(
 ) -> None:
     """Write an `S` wherever a row would now inherit another speed than it had."""
     for row, old_speed in enumerate(wanted):
-        speed = _speed_set(tracks, row) or speed
+        speed = speed_set(tracks, row) or speed
         if old_speed and old_speed != speed and _write_speed(tracks, row, old_speed):
             speed = old_speed
     loop = _tune_loop(tracks)
-    if steady_loop and loop is not None and not _speed_set(tracks, loop):
+    if steady_loop and loop is not None and not speed_set(tracks, loop):
         first_lap = next((each for each in (*wanted[loop::-1], *wanted) if each), speed)
         for row in range(loop, len(wanted)) if first_lap != speed else ():
-            if _speed_set(tracks, row) or _write_speed(tracks, row, first_lap):
+            if speed_set(tracks, row) or _write_speed(tracks, row, first_lap):
                 break
 
 

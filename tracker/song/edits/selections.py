@@ -70,6 +70,12 @@ def paste(song: Song, lanes: Sequence[Lane], start: int, clip: Clip, mix: bool =
     return write(song, changes)
 
 
+def paste_over(song: Song, lanes: Sequence[Lane], selection: Selection, clip: Clip) -> Song:
+    """Paste at the selection's top left corner."""
+    first = selection.columns.start // len(Field)
+    return paste(song, lanes[first:], selection.rows.start, clip)
+
+
 def clear(song: Song, lanes: Sequence[Lane], selection: Selection) -> Song:
     def emptied(row: Row, fields: tuple[Field, ...]) -> Row:
         for field in fields:

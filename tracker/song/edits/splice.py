@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.edits.lanes import sounding, transposed
-from tracker.song.edits.parts import unique_name, with_track
+from tracker.song.edits.parts import change_effect, unique_name, with_track
 from tracker.song.edits.patterns import uses
 from tracker.song.edits.unrolled import Slot, Unrolled, unroll_tune, with_notes_ended
 from tracker.song.limits import MAX_PATTERN_ROWS
@@ -73,6 +73,10 @@ def rebuild(song: Song, tune: int, tracks: Mapping[int, Unrolled]) -> Song:
         track = Track(tuple(orders), loop)
         song = with_track(song, tune, number, _folded(track) if unrolled.repeated else track)
     return replace(song, patterns=shelf.patterns())
+
+
+def rebuild_effect(song: Song, index: int, slots: Sequence[Slot]) -> Song:
+    return change_effect(song, index, rows=tuple(it.row for it in _with_instruments_named(slots)))
 
 
 class _Shelf:

@@ -5,7 +5,19 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from tracker.song.edits.lanes import attacks, sounding
-from tracker.song.model import EMPTY_ROW, NOTE_OFF, Order, Remarks, Row, Song, Track, Tune
+from tracker.song.edits.tempo import speed_of
+from tracker.song.model import (
+    EMPTY_ROW,
+    NOTE_OFF,
+    Effect,
+    Order,
+    Pattern,
+    Remarks,
+    Row,
+    Song,
+    Track,
+    Tune,
+)
 
 
 class Slot(NamedTuple):
@@ -55,6 +67,10 @@ def unroll(song: Song, track: Track) -> Unrolled:
     return Unrolled(slots, loop)
 
 
+def unroll_effect(effect: Effect) -> list[Slot]:
+    return unroll(Song(patterns=(Pattern("", effect.rows),)), Track((Order(""),))).slots
+
+
 def unroll_tune(song: Song, tune: Tune) -> list[Unrolled]:
     """Both tracks, each as long as the tune, so that they can be cut at the same rows."""
     tracks = [unroll(song, track) for track in tune.tracks]
@@ -77,6 +93,16 @@ def _lengthened(track: Unrolled, rows: int, tune_loop: int | None) -> Unrolled:
     # Looping together with the longer track keeps the two in step whatever is cut out later.
     in_step = tune_loop is not None and tune_loop >= loop and (rows - tune_loop) % len(lap) == 0
     return Unrolled(slots + laps, tune_loop if in_step else rows - len(lap), repeated=True)
+
+
+def speed_set(tracks: Sequence[Unrolled], row: int) -> float | None:
+    """The speed that an `S` on this row sets. The lead's wins."""
+    lead, bass = (speed_of(track.slots[row].row) for track in tracks)
+    return lead or bass
+
+
+def row_speeds(tracks: Sequence[Unrolled], speed: float) -> list[float]:
+    return [speed := speed_set(tracks, row) or speed for row in range(len(tracks[0].slots))]
 
 
 def with_notes_ended(song: Song, slots: Sequence[Slot], joins: Iterable[int]) -> list[Slot]:

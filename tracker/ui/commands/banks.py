@@ -9,6 +9,7 @@ from tracker.errors import TrackerError
 from tracker.song.edits import banks, instruments, parts
 from tracker.song.edits.comments import comment, reworded, with_comment
 from tracker.song.edits.lanes import resized
+from tracker.song.edits.patterns import drop_orphans
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_PRIORITY
 from tracker.song.model import Song
 from tracker.song.rows import checked_speed, format_speed
@@ -112,7 +113,7 @@ def rename(editor: Editor) -> None:
     editor.ask(Form(f"Rename the {bank.word}", [name, note], accept))
 
 
-@BANKS.command("alt+z", "Effect length, speed, priority and loop", Focus.EFFECTS, "sfx")
+@BANKS.command("alt+z", "Effect length, speed, priority and loop", Focus.EFFECTS, "settings sfx")
 def effect_settings(editor: Editor) -> None:
     effect = EFFECTS.current(editor)
     rows = Entry("Rows", str(len(effect.rows)), f"1 to {MAX_PATTERN_ROWS}")
@@ -138,7 +139,7 @@ def effect_settings(editor: Editor) -> None:
     editor.ask(Form(f"Effect {effect.name}", [rows, speed, priority, loop], accept))
 
 
-@BANKS.command("alt+l", "Loop the effect from this row, or stop", Focus.EFFECTS, "sfx engine")
+@BANKS.command("alt+l", "Loop the effect from this row, or stop", Focus.EFFECTS, "engine sfx")
 def loop_effect(editor: Editor) -> None:
     row = editor.spot.row if editor.cursor.focus is Focus.EFFECT_ROWS else 0
     loop = None if EFFECTS.current(editor).loop == row else row
@@ -194,8 +195,10 @@ def remove(editor: Editor) -> None:
     def substitute(other: int) -> None:
         removed(instruments.remove(editor.song, number, other))
 
-    if bank is not INSTRUMENTS:
-        removed((banks.remove_tune if bank is TUNES else banks.remove_effect)(editor.song, number))
+    if bank is TUNES:
+        removed(drop_orphans(editor.song, banks.remove_tune(editor.song, number)))
+    elif bank is EFFECTS:
+        removed(banks.remove_effect(editor.song, number))
     elif len(editor.song.instruments) == 1 or not instruments.is_used(editor.song, number):
         substitute(0 if number else 1)
     else:

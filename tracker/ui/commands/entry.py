@@ -13,7 +13,7 @@ from tracker.song.notes import clamp_note
 from tracker.song.rows import COMMANDS, format_speed, parse_speed
 from tracker.ui.commands import recording
 from tracker.ui.keymap import Group
-from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp
+from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp, first_stop
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Entry, Menu, prompt
 
@@ -70,7 +70,7 @@ def _type_in_field(editor: Editor, character: str) -> None:
         if stop.high:
             spot.stop += 1
         else:
-            spot.stop = next(at for at, each in enumerate(STOPS) if each.field is stop.field)
+            spot.stop = first_stop(stop.field)
             _advance(editor)
     else:
         raise TrackerError("this column takes 0-9 and A-F; the piano plays in the note column")

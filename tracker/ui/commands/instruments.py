@@ -9,13 +9,13 @@ from tracker.song import borrowing, presets
 from tracker.song.edits import instruments, steps
 from tracker.song.edits.parts import change_instrument
 from tracker.song.edits.steps import Steps
-from tracker.song.limits import FINE_STEPS, MAX_SEQUENCE_STEPS, MAX_VOLUME
+from tracker.song.limits import FINE_STEPS, MAX_SEQUENCE_STEPS
 from tracker.song.model import Instrument, Song
 from tracker.song.sequences import ARPEGGIO, PITCH, SEQUENCE_KEYS, SequenceKey, format_sequence
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.state.questions import Choice, Entry, Menu, prompt
 
 STEPS = Group("Instrument sequences", Focus.STEPS)
 
@@ -89,29 +89,6 @@ def loop_step(editor: Editor) -> None:
 @STEPS.command("alt+h", "Arpeggio step: offset, fixed, noise")
 def step_kind(editor: Editor) -> None:
     store(editor, steps.cycle_step(*current(editor), editor.cursor.step))
-
-
-@STEPS.command("alt+q", "Envelope: attack, decay, sustain", Focus.INSTRUMENTS)
-def make_envelope(editor: Editor) -> None:
-    longest = MAX_SEQUENCE_STEPS // 2
-    attack = Entry("Attack", "0", "Frames to rise to the peak, at 50 a second")
-    decay = Entry("Decay", "12", "Frames to fall to the sustain level")
-    sustain = Entry("Sustain", "8", "The level that is held, 0 to 15")
-    peak = Entry("Peak", "15", "The loudest level, 1 to 15")
-
-    def accept() -> None:
-        volume = presets.envelope(
-            attack.whole(0, longest),
-            decay.whole(0, longest),
-            sustain.whole(0, MAX_VOLUME),
-            peak.whole(1, MAX_VOLUME),
-        )
-        song = change_instrument(editor.song, editor.cursor.instrument, volume=volume)
-        editor.apply("envelope", song)
-
-    editor.ask(
-        Form(f"Envelope of {editor.instrument.name}", [attack, decay, sustain, peak], accept)
-    )
 
 
 def choose_preset(editor: Editor) -> None:

@@ -7,7 +7,7 @@ from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits.fields import Field
 from tracker.song.edits.selections import Selection
 from tracker.ui.keymap import Action, Group
-from tracker.ui.state.cursor import STOPS, Focus, clamp, lane_columns
+from tracker.ui.state.cursor import STOPS, Focus, clamp, first_stop, lane_columns
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, prompt
 
@@ -59,10 +59,10 @@ def _stops(editor: Editor, by: int) -> None:
 def _fields(editor: Editor, by: int) -> None:
     spot, last = editor.spot, len(editor.lanes) * len(Field) - 1
     spot.lane, field = divmod(clamp(spot.column + by, 0, last), len(Field))
-    spot.stop = next(at for at, stop in enumerate(STOPS) if stop.field == field)
+    spot.stop = first_stop(field)
 
 
-def _pattern_rows(editor: Editor, row: int) -> range:
+def pattern_rows(editor: Editor, row: int) -> range:
     cell = editor.lanes[editor.spot.lane].cell(row)
     if cell is None:
         return range(row, row + 1)
@@ -71,11 +71,11 @@ def _pattern_rows(editor: Editor, row: int) -> range:
 
 def _home(editor: Editor) -> None:
     """From a pattern's first row, on to that of the one before."""
-    editor.go_to_row(_pattern_rows(editor, max(editor.spot.row - 1, 0)).start)
+    editor.go_to_row(pattern_rows(editor, max(editor.spot.row - 1, 0)).start)
 
 
 def _end(editor: Editor) -> None:
-    editor.go_to_row(_pattern_rows(editor, editor.spot.row + 1).stop - 1)
+    editor.go_to_row(pattern_rows(editor, editor.spot.row + 1).stop - 1)
 
 
 def _move(editor: Editor, motion: Action) -> None:
@@ -167,7 +167,7 @@ for _each in _MOTIONS:
 def select_all(editor: Editor) -> None:
     spot, lanes = editor.spot, editor.lanes
     everything = range(max(1, *(lane.length for lane in lanes)))
-    pattern = _pattern_rows(editor, spot.row)
+    pattern = pattern_rows(editor, spot.row)
     sizes = [
         Selection(
             range(pattern.start, min(pattern.stop, everything.stop)), lane_columns(spot.lane)

@@ -1,5 +1,6 @@
-"""Patterns and order lists."""
+"""Patterns and their places in the order lists."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,16 +11,16 @@ from tracker.song.edits.banks import NEW_PATTERN_ROWS
 from tracker.song.edits.comments import comment, reworded, with_comment
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import with_patterns
+from tracker.song.edits.selections import Selection
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import Order, Song
 from tracker.ui.keymap import Group
-from tracker.ui.state.cursor import Focus, clamp
+from tracker.ui.state.cursor import Focus, clamp, lane_columns
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
 from tracker.ui.system import tasks
 
 PATTERNS = Group("Patterns (also in the Orders view)", Focus.TRACKS)
-ORDER_LIST = Group("Orders view", Focus.ORDERS)
 
 
 def go_to_order(editor: Editor, index: int) -> None:
@@ -28,32 +29,76 @@ def go_to_order(editor: Editor, index: int) -> None:
     editor.go_to_row(starts[clamp(index, 0, len(starts) - 2)])
 
 
-def _add(editor: Editor, label: str, edit: Callable[[Song, OrderPlace], Song]) -> None:
-    place = editor.order_place
-    editor.apply(label, edit(editor.song, place))
-    go_to_order(editor, place.order + 1)
+def selected_orders(editor: Editor) -> tuple[OrderPlace, int]:
+    """The first of the orders that are selected in the Orders view, and their count."""
+    place, marked = editor.order_place, editor.spot.marked
+    if not marked or editor.cursor.focus is not Focus.ORDERS or place.order < 0:
+        return place, 1
+    lane = editor.tracks[place.track]
+    first, last = (
+        bisect_right(lane.starts, min(row, lane.length - 1)) - 1
+        for row in (marked.rows[0], marked.rows[-1])
+    )
+    return place._replace(order=first), last - first + 1
+
+
+def selected_rows(editor: Editor) -> range:
+    """The selection. Without one, the cursor's row or, in the Orders view, its order."""
+    spot, order = editor.spot, editor.order_place.order
+    if spot.marked or editor.cursor.focus is not Focus.ORDERS or order < 0:
+        return spot.selection.rows
+    return range(*editor.tracks[spot.lane].starts[order : order + 2])
+
+
+def select_orders(editor: Editor, anchor: int, index: int) -> None:
+    """Select from one order to another, where the cursor goes."""
+    spot, starts = editor.spot, editor.tracks[editor.spot.lane].starts
+    if len(starts) > 1:
+        anchor, index = (clamp(each, 0, len(starts) - 2) for each in (anchor, index))
+        go_to_order(editor, index)
+        rows = range(starts[min(anchor, index)], starts[max(anchor, index) + 1])
+        spot.marked = Selection(rows, lane_columns(spot.lane))
+        spot.anchor = (starts[anchor], spot.marked.columns.start)
+
+
+def follow_orders(editor: Editor, first: int, count: int) -> None:
+    """Put the cursor on orders that have moved, and the selection too if there are several."""
+    if count > 1:
+        select_orders(editor, first, first + count - 1)
+    else:
+        go_to_order(editor, first)
+
+
+def _again(editor: Editor, label: str, edit: Callable[[Song, OrderPlace, int], Song]) -> None:
+    place, count = selected_orders(editor)
+    editor.apply(label, edit(editor.song, place, count))
+    follow_orders(editor, place.order + count, count)
 
 
 @PATTERNS.command("alt+n", "New pattern after this one")
 def new_pattern(editor: Editor) -> None:
     place = editor.order_place
     rows = len(place.pattern_in(editor.song).rows) if place.order >= 0 else NEW_PATTERN_ROWS
-    _add(editor, "new pattern", partial(orders.add_pattern, rows=rows))
+    editor.apply("new pattern", orders.add_pattern(editor.song, place, rows))
+    go_to_order(editor, place.order + 1)
 
 
 @PATTERNS.command("alt+d", "Repeat the pattern (a reference)")
 def repeat_pattern(editor: Editor) -> None:
-    _add(editor, "repeat pattern", orders.repeat)
+    _again(editor, "repeat pattern", orders.repeat)
 
 
 @PATTERNS.command("alt+c", "Clone the pattern (a free copy)")
 def clone_pattern(editor: Editor) -> None:
-    _add(editor, "clone pattern", orders.clone)
+    _again(editor, "clone pattern", orders.clone)
 
 
 @PATTERNS.command("alt+shift+u", "Make this use of the pattern unique")
 def make_unique(editor: Editor) -> None:
-    editor.apply("make unique", orders.make_unique(editor.song, editor.order_place))
+    place = editor.order_place
+    if patterns.uses(editor.song)[name := place.order_in(editor.song).pattern] == 1:
+        raise TrackerError(f"this is the only use of {name!r} already")
+    editor.apply("make unique", orders.make_unique(editor.song, place))
 
 
 def _choose_pattern(editor: Editor, title: str, choose: Callable[[str], None]) -> None:
@@ -146,12 +191,12 @@ def set_loop(editor: Editor) -> None:
 
 @PATTERNS.command("alt+y", "Transpose this use of the pattern")
 def transpose_order(editor: Editor) -> None:
-    place = editor.order_place
+    place, count = selected_orders(editor)
     order = place.order_in(editor.song)
 
     def accept(entry: Entry) -> None:
-        semitones = entry.whole(-MAX_TRANSPOSE, MAX_TRANSPOSE)
-        editor.apply("transpose order", orders.set_transpose(editor.song, place, semitones))
+        by = entry.whole(-MAX_TRANSPOSE, MAX_TRANSPOSE) - order.transpose
+        editor.apply("transpose order", orders.transpose(editor.song, place, by, count))
 
     entry = Entry("Semitones", str(order.transpose), "Other uses of the pattern stay as they are")
     editor.ask(prompt(f"Transpose {order.pattern}", entry, accept))
@@ -185,65 +230,3 @@ def find_structure(editor: Editor) -> None:
         )
 
     editor.start_work("Finding the structure", found, tasks.restructure, before, editor.cursor.tune)
-
-
-def _walk(editor: Editor, by: int) -> None:
-    go_to_order(editor, editor.order_place.order + by)
-
-
-def _to_track(editor: Editor, track: int) -> None:
-    editor.spot.lane = track
-
-
-_PAGE, _ALL_THE_WAY = 8, 100_000
-for _name, _keys, _title, _by in (
-    ("previous_order", "up", "Previous order", -1),
-    ("next_order", "down", "Next order", 1),
-    ("orders_page_up", "pageup", "Eight orders back", -_PAGE),
-    ("orders_page_down", "pagedown", "Eight orders on", _PAGE),
-    ("first_order", "home", "First order", -_ALL_THE_WAY),
-    ("last_order", "end", "Last order", _ALL_THE_WAY),
-):
-    ORDER_LIST.motion(_name, _keys, _title, partial(_walk, by=_by))
-ORDER_LIST.motion("lead_orders", "left", "The lead's orders", partial(_to_track, track=0))
-ORDER_LIST.motion("bass_orders", "right", "The bass's orders", partial(_to_track, track=1))
-
-
-@ORDER_LIST.command("enter", "Open the pattern")
-def open_pattern(editor: Editor) -> None:
-    go_to_order(editor, editor.order_place.order)
-    editor.cursor.focus = Focus.PATTERNS
-
-
-def _transpose(editor: Editor, by: int) -> None:
-    place = editor.order_place
-    semitones = place.order_in(editor.song).transpose + by
-    editor.apply("transpose order", orders.set_transpose(editor.song, place, semitones))
-
-
-def _shift(editor: Editor, by: int) -> None:
-    place = editor.order_place
-    editor.apply("move order", orders.move(editor.song, place, by))
-    go_to_order(editor, place.order + by)
-
-
-for _name, _keys, _title, _edit, _by in (
-    ("raise_order", "+ ctrl+up alt+shift+y,up", "Transpose the order a semitone up", _transpose, 1),
-    (
-        "lower_order",
-        "- ctrl+down alt+shift+y,down",
-        "Transpose the order a semitone down",
-        _transpose,
-        -1,
-    ),
-    ("order_earlier", "shift+up alt+shift+w,up", "Move the order earlier", _shift, -1),
-    ("order_later", "shift+down alt+shift+w,down", "Move the order later", _shift, 1),
-):
-    ORDER_LIST.add(_name, _keys, _title, partial(_edit, by=_by))
-
-
-@ORDER_LIST.command("delete backspace", "Remove the order")
-def remove_order(editor: Editor) -> None:
-    place = editor.order_place
-    editor.apply("remove order", orders.remove(editor.song, place))
-    go_to_order(editor, place.order)

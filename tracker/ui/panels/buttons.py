@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from tracker.ui import theme
 from tracker.ui.commands.general import run_command
+from tracker.ui.keymap import PREFIXES
 from tracker.ui.panels.base import Panel
+from tracker.ui.state.editor import Prefix
 from tracker.ui.text import Line, spread, width_of
 
 
 class Button(NamedTuple):
     line: Line
-    command: str = ""  # its name; empty for plain text
+    command: str = ""  # its name, or a prefix key; empty for plain text
 
 
 Sides = tuple[Sequence[Button], Sequence[Button]]  # at the left and right ends of a line
@@ -37,6 +39,8 @@ class ButtonBar(Panel):
         for line, command in buttons:
             x -= width_of(line)
             if x < 0:
-                if command:
+                if command in PREFIXES:
+                    self.editor.prefix = Prefix(command)
+                elif command:
                     run_command(self.editor, self.editor.keymap.commands[command])
                 return

@@ -19,27 +19,36 @@ _TONES = {Tone.INFO: theme.GOOD, Tone.WARNING: theme.WARNING, Tone.ERROR: theme.
 _CHORD_COLUMN = 40  # cells
 _MOST_MESSAGE_LINES = 4
 
-# Commands with a word for each, the most useful first. As many as fit are shown.
+# Commands or prefixes with a word for each, the most useful first. As many as fit are shown.
 _LIST = "new:new clone:clone rename:rename remove:remove shift_up:move"
 _PIANO = "octave_down,octave_up:octave previous_instrument,next_instrument:instrument"
 HINTS = {
     **desk.HINTS,
     Focus.PATTERNS: f"play_or_stop:play toggle_edit:jam other_track:track {_PIANO} play_loop:loop"
+    " alt+shift+b:bars alt+shift+w:write"
     " new_pattern:pattern smaller_step,larger_step:step undo:undo save:save",
     Focus.ORDERS: "new_pattern:new repeat_pattern:repeat clone_pattern:clone set_loop:loop"
+    " select_next_order:select alt+shift+b:bars"
     " raise_order,lower_order:transpose remove_order:remove order_earlier:move use_pattern:swap"
     " open_pattern:open",
-    Focus.INSTRUMENT_LIST: f"next_part:edit {_LIST} make_envelope:envelope",
+    Focus.INSTRUMENT_LIST: f"next_part:edit {_LIST} make_envelope:envelope"
+    " make_vibrato:vibrato make_chord:chord",
     Focus.STEPS: "raise_step,lower_step:change edit_as_text:text loop_step:loop next_part:next"
     " delete_step:delete insert_step:double step_kind:fixed/noise make_envelope:envelope",
-    Focus.EFFECT_LIST: f"fire_listed:fire next_part:edit {_LIST} effect_settings:settings",
-    Focus.EFFECT_ROWS: f"fire_listed:fire next_part:list effect_settings:settings {_PIANO}",
+    Focus.EFFECT_LIST: f"fire_listed:fire next_part:edit generate_effect:generate {_LIST}"
+    " effect_settings:settings",
+    Focus.EFFECT_ROWS: f"fire_listed:fire next_part:list effect_settings:settings loop_effect:loop"
+    f" {_PIANO}",
     Focus.TUNE_LIST: f"next_part:settings play_tune:play {_LIST}",
     Focus.SHEET: "decrease,increase:change type_setting:type play_tune:play next_part:list",
 }
 _SELECTION_HINTS = (
-    "copy:copy cut:cut transpose_up:transpose play_loop:loop clear:clear"
+    "copy:copy cut:cut alt+shift+b:bars transpose_up:transpose play_loop:loop clear:clear"
     " interpolate:interpolate set_instrument:instrument"
+)
+_ORDER_SELECTION_HINTS = (
+    "remove_order:remove alt+shift+b:bars repeat_pattern:repeat raise_order,lower_order:transpose"
+    " order_earlier:move clone_pattern:clone play_loop:loop"
 )
 _FIELD_HELP = {
     Field.INSTRUMENT: "Instrument in hex; ~ is legato",
@@ -77,6 +86,8 @@ class Hints(ButtonBar):
         hints = HINTS[editor.cursor.focus]
         if editor.spot.marked and editor.cursor.focus in Focus.ROWS:
             hints = _SELECTION_HINTS
+        elif editor.spot.marked and editor.cursor.focus is Focus.ORDERS:
+            hints = _ORDER_SELECTION_HINTS
         if editor.transport.playing:
             hints = hints.replace("play_or_stop:play", "play_or_stop:stop")
         if not editor.editing:
@@ -88,12 +99,17 @@ class Hints(ButtonBar):
         buttons: list[Button] = []
         for hint in hints.split():
             names, word = hint.split(":")
-            bound = [name for name in names.split(",") if keymap.commands[name].keys]
+            keys = {
+                name: name if name in PREFIXES else keymap.key(name) for name in names.split(",")
+            }
             pair = [
-                Button([Segment(f" {keymap.label(name)}", ink(theme.ACCENT, bold=True))], name)
-                for name in bound
+                Button([Segment(f" {key_label(key)}", ink(theme.ACCENT, bold=True))], name)
+                for name, key in keys.items()
+                if key
             ]
-            pair += [Button([Segment(f" {word} ", ink(theme.MUTED))], name) for name in bound[-1:]]
+            pair += [
+                Button([Segment(f" {word} ", ink(theme.MUTED))], it.command) for it in pair[-1:]
+            ]
             if (needed := width_of(joined(pair))) <= width:
                 buttons, width = buttons + pair, width - needed
         return buttons
@@ -109,6 +125,7 @@ class Hints(ButtonBar):
                 ([title, Button([Segment(f" {keys}", ink(theme.ACCENT, bold=True)), words])], [])
             ]
         across = max(width // _CHORD_COLUMN, 1)
+        first_keys = {command.name: key for key, command in reversed([*chords.items()])}
         buttons = [
             Button(
                 [
@@ -118,6 +135,7 @@ class Hints(ButtonBar):
                 command.name,
             )
             for key, command in chords.items()
+            if key == first_keys[command.name]
         ]
         down = -(-len(buttons) // across)
         words = Segment(" Press one of these keys, or Esc", ink(theme.MUTED))

@@ -227,7 +227,9 @@ class EffectGrid(Grid):
             keys = editor.keymap
             words = (
                 "An effect is a short pattern that a game fires over the music.\n\n"
-                f"{keys.label('new')} makes one.\n{keys.label('take')} takes some from a song."
+                f"{keys.label('generate_effect')} generates one.\n"
+                f"{keys.label('new')} starts an empty one.\n"
+                f"{keys.label('take')} takes some from a song."
             )
             return [heading(width, "No effects yet"), [], *paragraph(words, width, theme.MUTED)]
         effect, lane = editor.song.effects[editor.cursor.effect], editor.lanes[0]

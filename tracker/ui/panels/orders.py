@@ -9,6 +9,7 @@ from tracker.song.bars import bar_at
 from tracker.song.edits import patterns
 from tracker.song.model import NOTE_OFF, TRACK_NAMES, Row
 from tracker.ui import theme
+from tracker.ui.commands.order_list import extend_selection
 from tracker.ui.commands.orders import go_to_order
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import pattern_colours
@@ -38,7 +39,7 @@ class OrderList(Panel):
     def __init__(self, editor: Editor, track: int) -> None:
         super().__init__(editor)
         self._track = track
-        self._first = 0
+        self._first = self._pointed = 0
 
     def draw(self, width: int, height: int) -> list[Line]:
         editor = self.editor
@@ -51,6 +52,8 @@ class OrderList(Panel):
         lines = [heading(width, title, "bar", active)]
         shown = window(cell.order if cell else 0, len(orders) + 1, height - 1)
         self._first = shown.start
+        marked = editor.spot.marked
+        marked = marked if marked and marked.fields(self._track) else None
         for index in shown:
             if index == len(orders):
                 lines.append([Segment(f"   {self._ending(lane.loop_row)}", ink(theme.MUTED))])
@@ -58,6 +61,12 @@ class OrderList(Panel):
             on = theme.BACKGROUND
             if cell and index == cell.order:
                 on = theme.JAM_ROW if active else theme.BAR
+            elif (
+                marked
+                and marked.rows.start < lane.starts[index + 1]
+                and lane.starts[index] < marked.rows.stop
+            ):
+                on = theme.SELECTED
             elif playing and index == playing.order:
                 on = theme.PLAY_ROW
             order, mark = orders[index], "↻" if index == lane.track.loop else "█"
@@ -79,9 +88,14 @@ class OrderList(Panel):
         return "the track ends" if loop_row is None else f"loops to bar {self._bar(loop_row)}"
 
     def click(self, x: int, y: int) -> None:
-        self.editor.spot.lane = self._track
+        self.editor.spot.lane, self._pointed = self._track, y
         if y:
             go_to_order(self.editor, self._first + y - 1)
+
+    def drag(self, x: int, y: int) -> None:
+        if self.editor.spot.lane == self._track and y != self._pointed:
+            extend_selection(self.editor, self.editor.order_place.order + y - self._pointed)
+            self._pointed = y
 
     def wheel(self, x: int, y: int, down: int) -> None:
         self.editor.spot.lane = self._track

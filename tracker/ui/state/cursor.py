@@ -71,6 +71,11 @@ STOPS = (
     Stop(Field.COMMAND, 11),
 )
 COMMAND_LETTER = 4
+BOTH_TRACKS = range(2 * len(Field))  # as a selection's columns
+
+
+def first_stop(field: int) -> int:
+    return next(at for at, stop in enumerate(STOPS) if stop.field == field)
 
 
 @dataclass

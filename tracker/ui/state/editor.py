@@ -15,6 +15,7 @@ from tracker.errors import TrackerError
 from tracker.song.edits.clips import Copied
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
 from tracker.song.edits.orders import OrderPlace
+from tracker.song.edits.search import Area, Matches, Target
 from tracker.song.edits.tempo import main_speed
 from tracker.song.model import Instrument, Song, Tune
 from tracker.song.sequences import SEQUENCE_KEYS
@@ -65,6 +66,15 @@ class Clipping(NamedTuple):
     name: str  # for the message that says how it went; empty for no message
 
 
+class Search(NamedTuple):
+    """The last search, for finding the next."""
+
+    words: str
+    target: Target
+    matches: Matches
+    areas: list[Area]
+
+
 class Work(NamedTuple):
     label: str
     job: Job
@@ -112,6 +122,7 @@ class Editor:
         self.budget.cancel()
         self.document, self.cursor, self.budget = document, Cursor(), Budget()
         self.repeat_export: Callable[[], None] | None = None
+        self.search: Search | None = None
         self.export_answers: dict[str, str] = {}
         self.settle()
 

@@ -1,0 +1,31 @@
+"""Bar lines and the source's time through edits of one track's orders.
+
+They follow the lead, or the bass if the lead is empty. So the same edit made on both tracks in
+turn moves them once.
+"""
+
+from collections.abc import Sequence
+
+from tracker.song.edits.parts import with_tune
+from tracker.song.model import Song
+from tracker.song.timeline import carried
+
+
+def leading_track(song: Song, tune: int) -> int:
+    return 0 if song.tunes[tune].lead.orders else 1
+
+
+def followed(before: Song, after: Song, tune: int, old_orders: Sequence[int | None]) -> Song:
+    """`old_orders` says which order each of the leading track's was before; None for a new one."""
+    old, new, track = before.tunes[tune], after.tunes[tune], leading_track(before, tune)
+    if not (old.source or old.pickup or old.metre):
+        return after
+    was, now = before.order_rows(old.tracks[track]), after.order_rows(new.tracks[track])
+    old_rows: list[int | None] = []
+    for index, stop in zip(old_orders, now[1:], strict=True):
+        rows = () if index is None else range(was[index], was[index + 1])
+        old_rows += rows[: stop - len(old_rows)]
+        old_rows += [None] * (stop - len(old_rows))
+    if all(old_row in (row, None) for row, old_row in enumerate(old_rows)):
+        return after  # only the track's end has changed
+    return with_tune(after, tune, carried(new, [*old_rows, *range(was[-1], before.tune_rows(old))]))

@@ -176,7 +176,8 @@ class EditorApp(App[None], inherit_bindings=False):
     def _tick(self) -> None:
         self.editor.poll(take_results=not self.dialog)
         if self.dialog:
-            self.dialog.poll()
+            if self.dialog.is_mounted:  # before that, its fields have no values
+                self.dialog.poll()
         elif self._situation() != self._seen:
             self.post_message(Acted())
         elif monotonic() >= self._live_due:

@@ -11,6 +11,7 @@ from tracker.song.model import ArpeggioStep, FixedNote
 from tracker.song.sequences import (
     ARPEGGIO,
     PITCH,
+    RELEASE,
     SEQUENCE_KEYS,
     format_sequence,
     format_step,
@@ -47,13 +48,12 @@ class SequencePanel(Panel):
         return cursor.focus is Focus.STEPS and cursor.sequence == self._number
 
     def _playhead(self) -> int | None:
-        channels = self.editor.transport.status.channels
+        status = self.editor.transport.status
         for source in (Source.EFFECT, Source.LEAD, Source.BASS):
-            if (
-                channels[source].instrument == self.editor.cursor.instrument
-                and channels[source].level
-            ):
-                step: int = getattr(channels[source], f"{self._kind.key}_step", -1)
+            channel = status.channels[source]
+            if channel.instrument == self.editor.cursor.instrument and channel.level:
+                step: int = getattr(channel, f"{self._kind.key}_step", -1)
+                step = status.release_steps[source] if self._kind is RELEASE else step
                 return step if step >= 0 else None
         return None
 

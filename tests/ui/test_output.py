@@ -51,7 +51,7 @@ async def test_a_basic_export_names_its_call():
     async with editing() as user:
         await user.type(SHORT + "alt+shift+e")
         await fill_in(user, Player="b", Controls="all")
-        assert "X=USR(6668,T)" in user.message
+        assert "X=USR(6662,T)" in user.message
 
 
 async def test_a_bad_option_is_named_and_the_form_stays():

@@ -2,9 +2,21 @@
 
 import numpy as np
 
+from tracker.engine.machine import CLOCK_HZ, PORT_RESTART
+from tracker.engine.synth import Synth
 from tracker.song.notes import note_hz
 
 RATE = 48_000
+
+
+def log_audio(log):
+    """The samples of a port log of (T-state, port, value), through the product's synth."""
+    writes = np.array([write for write in log if write[1] in (4, 5, 6, PORT_RESTART)])
+    writes[:, 0] -= writes[0, 0]
+    synth, blocks, block = Synth(RATE), [], CLOCK_HZ // 4
+    for end in range(block, writes[-1, 0], block):
+        blocks.append(synth.run(writes[(end - block <= writes[:, 0]) & (writes[:, 0] < end)], end))
+    return np.concatenate(blocks)
 
 
 def spectrum(samples):
@@ -21,6 +33,14 @@ def on_note_share(samples, notes):
     for centre in (note_hz(note) * harmonic for note in notes for harmonic in (1, 3, 5)):
         near |= (hz > centre / 2 ** (1 / 24)) & (hz < centre * 2 ** (1 / 24))
     return power[band & near].sum() / power[band].sum()
+
+
+def peak_hz(samples, note):
+    """The strongest frequency within a semitone of a note, placed between two bins."""
+    hz, power = spectrum(samples)
+    top = np.argmax(power * (np.abs(hz / note_hz(note) - 1) < 0.06))
+    before, at, after = np.log(power[top - 1 : top + 2])
+    return hz[top] + hz[1] * (before - after) / (before - 2 * at + after) / 2
 
 
 def stray_level(samples, frequencies, highest=RATE / 2, width=8):

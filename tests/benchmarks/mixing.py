@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tests.export.dac_rig import DacRig, held_notes, log_audio, log_hz
+from tests.export.dac_rig import DacRig, held_notes, log_hz
 from tests.export.test_driver import song_with_exactly
 from tests.random_songs import FEATURES
 from tests.songs_by_text import song_of
-from tests.spectra import RATE, on_note_share, spectrum
+from tests.spectra import RATE, log_audio, on_note_share, spectrum
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
 from tracker.engine.mixing import dac
 from tracker.engine.render import Renderer

@@ -4,12 +4,13 @@ from dataclasses import replace
 import pytest
 
 from tests.export.driver_rig import STACK_TOP, Rig
-from tests.random_songs import FEATURES, random_song
+from tests.random_songs import FEATURES, ONE_VOICE_FEATURES, random_song
 from tests.songs_by_text import effect, song_of
+from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.mixing import MODES
 from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
-from tracker.export.build import build
+from tracker.export.build import Placement, build
 from tracker.export.z80.cores import CompiledCore, PureCore, quickest_core
 from tracker.export.z80.proof import prove
 
@@ -28,9 +29,8 @@ def patched(built, label, code, offset=0):
 
 
 @pytest.mark.parametrize("mix", MODES)
-def test_both_cores_give_one_report(mix):
-    song = random_song(3, FEATURES)
-    song = replace(song, tunes=(replace(song.tunes[0], mix=mix),))
+def test_both_cores_give_one_report_of_each_mode(mix):
+    song = small_song(mix)
     compiled, pure = (prove(song, build(song), core=core) for core in CORES)
     assert compiled == pure
 
@@ -56,14 +56,14 @@ def test_the_figures_are_those_of_a_run_one_instruction_at_a_time():
     song = replace(small_song(), effects=())
     built = build(song)
     rig, times, lowest = Rig(built), [], STACK_TOP
-    rig.call("TvcStart")
-    for _ in range(tune_frames(song, song.tunes[0], 2) + 1):
-        rig.enter("TvcFrame")
+    for entry in ["TvcStart"] + ["TvcFrame"] * (tune_frames(song, song.tunes[0], 2) + 1):
+        rig.enter(entry)
         start = rig.cpu.frame_tick
         while rig.cpu.sp < STACK_TOP:
             lowest = min(lowest, rig.cpu.sp)
             rig.cpu.step_over_breakpoint()
         times.append((rig.cpu.frame_tick - start) % 100_000)
+    del times[0]
     assert prove(song, built)[:3] == (
         round(sum(times) / len(times)),
         max(times),
@@ -76,3 +76,36 @@ def test_the_pure_core_stands_in_where_the_compiled_one_is_missing(monkeypatch):
     monkeypatch.setitem(sys.modules, "z80", None)
     assert quickest_core() is PureCore
     assert prove(small_song(), build(small_song())).worst > 0
+
+
+def test_both_cores_give_one_report_of_every_feature_and_control():
+    song = random_song(3, [*ONE_VOICE_FEATURES, "loops"])
+    song = replace(song, tunes=(replace(song.tunes[0], speed=1),), effects=song.effects[:1])
+    built = build(song, controls=ALL_CONTROLS)
+    compiled, pure = (prove(song, built, core=core) for core in CORES)
+    assert compiled == pure
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_split_tunes_looping_effects_and_controls_are_proven_together(seed):
+    song = random_song(seed, [*FEATURES, "loops", "duo"][seed % 2 :])
+    built = build(song, Placement(0x2000, 0x9000), ALL_CONTROLS, split=seed < 2)
+    assert prove(song, built).duo.worst > 0
+
+
+def test_each_split_tune_is_proven():
+    song = small_song()
+    song = replace(song, tunes=song.tunes * 2)
+    built = build(song, Placement(0x2000, 0x9000), split=True)
+    with pytest.raises(TrackerError, match="tune 1, frame 0"):
+        prove(song, replace(built, tune_binaries=built.tune_binaries[:1] * 2))
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [name for each in sorted(ALL_CONTROLS) for name in each.labels if "Playing" not in name],
+)
+def test_a_control_that_does_nothing_is_caught(entry):
+    song = replace(small_song(), effects=(effect("C-6, ...", loop=0),))
+    with pytest.raises(TrackerError, match=f"after {entry}"):
+        prove(song, patched(build(song, controls=ALL_CONTROLS), entry, b"\xc9"))

@@ -1,7 +1,7 @@
 """The TVC's sound hardware. It knows only port writes and their times.
 
-Not modelled: the volume steps' slight unevenness, the tone interrupt, the divider restart on a
-read of port 5Bh, and the loudspeaker.
+Not modelled: the volume steps' slight unevenness, and the loudspeaker. The tone interrupt shows
+only in the writes that its handler makes, and a read of port 5Bh is given as a write to it.
 """
 
 from typing import NamedTuple
@@ -62,6 +62,10 @@ class Chip:
         """When the square wave changes, and to what."""
         runs: list[tuple[int, int, int, float]] = []
         for time, port, value in pitch_writes.tolist():
+            if port == machine.PORT_RESTART:
+                runs += self._count(time)
+                self._counter, self._overflow_at = 0, time + machine.PITCH_RANGE - self._pitch
+                continue
             if port == machine.PORT_PITCH_LOW:
                 pitch = self._pitch & 0xF00 | value
             else:

@@ -4,12 +4,13 @@ To add one, name it in `Mix`, write its module here and its Z80 file in player/,
 """
 
 from tracker.engine.mixing.dac import Dac
+from tracker.engine.mixing.duo import Duo
 from tracker.engine.mixing.mode import MixingMode
 from tracker.engine.mixing.stage import Stage
 from tracker.engine.mixing.turns import Smart, Strict
 from tracker.song.model import Mix, Song
 
-MODES: dict[Mix, MixingMode] = {mode.mix: mode for mode in (Strict(), Smart(), Dac())}
+MODES: dict[Mix, MixingMode] = {mode.mix: mode for mode in (Strict(), Smart(), Duo(), Dac())}
 STAGES = tuple(mode.stage for mode in MODES.values() if mode.stage)
 
 

@@ -29,7 +29,9 @@ class Z80(Protocol):
     symbols: dict[str, int]
     log: list[tuple[int, int]] | None  # when a list, it takes each port access: (port, value)
 
-    def enter(self, entry: str, a: int = 0, hl: int = 0) -> None: ...
+    def enter(self, entry: str | int, a: int = 0, hl: int = 0) -> None: ...
+
+    def load(self, address: int, code: bytes) -> None: ...
 
     def stop_at(self, address: int) -> None: ...
 
@@ -66,6 +68,7 @@ class Stage(ABC):
     file: str  # in player/
     entry: str  # starts tune A
     tables: tuple[Table, ...] = ()
+    constants: tuple[tuple[str, int], ...] = ()  # EQUs for the file
     shares_cpu = False  # whether a game runs on while it plays
     nested_stack = 0  # bytes that its interrupts can add to the depth which the proof sees
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from tracker.engine.effect import effect_frames
 from tracker.engine.mixing import MODES
 from tracker.engine.mixing.stage import Load, Mismatch
 from tracker.engine.sequencer import Sequencer
@@ -11,11 +12,13 @@ from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
 from tracker.export.build import Build
 from tracker.export.z80.cores import Core, quickest_core
+from tracker.export.z80.proof_controls import control_calls
 from tracker.export.z80.proof_machine import ProofMachine
 from tracker.song.model import Song
 
 _NO_TUNE = 255
 _FRAMES_A_REPORT = 256
+_FRAMES_A_CALL = 40
 
 
 class Cost(NamedTuple):
@@ -34,10 +37,11 @@ def prove(
     progress: Callable[[int, int], None] | None = None,
     core: type[Core] | None = None,
 ) -> Cost:
-    """Play a pass and a lap of the loop of each tune, then each effect."""
+    """Play a pass and a lap of the loop of each tune, then each effect, then each control."""
     proof = _Proof(song, built, core or quickest_core(), progress)
     times = [time for tune in range(len(song.tunes)) for time in proof.tune(tune)]
     effect = max(map(proof.effect, range(len(song.effects))), default=0)
+    proof.controls()
     return Cost(_mean(times), max(times), proof.z80.stack_depth(), effect, proof.stages())
 
 
@@ -63,8 +67,9 @@ class _Proof:
     def tune(self, number: int) -> list[int]:
         """The T-states of each frame."""
         sequencer = Sequencer(self._song, number, self._modes[number].one_voice)
-        frames = self._plain_frames(sequencer, "TvcStart", number)
-        return self._run(f"tune {number}", frames, self._lengths[number])
+        self.z80.load_tune(number)
+        self.z80.call("TvcStart", number)
+        return self._run(f"tune {number}", self._plain_frames(sequencer), self._lengths[number])
 
     def effect(self, number: int) -> int:
         """The most T-states that it adds to a frame."""
@@ -73,8 +78,23 @@ class _Proof:
         idle = min(self.z80.call("TvcFrame") for _ in range(2))
         sequencer = Sequencer(self._song, None)
         sequencer.fire(self._song.effects[number])
-        frames = self._plain_frames(sequencer, "TvcEffect", number)
-        return max(self._run(f"effect {number}", frames, _effect_frames(sequencer))) - idle
+        self.z80.call("TvcEffect", number)
+        track = effect_frames(self._song, self._song.effects[number]).track
+        lap = 0 if track.loop is None else len(track.steps) - track.loop
+        frames = self._plain_frames(sequencer)
+        return max(self._run(f"effect {number}", frames, len(track.steps) + lap + 1)) - idle
+
+    def controls(self) -> None:
+        """Use each of the export's controls on the first tune."""
+        for control in sorted(self._built.controls):
+            sequencer = Sequencer(self._song, 0, self._modes[0].one_voice, self._built.controls)
+            self.z80.load_tune(0)
+            self.z80.call("TvcStart", 0)
+            frames = self._plain_frames(sequencer)
+            self._run("tune 0", frames, _FRAMES_A_CALL)
+            for call in control_calls(control, sequencer, split=bool(self._built.tune_binaries)):
+                self.z80.call(*call)
+                self._run(f"after {call.entry}", frames, _FRAMES_A_CALL)
 
     def stages(self) -> Load | None:
         """Play each tune that has an output stage through it."""
@@ -83,6 +103,7 @@ class _Proof:
         for number, mode in enumerate(self._modes):
             if mode.stage:
                 z80 = ProofMachine(self._built, self._core)
+                z80.load_tune(number)
                 frames = mode.stage.prove(z80, Sequencer(self._song, number), number)
                 taken = self._run(f"tune {number}", frames, self._stage_lengths[number])
                 if mode.stage.shares_cpu:
@@ -90,9 +111,8 @@ class _Proof:
                     stack = max(stack, z80.stack_depth() + mode.stage.nested_stack)
         return Load(_mean(times), max(times), stack) if times else None
 
-    def _plain_frames(self, sequencer: Sequencer, entry: str, number: int) -> Iterator[int]:
+    def _plain_frames(self, sequencer: Sequencer) -> Iterator[int]:
         z80, cue = self.z80, self.z80.symbols["TvcCue"]
-        z80.call(entry, number)
         while True:
             tstates = z80.call("TvcFrame")
             (voice,) = sequencer.frame()
@@ -116,15 +136,6 @@ class _Proof:
                 " please report this bug"
             ) from None
         return times
-
-
-def _effect_frames(sequencer: Sequencer) -> int:
-    """How long the effect that has just been fired plays."""
-    ahead, frames = sequencer.clone(), 0
-    while ahead.effect_row is not None:
-        ahead.frame()
-        frames += 1
-    return frames
 
 
 def _mean(times: list[int]) -> int:

@@ -16,6 +16,7 @@ _PORT_INTERRUPTS, _FRAME_DUE = 0x59, 0xEF
 class ProofMachine:
     def __init__(self, built: Build, core: type[Core]) -> None:
         self.symbols = built.symbols
+        self._split_tunes = built.tune_binaries
         self.log: list[tuple[int, int]] | None = None
         self._ports = bytearray(256)
         self._entry = ""
@@ -35,9 +36,17 @@ class ProofMachine:
     def load(self, address: int, code: bytes) -> None:
         self.memory[address : address + len(code)] = code
 
-    def enter(self, entry: str, a: int = 0, hl: int = 0) -> None:
-        self._entry = entry
-        self._core.jump(self.symbols[entry], _STACK.stop - 2, a, 0, hl)
+    def load_tune(self, number: int) -> None:
+        """If the export is split, put this tune's file in place of the last."""
+        if self._split_tunes:
+            longest = max(map(len, self._split_tunes))
+            self.load(self.symbols["TvcTunes"], self._split_tunes[number].ljust(longest, _UNSET))
+
+    def enter(self, entry: str | int, a: int = 0, hl: int = 0, c: int = 0) -> None:
+        """Set up a call to a label or an address."""
+        if isinstance(entry, str):
+            self._entry, entry = entry, self.symbols[entry]
+        self._core.jump(entry, _STACK.stop - 2, a, c, hl)
 
     def run(self) -> tuple[int | None, int]:
         address, tstates = self._core.run(machine.FRAME_TSTATES)
@@ -45,9 +54,9 @@ class ProofMachine:
             raise Mismatch(f"{self._entry} runs for more than a frame")
         return None if address == _RETURN_ADDRESS else address, tstates
 
-    def call(self, entry: str, a: int = 0) -> int:
+    def call(self, entry: str, a: int = 0, c: int = 0) -> int:
         """Return the T-states that it took."""
-        self.enter(entry, a)
+        self.enter(entry, a, 0, c)
         return self.run()[1]
 
     def sound(self) -> tuple[int, int]:

@@ -1,0 +1,112 @@
+"""`duo` mixing: player/duo.asm plays two voices from the tone interrupt, while a game runs on."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from tracker.engine.machine import FRAME_TSTATES, PORT_ACKNOWLEDGE, PORT_RESTART, PORT_VOLUME
+from tracker.engine.mixing import duo_method as method
+from tracker.engine.mixing.duo_interrupts import FRAME_TICKS, RESTART_TICKS, Interrupts, Write
+from tracker.engine.mixing.duo_method import settings
+from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, both_tracks
+from tracker.engine.mixing.stage import Z80, Mismatch, Stage
+from tracker.song.model import Mix
+
+if TYPE_CHECKING:
+    from tracker.engine.chip import Integers
+    from tracker.engine.sequencer import Sequencer
+
+# The most T-states for which a game may hold interrupts off and lose none: in any song, and in one
+# with no note above C-7.
+LONGEST_HOLD_OFF, LONGEST_HOLD_OFF_TO_C7 = 500, 1300
+
+# The proof's game, in the page that no export may use. It is RST 38h and a jump back to it, which
+# takes this much longer than accepting an interrupt; then its frame routine, a RET.
+_GAME, _GAME_CODE, _GAME_TSTATES = 0x0010, bytes.fromhex("FF 18FD C9"), 10
+_ROUTINE = _GAME + 3
+_ROUTINE_TSTATES = 10
+# The proof machine's copies of the ports have these bits set.
+_KEPT_BITS = {PORT_VOLUME: 0x81}
+
+
+class DuoFrame(Frame):
+    __slots__ = ()
+    mix = Mix.DUO
+
+
+class DuoWriter:
+    def __init__(self) -> None:
+        self._interrupts = Interrupts()
+        self._end = 0
+        self._late: list[Write] = []  # a frame's writes run on a little into the next one's time
+
+    def writes(self, frames: Sequence[Frame], start: int) -> "Integers":
+        import numpy as np
+
+        if start != self._end:
+            self._interrupts, self._late = Interrupts(start), []
+        self._end = start + FRAME_TSTATES * len(frames)
+        writes = self._late
+        for frame in frames:
+            made = self._interrupts.frame(settings(*frame))
+            writes += [write for write in made if write[1] != PORT_ACKNOWLEDGE]
+        self._late = [write for write in writes if write[0] >= self._end]
+        return np.array(writes[: len(writes) - len(self._late)], np.int64).reshape(-1, 3)
+
+
+class DuoStage(Stage):
+    switch, file, entry = "Duo", "duo.asm", "TvcPlayDuo"
+    shares_cpu = True
+    nested_stack = 8  # an edge of the lower voice, while the sequencer is at its deepest
+    constants = (
+        ("TvcDuoFrameLength", -FRAME_TICKS & 0xFFFF),
+        ("TvcDuoFrameLow", -FRAME_TICKS & 0xFF),
+        ("TvcDuoShortFrameLow", (-FRAME_TICKS & 0xFF) + RESTART_TICKS),
+        ("TvcDuoHighestSummed", method.HIGHEST_SUMMED),
+        ("TvcDuoLowestAlonePage", method.LOWEST_ALONE >> 8),
+        ("TvcDuoHighestUnderPage", method.HIGHEST_UNDER_TONE >> 8),
+        ("TvcDuoSilentDivider", method.SILENT_DIVIDER),
+    )
+
+    def prove(self, z80: Z80, sequencer: "Sequencer", tune: int) -> Iterator[int]:
+        """Run every interrupt, with no game between them, and compare every port access."""
+        z80.load(_GAME, _GAME_CODE)
+        z80.enter(self.entry, tune, _ROUTINE)
+        z80.run()
+        log: list[tuple[int, int]] = []
+        z80.log = log
+        z80.stop_at(_ROUTINE)
+        z80.enter(_GAME)
+        z80.run()
+        interrupts = Interrupts()
+        while True:
+            # This runs on into the next frame, whose start stays in the log.
+            tstates = z80.run()[1]
+            expected = [
+                (port, value | _KEPT_BITS.get(port, 0))
+                for _, port, value in interrupts.frame(settings(*sequencer.frame()))
+            ]
+            played = [(port, 0) if port == PORT_ACKNOWLEDGE else (port, v) for port, v in log]
+            if played[: len(expected)] != expected:
+                raise Mismatch(_first_difference(played, expected))
+            del log[: len(expected)]
+            count = expected.count((PORT_ACKNOWLEDGE, 0)) - expected.count((PORT_RESTART, 0))
+            yield tstates - _GAME_TSTATES * count - _ROUTINE_TSTATES
+
+
+def _first_difference(played: list[tuple[int, int]], expected: list[tuple[int, int]]) -> str:
+    pairs = enumerate(zip_longest(played, expected))
+    number, (access, wanted) = next((n, pair) for n, pair in pairs if pair[0] != pair[1])
+    return f"port access {number} is {access}, not {wanted}"
+
+
+class Duo(MixingMode):
+    mix = Mix.DUO
+    summary = "both at once, for about an eighth of the CPU"
+    stage = DuoStage()
+
+    def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
+        return DuoFrame(both_tracks(channels, lead, bass, effect))
+
+    def writer(self) -> FrameWriter:
+        return DuoWriter()

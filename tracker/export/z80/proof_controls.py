@@ -1,0 +1,61 @@
+"""The calls with which the proof tries each control."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, assert_never
+
+from tracker.engine.controls import Control
+from tracker.engine.mixing import MODES
+from tracker.engine.sequencer import Sequencer
+
+
+class Call(NamedTuple):
+    entry: str
+    a: int = 0
+    c: int = 0
+
+
+def control_calls(control: Control, sequencer: Sequencer, split: bool) -> Iterator[Call]:
+    """Each is given just after the same has been done to the sequencer, which plays tune 0."""
+    song = sequencer.song
+    tune = 0 if split else len(song.tunes) - 1  # of a split export, only tune 0 is loaded
+    mix = MODES[song.tunes[tune].mix].one_voice
+    match control:
+        case Control.PAUSE:
+            for sequencer.paused in (True, False):
+                yield Call("TvcPause", int(sequencer.paused))
+        case Control.VOLUME:
+            sequencer.set_volume(6)
+            yield Call("TvcSetVolume", 6)
+            sequencer.fade(15, 3)
+            yield Call("TvcFade", 15, 3)
+        case Control.TEMPO:
+            for sixteenths in (27, 9):
+                sequencer.set_tempo(sixteenths)
+                yield Call("TvcSetTempo", sixteenths)
+        case Control.JINGLE:
+            sequencer.jingle(tune, mix)
+            yield Call("TvcJingle", tune)
+            sequencer.jingle(None)  # which ends at once, so the first tune comes back
+            yield Call("TvcJingle", 255)
+        case Control.CHANGE:
+            sequencer.change_tune(tune, mix)
+            yield Call("TvcChangeTune", tune)
+        case Control.EFFECTS:
+            yield from _effect_calls(sequencer)
+        case _:
+            assert_never(control)
+
+
+def _effect_calls(sequencer: Sequencer) -> Iterator[Call]:
+    effects = sequencer.song.effects
+    if effects:
+        # The one that is likeliest to be playing still.
+        longest = max(
+            effects, key=lambda each: (each.loop is not None, len(each.rows) * each.speed)
+        )
+        sequencer.fire(longest, 2)
+        yield Call("TvcEffect", effects.index(longest), 2)
+    sequencer.bend_effect(7)
+    yield Call("TvcBendEffect", c=7)
+    sequencer.stop_effect()
+    yield Call("TvcStopEffect")

@@ -55,5 +55,8 @@ class Desk:
         if budget.bytes_fresh and not editor.message:
             over = budget.over(editor.song)
             if over and not self._was_over:
-                editor.say(f"{over:,} bytes over budget. {self.budget_advice(editor)}")
+                from tracker.ui.state.editor import Tone  # that module imports this one
+
+                advice = self.budget_advice(editor)
+                editor.say(f"{over:,} bytes over budget. {advice}", Tone.WARNING)
             self._was_over = bool(over)

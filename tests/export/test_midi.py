@@ -4,15 +4,19 @@ from dataclasses import replace
 import mido
 import pytest
 
+from tests.benchmarks.bar_lines import exported_bar_lines
+from tests.importers.scores import arranged
 from tests.random_songs import random_song
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import row_frames, tune_frames
 from tracker.export.media.midi import drum_key, midi_file
+from tracker.song.bars import bar_lines
 from tracker.song.model import (
     EMPTY_ROW,
     NOTE_OFF,
     Command,
     CommandKind,
+    Metre,
     Order,
     Pattern,
     Row,
@@ -112,3 +116,75 @@ def test_any_song_gives_a_file_of_its_own_length(seed):
     frames = tune_frames(song, song.tunes[0])
     assert read(song).length * FRAME_HZ == pytest.approx(frames, abs=1.01)
     assert all(start <= end <= frames + 1 for *_, start, end in notes(song))
+
+
+def command(text):
+    return Command(CommandKind(text[0]), int(text[1:], 16))
+
+
+def expression(song):
+    """The frame and the value of each change."""
+    found, now = [], 0.0
+    for message in read(song):
+        now += message.time * FRAME_HZ
+        if message.is_cc(11):
+            found.append((round(now), message.value))
+    return found
+
+
+@pytest.mark.parametrize(("pickup", "starts"), [(0, [0, 8, 12, 20]), (1, [0, 4, 12, 16])])
+def test_swing_moves_the_notes_and_leaves_the_tempo(pickup, starts):
+    song = song_of([Row(60, 0)] * (4 + pickup), swing=67, pickup=pickup)
+    assert [note[3] for note in notes(song)][:4] == starts
+    assert sum(message.type == "set_tempo" for message in read(song)) == 1 + pickup
+
+
+def test_delays_cuts_and_retriggers():
+    lead = [Row(key, 0, command=command(text)) for key, text in ((60, "N02"), (62, "K03"))]
+    lead.append(Row(64, 0, command=command("R22")))
+    assert [(note[1], *note[3:]) for note in notes(song_of(lead))] == [
+        (60, 2, 6),
+        (62, 6, 9),
+        (64, 12, 14),
+        (64, 14, 16),
+        (64, 16, 18),
+    ]
+
+
+def test_a_volume_slide_is_expression_until_the_next_note():
+    song = song_of([Row(60, 0, command=command("V33")), *[EMPTY_ROW] * 3, Row(62, 0)])
+    assert expression(song) == [(6, 93), (12, 59), (18, 25), (24, 127)]
+
+
+def test_a_release_lengthens_and_fades_its_note():
+    song = song_of([Row(60, 0), Row(NOTE_OFF), EMPTY_ROW])
+    fading = replace(INSTRUMENTS[0], release=instrument("", "9 6 3 0").volume)
+    song = replace(song, instruments=(fading,))
+    assert notes(song) == [(1, 60, 127, 0, 9)]
+    assert expression(song) == [(6, 76), (7, 51), (8, 25)]
+
+
+@pytest.mark.parametrize(
+    ("beat", "bar", "pickup", "metre"),
+    [(4, 16, 3, ()), (3, 12, 1, ()), (3, 16, 0, ()), (6, 24, 0, (Metre(31, 18), Metre(67, 24)))],
+)
+def test_the_bar_lines_are_the_songs(beat, bar, pickup, metre):
+    song = song_of([Row(60, 0)] * 100, beat=beat, bar=bar, pickup=pickup, metre=metre)
+    frames = [6 * row for row in bar_lines(song.tunes[0], 100)]
+    assert exported_bar_lines(midi_file(song)) * FRAME_HZ == pytest.approx(frames, abs=0.05)
+    assert [note[3] for note in notes(song)] == list(range(0, 600, 6))
+
+
+@pytest.mark.parametrize("loop", [None, 0, 1, 2])
+def test_an_export_imports_as_it_was(loop):
+    lengths = {"a": 4, "b": 16, "c": 14}
+    patterns = tuple(
+        Pattern(name, tuple(Row(60 + n % 7, 0) for n in range(rows)))
+        for name, rows in lengths.items()
+    )
+    track = Track(tuple(map(Order, lengths)), loop)
+    tune = Tune("T", track, track, pickup=4)
+    song = Song("Tűzpiros virág", "Ő és én", INSTRUMENTS, patterns, (tune,))
+    again, report, _, _ = arranged(midi_file(song))
+    assert (again.title, again.author, again.tunes[0].pickup) == (song.title, song.author, 4)
+    assert (report.rows, report.loop) == (34, None if loop is None else (0, 4, 20)[loop])

@@ -9,7 +9,7 @@ from tracker.importers.formats.midi.events import CUE, MARKER, TEXT, Event, Meta
 # Texts, in lower case with nothing but their letters. The brackets are the Game Boy Advance's.
 _STARTS = re.compile(rb"loop(start|begin|point|in|from|a)?|(start|begin)(of)?loop|\[")
 _ENDS = re.compile(rb"loop(end|stop|out|back|b)|end(of)?loop|\]")
-_TRACK_LOOPS = re.compile(rb"(lead|bass)loop")  # our own export's, with the end at the file's end
+_TRACK_LOOPS = re.compile(rb"(lead|bass)loop")  # our export's; version 1.0 wrote no others
 _NO_LOOP = re.compile(rb"noloop")
 # The controllers for the start and the end, in order of trust.
 _CONTROLLER_PAIRS = (
@@ -27,6 +27,7 @@ class LoopMarks(NamedTuple):
     start: int | None = None
     end: int | None = None
     ends: bool = False  # the file says that it does not loop
+    exported: bool = False  # they are those of our own export
 
 
 def loop_marks(events: list[Event]) -> LoopMarks:
@@ -42,13 +43,15 @@ def _in_texts(events: list[Event]) -> LoopMarks | None:
     def ticks(pattern: re.Pattern[bytes]) -> list[int]:
         return [tick for tick, text in texts if pattern.fullmatch(text)]
 
-    starts, ends = ticks(_STARTS), ticks(_ENDS)
+    starts, ends, tracks = ticks(_STARTS), ticks(_ENDS), ticks(_TRACK_LOOPS)
     if starts or ends:
         start = starts[0] if starts else 0
-        return LoopMarks(start, next((end for end in ends if end > start), None))
-    if tracks := ticks(_TRACK_LOOPS):
-        return LoopMarks(tracks[-1], events[-1].tick)
-    return LoopMarks(ends=True) if ticks(_NO_LOOP) else None
+        return LoopMarks(
+            start, next((end for end in ends if end > start), None), exported=bool(tracks)
+        )
+    if tracks:
+        return LoopMarks(tracks[-1], events[-1].tick, exported=True)
+    return LoopMarks(ends=True, exported=True) if ticks(_NO_LOOP) else None
 
 
 def _letters(text: bytes) -> bytes:

@@ -14,7 +14,7 @@ from tracker.importers.formats.midi.events import (
 from tracker.text import decoded, legacy_warning
 
 _KARAOKE_TITLE = b"@T"  # the first is the title, and the second the artist
-_EXPORTED_TRACKS = {1: b"Lead", 2: b"Bass"}  # our own files, whose first text is the author
+_EXPORTED_TRACKS = {1: b"Lead", 2: b"Bass"}  # version 1.0 of our export gave the author as text
 _LONGEST_NAME = 1000  # bytes
 
 

@@ -38,16 +38,19 @@ def read(
     parts, left_out = make_parts(played, names.tracks)
     warnings = [*file.warnings[:_MOST_WARNINGS], *names.warnings]
     marks = loop_marks(events)
-    loop_start, loop_end = (None if tick is None else clock.seconds(tick) for tick in marks[:2])
+    loop_start, loop_end = (
+        None if tick is None else clock.seconds(tick) for tick in (marks.start, marks.end)
+    )
     last_sound = max((note.end for part in parts for note in part.notes), default=0)
     if end > (last_needed := max(last_sound, loop_end or 0)) + _LONGEST_FINAL_SILENCE:
         warnings.append(f"{clock_text(end - last_needed)} of silence at the end was left out")
         end = last_needed
     beats = _checked_beats(clock, end)
     bars, beats_a_bar = bar_lines(meta_events, clock.ticks_a_beat, beats)
-    # Whoever marked a loop on the bar lines, or marked that there is none, saw those bar lines.
-    on_lines = [tick / clock.ticks_a_beat in (*bars, beats) for tick in marks[:2] if tick]
-    vouched = marks.ends or (bool(on_lines) and all(on_lines))
+    # Whoever marked a loop on the bar lines saw them, and found them right.
+    inner_marks = (tick for tick in (marks.start, marks.end) if tick and tick < events[-1].tick)
+    on_lines = [tick / clock.ticks_a_beat in bars for tick in inner_marks]
+    vouched = marks.exported or (bool(on_lines) and all(on_lines))
     return Score(
         "MIDI",
         names.title,

@@ -3,7 +3,7 @@
     python -m training.bars FOLDER...
 
 Every MIDI file under the folders is used, except the validation split of bars_data.py.
-Each folder is given the share of the training that the square root of its size deserves.
+Each folder, and the generated pieces, get a share that goes with the square root of their length.
 """
 
 import argparse
@@ -14,10 +14,12 @@ import numpy as np
 
 from tracker.importers.timing.bar_model import DILATIONS, WEIGHTS_FILE, Singles, forward
 from training.bars_data import MARGIN, Piece, example, pieces
+from training.bars_generated import generated_piece
 
 CHANNELS = 32
+GENERATED = 600  # pieces
 STEPS_A_BATCH, CROP = 6144, 512
-VARIATIONS = 12_000  # kept at a time, and renewed as training goes on
+VARIATIONS = 6000  # stretches kept at a time, and renewed as training goes on
 LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.05
 LOSS_WEIGHTS = np.array([1, 0.3, 0.03], np.float32)  # for each of StepScores
 
@@ -74,7 +76,7 @@ def batches(
     sizes = np.sqrt([sum(piece.notes.start.max() for piece in each) for each in collections])
     stock: list[Singles] = []
     while True:
-        for _ in range(2 if stock else 200):
+        for _ in range(3 if stock else 200):
             collection = collections[random.choice(len(sizes), p=sizes / sizes.sum())]
             table = np.hstack(example(collection[random.integers(len(collection))], random))
             stock += np.array_split(table, -(-len(table) // CROP))
@@ -111,11 +113,13 @@ def train(collections: Sequence[Sequence[Piece]], updates: int, seed: int) -> We
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--updates", type=int, default=12_000)
+    parser.add_argument("--updates", type=int, default=14_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, default=WEIGHTS_FILE)
     arguments = parser.parse_args()
     collections = [list(pieces(folder)) for folder in arguments.folders]
+    random = np.random.default_rng(arguments.seed)
+    collections.append([generated_piece(random) for _ in range(GENERATED)])
     print("pieces:", *map(len, collections), flush=True)
     weights = train(collections, arguments.updates, arguments.seed)
     halves = {name: values.astype(np.float16) for name, values in weights.items()}

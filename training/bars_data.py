@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,6 +87,8 @@ def subset(notes: NoteTable, wanted: np.ndarray) -> NoteTable:
 
 def example(piece: Piece, random: np.random.Generator) -> Example:
     """The piece as another musician might have arranged, played and saved it."""
+    if random.random() < 0.22 and np.median(np.diff(piece.downbeats)) == 16:
+        piece = with_other_metres(piece, random)
     notes, downbeats = rearranged(piece, random), piece.downbeats
     if random.random() < 0.25:  # a jingle or an excerpt, perhaps with a pickup
         start = random.choice(downbeats) - random.choice((0, 0, 0, 2, 4, 4, 8)) - 0.5
@@ -102,12 +105,34 @@ def example(piece: Piece, random: np.random.Generator) -> Example:
     seconds = piece.beat_seconds / scale * 2 ** random.normal(0, 0.15)
     features = bar_features(notes._replace(start=start, end=end, release=release), steps, seconds)
     targets = np.zeros((steps, 3), np.float32)
-    beats = np.arange(0, notes.start.max() + MARGIN, STEPS_A_BEAT)
+    lines = np.concatenate(([downbeats[0] - 32], downbeats, [downbeats[-1] + 32]))
+    beats = np.concatenate([np.arange(a, b - 0.5, STEPS_A_BEAT) for a, b in pairwise(lines)])
     for column, places in enumerate((downbeats, beats)):
         at = np.rint(places * scale + shift).astype(int)
         targets[at[(at >= 0) & (at < steps)], column] = 1
     targets[:, 2] = scale == 1
     return Example(features, targets)
+
+
+def with_other_metres(piece: Piece, random: np.random.Generator) -> Piece:
+    """With the ends of its bars cut off or drawn out: here and there, or for whole sections."""
+    lines, notes = piece.downbeats, piece.notes
+    lengths = np.diff(lines)
+    if random.random() < 0.4:
+        cuts = random.choice((8, 8, 4, -4), len(lengths)) * (random.random(len(lengths)) < 0.1)
+    else:
+        section = random.choice((8, 16, len(lengths)))
+        cuts = random.choice((0, 4, 4, 4, 2, -4), len(lengths))[np.arange(len(lengths)) // section]
+    cuts = np.where(np.abs(lengths - 16) < 0.1, cuts, 0)
+    moved = lines[0] + np.concatenate(([0], np.cumsum(lengths - cuts)))
+    kept = lengths - np.maximum(cuts, 0) - 0.5  # of each bar, the part whose notes stay
+    bar = np.clip(np.searchsorted(lines, notes.start + 0.5, "right") - 1, 0, len(kept) - 1)
+    notes = subset(notes, (notes.start - lines[bar] < kept[bar]) & (notes.start > lines[0] - 0.5))
+    before, after = (
+        np.append(np.column_stack((each[:-1] - 0.5, each[:-1] + kept - 0.01)), each[-1])
+        for each in (lines, moved)
+    )
+    return piece._replace(notes=in_steps(notes, before, after), downbeats=moved)
 
 
 def rearranged(piece: Piece, random: np.random.Generator) -> NoteTable:

@@ -29,9 +29,9 @@ _SUREST = 5.0  # of one step
 _METRES = {16: 0.0, 12: 0.3, 24: 1.0, 20: 1.5, 28: 2.5}  # the cost of a bar, by its steps
 _UNSTATED_METRE = 0.5
 _CLOCK_SLIP, _TRACKING_SLIP = 16.0, 6.0  # the cost of a bar that is not whole beats
-# What other bar lines must gain to replace the file's: in all, and for each bar.
-_TRUST, _TRUST_A_BAR = 6.0, 0.5
-_TRUST_IN_CHANGES = 3  # times as much, where the file is not in plain 4/4
+# What other bar lines must gain to replace the file's: in all, and for each that they replace.
+_TRUST, _TRUST_A_BAR = 6.0, 1.0
+_TRUST_IN_STATED = 2  # times as much, where the file is not in plain 4/4
 _SAME_BEAT_BONUS = 1.0  # for the beat at which the music is most like itself
 
 
@@ -121,8 +121,8 @@ def _hold_up(own: Ints, stated: list[int], path: BarPath, odds: Floats, from_fil
         heard = ((path.lines >= own[0]) & (path.lines <= own[-1])).sum()
         if stated[0] != path.metre and shared >= _NEARLY_ALL * min(len(own), heard):
             return True
-        trust += _TRUST_A_BAR * len(own)
-        trust *= _TRUST_IN_CHANGES if len(stated) > 1 or stated[0] != _DEFAULT_METRE else 1
+        trust += _TRUST_A_BAR * (len(own) - shared)
+        trust *= _TRUST_IN_STATED if len(stated) > 1 or stated[0] != _DEFAULT_METRE else 1
     return bool(path.merit - odds[own].sum() <= trust)
 
 

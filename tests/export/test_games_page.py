@@ -1,36 +1,95 @@
-"""The listings that docs/games.md prints."""
+"""The listings and commands that the games pages print."""
 
 import re
+import shlex
+import subprocess
 from pathlib import Path
 
-from tests.export.mock_tvc import MockTvc
+import pytest
+from click.testing import CliRunner
+
+from tests.export.game_songs import frames
+from tests.export.mock_tvc import ROM, MockTvc
 from tests.export.other_assemblers import assemble_with
 from tests.export.small_songs import with_parts
+from tests.export.test_c_source import needs_sdcc
+from tracker.cli import commands
 from tracker.engine.sequencer import Sequencer
 from tracker.export.formats import ExportOptions, Player, export_song
-from tracker.export.media.cas import LOAD_ADDRESS
+from tracker.export.media.basic_program import LAUNCHER
+from tracker.export.media.cas import program_body
 from tracker.export.z80.source import player_source
 
-PAGE = (Path(__file__).parents[2] / "docs" / "games.md").read_text(encoding="utf-8")
-SMALLEST_GAME, CAS_WRAPPER = re.findall(r"```asm\n(.*?)```", PAGE, re.DOTALL)
 SONG = with_parts(tunes=2, effects=1)
+
+
+def blocks(page, language):
+    text = (Path(__file__).parents[2] / "docs" / f"games-{page}.md").read_text(encoding="utf-8")
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+def run_commands(block):
+    for program, *arguments in map(shlex.split, block.splitlines()):
+        if program == "tvctracker":
+            assert CliRunner().invoke(commands, arguments).exit_code == 0
+        else:
+            subprocess.run([program, *arguments], check=True)
+
+
+def plays(tvc, body, tune):
+    tvc.load_and_run(body)
+    tvc.run(41)
+    sound = tvc.sound()
+    return len(sound) >= 39 and sound == frames(Sequencer(SONG, tune), len(sound))
+
+
+class TvcWithRamBehindRom(MockTvc):
+    def __init__(self):
+        super().__init__()
+        self._shows_ram, self._behind = False, bytes(0x4000)
+
+    def _write(self, address, value):
+        if address & 0xFF == 0x02 and (value == 0xB0) != self._shows_ram:
+            shown = bytes(self.memory[0xC000:])
+            self.cpu.set_memory_block(0xC000, self._behind)
+            self._shows_ram, self._behind = not self._shows_ram, shown
+        super()._write(address, value)
 
 
 def test_the_smallest_game_plays(tmp_path):
     export_song(SONG, tmp_path / "music.asm")
-    tvc = MockTvc()
-    tvc.load_and_run(assemble_with("pasmo", f" ORG {LOAD_ADDRESS}\n{SMALLEST_GAME}", tmp_path))
-    tvc.enter(LOAD_ADDRESS)
-    tvc.run(41)  # the system has the first frame
-    sequencer = Sequencer(SONG, 1)
-    assert tvc.sound() == [(v.pitch, v.volume) for _ in range(40) for v in sequencer.frame()]
+    code = assemble_with("pasmo", f" ORG $1A03\n{blocks('assembly', 'asm')[0]}", tmp_path)
+    assert plays(MockTvc(), LAUNCHER + code, 1)
 
 
-def test_the_wrapper_makes_the_same_cas_file(tmp_path):
-    for name in ("game.asm", "game.cas"):
-        export_song(SONG, tmp_path / name, ExportOptions(player=Player.GAME))
-    assert assemble_with("pasmo", CAS_WRAPPER, tmp_path) == (tmp_path / "game.cas").read_bytes()
+def test_music_above_c000h_plays_beside_the_system(tmp_path):
+    options = ExportOptions(org=0xC000, symbols=tmp_path / "music.sym")
+    export_song(SONG, tmp_path / "music.bin", options)
+    tvc = TvcWithRamBehindRom()
+    assert plays(tvc, LAUNCHER + assemble_with("pasmo", blocks("assembly", "asm")[1], tmp_path), 1)
+    assert (tvc.system_interrupts, tvc.back_in_basic) == (tvc.frame, True)
+    assert tvc.memory[0xC000:][: len(ROM.code)] == ROM.code
 
 
-def test_the_basic_listing_is_the_shipped_one():
-    assert f"```basic\n{player_source('example.bas')}```" in PAGE
+def test_the_example_games_source_makes_the_same_cas_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assemble_with("pasmo", " NOP\n", tmp_path)  # skips the test if there is no pasmo
+    for name in ("game.asm", "exported.cas"):
+        export_song(SONG, Path(name), ExportOptions(player=Player.GAME))
+    run_commands(blocks("assembly", "text")[0])
+    assert Path("game.cas").read_bytes() == Path("exported.cas").read_bytes()
+
+
+@needs_sdcc
+def test_the_commands_for_sdcc_build_the_example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    export_song(SONG, Path("music.c"))
+    Path("game.c").write_text(player_source("example.c"))
+    Path("crt0.s").write_text(player_source("crt0.s"))
+    run_commands(blocks("c", "text")[0])
+    assert plays(MockTvc(), program_body(Path("game.cas").read_bytes()), 0)
+
+
+@pytest.mark.parametrize(("page", "name"), [("basic", "example.bas"), ("c", "example.c")])
+def test_a_listing_is_the_shipped_one(page, name):
+    assert blocks(page, page) == [player_source(name)]

@@ -38,6 +38,9 @@ def print_basic_memory(memory: BasicMemory) -> None:
 
 def print_report(song: Song, built: Build, cost: Cost | None) -> None:
     print_sizes(song, built.sizes)
+    if built.tune_binaries:
+        at_once = len(built.binary) + max(map(len, built.tune_binaries))
+        click.echo(f"With only the largest tune loaded, it takes {at_once:,} bytes")
     click.echo(f"Driver features: {', '.join(built.features.names()) or 'none'}")
     if built.controls:
         click.echo(f"Controls: {', '.join(each for each in Control if each in built.controls)}")

@@ -44,7 +44,7 @@ def _inside_comment(text: str) -> str:
 
 
 def _snake_case(label: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", label).lower()
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", label).lower()
 
 
 def _numbers(code: Relocatable, prefix: str) -> Iterator[str]:

@@ -33,7 +33,8 @@ class FitTrial(Trial[_Choices]):
         return "Fitting"
 
     def background(self) -> list[str]:
-        measures = self.editor.budget.measures
+        budget = self.editor.budget
+        measures = budget.measures if budget.bytes_fresh else None
         return [f"The song takes {measures.total:,} bytes now."] if measures else []
 
     def accept(self, result: tasks.Proposal) -> None:

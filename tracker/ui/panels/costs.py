@@ -17,9 +17,10 @@ _HEAT = ("#3d5a80", "#4f86a8", "#58b09c", "#9fdc7c", "#ffd966", "#ffae57", "#ff8
 
 
 def measured_bars(editor: Editor) -> Sequence[BarBytes]:
-    """Those of the last measurement, which may be an edit behind."""
+    """Those of the last measurement, which may be an edit behind, unless the rows have moved."""
     measures, tune = editor.budget.measures, editor.cursor.tune
-    return measures.bars[tune] if measures and tune < len(measures.bars) else ()
+    bars = measures.bars[tune] if measures and tune < len(measures.bars) else ()
+    return bars if sum(bar.rows for bar in bars) == editor.rows else ()
 
 
 def cost_levels(editor: Editor, track: int, cells: int) -> list[int]:
@@ -62,6 +63,7 @@ def cost_summary(editor: Editor, width: int) -> list[Line]:
         f"{sentence(bars_text(editor, rows))}: {here:,.0f} bytes; all after: {later:,.0f};"
         f" the tune: {whole:,.0f}"
     )
+    place += " (measuring…)" * (not budget.bytes_fresh)
     over, fit = budget.over(editor.song), editor.keymap.label("fit_song")
     total = f"{budget.measures.total:,} bytes with driver and instruments"
     total += f", {over:,} over" * bool(over) + f"; {fit} fits the song"

@@ -144,7 +144,7 @@ def loop_here(editor: Editor) -> None:
     _say_length(editor, "What comes before plays once, as an intro" if row else "All of it repeats")
 
 
-@BARS.command("alt+shift+b,s", "Stop at the tune's end, with no loop", words="jingle once")
+@BARS.command("alt+shift+b,s", "Stop at the end, with no loop", words="jingle once")
 def no_loop(editor: Editor) -> None:
     _bars(editor)
     editor.apply("remove the loop", sections.loop_from(editor.song, editor.cursor.tune, None))

@@ -91,7 +91,7 @@ TUNE_SETTINGS = (
     _whole("Pickup", "Rows before the first bar line", "pickup", limits.MAX_PATTERN_ROWS - 1, 0),
     _whole(
         "Swing",
-        "% for the first of 2 rows; 50 is even",
+        "50 is even, 67 a shuffle",
         "swing",
         limits.MAX_SWING,
         limits.MIN_SWING,

@@ -17,7 +17,7 @@ _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
 _TURNS = {"left": -1, "right": 1, "space": 1}
 _REPORT_INDENT = 9
 _RETYPED_LENGTH = 8  # a refused value this short is selected, as retyping beats mending it
-_LINES_AROUND_ENTRIES = 7
+_LINES_AROUND_ENTRIES = 8
 _MOST_LISTED = 8  # choices that the help line names
 
 
@@ -143,6 +143,7 @@ class FormDialog(Dialog):
 
     def redraw(self) -> None:
         super().redraw()
+        self._help.display = not self.problem  # a long form has no room for both
         for entry, label in zip(self._form.entries, self._labels, strict=True):
             label.set_class(not entry.applies(), "idle")
 

@@ -75,7 +75,7 @@ class Tabs(Panel):
             key = key if len(key) <= 4 or self.size.width >= 110 else ""
             active = focus in view
             on = theme.RAISED if active else theme.BACKGROUND
-            if self.size.width < 110 and self.editor.tune.source and not active:
+            if self.size.width < 110 and (self.editor.tune.source or focus is Focus.SOURCE):
                 name = _SHORT_NAMES.get(view, name)
             label = Segment(f" {name} ", ink(theme.TEXT if active else theme.MUTED, on, active))
             tabs.append((view, [Segment(key, ink(theme.ACCENT, on)), label]))

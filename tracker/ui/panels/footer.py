@@ -61,12 +61,12 @@ class Hints(ButtonBar):
 
     def draw(self, width: int, height: int) -> list[Line]:
         editor = self.editor
+        if editor.prefix and not (editor.prefix.repeating and editor.message):
+            return self.lay_out(width, self._chords(width, editor.prefix))
         if editor.message:
             self.lay_out(width, [])
             lines = paragraph(editor.message.text, width, _TONES[editor.message.tone])
             return lines[:_MOST_MESSAGE_LINES]
-        if editor.prefix:
-            return self.lay_out(width, self._chords(width, editor.prefix))
         if work := editor.work:
             filled = round(20 * (work.job.fraction or 0))
             progress = [

@@ -10,7 +10,7 @@ from tracker.song.edits import patterns
 from tracker.song.edits.lanes import Cell, Lane
 from tracker.song.model import TRACK_NAMES, Order, Song
 from tracker.song.orders import format_order
-from tracker.song.rows import format_speed
+from tracker.song.rows import format_command, format_speed
 from tracker.ui import theme
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import RowLook, pattern_colours, row_segments
@@ -188,6 +188,9 @@ class TrackGrid(Grid):
         dim = lap or number in self.editor.transport.muted
         loops = row - cell.offset == lane.loop_row
         label = _label(cell.block.name, cell.transpose, loops, self._lane_width - _BEFORE_LABEL)
+        first = cell.block.rows[0].command
+        if first and len(format_command(first)) > 3:  # a fractional speed takes the label's place
+            label = ["", *label]
         return _lane_line(
             "↻" if row == lane.loop_row else edge,
             self.look(number, row, cell, theme.SOURCES[number], on, dim),

@@ -22,6 +22,7 @@ from tracker.ui.text import (
     paragraph,
     sentence,
     spread,
+    window,
 )
 from tracker.ui.theme import ink
 
@@ -31,6 +32,7 @@ _PART_COLOURS = (theme.ACCENT, theme.COMMAND, theme.GOOD, theme.LEAD, theme.EFFE
 class Sheet(Panel):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
+        self._shown = range(0)
         self._timed: tuple[Song, Tune, str] | None = None
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -54,7 +56,10 @@ class Sheet(Panel):
             ]
             lines.append(spread(width, line, on=on))
         lines.insert(len(TUNE_SETTINGS), heading(width, "Song", active=active))
-        return [heading(width, f"Tune {editor.cursor.tune}", self._length(), active), *lines]
+        current = editor.cursor.setting + (editor.cursor.setting >= len(TUNE_SETTINGS))
+        self._shown = window(current, len(lines), height - 1 if height else len(lines))
+        title = heading(width, f"Tune {editor.cursor.tune}", self._length(), active)
+        return [title, *(lines[index] for index in self._shown)]
 
     def _length(self) -> str:
         song, tune = self.editor.song, self.editor.tune
@@ -64,8 +69,9 @@ class Sheet(Panel):
         return self._timed[2]
 
     def click(self, x: int, y: int) -> None:
-        cursor, number = self.editor.cursor, y - 1 - (y > len(TUNE_SETTINGS))
-        if y not in (0, len(TUNE_SETTINGS) + 1) and number < len(SETTINGS):
+        cursor, line = self.editor.cursor, self._shown.start + y - 1
+        number = line - (line > len(TUNE_SETTINGS))
+        if line in self._shown and line != len(TUNE_SETTINGS):
             if (cursor.focus, cursor.setting) == (Focus.SHEET, number):
                 type_setting(self.editor)
             cursor.focus, cursor.setting = Focus.SHEET, number

@@ -8,7 +8,7 @@ import pytest
 from tests.importers.scores import melody
 from tests.random_songs import random_song
 from tracker.engine.flatten import flatten_track
-from tracker.song.model import EMPTY_ROW, Order, Pattern, Row, Song, Track, Tune
+from tracker.song.model import EMPTY_ROW, Metre, Order, Pattern, Row, Song, Track, Tune
 from tracker.song.presets import PRESETS
 from tracker.song.structure import restructure
 
@@ -52,6 +52,13 @@ def test_a_pickup_moves_the_bar_lines_and_the_loop_stays_where_it_was():
     song = restructure(written_out(phrase(1, 7)[:4] + phrase(2) * 4, cuts=[4], loop=4), 0)
     assert outline(song) == [("lead 1", 0, 4), *[("lead 2", 0, 32)] * 4]
     assert song.tunes[0].lead.loop == 1
+
+
+def test_patterns_are_cut_on_the_tunes_own_bar_lines():
+    song = written_out(phrase(1, 7)[:6] + phrase(2) * 2 + phrase(1, 3)[:8] + phrase(2) * 2)
+    tune = replace(song.tunes[0], pickup=6, metre=(Metre(78, 16),))
+    result = restructure(replace(song, tunes=(tune,)), 0)
+    assert [rows for *_, rows in outline(result)] == [6, 32, 32, 8, 32, 32]
 
 
 def test_other_tunes_and_unused_patterns_are_left_alone():

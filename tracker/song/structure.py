@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from tracker.song.bars import bar_lines
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import (
     EMPTY_ROW,
@@ -18,6 +19,7 @@ from tracker.song.model import (
     Row,
     Song,
     Track,
+    Tune,
 )
 from tracker.song.notes import clamp_note
 from tracker.song.validation import validate
@@ -51,18 +53,25 @@ def restructure(song: Song, tune_index: int) -> Song:
     shared = {order.pattern for other in others for t in other.tracks for order in t.orders}
     replaced = {order.pattern for track in tune.tracks for order in track.orders} - shared
     kept = tuple(pattern for pattern in song.patterns if pattern.name not in replaced)
-    rows = song.tune_rows(tune)
-    # A pickup shifts the bar lines; the loop point and the first pattern's end are clues to it.
-    clues = [track.loop or 0 for track in tracks]
-    clues += [starts[1] for track in tune.tracks if len(starts := song.order_rows(track)) > 2]
     results = [
-        cut_tracks(tracks, range(phase, rows, tune.bar), song.instruments, kept)
-        for phase in sorted({0, *(clue % tune.bar for clue in clues)})
+        cut_tracks(tracks, lines, song.instruments, kept) for lines in _possible_bars(song, tune)
     ]
     patterns, (lead, bass) = min(results, key=lambda cut: sum(len(p.rows) for p in cut[0]))
     tunes = list(song.tunes)
     tunes[tune_index] = replace(tune, lead=lead, bass=bass)
     return validate(replace(song, patterns=patterns, tunes=tuple(tunes)))
+
+
+def _possible_bars(song: Song, tune: Tune) -> list[Sequence[int]]:
+    rows = song.tune_rows(tune)
+    if tune.pickup or tune.metre:
+        return [bar_lines(tune, rows)]
+    # A pickup may be unstated; the loop point and the first pattern's end are clues to it.
+    clues = [0]
+    for track in tune.tracks:
+        starts = song.order_rows(track)
+        clues += [starts[track.loop or 0], *starts[1:-1][:1]]
+    return [range(phase, rows, tune.bar) for phase in sorted({row % tune.bar for row in clues})]
 
 
 def cut_tracks(

@@ -2,7 +2,7 @@
 ; It takes the frame interrupt while it runs and gives it back on Esc.
 ;
 ; The exporter sets FirstTune. It adds the page, the keyboard, the song's names and the music,
-; and TuneIsDac, a byte for each tune, if any is mixed in two voices.
+; and TuneIsDac and TuneIsDuo, a byte for each tune, if any is mixed that way.
 
 FirstTune: EQU 0
 
@@ -33,7 +33,11 @@ MainLoop:
   IF Dac
         CALL PlayUntilKey
   ELSE
+    IF Duo
+        CALL WaitForTick
+    ELSE
         HALT
+    ENDIF
   ENDIF
 NextKey:
         CALL NewKey
@@ -86,6 +90,9 @@ Interrupt:
 Linger:
         DJNZ Linger
         CALL TvcFrame
+  IF Duo
+        CALL Tick
+  ENDIF
         LD A,(Paging)
         OUT ($02),A
         POP IX
@@ -96,6 +103,32 @@ Linger:
         EI
         RET
 
+  IF Duo
+; The same for the work that a duo tune does on each frame.
+DuoWork:
+        LD A,$70
+        OUT ($02),A
+        CALL TvcDuoPrepare
+        LD A,(Paging)
+        OUT ($02),A
+        RET
+
+Tick:
+        LD HL,Ticks
+        INC (HL)
+        RET
+
+; A duo tune ends a HALT many times a frame, and keys read that often would bounce.
+WaitForTick:
+        LD HL,Ticks
+        LD A,(HL)
+NoTickYet:
+        HALT
+        CP (HL)
+        JR Z,NoTickYet
+        RET
+
+  ENDIF
 ; A = a key's place in the table, after Esc.
 Obey:
   IF Effects
@@ -120,6 +153,9 @@ PlayTune:
         LD C,TuneRow
         CALL ShowName
         DI
+  IF Duo
+        CALL TvcStop            ; a duo tune gives the interrupt back
+  ENDIF
         LD A,$C3                ; JP
         LD (Vector),A
         LD HL,Interrupt
@@ -132,15 +168,26 @@ PlayTune:
         ADD HL,BC
         LD C,(HL)
 Start:
-        LD HL,TwoVoices
+        LD HL,DacTune
         LD (HL),C
+  ENDIF
+  IF Duo
+        LD HL,DuoWork
+        LD (TvcDuoWork),HL
+        LD HL,TuneIsDuo
+        LD BC,(Tune)
+        LD B,0
+        ADD HL,BC
+        BIT 0,(HL)
+        LD HL,Tick
+        JP NZ,TvcPlayDuo
   ENDIF
         CALL TvcStart
         LD A,1
         LD (Lag),A
         OUT ($07),A             ; a stale interrupt would cut the first frame short
   IF Dac
-        LD A,(TwoVoices)
+        LD A,(DacTune)
         OR A
         JR Z,InOneVoice
 WaitForFrame:
@@ -156,11 +203,15 @@ InOneVoice:
   IF Dac
 ; Waits a frame, or carries on with a tune in two voices for as long as no key is pressed.
 PlayUntilKey:
-        LD A,(TwoVoices)
+        LD A,(DacTune)
         OR A
+    IF Duo
+        JP Z,WaitForTick
+    ELSE
         JR NZ,CarryOn
         HALT
         RET
+    ENDIF
 CarryOn:
         DI
         LD A,255
@@ -182,7 +233,7 @@ OnLetter:
         CP TvcEffectCount
         RET NC
     IF Dac
-        LD HL,TwoVoices         ; showing its name would hold such a tune up
+        LD HL,DacTune         ; showing its name would hold such a tune up
         BIT 0,(HL)
         LD C,0
         JP NZ,TvcEffect
@@ -252,7 +303,11 @@ Tune:
 Effect:
         DB 0
   ENDIF
+  IF Duo
+Ticks:
+        DB 0
+  ENDIF
   IF Dac
-TwoVoices:
+DacTune:
         DB 0
   ENDIF

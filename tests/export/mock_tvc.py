@@ -2,6 +2,7 @@
 
 import z80
 
+from tests.export.tone_timer import ToneTimer
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.z80.assembler import assemble
@@ -70,7 +71,9 @@ class MockTvc:
         self.system_interrupts = 0
         self.result = None  # of the last USR, once it has returned
         self.held = set()
-        self._pending = False
+        self.cursor_on = True  # the frame interrupt
+        self.timer = ToneTimer()
+        self._clock = self._slice = 0  # T-states before this run of the CPU, and its length
         self._key_row = 0
         self._hidden_ram = None
         self._clear_screen()
@@ -115,12 +118,15 @@ class MockTvc:
     def run(self, frames):
         for _ in range(frames):
             self.frame += 1
-            self._pending, left = True, FRAME_TSTATES
-            while self._pending and left:
-                self.cpu.on_handle_active_int()
-                self._run_for(200)
-                left -= 200
-            self._run_for(left)
+            self.timer.pending |= self.cursor_on  # the two interrupts share one flag
+            end = self._clock + FRAME_TSTATES
+            while self._clock < end:
+                self.timer.run_to(self._clock)
+                until = min(end, self.timer.next_fall) if self.timer.enabled else end
+                if self.timer.pending:
+                    self.cpu.on_handle_active_int()
+                    until = min(until, self._clock + 200)
+                self._run_for(until - self._clock)
 
     def press(self, key, wait=4):
         self.held.add(key)
@@ -146,13 +152,22 @@ class MockTvc:
         return [_voice(frames.get(frame, [])) for frame in range(min(frames), self.frame + 1)]
 
     def _run_for(self, tstates):
-        self.cpu.ticks_to_stop = tstates
+        self.cpu.ticks_to_stop = self._slice = tstates
         while self.cpu.ticks_to_stop:
             self.cpu.run()
+        self._clock += self._slice
+
+    def _tell_timer(self, port, value):
+        left = self.cpu.ticks_to_stop
+        self.timer.access(self._clock + self._slice - left, port, value)
+        if self.timer.enabled and port != 0x07 and left:
+            self._slice, self.cpu.ticks_to_stop = self._slice - left + 1, 1  # its next fall has moved
 
     def _read(self, address):
         if address & 0xFF == 0x59:
-            return 0xEF if self._pending else 0xFF
+            return 0xEF if self.timer.pending else 0xFF
+        if address & 0xFF == 0x5B:
+            self._tell_timer(0x5B, 0)
         return 0xFF - sum(mask for row, mask in map(KEYS.get, self.held) if row == self._key_row)
 
     def _write(self, address, value):
@@ -163,8 +178,12 @@ class MockTvc:
                 self._key_row = value & 15
             case 0x04 | 0x05 | 0x06 as port:
                 self.writes.append((self.frame, port, value))
+                if port != 0x06:
+                    self._tell_timer(port, value)
             case 0x07:
-                self._pending = False
+                self._tell_timer(0x07, 0)
+            case 0x71:
+                self.cursor_on = value != 0x23
             case 0xF0:
                 self._serve(value)
             case 0xF1:

@@ -58,3 +58,25 @@ def band_levels(samples):
     hz, power = spectrum(samples)
     bands = [power[(hz >= low) & (hz < 2 * low)].sum() for low in 80 * 2 ** np.arange(8)]
     return 10 * np.log10(np.array(bands) + power.sum() / 1000)
+
+
+def draw_spectrograms(path, sounds, highest, window=2048):
+    """One under another, each titled with its key."""
+    import matplotlib.pyplot as plt
+
+    size = (9, 2.3 * len(sounds))
+    figure, axes = plt.subplots(len(sounds), figsize=size, sharex=True, layout="constrained")
+    for (title, samples), plot in zip(sounds.items(), axes, strict=True):
+        plot.specgram(
+            samples + 1e-9,
+            NFFT=window,
+            Fs=RATE,
+            noverlap=window * 7 // 8,
+            pad_to=8192,
+            vmin=-62,
+            vmax=-28,
+            cmap="magma",
+        )
+        plot.set(ylim=(0, highest), ylabel="Hz", title=title)
+    axes[-1].set_xlabel("seconds")
+    figure.savefig(path, dpi=80)

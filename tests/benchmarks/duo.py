@@ -1,20 +1,24 @@
 """The duo stage against its targets, on a Z80 with the tone interrupt's timing.
 
 python -m tests.benchmarks.duo [SONG...]
+python -m tests.benchmarks.duo --picture docs/images/duo.png RECORDING.wav
 
-Each song named, and each demo, is also played whole as a duo tune.
+Each song named, and each demo, is also played whole as a duo tune. The picture sets an emulator's
+recording of the export of demo:long-shadows, 16-bit mono, beside the previews.
 """
 
 import argparse
 import random
+import wave
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from tests.benchmarks.mixing import preview
 from tests.export.duo_rig import DuoRig, as_duo
 from tests.export.test_duo_stage import held, lateness, leaps, playing
-from tests.spectra import RATE, log_audio, on_note_share, peak_hz
+from tests.spectra import RATE, draw_spectrograms, log_audio, on_note_share, peak_hz
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.engine.mixing.duo import LONGEST_HOLD_OFF
 from tracker.engine.timing import tune_frames
@@ -94,11 +98,34 @@ def print_song(name, song):
     )
 
 
+def draw(path, recording):
+    with wave.open(recording) as wav:
+        samples = np.frombuffer(wav.readframes(wav.getnframes()), np.int16) / 32767
+        times = np.arange(len(samples)) / wav.getframerate()
+    recorded = np.interp(np.arange(0, times[-1], 1 / RATE), times, samples)
+    song, shown = load(demo_paths()["long-shadows"]), slice(4 * RATE, 16 * RATE)
+    duo, smart = (preview(song, mix, 800) for mix in (Mix.DUO, Mix.SMART))
+    # The tune is what follows the last second of silence.
+    loud = np.flatnonzero(np.abs(recorded) > 0.1 * np.abs(recorded).max())
+    starts = loud[np.diff(loud, prepend=-RATE) >= RATE]
+    recorded = recorded[starts[-1] :][shown]
+    sounds = {
+        "duo, recorded from the emulator": recorded * duo[shown].std() / recorded.std(),
+        "duo, the preview": duo[shown],
+        "smart, the preview": smart[shown],
+    }
+    draw_spectrograms(path, sounds, 1500, window=4096)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("songs", nargs="*", type=Path)
     parser.add_argument("--songs-only", action="store_true")
+    parser.add_argument("--picture", nargs=2, metavar=("PNG", "WAV"))
     arguments = parser.parse_args()
+    if arguments.picture:
+        draw(*arguments.picture)
+        return
     print_song("D#5 over G#2", held(DS5, GS2))
     for name, path in ({path.stem: path for path in arguments.songs} | demo_paths()).items():
         print_song(name, load(path))

@@ -13,9 +13,9 @@ from tests.export.dac_rig import DacRig, held_notes, log_hz
 from tests.export.test_driver import song_with_exactly
 from tests.random_songs import FEATURES
 from tests.songs_by_text import song_of
-from tests.spectra import RATE, log_audio, on_note_share, spectrum
+from tests.spectra import RATE, draw_spectrograms, log_audio, on_note_share, spectrum
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
-from tracker.engine.mixing import dac
+from tracker.engine.mixing import MODES, dac
 from tracker.engine.render import Renderer
 from tracker.engine.sequencer import Sequencer
 from tracker.export.build import build
@@ -118,35 +118,18 @@ def print_purity():
 
 
 def draw(path):
-    import matplotlib.pyplot as plt
-
     song = song_of(
         "E-5 00, ..., ..., G-5, A-5, ..., ===, ..., C-6, B-5, G-5, ..., E-5, ..., ..., ...",
         "A-3 01, ..., ..., ..., ===, ..., E-3, ..., F-3, ..., ..., ..., C-3, ..., ===, ...",
         [PRESETS["Lead"], PRESETS["Bass"]],
         speed=12,
     )
-    figure, axes = plt.subplots(3, figsize=(9, 7), sharex=True, layout="constrained")
-    for mix, plot in zip(Mix, axes, strict=True):
-        samples = preview(song, mix, 192) + 1e-9
-        plot.specgram(
-            samples,
-            NFFT=2048,
-            Fs=RATE,
-            noverlap=1792,
-            pad_to=8192,
-            vmin=-62,
-            vmax=-28,
-            cmap="magma",
-        )
-        plot.set(ylim=(0, 1500), ylabel="Hz", title=mix)
-    axes[-1].set_xlabel("seconds")
-    figure.savefig(path, dpi=80)
+    draw_spectrograms(path, {mix: preview(song, mix, 192) for mix in MODES}, 1500)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--picture", help="draw one phrase in the three modes, and measure nothing")
+    parser.add_argument("--picture", help="draw one phrase in each mode, and measure nothing")
     if path := parser.parse_args().picture:
         draw(path)
     else:

@@ -161,7 +161,10 @@ class MockTvc:
         left = self.cpu.ticks_to_stop
         self.timer.access(self._clock + self._slice - left, port, value)
         if self.timer.enabled and port != 0x07 and left:
-            self._slice, self.cpu.ticks_to_stop = self._slice - left + 1, 1  # its next fall has moved
+            self._slice, self.cpu.ticks_to_stop = (
+                self._slice - left + 1,
+                1,
+            )  # its next fall has moved
 
     def _read(self, address):
         if address & 0xFF == 0x59:

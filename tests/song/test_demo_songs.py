@@ -19,6 +19,7 @@ CREDITS = {
     "first-light": ["Model-composed"],
     "game-set": ["Model-composed"],
     "greensleeves": ["Traditional", "model-arranged"],
+    "long-shadows": ["Model-composed"],
     "mountain-king": ["Grieg", "model-arranged"],
     "prelude-in-c": ["Bach", "model-arranged"],
 }
@@ -92,3 +93,11 @@ def test_the_game_set_is_complete():
         notes = [voice.note_pitch / 16 for voice in voices if voice.volume]
         assert max(notes) - min(notes) >= 19, effect.name
         assert sequencer.effect_row is None
+
+
+def test_long_shadows_holds_two_voices_most_of_the_time():
+    song = demo("long-shadows")
+    sequencer = Sequencer(song)
+    frames = [sequencer.frame() for _ in range(tune_frames(song, song.tunes[0]))]
+    assert song.tunes[0].mix is Mix.DUO
+    assert sum(lead.volume > 1 and bass.volume > 1 for lead, bass in frames) > 0.85 * len(frames)

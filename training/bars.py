@@ -76,7 +76,7 @@ def batches(
     sizes = np.sqrt([sum(piece.notes.start.max() for piece in each) for each in collections])
     stock: list[Singles] = []
     while True:
-        for _ in range(3 if stock else 200):
+        for _ in range(2 if stock else 200):
             collection = collections[random.choice(len(sizes), p=sizes / sizes.sum())]
             table = np.hstack(example(collection[random.integers(len(collection))], random))
             stock += np.array_split(table, -(-len(table) // CROP))
@@ -113,7 +113,7 @@ def train(collections: Sequence[Sequence[Piece]], updates: int, seed: int) -> We
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--updates", type=int, default=14_000)
+    parser.add_argument("--updates", type=int, default=9000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, default=WEIGHTS_FILE)
     arguments = parser.parse_args()

@@ -175,6 +175,16 @@ def test_the_bar_lines_are_the_songs(beat, bar, pickup, metre):
     assert [note[3] for note in notes(song)] == list(range(0, 600, 6))
 
 
+@pytest.mark.parametrize(("beat", "pickup"), [(8, 1), (3, 2), (4, 6)])
+def test_a_pickup_of_part_of_a_beat_imports_as_it_was(beat, pickup):
+    lead = [Row(60 + n % 5, 0) for n in range(pickup)]
+    for n in range(8 * beat):
+        lead += [Row(60 + n % 7, 0), EMPTY_ROW] if beat > 3 else [Row(60 + n % 7, 0)]
+    data = midi_file(song_of(lead, beat=beat, bar=4 * beat, pickup=pickup, speed=4))
+    again = exported_bar_lines(midi_file(arranged(data)[0]))
+    assert again == pytest.approx(exported_bar_lines(data), abs=0.03)
+
+
 @pytest.mark.parametrize("loop", [None, 0, 1, 2])
 def test_an_export_imports_as_it_was(loop):
     lengths = {"a": 4, "b": 16, "c": 14}

@@ -38,10 +38,9 @@ class Pulse:
 
         The beats move so that most of the bar lines fall on them.
         """
-        phases, counts = np.unique(np.round(bars % 1, 6) % 1, return_counts=True)
         before = np.arange(bars[0] - length, self.beats[0], -length)[::-1]
         after = np.arange(bars[-1] + length, self.beats[-1], length)
-        shift = phases[counts.argmax()]
+        shift = commonest_phase(bars)
         whole = length
         while whole % 1 or whole < 2:  # 7/8 and the like count two bars as one
             whole *= 2
@@ -52,6 +51,12 @@ class Pulse:
             beats_a_bar=int(whole),
             bars_reason=reason,
         )
+
+
+def commonest_phase(bars: Floats) -> float:
+    """The fraction of a beat at which most of these bar lines fall."""
+    phases, counts = np.unique(np.round(bars % 1, 6) % 1, return_counts=True)
+    return float(phases[counts.argmax()])
 
 
 def spanning(places: Floats, times: Floats, duration: float) -> tuple[Floats, Floats]:

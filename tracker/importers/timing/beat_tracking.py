@@ -15,7 +15,16 @@ _SHORTEST_ROW, _LONGEST_ROW = 0.039, 0.8  # seconds
 _STEP = 0.015  # between the row lengths tried, as a ratio
 _LOOK_BACK = 4  # so three ornaments in a row can be passed over
 # Costs, in units of log probability.
-_ORNAMENT, _WORST_FIT, _DRIFT, _JUMP, _STRAY = 3.5, 6.0, 0.8, 14.0, 1.0
+_ORNAMENT = 3.5  # of an onset between rows
+_WORST_FIT = 6.0  # the most that one gap's error costs
+_DRIFT, _JUMP = 0.8, 14.0  # of a change of tempo by one step, and by any amount
+_STRAY = 1.0  # at each onset, for each unit of log ratio from the commonest row
+_FURTHEST_STRAY = 0.55  # as such a ratio; short of double and half
+_SAME_ROW = 1.03  # the ratio within which row lengths count as one
+_MUCH_SHORTER, _NEAR_A_THIRD = 0.6, 0.05  # as ratios to a row
+_LONGEST_COMMON_ROW = 0.3  # seconds
+_ROW_PARTS = (1, 2, 3, 4, 6, 8)
+_SHORT_GAP, _NEIGHBOURS = 16, 32  # rows; gaps on either side that measure the tempo
 _RARE = 0.03  # the share of onsets that may need a finer grid than the one chosen
 
 
@@ -26,7 +35,7 @@ def track_rows(onsets: Floats, jitter: float) -> tuple[Ints, Floats]:
     _, found = _search(onsets, lengths, -np.log(lengths / lengths[-1]), jitter)
     row = _common_row(found)
     # Again near that length, so that a sparse passage is not taken for a slower one.
-    offsets = np.arange(-0.55, 0.55, _STEP / 2)
+    offsets = np.arange(-_FURTHEST_STRAY, _FURTHEST_STRAY, _STEP / 2)
     kept, found = _search(onsets, row * np.exp(offsets), _STRAY * np.abs(offsets), jitter)
     gaps = np.diff(onsets[kept])
     counts = np.maximum(np.rint(gaps / found), 1)
@@ -84,22 +93,23 @@ def _misfit(gap: float, lengths: Floats, jitter: float) -> Floats:
 def _common_row(found: Floats) -> float:
     """The commonest row length, divided until few passages need a shorter one."""
     ordered = np.sort(found)
-    near = np.searchsorted(ordered, ordered * 1.03) - np.searchsorted(ordered, ordered / 1.03)
-    usual = float(ordered[near.argmax()])
-    for parts in (1, 2, 3, 4, 6, 8):
+    low, high = np.searchsorted(ordered, (ordered / _SAME_ROW, ordered * _SAME_ROW))
+    usual = float(ordered[(high - low).argmax()])
+    for parts in _ROW_PARTS:
         row = usual / parts
-        if np.mean(found < 0.6 * row) <= _RARE and row < 0.3 and parts != 3:
+        fine_enough = np.mean(found < _MUCH_SHORTER * row) <= _RARE
+        if fine_enough and row < _LONGEST_COMMON_ROW and parts != 3:
             return row
-        if parts == 3 and np.mean(np.abs(found / row - 1) < 0.05) > _RARE:
+        if parts == 3 and np.mean(np.abs(found / row - 1) < _NEAR_A_THIRD) > _RARE:
             return row
-    return max(float(ordered[0]), usual / 8)
+    return max(float(ordered[0]), usual / _ROW_PARTS[-1])
 
 
 def _measured_lengths(gaps: Floats, counts: Floats, found: Floats) -> Floats:
     """The row length at each gap as the short gaps around it give it, to count long rests by."""
-    short = counts <= 16
-    window = np.ones(65)
-    seconds = np.convolve(gaps * short, window)[32:-32]
-    rows = np.convolve(counts * short, window)[32:-32]
+    short = counts <= _SHORT_GAP
+    window = np.ones(2 * _NEIGHBOURS + 1)
+    seconds = np.convolve(gaps * short, window)[_NEIGHBOURS:-_NEIGHBOURS]
+    rows = np.convolve(counts * short, window)[_NEIGHBOURS:-_NEIGHBOURS]
     measured = seconds / np.maximum(rows, 1)
     return np.where(~short & (np.abs(measured / found - 1) < 2 * _STEP), measured, found)

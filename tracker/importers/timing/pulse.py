@@ -7,7 +7,14 @@ import numpy as np
 from tracker.engine.machine import FRAME_HZ
 from tracker.importers.score import Note, Score
 from tracker.importers.timing.bar_options import with_asked_bars
-from tracker.importers.timing.beat_map import FROM_FILE, FROM_NOTES, USUAL_BEAT, Pulse, spanning
+from tracker.importers.timing.beat_map import (
+    FROM_FILE,
+    FROM_NOTES,
+    USUAL_BEAT,
+    Pulse,
+    commonest_phase,
+    spanning,
+)
 from tracker.importers.timing.beat_tracking import Floats, track_rows
 from tracker.importers.timing.downbeats import with_heard_bars, with_heard_beat
 from tracker.importers.timing.repetition import group_rows
@@ -83,21 +90,26 @@ def _clock_pulse(score: Score, onsets: Floats) -> Pulse | None:
     """The source's own beats and bars, if its notes keep to some division of the beat."""
     points = np.array(sorted(dict([*enumerate(score.beats), *score.tempo_changes]).items()))
     beats, times = spanning(points[:, 0], points[:, 1], score.duration)
-    positions = np.interp(onsets, times, beats)
+    bars, reason = np.interp(score.bars, times, beats), FROM_FILE
+    positions = in_bars = np.interp(onsets, times, beats)
+    if len(bars):
+        # Beats count from the bar lines, which a short pickup takes off the clock's own beats.
+        in_bars = positions - bars[np.maximum(np.searchsorted(bars, positions, "right") - 1, 0)]
+        shift = commonest_phase(bars)
+        beats, bars, positions = beats - shift, bars - shift, positions - shift
     beat = float(np.median(np.diff(score.beats)))
     fine = (rows for rows in _FINE_DIVISIONS if beat / rows > _SHORTEST_DIVISION)
-    phases = {rows: np.exp(2j * np.pi * rows * positions).mean() for rows in (*_DIVISIONS, *fine)}
+    phases = {rows: np.exp(2j * np.pi * rows * in_bars).mean() for rows in (*_DIVISIONS, *fine)}
     strongest = max(map(abs, phases.values()))
     if strongest < _CLOCK_AGREEMENT:
         return None
-    bars, reason = np.interp(score.bars, times, beats), FROM_FILE
     rows = next(rows for rows in phases if abs(phases[rows]) >= _NEARLY_AS_GOOD * strongest)
     late = np.angle(phases[rows]) / (2 * np.pi * rows)
     if abs(late) * beat > _SLIGHTEST_SHIFT and phases[rows].real < _IN_PHASE * strongest:
         # The tempo is right, but the music starts between the clock's rows.
         if not score.traits.doubtful_bars or abs(late) * beat > _LONGEST_LAG:
             late, bars = late + np.rint((positions[0] - late) * rows) / rows, bars[:0]
-        beats = beats - late
+        beats, reason = beats - late, FROM_NOTES
     if not len(bars):
         bars, reason = np.zeros(1), FROM_NOTES
     last_bars = np.diff(bars[-3:])

@@ -9,9 +9,10 @@ import pytest
 from tests.random_songs import random_song
 from tests.ui.driving import editing, open_editor
 from tracker.errors import TrackerError
+from tracker.song.edits.parts import change_tune
 from tracker.song.file import file_text, save
+from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.reader import loads
-from tracker.song.writer import dumps
 from tracker.ui.commands import files, importing, output
 from tracker.ui.commands.table import GROUPS, press
 from tracker.ui.state.cursor import Focus
@@ -51,7 +52,10 @@ def act(editor, chance):
 @pytest.mark.parametrize("seed", range(24))
 def test_any_run_of_edits_fully_undone_gives_back_the_same_file(seed):
     chance = random.Random(seed)
-    PATH.write_bytes(original := f"# by hand\n{dumps(random_song(seed))}\n\n".encode())
+    link = SourceLink(str(Path("x.mid").absolute()), spans=(SourceSpan(0, 50, 0, 9),))
+    song = change_tune(random_song(seed), 0, source=link if seed % 2 else None)
+    save(song, PATH)
+    PATH.write_bytes(original := b"# by hand\n" + PATH.read_bytes() + b"\n\n")
     editor = open_editor()
     for turn in range(400):
         act(editor, chance)

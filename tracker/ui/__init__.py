@@ -1,5 +1,5 @@
 """The terminal editor.
 
-`editor` holds the state and `commands` change it, both without Textual. `panels` draw the state,
+`state` holds what it knows and `commands` change that, both without Textual. `panels` draw it,
 `dialogs` put a command's questions to the user, and `app` joins them to the terminal.
 """

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from tracker.ui import theme
 from tracker.ui.commands import blocks, entry, table
 from tracker.ui.panels.bars import Header, Tabs
-from tracker.ui.panels.base import Acted, Down, Panel
+from tracker.ui.panels.base import Down, EditorChanged, Panel
 from tracker.ui.panels.footer import Hints
 from tracker.ui.panels.status import Status
 from tracker.ui.panels.views import make_view
@@ -111,13 +111,13 @@ class EditorApp(App[None], inherit_bindings=False):
     def _quits(self, key: str) -> bool:
         return len(key) > 1 and key in self.editor.keymap.commands["quit_editor"].keys
 
-    async def on_acted(self) -> None:
+    async def on_editor_changed(self) -> None:
         await self.catch_up()
 
     async def catch_up(self) -> None:
         """Do what the Editor is waiting for, and draw it.
 
-        Timers and the mouse post Acted instead of calling this, so that two calls never overlap.
+        Timers and the mouse post EditorChanged instead, so that two calls never overlap.
         """
         editor = self.editor
         if self.dialog and self.dialog.answered:
@@ -179,7 +179,7 @@ class EditorApp(App[None], inherit_bindings=False):
             if self.dialog.is_mounted:  # before that, its fields have no values
                 self.dialog.poll()
         elif self._situation() != self._seen:
-            self.post_message(Acted())
+            self.post_message(EditorChanged())
         elif monotonic() >= self._live_due:
             self._live_due = monotonic() + _LIVE_INTERVAL
             for panel in self._panels:
@@ -192,4 +192,4 @@ class EditorApp(App[None], inherit_bindings=False):
             if not self.dialog:
                 with self.editor.acting():
                     entry.play_note(self.editor, note)
-                self.post_message(Acted())
+                self.post_message(EditorChanged())

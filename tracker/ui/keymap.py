@@ -24,6 +24,13 @@ PREFIXES = {
 }
 
 
+class Prefix(NamedTuple):
+    """The first key of a chord, waiting for the second."""
+
+    key: str
+    repeating: bool = False  # a chord has run, and its cursor keys go on working
+
+
 class EditorCommand(NamedTuple):
     name: str  # in the settings file
     keys: tuple[str, ...]

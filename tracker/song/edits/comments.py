@@ -38,8 +38,8 @@ def with_comment(remarks: Remarks, text: str, row: int | None = None) -> Remarks
     return (*(remark for remark in remarks if not _belongs(remark, row)), *new)
 
 
-def reworded(song: Song) -> Song:
-    """Comments do not count when songs are compared, so the old text must not stand in for it."""
+def without_file_text(song: Song) -> Song:
+    """For a change of comments alone, after which a save would otherwise write the old text."""
     return replace(song, source="")
 
 

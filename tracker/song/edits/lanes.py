@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from tracker.errors import TrackerError
-from tracker.song.edits.comments import renumbered, reworded, with_comment
+from tracker.song.edits.comments import renumbered, with_comment, without_file_text
 from tracker.song.edits.parts import spliced, with_patterns
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_PATTERN_ROWS
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Effect, Pattern, Row, Song, Track
@@ -128,7 +128,7 @@ def pull_up(song: Song, cell: Cell) -> Song:
 
 def comment_row(song: Song, cell: Cell, text: str) -> Song:
     remarks = with_comment(cell.block.remarks, text, cell.offset)
-    return reworded(store(song, {cell.home: replace(cell.block, remarks=remarks)}))
+    return without_file_text(store(song, {cell.home: replace(cell.block, remarks=remarks)}))
 
 
 def resized(block: _BlockT, length: int) -> _BlockT:

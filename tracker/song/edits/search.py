@@ -51,6 +51,15 @@ class Hit(NamedTuple):
     lane: int
 
 
+class Search(NamedTuple):
+    """What is looked for, and where."""
+
+    words: str  # for messages
+    target: Target
+    matches: Matches
+    areas: list[Area]
+
+
 def whole_song(song: Song) -> list[Area]:
     tunes = [Area(False, number) for number in range(len(song.tunes))]
     return tunes + [Area(True, number) for number in range(len(song.effects))]

@@ -61,25 +61,25 @@ def rebuild(song: Song, tune: int, tracks: Mapping[int, Unrolled]) -> Song:
         for piece in each
         if piece.whole and piece.slots[0].order
     }
-    shelf = _Shelf(song, free=uses(song).keys() - still_played)
+    pool = _PatternPool(song, free=uses(song).keys() - still_played)
     for number, unrolled in tracks.items():
         orders: list[Order] = []
         loop, row = None, 0
         for piece in pieces[number]:
             if row == unrolled.loop:
                 loop = len(orders)
-            orders.append(shelf.order_for(piece, TRACK_NAMES[number]))
+            orders.append(pool.order_for(piece, TRACK_NAMES[number]))
             row += len(piece.slots)
         track = Track(tuple(orders), loop)
         song = with_track(song, tune, number, _folded(track) if unrolled.repeated else track)
-    return replace(song, patterns=shelf.patterns())
+    return replace(song, patterns=pool.patterns())
 
 
 def rebuild_effect(song: Song, index: int, slots: Sequence[Slot]) -> Song:
     return change_effect(song, index, rows=tuple(it.row for it in _with_instruments_named(slots)))
 
 
-class _Shelf:
+class _PatternPool:
     """The song's patterns while new ones are made. These inherit the names of those that go."""
 
     def __init__(self, song: Song, free: set[str]) -> None:
@@ -132,7 +132,7 @@ def _pieces(song: Song, unrolled: Unrolled) -> list[_Piece]:
         slots.pop()
     pieces = []
     for part in (slots[: unrolled.loop or 0], slots[unrolled.loop or 0 :]):
-        for run, whole in _mended(_Piece(run, _is_whole(song, run)) for run in _runs(part)):
+        for run, whole in _merged(_Piece(run, _is_whole(song, run)) for run in _runs(part)):
             starts = range(0, len(run), MAX_PATTERN_ROWS)
             pieces += [_Piece(run[at : at + MAX_PATTERN_ROWS], whole) for at in starts]
     return pieces
@@ -170,20 +170,20 @@ def _is_whole(song: Song, run: Sequence[Slot]) -> bool:
     )
 
 
-def _mended(pieces: Iterable[_Piece]) -> list[_Piece]:
+def _merged(pieces: Iterable[_Piece]) -> list[_Piece]:
     """Keep the parts of one pattern together, with what was put between them."""
-    mended: list[_Piece] = []
+    merged: list[_Piece] = []
     for piece in pieces:
         for back in (1, 2):
-            first = mended[-back] if len(mended) >= back else None
+            first = merged[-back] if len(merged) >= back else None
             if first and not (first.whole or piece.whole) and _same_visit(first, piece):
-                slots = [slot for each in (*mended[-back:], piece) for slot in each.slots]
+                slots = [slot for each in (*merged[-back:], piece) for slot in each.slots]
                 if len(slots) <= MAX_PATTERN_ROWS:
-                    del mended[-back:]
+                    del merged[-back:]
                     piece = _Piece(slots, whole=False)
                 break
-        mended.append(piece)
-    return mended
+        merged.append(piece)
+    return merged
 
 
 def _same_visit(one: _Piece, other: _Piece) -> bool:

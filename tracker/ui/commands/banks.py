@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.edits import banks, instruments, parts
-from tracker.song.edits.comments import comment, reworded, with_comment
+from tracker.song.edits.comments import comment, with_comment, without_file_text
 from tracker.song.edits.lanes import resized
 from tracker.song.edits.patterns import drop_orphans
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_PRIORITY
@@ -107,7 +107,7 @@ def rename(editor: Editor) -> None:
         song = bank.change(editor.song, bank.number(editor), name=name.value)
         if note.value != comment(part.remarks):
             remarks = with_comment(part.remarks, note.value)
-            song = reworded(bank.change(song, bank.number(editor), remarks=remarks))
+            song = without_file_text(bank.change(song, bank.number(editor), remarks=remarks))
         editor.apply(f"rename {bank.word}", song)
 
     editor.ask(Form(f"Rename the {bank.word}", [name, note], accept))

@@ -140,8 +140,11 @@ def other_track(editor: Editor) -> None:
 
 @MOTION.command("alt+g", "Go to a bar", Focus.TRACKS)
 def go_to_bar(editor: Editor) -> None:
-    entry = bar_entry(editor, "Bar")
-    editor.ask(prompt("Go to", entry, lambda _: editor.go_to_row(bar_start(editor, entry))))
+    def accept(entry: Entry) -> None:
+        editor.go_to_row(bar_start(editor, entry))
+        editor.spot.marked = None
+
+    editor.ask(prompt("Go to", bar_entry(editor, "Bar"), accept))
 
 
 def bar_entry(editor: Editor, label: str) -> Entry:

@@ -8,7 +8,7 @@ from functools import partial
 from tracker.errors import TrackerError
 from tracker.song.edits import orders, patterns
 from tracker.song.edits.banks import NEW_PATTERN_ROWS
-from tracker.song.edits.comments import comment, reworded, with_comment
+from tracker.song.edits.comments import comment, with_comment, without_file_text
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import with_patterns
 from tracker.song.edits.selections import Selection
@@ -151,7 +151,7 @@ def rename_pattern(editor: Editor) -> None:
         song = editor.song
         if note.value != comment(pattern.remarks):
             remarks = with_comment(pattern.remarks, note.value)
-            song = reworded(with_patterns(song, replace(pattern, remarks=remarks)))
+            song = without_file_text(with_patterns(song, replace(pattern, remarks=remarks)))
         editor.apply("rename pattern", patterns.rename(song, pattern.name, name.value.strip()))
 
     editor.ask(Form("Rename the pattern", [name, note], accept))

@@ -9,7 +9,7 @@ from tracker.engine.mixing import MODES
 from tracker.engine.timing import bpm, speed_for_bpm
 from tracker.errors import TrackerError
 from tracker.song import limits
-from tracker.song.edits.comments import comment, reworded, with_comment
+from tracker.song.edits.comments import comment, with_comment, without_file_text
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.tempo import with_main_speed
 from tracker.song.model import Mix, Song
@@ -123,7 +123,7 @@ SONG_SETTINGS = (
         "Comment",
         "Kept in the song file",
         lambda editor: comment(editor.song.remarks),
-        lambda editor, entry: reworded(
+        lambda editor, entry: without_file_text(
             replace(editor.song, remarks=with_comment(editor.song.remarks, entry.value))
         ),
     ),

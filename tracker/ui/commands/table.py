@@ -20,9 +20,9 @@ from tracker.ui.commands import (
     sections,
     sheet,
 )
-from tracker.ui.keymap import Keymap
+from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.keys import CURSOR_KEYS, key_label, unmodified
-from tracker.ui.state.editor import Editor, Prefix
+from tracker.ui.state.editor import Editor
 from tracker.ui.system.settings import Settings
 
 GROUPS = (

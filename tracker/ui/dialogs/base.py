@@ -17,10 +17,11 @@ from textual.widgets import Input, Label
 from tracker.errors import TrackerError
 from tracker.ui import theme
 from tracker.ui.keys import key_label
-from tracker.ui.panels.base import Acted
+from tracker.ui.panels.base import EditorChanged
 from tracker.ui.state.editor import Editor
 from tracker.ui.text import LINE_BREAK, plain, sentence
 
+WIDTH = 72  # as in app.tcss
 LIST_MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}
 
 
@@ -34,10 +35,10 @@ async def run_binding(widget: Widget, key: str) -> None:
 
 
 def show_text(label: Label, text: str) -> None:
-    """Never as markup, and with no new layout if it is there already."""
+    """Never as markup. A new layout is slow, so a label of fixed height gets none."""
     content = Content("\n".join(map(plain, text.split("\n"))))
     if label.content != content:
-        label.update(content)
+        label.update(content, layout=label.styles.is_auto_height)
 
 
 class TextBox(Input):
@@ -66,6 +67,8 @@ class TextBox(Input):
 
 class Dialog(ModalScreen[None]):
     AUTO_FOCUS = "TextBox"
+    # The app's size classes would style every widget a second time.
+    HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
 
     def __init__(self, editor: Editor, title: str) -> None:
         super().__init__()
@@ -132,4 +135,4 @@ class Dialog(ModalScreen[None]):
 
     def on_click(self, event: events.Click) -> None:
         key = event.style.meta.get("key")
-        self.app.post_message(events.Key(key, None) if key else Acted())
+        self.app.post_message(events.Key(key, None) if key else EditorChanged())

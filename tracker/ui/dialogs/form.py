@@ -6,8 +6,8 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Label, Select
 
-from tracker.ui.dialogs.base import Dialog, TextBox, run_binding, show_text
-from tracker.ui.panels.base import Acted
+from tracker.ui.dialogs.base import WIDTH, Dialog, TextBox, run_binding, show_text
+from tracker.ui.panels.base import EditorChanged
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
@@ -17,7 +17,8 @@ _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
 _TURNS = {"left": -1, "right": 1, "space": 1}
 _REPORT_INDENT = 9
 _RETYPED_LENGTH = 8  # a refused value this short is selected, as retyping beats mending it
-_LINES_AROUND_ENTRIES = 8
+_OTHER_LINES = 5  # title, margins and hints, and one to spare for a long problem
+_TALLEST_NOTE = 30
 _MOST_LISTED = 8  # choices that the help line names
 
 
@@ -27,6 +28,11 @@ def _field(entry: Entry) -> TextBox | Select[str]:
     options = [(Content(plain(each)), each) for each in entry.choices]
     value = entry.value if entry.value in entry.choices else entry.choices[0]
     return Select(options, value=value, allow_blank=False, compact=True)
+
+
+def _help(entry: Entry) -> str:
+    listed = " · ".join(entry.choices) if 2 < len(entry.choices) <= _MOST_LISTED else ""
+    return "\n".join(filter(None, [listed, entry.help]))
 
 
 class FormDialog(Dialog):
@@ -51,7 +57,11 @@ class FormDialog(Dialog):
             Horizontal(*it, classes="entry") for it in zip(self._labels, self._fields, strict=True)
         ]
         entries = VerticalScroll(*rows, classes="entries", can_focus=False)
-        entries.styles.max_height = max(self.app.size.height - _LINES_AROUND_ENTRIES, 1)
+        width, height = self.app.size
+        helps = [wrap(_help(entry), min(WIDTH, width) - 2) for entry in self._form.entries]
+        self._help.styles.height = help_lines = max(map(len, helps))
+        room = max(height - _OTHER_LINES - help_lines, 1)
+        entries.styles.max_height, self._notes.styles.max_height = room, min(room, _TALLEST_NOTE)
         body = Horizontal(
             entries,
             *[self._notes] * bool(self._form.note),
@@ -120,7 +130,7 @@ class FormDialog(Dialog):
             self.answer(self._form.accept)
             if self.problem and len(self._entry.value) <= _RETYPED_LENGTH:
                 self._move_to(self._index)
-            self.post_message(Acted())
+            self.post_message(EditorChanged())
 
     def closed(self) -> None:
         if self._form.closed:
@@ -162,6 +172,4 @@ class FormDialog(Dialog):
         for label, entry in zip(self._labels, self._form.entries, strict=True):
             show_text(label, f"{'▸' if entry is self._entry else ' '}{entry.label}")
             label.set_class(entry is self._entry, "current")
-        choices, words = self._entry.choices, self._entry.help
-        listed = " · ".join(choices) if 2 < len(choices) <= _MOST_LISTED else ""
-        show_text(self._help, "\n".join(filter(None, [listed, words])))
+        show_text(self._help, _help(self._entry))

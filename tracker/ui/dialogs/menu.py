@@ -10,14 +10,12 @@ from textual.content import Content
 from textual.widgets import Label, OptionList
 
 from tracker.ui import theme
-from tracker.ui.dialogs.base import LIST_MOVES, Dialog, TextBox, show_text
+from tracker.ui.dialogs.base import LIST_MOVES, WIDTH, Dialog, TextBox, show_text
 from tracker.ui.keys import key_label
 from tracker.ui.state.cursor import clamp
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Menu
 from tracker.ui.text import clip, fit
-
-_WIDTH = 72  # as in app.tcss
 
 
 class MenuDialog(Dialog):
@@ -117,7 +115,7 @@ class MenuDialog(Dialog):
             self.choice.hear()
 
     def _line(self, choice: Choice) -> Content:
-        width = min(_WIDTH, self.app.size.width) - 4  # margins and the scroll bar
+        width = min(WIDTH, self.app.size.width) - 4  # margins and the scroll bar
         key = next((key for key, each in self._answers.items() if each is choice), "")
         detail = clip(choice.detail or key_label(key), width // 2)
         label = fit(choice.label, width - cell_len(detail))

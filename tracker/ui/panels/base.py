@@ -98,7 +98,7 @@ class Down(Vertical):
     BLANK = True
 
 
-class Acted(Message):
+class EditorChanged(Message):
     """Something other than a key has changed the Editor."""
 
 
@@ -134,4 +134,4 @@ class Panel(Canvas):
     def _act(self, action: Callable[[], None]) -> None:
         with self.editor.acting():
             action()
-        self.post_message(Acted())
+        self.post_message(EditorChanged())

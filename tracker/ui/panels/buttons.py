@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from tracker.ui import theme
 from tracker.ui.commands.general import run_command
-from tracker.ui.keymap import PREFIXES
+from tracker.ui.keymap import PREFIXES, Prefix
 from tracker.ui.panels.base import Panel
-from tracker.ui.state.editor import Prefix
 from tracker.ui.text import Line, spread, width_of
 
 

@@ -7,11 +7,11 @@ from tracker.song.edits.fields import Field
 from tracker.song.rows import COMMANDS
 from tracker.ui import theme
 from tracker.ui.commands import desk
-from tracker.ui.keymap import PREFIXES
+from tracker.ui.keymap import PREFIXES, Prefix
 from tracker.ui.keys import CURSOR_KEYS, key_label
 from tracker.ui.panels.buttons import Button, ButtonBar, Sides, joined
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import Prefix, Tone
+from tracker.ui.state.editor import Tone
 from tracker.ui.text import Line, clip, fit, paragraph, width_of
 from tracker.ui.theme import block, ink
 
@@ -150,8 +150,9 @@ class Hints(ButtonBar):
             if cell and cell.written.command:
                 kind = cell.written.command.kind
                 return f"{kind}{COMMANDS[kind].digits}: {COMMANDS[kind].help}"
-            return _command_letters(self.size.width)
-        if spot.field in _FIELD_HELP:
+            if editor.editing:
+                return _command_letters(self.size.width)
+        if spot.field in _FIELD_HELP and editor.editing:
             return _FIELD_HELP[spot.field]
         remark = comment(cell.block.remarks, cell.offset) if cell else ""
         return f"# {remark}" if remark else ""

@@ -15,11 +15,11 @@ from tracker.errors import TrackerError
 from tracker.song.edits.clips import Copied
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
 from tracker.song.edits.orders import OrderPlace
-from tracker.song.edits.search import Area, Matches, Target
+from tracker.song.edits.search import Search
 from tracker.song.edits.tempo import main_speed
 from tracker.song.model import Instrument, Song, Tune
 from tracker.song.sequences import SEQUENCE_KEYS
-from tracker.ui.keymap import Keymap
+from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.piano import LAYOUTS, Layout
 from tracker.ui.state.budget import Budget
 from tracker.ui.state.cursor import Cursor, Focus, Spot, clamp
@@ -52,27 +52,11 @@ class Message(NamedTuple):
     keep_until: float  # before this time a key does not clear it
 
 
-class Prefix(NamedTuple):
-    """The first key of a chord, waiting for the second."""
-
-    key: str
-    repeating: bool = False  # a chord has run, and its cursor keys go on working
-
-
 class Clipping(NamedTuple):
     """Text on its way to the system's clipboard."""
 
     text: str
     name: str  # for the message that says how it went; empty for no message
-
-
-class Search(NamedTuple):
-    """The last search, for finding the next."""
-
-    words: str
-    target: Target
-    matches: Matches
-    areas: list[Area]
 
 
 class Work(NamedTuple):

@@ -13,14 +13,14 @@ from tracker.cli import options
 )
 @options.tune_option
 @options.mix_option
-@click.option("--voices", is_flag=True, help="Show lead and bass apart, as dac mixing plays them.")
+@click.option("--voices", is_flag=True, help="Show lead and bass apart, as duo and dac play them.")
 def trace(
     song_path: Path, frames: int | None, tune: int | None, mix: str | None, voices: bool
 ) -> None:
     """Print the pitch and volume of every frame as CSV.
 
     A pitch is the 12-bit port value, and 0 on a silent frame. Without --voices this is what
-    TvcFrame plays, which for a dac tune is its smart mix.
+    TvcFrame plays, which for a duo or dac tune is its smart mix.
 
     \b
     Example:

@@ -71,11 +71,19 @@ def test_a_chord_sounds_as_its_notes_for_as_long_as_they_last():
     assert not after[2 * FRAME :].any()
 
 
+def test_a_line_alone_is_about_as_loud_as_a_band():
+    alone, band = (
+        sound(loaded(*(SourceNote(0, 1, pitch, 0.8) for pitch in pitches)), stretches(0, 40)).std()
+        for pitches in ([60], range(40, 80, 5))
+    )
+    assert 0.8 < alone / band < 1.25
+
+
 def test_a_jump_or_a_stop_in_mid_note_does_not_crack():
     monitor = loaded(SourceNote(0, 1, 40, 1), SourceNote(5, 6, 45, 1))
     samples = sound(monitor, [*stretches(0.2, 3), *stretches(5.3, 3), None, None])
     assert abs(samples).max() > 0.1
-    assert abs(np.diff(samples)).max() < 0.01
+    assert abs(np.diff(samples)).max() < 0.03
     assert not samples[-FRAME:].any()
 
 

@@ -14,7 +14,8 @@ Seconds = tuple[float, float]  # the stretch of the source that one frame plays
 _MOST_VOICES = 24
 _TABLE_SAMPLES = 2048
 _HARMONICS = (1, 0.45, 0.3, 0.15)  # enough for a bass to carry on a small loudspeaker
-_VOICE_LEVEL = 0.13  # of full scale
+_LEVEL = 0.4  # of full scale, for a voice that sounds alone
+_LEAST_POWER = 0.5  # limits how far a soft part is raised
 _ATTACK, _DECAY, _RELEASE = 0.004, 0.35, 0.03  # seconds
 _SUSTAIN = 0.45
 _DRUM_DECAY, _DRUM_LENGTH = 0.035, 0.2
@@ -34,6 +35,12 @@ class Monitor:
     def load(self, packed: bytes) -> None:
         """Take the notes of a SetSourceNotes."""
         self._notes = np.frombuffer(packed).reshape(-1, len(SourceNote._fields))
+        # One line and a whole band should be about as loud as each other.
+        starts, ends, _, loudness, _ = self._notes.T
+        reached = np.maximum.accumulate(np.concatenate(([0], ends)))
+        sounding = np.clip(ends - np.maximum(starts, reached[:-1]), 0, None).sum()
+        power = (loudness**2 * (ends - starts)).sum() / sounding if sounding else 1
+        self._level = _LEVEL / max(power, _LEAST_POWER) ** 0.5
 
     def add_to(
         self, samples: NDArray[np.int16], seconds: Seconds | None, click: Click | None
@@ -73,7 +80,7 @@ class Monitor:
         sustain = np.where(drum, 0, _SUSTAIN)
         envelope = sustain + (1 - sustain) * np.exp(-age / np.where(drum, _DRUM_DECAY, _DECAY))
         envelope *= np.clip(np.minimum(age / _ATTACK, (end - time) / _RELEASE), 0, 1)
-        return np.asarray(_VOICE_LEVEL * (level * (1 + drum) * envelope * waves).sum(axis=0))
+        return np.asarray(self._level * (level * (1 + drum) * envelope * waves).sum(axis=0))
 
 
 @cache

@@ -6,13 +6,13 @@ import pytest
 
 from tracker.engine.sequencer import Sequencer
 from tracker.song.file import load
-from tracker.song.reader import loads
+from tracker.song.reader import FORMAT, loads
 from tracker.song.writer import dumps
 
 RELEASED = Path(__file__).parent / "released"
 FRAMES = 120
 EFFECT_AT_FRAME = {70: 0, 72: 1, 100: 1}
-every_format = pytest.mark.parametrize("version", [1])
+every_format = pytest.mark.parametrize("version", range(1, FORMAT + 1))
 
 
 def trace(song):
@@ -38,6 +38,8 @@ def test_it_plays_as_it_did_and_still_does_after_a_save(version):
 def test_what_is_not_heard_is_kept_too(version):
     saved = dumps(load(RELEASED / f"format-{version}.tvcsong"))
     song = loads(saved)
+    assert f"format = {version}\n" in saved
+    assert song == load(RELEASED / f"format-{version}.tvcsong")
     assert (song.title, song.budget) == ('Árvíztűrő "formátum" [1]', 2000)
     assert song.author.startswith("Model-composed")
     assert [(tune.name, tune.beat, tune.bar) for tune in song.tunes[:2]] == [

@@ -57,7 +57,7 @@ def switches(plan: Plan) -> dict[str, bool]:
     """What the driver's source asks with IF."""
     used, stages = plan.features, stages_of(plan.song)
     controls = plan.controls
-    on = {"Duo": False} | {stage.switch: stage in stages for stage in STAGES}
+    on = {stage.switch: stage in stages for stage in STAGES}
     on |= {f"{control.title()}Control": control in controls for control in Control}
     on |= {
         "Effects": used.effects,
@@ -107,7 +107,7 @@ def _constants(plan: Plan) -> str:
         "TvcSilentDivider": divider_entry(plan, machine.PITCH_RANGE),
     }
     for stage in stages_of(plan.song):
-        constants |= dict(getattr(stage, "constants", ()))
+        constants |= dict(stage.constants)
     for name, value in constants.items():
         listing.constant(name, value)
     return listing.text()

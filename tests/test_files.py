@@ -53,3 +53,10 @@ def test_links_and_permissions_are_kept(song):
 def test_a_folder_is_not_replaced(tmp_path):
     with pytest.raises(TrackerError, match="not a regular file"):
         write_atomically(tmp_path, b"new")
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems allow these names")
+@pytest.mark.parametrize("name", ["why?.ogg", "Level 1: Caves.ogg"])
+def test_a_name_that_windows_forbids_is_explained(tmp_path, name):
+    with pytest.raises(TrackerError, match="a name cannot hold"):
+        write_atomically(tmp_path / name, b"new")

@@ -22,6 +22,7 @@ _ENDING_SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]
 _WINDOWS = sys.platform == "win32"
+_NOT_IN_WINDOWS_NAMES = '<>:"|?*'
 _RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4)
 
 _unfinished: set[Path] = set()
@@ -96,6 +97,8 @@ def drafting(path: Path) -> Iterator[Draft]:
 
 def replaceable(path: Path) -> Path:
     """The file behind any links, if it may be written."""
+    if _WINDOWS and set(path.name) & set(_NOT_IN_WINDOWS_NAMES):  # a colon would hide the data
+        raise TrackerError(f"{path}: a name cannot hold any of {_NOT_IN_WINDOWS_NAMES}")
     with explained(path, "write"):
         target = Path(os.path.realpath(path))
         if os.path.lexists(target) and not target.is_file():  # a folder, or a loop of links

@@ -13,7 +13,7 @@ from tracker.importers.readers import read_score
 from tracker.importers.report import Report
 from tracker.song.borrowing import find_tune
 from tracker.song.edits.banks import take_tune
-from tracker.song.model import Song
+from tracker.song.model import Song, Tune
 from tracker.song.structure import restructure
 from tracker.text import inert
 
@@ -50,7 +50,7 @@ def import_file(
         arrangement = arrange_score(score, choices, progress)
         song, tune, added = linked(arrangement, path, reading, choices), 0, None
         if into is not None:
-            song, tune, added = _added(into, song)
+            song, tune, added = _added(into, song, may_be_fitted=max_bytes is not None)
         fitting = None
         if max_bytes is not None:
             from tracker.fitting.fit import fit_song
@@ -64,8 +64,16 @@ def import_file(
     return song, ImportReport(arrangement.report, tune, added, fitting)
 
 
-def _added(song: Song, imported: Song) -> tuple[Song, int, str]:
-    if (tune := find_tune(song, imported, 0)) is not None:
+def _added(song: Song, imported: Song, may_be_fitted: bool) -> tuple[Song, int, str]:
+    tune = find_tune(song, imported, 0)
+    if tune is None and may_be_fitted and (origin := _origin(imported.tunes[0])):
+        # An earlier run of this very command left a tune that no longer plays the same.
+        tune = next((n for n, it in enumerate(song.tunes) if _origin(it) == origin), None)
+    if tune is not None:
         return song, tune, f"Already there: tune {tune} {inert(song.tunes[tune].name)}"
     song, tune = take_tune(song, imported, 0), len(song.tunes)
     return song, tune, f"Added tune {tune} {inert(song.tunes[tune].name)}"
+
+
+def _origin(tune: Tune) -> object:
+    return tune.source and (tune.source.checksum, dict(tune.source.options))

@@ -170,3 +170,14 @@ def test_max_bytes_is_met_and_reported_or_refused_with_the_smallest_size(folder)
     result = call("-o", "none.tvcsong", "--max-bytes", "100")
     assert result.exit_code == 1 and "the smallest that it can be made is" in result.stderr
     assert not (folder / "none.tvcsong").exists()
+
+
+def test_a_script_that_fits_a_tune_into_a_song_can_be_run_again(folder):
+    path = folder / "game.tvcsong"
+    call("-o", path.name, "--no-fill", "--end", "2")
+    call("--into", path.name, "-o", "whole.tvcsong")
+    budget = measure(load(folder / "whole.tvcsong")).total - 30
+    assert "Added tune 1" in call("--into", path.name, "--max-bytes", str(budget)).stdout
+    fitted = path.read_bytes()
+    assert "Already there" in call("--into", path.name, "--max-bytes", str(budget)).stdout
+    assert path.read_bytes() == fitted and measure(load(path)).total <= budget

@@ -33,8 +33,11 @@ async def test_the_tutorial_makes_the_tune_it_describes(tmp_path, page, layout):
             "C-2 02", "C-2 01", "D-2 03", "G-2 01"
         ]  # fmt: skip
     song = load(tmp_path / "song.tvcsong")
-    assert format_track(song.tunes[0].lead) == ["|", "lead 1", "lead 1 +5"]
-    assert format_track(song.tunes[0].bass) == ["|", *["bass 1"] * 2, *["bass 1 +5"] * 2]
+    assert format_track(song.tunes[0].lead) == ["lead 2", "|", "lead 1", "lead 1 +5"]
+    bass = ["bass 2", "|", *["bass 1"] * 2, *["bass 1 +5"] * 2]
+    assert format_track(song.tunes[0].bass) == bass
+    assert [row.instrument for row in song.pattern_named["bass 2"].rows[::4]] == [3] * 4
+    assert song.effects[1].name == "Jump"
     assert [row[:2] for row in song.effects[0].rows[:2]] == [(83, 8), (88, 8)]
     assert song.instruments[0].volume.steps[-1] == 6
     assert warnings(song) == []

@@ -25,6 +25,8 @@ def with_relative_sources(song: Song, song_file: Path) -> Song:
     """The song as it is to be written to `song_file`."""
 
     def relative(path: str) -> str:
+        if path.startswith("//") and os.name != "nt":  # a Windows share means nothing here
+            return path
         try:
             return os.path.relpath(path, song_file.resolve().parent) if Path(path).anchor else path
         except ValueError:  # Windows has no relative path to another drive

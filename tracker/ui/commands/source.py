@@ -19,7 +19,7 @@ from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Menu
 from tracker.ui.state.roll_marks import RollMarks
-from tracker.ui.state.source import SourceState
+from tracker.ui.state.source import SourceState, network_share
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
 
 SOURCE = Group("The source")
@@ -54,7 +54,7 @@ def why_no_source(editor: Editor) -> str:
 
 def _read_source(editor: Editor) -> tuple[SourceState, SourceFile]:
     source = editor.desk.source
-    source.follow(editor.tune.source)
+    editor.desk.follow_source(editor)
     if source.file is None:
         raise TrackerError(why_no_source(editor))
     return source, source.file
@@ -106,7 +106,8 @@ def take_part(editor: Editor) -> None:
 
     def take(at: int) -> None:
         editor.apply("take from the source", taken(at))
-        source.choice = at
+        if editor.cursor.focus is Focus.SOURCE:
+            source.choice = at
         editor.say(f"Took {file.parts[at].name} into {place}")
 
     choices = [
@@ -153,7 +154,7 @@ def locate_source(editor: Editor) -> None:
         else:
             editor.say(f"The tune's source is {name}")
 
-    known = Path(old.path).parent if old else None
+    known = Path(old.path).parent if old and not network_share(old.path) else None
     ask_for_source(editor, "Source", accept, known if known and known.is_dir() else folder(editor))
 
 

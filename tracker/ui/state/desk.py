@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from tracker.ui.state.cursor import Focus
 from tracker.ui.state.source import SourceState
 
 if TYPE_CHECKING:
@@ -24,16 +25,21 @@ class Desk:
         return shown, self.costs_shown, measured
 
     def poll(self, editor: "Editor") -> None:
-        self.source.follow(editor.tune.source)
+        self.follow_source(editor)
         self.source.poll()
         if part := self.source.part:
             editor.transport.audio.set(part.sound)
         else:
             editor.transport.hear_source(False)
         self._watch_budget(editor)
+        if editor.cursor.focus not in Focus.TRACKS:
+            editor.transport.end_recording()
         if notes := editor.transport.take_recorded_count():
             undo = editor.keymap.label("undo")
             editor.say(f"Recorded {notes} note{'s' * (notes != 1)}; {undo} undoes the take")
+
+    def follow_source(self, editor: "Editor") -> None:
+        self.source.follow(editor.tune.source, (editor.document.path, editor.import_folder))
 
     def close(self) -> None:
         self.source.cancel()

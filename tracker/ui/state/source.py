@@ -1,10 +1,11 @@
 """The current tune's source: reading it in the background, and which part of it is chosen."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import replace
 from math import floor
 from operator import attrgetter
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from tracker.errors import TrackerError
@@ -32,6 +33,7 @@ class SourceState:
         self._job: Job | None = None
         self._files: dict[SourceLink, SourceFile] = {}  # a SID takes seconds to read
         self._rows: dict[int, RowNotes] = {}
+        self._shares = {""}
 
     @property
     def name(self) -> str:
@@ -50,9 +52,11 @@ class SourceState:
     def fraction(self) -> float | None:
         return self._job.fraction if self._job else None
 
-    def follow(self, link: SourceLink | None) -> None:
+    def follow(self, link: SourceLink | None, folders: Iterable[Path | None] = ()) -> None:
+        """`folders` are places that the user has chosen, and whose network shares may be read."""
         if link is self.link:
             return
+        self._shares = {"", *(network_share(str(folder)) for folder in folders if folder)}
         before, self.link, self._rows = self.link, link, {}
         if _file_key(link) != _file_key(before):
             self._open()
@@ -101,7 +105,9 @@ class SourceState:
         start = (before if before and before.end == span.start else span).time_at(row - 0.5)
         notes = {
             note.number: note
-            for second in range(floor(start), floor(stop) + 1)
+            for second in range(
+                floor(max(start, -1)), floor(min(stop, self.file.score.duration)) + 1
+            )
             for note in self.file.by_second.get(second, ())
         }.values()
         middle = (time + stop) / 2
@@ -115,12 +121,21 @@ class SourceState:
         key = _file_key(self.link)
         self.file = self._files.get(key) if key else None
         self.problem, self.choice, self._rows = "", 0, {}
-        if key and not self.file:
+        if key and not self.file and network_share(key.path) not in self._shares:
+            # Someone else's song must not make Windows log in to a server of its choice.
+            self.problem = f"{key.path} is on the network, and is read only if you choose it"
+        elif key and not self.file:
             self._job = Job(read_source, key)
 
     def _take(self, file: SourceFile) -> None:
         assert self.link
         self.remember(self.link, file)
+
+
+def network_share(path: str) -> str:
+    """The server and share of a UNC path; empty for any other."""
+    drive = PureWindowsPath(path).drive.casefold()
+    return drive if drive.startswith("\\") else ""
 
 
 def _file_key(link: SourceLink | None) -> SourceLink | None:

@@ -91,6 +91,11 @@ class Transport:
         self.recording, self.wandered = Recording(), False
         self.set_clicks(self.clicks)
 
+    def end_recording(self) -> None:
+        if self.recording:
+            self._recorded, self.recording = self.recording.notes, None
+            self.set_clicks(self.clicks)
+
     def take_recorded_count(self) -> int:
         """The notes of the take that has just ended, once."""
         notes, self._recorded = self._recorded, 0
@@ -130,9 +135,7 @@ class Transport:
 
     def _end_modes(self) -> None:
         self.hear_source(False)
-        if self.recording:
-            self._recorded, self.recording = self.recording.notes, None
-            self.set_clicks(self.clicks)
+        self.end_recording()
 
     def _begin(self, rows: range | None) -> None:
         self.playing, self.wandered, self.status = True, False, Status()

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from tests.export.small_songs import with_parts
 from tracker.cli import commands
+from tracker.export import build, formats
 from tracker.song.file import save
 
 
@@ -137,3 +138,18 @@ def test_the_resident_player_names_the_first_free_address_and_the_way_round():
     facts = json.loads(export("-o", "a.cas", "--player", "basic", "--json").stdout)
     report = export("-o", "a.cas", "--player", "basic").stdout
     assert re.search(rf"BASIC has {facts['symbols']['TvcRamEnd']} .*LOMEM.* --high", report)
+
+
+def test_a_song_far_too_large_is_told_what_takes_the_room(tmp_path, monkeypatch):
+    sizes = build.measure(with_parts(2, 1))._replace(tunes=(900, 150_000), estimated=True)
+    for module in (build, formats):
+        monkeypatch.setattr(module, "measure", lambda *_: sizes)
+    over = sizes.total + sizes.ram - 42_155
+    info = CliRunner().invoke(commands, ["info", "a.tvcsong"])
+    for result in (info, export("-o", "a.bin")):
+        assert result.exit_code == 1
+        assert f"by about {over:,} bytes" in result.stderr
+        assert 'largest parts: tune 1 "Tune 1" (150,000), tune 0' in result.stderr
+    assert "150,000  tune 1: Tune 1" in info.stdout
+    facts = json.loads(CliRunner().invoke(commands, ["info", "a.tvcsong", "--json"]).stdout)
+    assert (facts["estimated"], facts["bytes"]["total"]) == (True, sizes.total)

@@ -1,5 +1,7 @@
 """The resident player with a game, at the top of RAM, and beside SOUND."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.export.basic_files import saved, tokenised
@@ -14,6 +16,7 @@ from tracker.export.formats import export_song
 from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.media.cas import LOAD_ADDRESS, cas_file, program_body
 from tracker.export.options import export_options
+from tracker.song.model import Mix
 
 SONG = with_parts(tunes=3, effects=2)
 PLAY, EFFECT, STOP, ENABLE, CUE, ENDED, PLAY_DAC, LEAVE = range(6662, 6686, 3)
@@ -115,6 +118,11 @@ def test_a_high_player_replaces_another_and_leaves_no_trace(export):
     assert (at(tvc, 0x38, 8), tvc.peek(HIGHEST_RAM)) == (SYSTEM_VECTOR, 0xBFFF)
 
 
+def test_a_duo_tune_costs_basic_nothing(export):
+    duo = replace(SONG, tunes=tuple(replace(tune, mix=Mix.DUO) for tune in SONG.tunes))
+    assert export(song=duo).built.binary == export().built.binary
+
+
 def test_a_stopped_tune_has_ended(export):
     tvc = installed(export(tune=0))
     assert tvc.usr(ENDED) == 0
@@ -172,7 +180,7 @@ def test_a_game_that_moves_the_top_of_memory_gets_a_warning(export):
         (saved("PRINT 1")[:-3], {}, "cut short: it has 5 of 8 bytes"),
         (cas_file(b"\xf3\x31\xff\x7f" * 100), {}, "does not begin with a program line"),
         (cas_file(LAUNCHER + b"\xf3\xc9"), {}, "but machine code"),
-        (saved(*["REM" + "x" * 200] * 205), {}, r"too large .* the BASIC program, 42,026"),
+        (saved(*["REM" + "x" * 200] * 205), {}, r"too large .* the BASIC program \(42,026\)"),
         (saved(*["REM" + "x" * 200] * 125), {"machine": 32}, "too large for a 32K"),
         (saved("LOMEM 48000"), {}, "does not fit with its LOMEM 48000"),
         (saved("LOMEM 8000"), {"org": 0x3000}, r"BASIC has 13\d\d\d to .* high"),

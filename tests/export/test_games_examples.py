@@ -97,7 +97,7 @@ class TvcWithFiles(MockTvc):
 
 def test_the_example_loads_each_tune_and_plays_it(tmp_path):
     for name in ("music.asm", "music.bin"):
-        result = export(tmp_path / name, data=0x8000, split=True)
+        result = export(tmp_path / name, data=0x8000, split=True, verify=True)
     assert [path.name for path in result.files] == [f"music{n}.bin" for n in ("", "-0", "-1", "-2")]
     code = assemble_with("pasmo", player_source("example_levels.asm"), tmp_path)
     tvc = TvcWithFiles(tmp_path)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from tracker.engine.mixing import MODES
 from tracker.errors import located
 from tracker.export import basic_layout as layout
 from tracker.export.basic_layout import BasicMemory
@@ -24,7 +25,7 @@ from tracker.export.program import (
 )
 from tracker.export.z80.assembler import assemble
 from tracker.files import read_limited
-from tracker.song.model import Song
+from tracker.song.model import Mix, Song
 
 _LOADER_SIZE = 200  # player/basic_high.asm, at most
 _LARGEST_FILE = 1 << 20
@@ -41,6 +42,13 @@ def read_game(path: Path) -> BasicProgram:
     cas = read_limited(path, _LARGEST_FILE)
     with located(path):
         return BasicProgram.parse(program_body(cas))
+
+
+def as_basic_plays_it(song: Song) -> Song:
+    """BASIC needs the frame interrupt, which duo mixing switches off."""
+    one_voice = MODES[Mix.DUO].one_voice
+    tunes = (replace(tune, mix=one_voice) if tune.mix is Mix.DUO else tune for tune in song.tunes)
+    return replace(song, tunes=tuple(tunes))
 
 
 def link_basic(song: Song, game: BasicProgram | None, options: ExportOptions) -> Linked:

@@ -87,4 +87,4 @@ def _largest_parts(song: Song, sizes: Sizes, others: Mapping[str, int]) -> str:
         **others,
     }
     largest = sorted(filter(parts.get, parts), key=lambda name: -parts[name])[:_PARTS_NAMED]
-    return f"The largest parts: {'; '.join(f'{name}, {parts[name]:,}' for name in largest)}"
+    return f"The largest parts: {', '.join(f'{name} ({parts[name]:,})' for name in largest)}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracker.errors import located
-from tracker.export.basic import link_basic, read_game
+from tracker.export.basic import as_basic_plays_it, link_basic, read_game
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, Placement, build, measure
 from tracker.export.fit import check_budget, check_machine, loaded_at_once, paging_warning
@@ -77,6 +77,8 @@ def _export_program(
     progress: Progress | None,
 ) -> ExportResult:
     game = read_game(options.game) if options.game else None
+    if player is Player.BASIC:
+        song = as_basic_plays_it(song)
     if player is not Player.STANDALONE:  # a looping effect brings the controls that stop it
         options = replace(options, controls=plan_song(song, options.controls).controls)
     with located(paths[0]):

@@ -82,7 +82,6 @@ def player_part(name: str, song: Song, variant: Variant) -> str:
     """The text of player/NAME, with its IFs resolved and its constants set."""
     used = stages_of(song)
     switches = {
-        "Duo": False,
         "Effects": bool(song.effects),
         "Stages": bool(used),
         "Controls": bool(variant.controls),

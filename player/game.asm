@@ -32,6 +32,22 @@ AllRam: EQU $B0                 ; so the music may lie anywhere, above C000h too
         RST $30                 ; system call: print BC characters from DE
         DB $02
 
+  IF DuoGame
+; 1. Start the tune. The driver takes the interrupt, and calls Tick once a frame.
+        LD A,AllRam
+        CALL SetPage
+        LD HL,DuoWork
+        LD (TvcDuoWork),HL
+        LD A,FirstTune
+        LD HL,Tick
+        CALL TvcPlayDuo
+        LD A,3                  ; it has switched music and effects on
+        LD (Heard),A
+
+GameLoop:
+        CALL WaitForTick        ; the ball moves on every second frame
+        CALL WaitForTick
+  ELSE
 ; 1. Set the driver up, then take the frame interrupt.
         DI
         LD A,AllRam
@@ -54,6 +70,7 @@ AllRam: EQU $B0                 ; so the music may lie anywhere, above C000h too
 GameLoop:
         HALT                    ; the ball moves on every second frame
         HALT
+  ENDIF
         CALL MoveBall
         CALL EffectKeys
   IF Controls
@@ -77,10 +94,13 @@ GameLoop:
 ; 2. Silence the driver and give the interrupt back.
         DI
         CALL TvcStop
+  IF DuoGame
+  ELSE
         POP HL
         LD ($0039),HL
         POP AF
         LD ($0038),A
+  ENDIF
         LD A,SystemPage
         CALL SetPage
         EI
@@ -90,12 +110,42 @@ GameLoop:
         LD HL,0
         RET
 
-; In: A = a value for port 02h. System calls and Interrupt go back to it.
+; In: A = a value for port 02h. System calls and interrupts go back to it.
 SetPage:
         LD (Paging),A
         OUT ($02),A
         RET
 
+  IF DuoGame
+; 3. The game's frame routine. It runs with interrupts on, and may change AF, BC, DE,
+; HL, IX and IY.
+Tick:
+        LD HL,Ticks
+        INC (HL)
+        RET
+
+; The tone interrupt comes many times a frame, so a HALT alone is not enough.
+WaitForTick:
+        LD HL,Ticks
+        LD A,(HL)
+NoTickYet:
+        HALT
+        CP (HL)
+        JR Z,NoTickYet
+        RET
+
+; The driver reads the song's data here. The driver itself must never be paged out.
+DuoWork:
+        LD A,AllRam             ; the screen or the ROM may be paged in over the data
+        OUT ($02),A
+        CALL TvcDuoPrepare
+        LD A,(Paging)
+        OUT ($02),A
+        RET
+
+Ticks:
+        DB 0
+  ELSE
 ; 3. Call TvcFrame once a frame, saving the registers that it changes.
 Interrupt:
         PUSH AF
@@ -116,6 +166,7 @@ Interrupt:
         POP AF
         EI
         RET
+  ENDIF
 
 ; 4. Fire effects from anywhere in the main program, with interrupts on.
 ; Moves the ball a column, and bounces it off a wall. Like the routines

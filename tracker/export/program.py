@@ -19,6 +19,7 @@ from tracker.export.z80.assembler import assemble
 from tracker.export.z80.source import comment_text, player_source, select
 from tracker.song.model import Song
 
+_SCREEN_ADDRESS = 0x8000
 # The layout of player/page.asm.
 _COLUMNS = 30
 _TITLE_ROWS = 4
@@ -81,7 +82,9 @@ class Variant(NamedTuple):
 def player_part(name: str, song: Song, variant: Variant) -> str:
     """The text of player/NAME, with its IFs resolved and its constants set."""
     used = stages_of(song)
+    first_stage = MODES[song.tunes[variant.first_tune or 0].mix].stage
     switches = {
+        "DuoGame": bool(first_stage and first_stage.shares_cpu),
         "Effects": bool(song.effects),
         "Stages": bool(used),
         "Controls": bool(variant.controls),
@@ -154,5 +157,10 @@ def link_variant(song: Song, player: Player, variant: Variant, org: int | None) 
     if org is not None:
         source += f"        DS {org - end}\n"  # not every assembler fills the gap before an ORG
     music = build(song, Placement(org=org or end), variant.controls)
+    if player is not Player.BASIC and music.symbols.get("TvcDuoPrepare", 0) > _SCREEN_ADDRESS:
+        raise TrackerError(
+            f"a duo tune's interrupt handlers would lie above ${_SCREEN_ADDRESS - 1:04X}, where the"
+            f" system pages the screen in while it prints. Choose a lower {option('org')}"
+        )
     source += f"\n{music.source}"
     return Program(source, assemble(source).code, music)

@@ -25,7 +25,7 @@ class Terminal:
         self.reader.start()
 
     def type(self, text):
-        os.write(self._descriptor, text.encode())
+        os.write(self._descriptor, text if isinstance(text, bytes) else text.encode())
 
     @property
     def text(self):

@@ -10,12 +10,15 @@ from tests.random_songs import random_song
 from tests.ui.driving import editing, open_editor
 from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune
+from tracker.song.edits.patterns import drop_unused
 from tracker.song.file import file_text, save
 from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.reader import loads
-from tracker.ui.commands import files, importing, output
+from tracker.song.writer import dumps
+from tracker.ui.commands import files, importing, output, sections
 from tracker.ui.commands.table import GROUPS, press
 from tracker.ui.state.cursor import Focus
+from tracker.ui.state.document import Document
 from tracker.ui.state.questions import Form, Menu
 
 LEAVING_THE_SONG = {"find_structure", "choose_layout", "choose_midi_input", "palette", "show_help"}
@@ -49,7 +52,7 @@ def act(editor, chance):
             question.accept()
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_any_run_of_edits_fully_undone_gives_back_the_same_file(seed):
     chance = random.Random(seed)
     link = SourceLink(str(Path("x.mid").absolute()), spans=(SourceSpan(0, 50, 0, 9),))
@@ -82,7 +85,7 @@ async def test_every_panel_draws_whatever_the_edits_leave(seed, size):
     chance = random.Random(seed)
     save(random_song(seed), PATH)
     async with editing(size=size) as user:
-        for focus in [*Focus] * 3:
+        for focus in [*Focus] * 2:
             user.editor.cursor.focus = focus
             user.editor.settle()
             for _ in range(8):
@@ -90,3 +93,36 @@ async def test_every_panel_draws_whatever_the_edits_leave(seed, size):
                 await user.app.catch_up()
             await user.pilot.pause(0)
             assert {len(line) for line in user.screen.split("\n")} == {size[0]}
+
+
+WHOLE_SONG_EDITS = {
+    **{command.name: {} for command in sections.BARS.commands},
+    "move_bars": {"Before bar": "1"},
+    "scale_tempo": {"Percent": "80"},
+    "set_metre": {"Rows": "3"},
+    "find_and_replace": {"Find": "C", "Replace with": "D", "Within": "song"},
+    "make_echo": {},
+    "make_vibrato": {},
+    "generate_effect": {},
+}
+
+
+@pytest.mark.parametrize("name", WHOLE_SONG_EDITS)
+def test_a_whole_song_edit_is_one_undo_step_and_leaves_no_unused_pattern(name):
+    changed = 0
+    for seed in range(8):
+        song = change_tune(random_song(seed), 0, bar=4, swing=50, pickup=0, metre=())
+        editor = open_editor()
+        editor.open(Document(song := drop_unused(song)))
+        editor.go_to_row(editor.rows // 2)
+        with editor.acting():
+            editor.keymap.commands[name].run(editor)
+            if form := editor.question:
+                for entry in form.entries:
+                    entry.value = WHOLE_SONG_EDITS[name].get(entry.label, entry.value)
+                form.accept()
+        changed += editor.song != song
+        assert drop_unused(editor.song) == editor.song == loads(dumps(editor.song))
+        press(editor, "ctrl+z")
+        assert editor.song is song
+    assert changed

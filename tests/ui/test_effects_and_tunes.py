@@ -2,7 +2,6 @@ import pytest
 
 from tests.ui.driving import editing
 from tracker.audio.messages import Fire, SetSong, Stop
-from tracker.engine.mixing import MODES
 from tracker.engine.timing import bpm
 from tracker.export.build import build
 from tracker.song.file import load
@@ -48,7 +47,7 @@ async def test_speed_mixing_and_slot_change_while_listening():
         await user.type("down left down down right down right")
         heard = user.audio.last(SetSong).song.tunes[0]
         assert (heard.speed, heard.mix, heard.slot) == (5.75, Mix.DAC, 3)
-        await user.type("up up enter =140 enter" + " alt+x" * (len(MODES) - 2))
+        await user.type("up up enter =140 enter alt+x alt+x")
         heard = user.audio.last(SetSong).song.tunes[0]
         assert (bpm(heard.speed, 4), heard.mix) == (pytest.approx(140, abs=0.01), Mix.STRICT)
         assert not any(isinstance(command, Stop) for command in user.audio.sent)

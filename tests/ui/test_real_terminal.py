@@ -35,6 +35,7 @@ def test_a_note_is_heard_and_survives_the_death_of_the_sound_and_of_the_editor(t
     with editor_on_terminal(tmp_path, [SONG], card) as terminal:
         wait_for(lambda: "EDIT" in terminal.text)
         first = wait_for(lambda: audio_process(terminal))
+        terminal.type(b"\xf5")  # ő from a Latin-2 terminal, which is not UTF-8
         terminal.type("\x1bk\x1bkn")  # Alt+K twice, then A
         wait_for(lambda: "A-4 00" in terminal.text and "step 3" in terminal.text)
         assert wait_for(lambda: loudest_hz(tmp_path / "out.raw")) == pytest.approx(440, abs=2)

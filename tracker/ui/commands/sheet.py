@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from tracker.engine.mixing import MODES
 from tracker.engine.timing import bpm, speed_for_bpm
 from tracker.errors import TrackerError
 from tracker.song import limits
@@ -80,10 +79,10 @@ TUNE_SETTINGS = (
     ),
     Setting(
         "Mixing",
-        ", ".join(MODES),
+        ", ".join(Mix),
         lambda editor: str(editor.tune.mix),
         lambda editor, entry: _tune(editor, mix=Mix(entry.value)),
-        choices=tuple(map(str, MODES)),
+        choices=tuple(map(str, Mix)),
     ),
     _whole("Slot", "Frames a track keeps the voice", "slot", limits.MAX_SLOT),
     _whole("Beat", "Rows a beat", "beat", limits.MAX_PATTERN_ROWS),

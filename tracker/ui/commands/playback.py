@@ -4,7 +4,7 @@ from tracker.engine.mixing import MODES
 from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune
 from tracker.song.limits import MAX_TRANSPOSE
-from tracker.song.model import TRACK_NAMES
+from tracker.song.model import TRACK_NAMES, Mix
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
@@ -77,9 +77,9 @@ def _say_muted(editor: Editor) -> None:
     editor.say(f"Muted: {names}" if names else "Both tracks are heard")
 
 
-@PLAYBACK.command("alt+x", f"Next mixing: {', '.join(MODES)}")
+@PLAYBACK.command("alt+x", f"Next mixing: {', '.join(Mix)}")
 def next_mix(editor: Editor) -> None:
-    modes = list(MODES)
+    modes = list(Mix)
     mix = modes[(modes.index(editor.tune.mix) + 1) % len(modes)]
     editor.apply("mixing", change_tune(editor.song, editor.cursor.tune, mix=mix))
     editor.say(f"Mixing is {mix}: {MIX_HELP[mix]}")

@@ -12,7 +12,8 @@ from tracker.ui.system.source_file import SourcePart
 from tracker.ui.text import counted
 
 DRUM = -1000  # in place of a pitch
-_LOOK_BACK = 32  # rows in which to find the note that is still held
+_BLOCK = 16  # rows that are worked out together
+_LOOK_BACK = 128  # rows in which to find the note that is still held
 
 
 class TrackMark(NamedTuple):
@@ -70,7 +71,7 @@ class RollMarks:
 
     def tracks(self, row: int) -> TrackMarks:
         if row not in self._tracks:
-            rows = range(row, row + _LOOK_BACK)
+            rows = range(row - row % _BLOCK, row - row % _BLOCK + _BLOCK)
             lead, bass = (self._track_marks(lane, rows) for lane in self._lanes)
             self._tracks |= zip(rows, zip(lead, bass, strict=True), strict=True)
         return self._tracks[row]
@@ -121,7 +122,7 @@ class RollMarks:
         marks: list[TrackMark | None] = []
         held: TrackMark | None = None
         number = 0
-        for cell in map(lane.cell, range(max(rows.start - _LOOK_BACK, 0), rows.stop)):
+        for cell in map(lane.cell, range(_last_attack(lane, rows.start), rows.stop)):
             row = cell.sounding if cell else Row(NOTE_OFF)
             number = number if row.instrument is None else row.instrument
             if row.note is None:
@@ -133,6 +134,16 @@ class RollMarks:
                 marks.append(TrackMark(row.note, True, number))
                 held = TrackMark(row.note, False, number)
         return marks[-len(rows) :]
+
+
+def _last_attack(lane: TrackLane, row: int) -> int:
+    """The latest row up to this one that needs no earlier row to be understood."""
+    earliest = max(row - _LOOK_BACK, 0)
+    for at in range(row, earliest, -1):
+        cell = lane.cell(at)
+        if cell is None or (cell.written.note is not None and cell.written.instrument is not None):
+            return at
+    return earliest
 
 
 def _class(pitch: int) -> int:

@@ -12,8 +12,6 @@ from tracker.ui.state.questions import Entry, Form
 
 PLAYBACK = Group("Playback")
 
-MIX_HELP = {mix: mode.summary for mix, mode in MODES.items()}
-
 
 @PLAYBACK.command("f5 ctrl+t", "Play the tune from its start")
 def play_tune(editor: Editor) -> None:
@@ -82,7 +80,7 @@ def next_mix(editor: Editor) -> None:
     modes = list(Mix)
     mix = modes[(modes.index(editor.tune.mix) + 1) % len(modes)]
     editor.apply("mixing", change_tune(editor.song, editor.cursor.tune, mix=mix))
-    editor.say(f"Mixing is {mix}: {MIX_HELP[mix]}")
+    editor.say(f"Mixing is {mix}: {MODES[mix].summary}")
 
 
 @PLAYBACK.command("ctrl+e", "Fire the current effect")

@@ -12,6 +12,7 @@ import random
 import wave
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -19,7 +20,8 @@ from tests.benchmarks.mixing import preview
 from tests.export.duo_rig import DuoRig, as_duo
 from tests.export.test_duo_stage import held, lateness, leaps, playing
 from tests.spectra import RATE, draw_spectrograms, log_audio, on_note_share, peak_hz
-from tracker.engine.machine import FRAME_TSTATES
+from tracker.engine.machine import FRAME_TSTATES, PITCH_RANGE
+from tracker.engine.mixing import duo_method
 from tracker.engine.mixing.duo import LONGEST_HOLD_OFF
 from tracker.engine.timing import tune_frames
 from tracker.export.build import build
@@ -37,9 +39,23 @@ def sound(pair, **game):
     return log_audio(playing(held(*pair), 128, **game).log)[STEADY]
 
 
-def print_purity():
+def random_pairs():
     rng = random.Random(0)
-    pairs = [(rng.randint(60, 84), rng.randint(36, 55)) for _ in range(20)]
+    return [(rng.randint(60, 84), rng.randint(36, 55)) for _ in range(20)]
+
+
+def print_other_method():
+    """In the preview, since the Z80 plays only high notes this way."""
+    duo_method._settings.cache_clear()
+    with patch.object(duo_method, "HIGHEST_SUMMED", PITCH_RANGE):
+        sounds = [(preview(held(*pair), Mix.DUO)[STEADY], pair) for pair in random_pairs()]
+    duo_method._settings.cache_clear()
+    both, bass = (np.median([on_note_share(s, pair[n:]) for s, pair in sounds]) for n in (0, 1))
+    print(f"The tone generator for every lead: {both:.1%} on the notes; the bass {bass:.1%}")
+
+
+def print_purity():
+    pairs = random_pairs()
     for held_off in (0, LONGEST_HOLD_OFF):
         sounds = [(sound(pair, held_off=held_off, free=2500), pair) for pair in pairs]
         both = [on_note_share(samples, pair) for samples, pair in sounds]
@@ -131,6 +147,7 @@ def main():
         print_song(name, load(path))
     if not arguments.songs_only:
         print_purity()
+        print_other_method()
         print_tuning()
         print_hold_off()
 

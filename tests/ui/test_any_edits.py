@@ -11,6 +11,7 @@ from tests.ui.driving import editing, open_editor
 from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.patterns import drop_unused
+from tracker.song.edits.selections import Selection
 from tracker.song.file import file_text, save
 from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.reader import loads
@@ -115,6 +116,8 @@ def test_a_whole_song_edit_is_one_undo_step_and_leaves_no_unused_pattern(name):
         editor = open_editor()
         editor.open(Document(song := drop_unused(song)))
         editor.go_to_row(editor.rows // 2)
+        if name == "make_echo":  # one random pattern seldom has a note with room after it
+            editor.spot.marked = Selection(range(editor.rows), range(4))
         with editor.acting():
             editor.keymap.commands[name].run(editor)
             if form := editor.question:

@@ -71,6 +71,8 @@ async def test_the_terminals_paste_gives_the_copied_rows_or_rows_from_elsewhere(
         user.app.post_message(events.Paste("verse\r\n"))
         await user.type("enter")
         assert user.notes("verse", 9) == "C-4 D-4 C-4 D-4 C-4 D-4 G-4 === ..."
+        await user.type("ctrl+end ctrl+v")
+        assert user.message == "1 row did not fit before the end"
 
 
 async def test_pasted_rows_keep_their_sounds_when_instruments_move_or_are_missing():

@@ -9,7 +9,7 @@ from tracker.song.edits.selections import Clip
 from tracker.song.model import NOTE_OFF, Song
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import Editor
+from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.text import counted
 
 BLOCKS = Group("The selection", Focus.ROWS)
@@ -54,6 +54,8 @@ def _put(editor: Editor, song: Song, clip: Clip, mix: bool = False) -> None:
     start = spot.marked.rows.start if spot.marked else spot.row
     lanes = editor.lanes[spot.lane if len(clip) == 1 else 0 :]
     editor.apply("paste", selections.paste(song, lanes, start, clip, mix))
+    if (left_over := start + len(clip[0].rows) - max(lane.length for lane in editor.lanes)) > 0:
+        editor.say(f"{counted(left_over, 'row')} did not fit before the end", Tone.WARNING)
     spot.marked = None
     editor.go_to_row(start + len(clip[0].rows))
 

@@ -47,7 +47,7 @@ class ControlPanel:
         transport = editor.transport
         actions = {"play_tune": ("play", transport.play), "stop": ("stop", transport.stop)}
         if effects:
-            actions["fire_effect"] = ("fire again", self._fire)
+            actions["fire_effect"] = ("fire", self._fire)
         self.form = Form(
             "A game's controls", entries, lambda: None, "Done", self._note, actions, self._close
         )

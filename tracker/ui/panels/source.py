@@ -133,7 +133,7 @@ class SourceParts(Panel):
     def _legend(self) -> list[Line]:
         words = {
             Fate.DROPPED: "dropped",
-            Fate.KEPT: "played in another octave",
+            Fate.KEPT: "moved, or in an arpeggio",
             Fate.HELD: "held in the source",
         }
         signs = [("█", ink(theme.SOURCES[track]), name) for track, name in enumerate(TRACK_NAMES)]

@@ -53,6 +53,7 @@ class _Strikes(NamedTuple):
 
     pitches: set[int]
     spare: set[int]  # the pitch classes of those that the source does not start there
+    chord: set[int]  # the pitch classes that their arpeggios add
 
 
 TrackMarks = tuple[TrackMark | None, TrackMark | None]
@@ -95,24 +96,23 @@ class RollMarks:
     def _fates(self, row: int) -> Iterator[tuple[Note, Fate]]:
         """A note is kept on its row; or in any octave or a row away, by a spare note of a track."""
         if notes := self._source.notes_on(row).starting:
-            struck = self._strikes(row).pitches
-            spare = set().union(
-                *(self._strikes(at).spare for at in (max(row - 1, 0), row, row + 1))
-            )
+            here = self._strikes(row)
+            near = self._strikes(max(row - 1, 0)).spare | self._strikes(row + 1).spare
+            classes = here.chord | here.spare | near
             for note in notes:
                 pitch = self._pitch(note)
-                yield note, Fate.KEPT if pitch in struck or _class(pitch) in spare else Fate.DROPPED
+                kept = pitch in here.pitches or _class(pitch) in classes
+                yield note, Fate.KEPT if kept else Fate.DROPPED
 
     def _strikes(self, row: int) -> _Strikes:
         if row not in self._struck:
-            pitches = {
-                pitch
-                for mark in self.tracks(row)
-                if mark and mark.starts
-                for pitch in _pitches(mark.pitch, self._instruments[mark.instrument])
-            }
+            marks = [mark for mark in self.tracks(row) if mark and mark.starts]
+            pitches = {mark.pitch for mark in marks}
             spare = pitches.difference(map(self._pitch, self._source.notes_on(row).starting))
-            self._struck[row] = _Strikes(pitches, set(map(_class, spare)))
+            chord = {
+                it for mark in marks for it in _chord(mark, self._instruments[mark.instrument])
+            }
+            self._struck[row] = _Strikes(pitches, set(map(_class, spare)), chord)
         return self._struck[row]
 
     def _pitch(self, note: Note) -> int:
@@ -150,11 +150,10 @@ def _class(pitch: int) -> int:
     return DRUM if pitch == DRUM else pitch % 12
 
 
-def _pitches(note: int, instrument: Instrument) -> list[int]:
-    """The note, the chord that its arpeggio repeats, and the drum that it may begin with."""
-    arpeggio = instrument.arpeggio
-    if note == DRUM or not arpeggio.steps:
-        return [note]
-    chord = [note + step for step in arpeggio.steps[arpeggio.restart :] if isinstance(step, int)]
-    drum = isinstance(arpeggio.steps[0], FixedNote)
-    return [note, *chord, *[DRUM] * drum]
+def _chord(mark: TrackMark, instrument: Instrument) -> list[int]:
+    """The other pitch classes that a note's arpeggio repeats, and the drum that it begins with."""
+    steps, restart = instrument.arpeggio.steps, instrument.arpeggio.restart
+    if mark.pitch == DRUM or not steps:
+        return []
+    tones = [mark.pitch + step for step in steps[restart:] if isinstance(step, int) and step]
+    return [*map(_class, tones), *[DRUM] * isinstance(steps[0], FixedNote)]

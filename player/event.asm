@@ -1,7 +1,7 @@
 ; Plays the event that a channel has unpacked, with its settings.
 ; In: DE = the channel's TvcRowsLeft. Out: carry if it attacks. Changes AF, BC, DE, HL and IX.
 TvcPlayEvent:
-  IF Settings
+  IF IndexedEvents
         PUSH DE
         POP IX
         DEC IX

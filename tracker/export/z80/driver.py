@@ -17,14 +17,16 @@ from tracker.song.limits import LOWEST_NOTE, MAX_ARPEGGIO
 
 # In order: rows.asm falls through to stream.asm, and frame.asm to voice.asm.
 _FILES = ("layout", "driver", "frame", "voice", "sequences", "rows", "stream", "event")
+# The switches under which TvcPlayEvent reaches fields through IX.
+_INDEXED_IN_EVENTS = ("Volumes", "Slides", "Cues", "Delays", "Legato", "Releases")
 _INCLUDE = re.compile(r"^ +INCLUDE (\S+)\n", re.MULTILINE)
 _CONSTANTS = {
-    "TvcPort5Copy": ("$0B12", "the system's copies of the sound ports"),
+    "TvcPort5Copy": ("$0B12", "the copies that the system keeps of the sound ports"),
     "TvcPort6Copy": ("$0B13", ""),
     "TvcLowestNote": (driver_note(LOWEST_NOTE), "G-1"),
     "TvcTooHigh": (160, "between the lowest and the highest note that offsets can reach"),
     "TvcLoopMark": (instruments.LOOP_MARK, "in a sequence"),
-    "TvcMaxOffset": (MAX_ARPEGGIO, "of an arpeggio's step; above it come"),
+    "TvcMaxOffset": (MAX_ARPEGGIO, "of an arpeggio step, and above it come"),
     "TvcFirstFixed": (instruments.FIRST_FIXED_NOTE, "the fixed notes"),
     "TvcFirstNoise": (instruments.FIRST_NOISE, "and then the noises"),
     "TvcNoiseMultiplier": (channel.NOISE_MULTIPLIER, ""),
@@ -48,8 +50,7 @@ def driver_source(plan: Plan) -> DriverSource:
         return with_fields_laid_out(select(source, on))
 
     code = resolved("header.asm") + list_names(plan.song) + _constants(plan)
-    # rows.asm and frame.asm may begin with the blank line of a part that was left out.
-    code += "".join(f"\n{resolved(name).lstrip(chr(10))}" for name in files)
+    code += "".join(f"\n{resolved(name)}" for name in files)
     return DriverSource(code, resolved("variables.asm"))
 
 
@@ -85,11 +86,8 @@ def switches(plan: Plan) -> dict[str, bool]:
         "SharedVoice": used.effects or bool(stages),
         "SharedClock": bool(stages or controls - {Control.EFFECTS, Control.CHANGE}) or used.delays,
         "WholeNotes": used.arpeggios or on["Limits"],
-        "Settings": any(on[name] for name in _NEED_THE_CHANNELS_ADDRESS),
+        "IndexedEvents": any(on[name] for name in _INDEXED_IN_EVENTS),
     }
-
-
-_NEED_THE_CHANNELS_ADDRESS = ("Volumes", "Slides", "Cues", "Delays", "Legato", "Releases")
 
 
 def _constants(plan: Plan) -> str:

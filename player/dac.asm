@@ -5,7 +5,8 @@
 ; fetches, times the pieces: 64 fetches take as long as four samples. So the voices
 ; neither stop nor lose time while the sequencer runs.
 ;
-; This stage alone modifies its own code, and so must be in RAM.
+; It modifies its own code, and so must be in RAM. A label that ends in At is an
+; instruction whose operand is modified.
 
 TvcPort3Copy: EQU $0B11
 TvcKeyRows: EQU 10
@@ -114,11 +115,11 @@ TvcScanRow:
         LD B,A
         LD A,(TvcLeadLevel)
         LD C,A
-TvcLeadStepOpcode:
+TvcLeadStepAt:
         LD DE,0
         EXX
         PUSH DE
-TvcBassStepOpcode:
+TvcBassStepAt:
         LD DE,0
         LD A,(TvcBassLevel)
         LD C,A
@@ -236,16 +237,16 @@ TvcLostTurn:
 ; Makes a sample, four steps on. Out: A = C. Changes F and BC'.
 TvcSample:
         EXX
-TvcBassStrideOpcode:
+TvcBassStrideAt:
         LD BC,0
         ADD HL,BC
         LD A,H
         RLA
         SBC A,A
-TvcBassLevelOpcode:
+TvcBassLevelAt:
         AND 0
         EX DE,HL
-TvcLeadStrideOpcode:
+TvcLeadStrideAt:
         LD BC,0
         ADD HL,BC
         LD C,A
@@ -253,10 +254,10 @@ TvcLeadStrideOpcode:
         EX DE,HL
         RLA
         SBC A,A
-TvcLeadLevelOpcode:
+TvcLeadLevelAt:
         AND 0
         ADD A,C
-TvcDacBaseOpcode:
+TvcDacBaseAt:
         OR 0
         OUT ($06),A
         EXX
@@ -264,10 +265,10 @@ TvcDacBaseOpcode:
         RET
 
 ; The operands that are modified.
-TvcLeadStep: EQU TvcLeadStepOpcode+1
-TvcBassStep: EQU TvcBassStepOpcode+1
-TvcLeadStride: EQU TvcLeadStrideOpcode+1 ; four steps
-TvcBassStride: EQU TvcBassStrideOpcode+1
-TvcLeadLevel: EQU TvcLeadLevelOpcode+1
-TvcBassLevel: EQU TvcBassLevelOpcode+1
-TvcDacBase: EQU TvcDacBaseOpcode+1 ; the other bits of port 06h
+TvcLeadStep: EQU TvcLeadStepAt+1
+TvcBassStep: EQU TvcBassStepAt+1
+TvcLeadStride: EQU TvcLeadStrideAt+1 ; four steps
+TvcBassStride: EQU TvcBassStrideAt+1
+TvcLeadLevel: EQU TvcLeadLevelAt+1
+TvcBassLevel: EQU TvcBassLevelAt+1
+TvcDacBase: EQU TvcDacBaseAt+1  ; the other bits of port 06h

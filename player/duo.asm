@@ -6,7 +6,8 @@
 ; The lower voice's edges and the frames are found by counting the timer's periods,
 ; in ticks of 8 T-states. Half a cycle of a note lasts its divider in ticks.
 ;
-; The stage keeps its state in its own operands, and so must be in RAM. Each handler is
+; The stage keeps its state in its own operands, and so must be in RAM. A label that
+; ends in At is an instruction whose operand is modified. Each handler is
 ; reached from 0038h, with AF pushed and the interrupt acknowledged.
 
 TvcVector: EQU $0038

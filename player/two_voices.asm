@@ -14,10 +14,14 @@ TvcTwoVoices:
         JR NZ,TvcTracksKnown
   ENDIF
         LD HL,TvcBass+TvcTickField
+        CALL TvcTick
+        LD HL,TvcBass+TvcVoiceField
         CALL TvcTrackVoice
         PUSH DE
         PUSH BC
         LD HL,TvcLead+TvcTickField
+        CALL TvcTick
+        LD HL,TvcLead+TvcVoiceField
         CALL TvcTrackVoice
         POP AF
         LD C,A
@@ -48,15 +52,10 @@ TvcTracksKnown:
   ENDIF
         RET
 
-; Runs a track's sequences.
-; In: HL = channel + TvcTickField. Out: D = note, E = fraction, B = the volume heard.
-; Changes AF, C and HL.
+; Finds what is heard of a track.
+; In: HL = channel + TvcVoiceField, C = its volume. Out: D = note, E = fraction, B = volume.
+; Changes AF and HL.
 TvcTrackVoice:
-        PUSH HL
-        CALL TvcTick
-        POP HL
-        LD DE,TvcVoiceField-TvcTickField
-        ADD HL,DE
         LD A,(TvcHeard)
         RRA
         SBC A,A

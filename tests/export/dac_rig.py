@@ -4,11 +4,9 @@ import numpy as np
 
 from tests.export.driver_rig import PORT_5_COPY, RETURN_ADDRESS, RUN_LENGTH, Rig
 from tracker.engine.machine import CLOCK_HZ, FRAME_TSTATES
-from tracker.engine.synth import Synth
 from tracker.song.model import EMPTY_ROW, Instrument, Mix, Order, Pattern, Row, Song, Track, Tune
 
 PORT_3_COPY = PORT_5_COPY - 1
-RATE = 48_000
 
 
 class DacRig(Rig):
@@ -68,16 +66,6 @@ def held_notes(lead, bass, instrument=None, speed=6):
     tracks = (Track((Order(pattern.name),), 0) for pattern in patterns)
     tune = Tune("Held", *tracks, speed, Mix.DAC)
     return Song("Held", "", (instrument or Instrument("Flat"),), patterns, (tune,))
-
-
-def log_audio(log):
-    """The samples of a port log of (T-state, port, value), through the product's synth."""
-    writes = np.array([write for write in log if 4 <= write[1] <= 6])
-    writes[:, 0] -= writes[0, 0]
-    synth, blocks, block = Synth(RATE), [], CLOCK_HZ // 4
-    for end in range(block, writes[-1, 0], block):
-        blocks.append(synth.run(writes[(end - block <= writes[:, 0]) & (writes[:, 0] < end)], end))
-    return np.concatenate(blocks)
 
 
 def log_hz(log):

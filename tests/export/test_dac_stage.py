@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from tests.export.dac_rig import PORT_3_COPY, RATE, DacRig, held_notes, log_audio, log_hz
+from tests.export.dac_rig import PORT_3_COPY, DacRig, held_notes, log_hz
 from tests.export.driver_rig import KEPT, STACK_TOP
 from tests.random_songs import FEATURES, random_song, seeds
-from tests.spectra import band_levels, on_note_share
+from tests.spectra import RATE, band_levels, log_audio, on_note_share
 from tracker.engine.machine import CLOCK_HZ, FRAME_TSTATES
 from tracker.engine.mixing import dac
 from tracker.engine.render import Renderer

@@ -2,7 +2,8 @@
 
 `Label:` starts in column 1 and ignores case. Expressions are decimal or `$` hex numbers and
 labels, joined by `+ - *`. The directives are ORG, EQU, DB, DW and DS. Whatever else one assembler
-or another accepts is refused, so that a source which passes here builds everywhere.
+or another accepts is refused, so that a source which passes here builds in
+pasmo and z80asm too.
 """
 
 import re

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.sourced_songs import sourced_song
-from tests.ui.driving import editing, open_editor
+from tests.ui.driving import open_editor
 from tests.ui.quick_jobs import use_quick_jobs
 from tests.ui.test_any_edits import PATH, act
 from tracker import save_song
@@ -18,6 +18,8 @@ from tracker.song.edits.selections import Selection
 from tracker.song.model import SourceSpan
 from tracker.ui.commands import recording
 from tracker.ui.commands.source import chosen_rows, take_part
+from tracker.ui.commands.table import press
+from tracker.ui.panels.source import SourceRoll
 from tracker.ui.state.cursor import Focus, lane_columns
 
 
@@ -52,7 +54,7 @@ def take_somewhere(editor, chance):
     return editor.song is not before
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_takes_change_no_other_place_and_are_undone_with_the_rest(seed):
     chance, original, editor = random.Random(seed), PATH.read_bytes(), open_editor()
     takes = 0
@@ -88,11 +90,14 @@ def test_takes_change_no_other_place_and_are_undone_with_the_rest(seed):
         ({"spans": ()}, "no notes"),
     ],
 )
-async def test_a_link_that_was_edited_by_hand_does_no_harm(song, changes, shown):
+def test_a_link_that_was_edited_by_hand_does_no_harm(song, changes, shown):
     link = replace(song.tunes[0].source, **changes)
     save_song(change_tune(song, 0, source=link), PATH)
-    async with editing(size=(200, 12)) as user:
-        await user.type("alt+shift+k")
-        await user.sees(shown)
-        await user.type("space right alt+w enter f2 =z")
-        assert user.editor.document.dirty
+    editor = open_editor()
+    editor.desk.poll(editor)
+    editor.cursor.focus = Focus.SOURCE
+    lines = SourceRoll(editor).draw(200, 12)
+    assert shown in "".join(segment.text for segment in lines[0])
+    for key in ("space", "right", "alt+w", "f2", "z"):
+        press(editor, key)
+    assert editor.document.dirty

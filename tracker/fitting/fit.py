@@ -93,7 +93,8 @@ def fit_song(
 
     `filler` has the track, row and pitch of notes that an import took from other voices.
     """
-    check_budget(max_bytes)
+    if isinstance(max_bytes, bool) or not isinstance(max_bytes, Integral):
+        raise TrackerError(f"{option('max_bytes')} must be a whole number, not {max_bytes!r}")
     tunes = range(len(song.tunes)) if tune is None else [tune]
     means = list(_means(frozenset(filler)))
     sizes: dict[Song, int] = {}
@@ -115,7 +116,17 @@ def fit_song(
         if saved >= _LEAST_SAVING or size(simpler) <= max_bytes:
             stages.append(_Stage(description + _extent(last, simpler, tunes), simpler))
     if size(stages[-1].song) > max_bytes:
-        stages = _with_earlier_loop(stages, tunes, max_bytes, size)
+        shortest = stages[-1].song
+        for number in tunes:
+            for end in phrase_ends(shortest, number)[:1]:
+                shortest = shortened(shortest, number, end)
+        if size(shortest) > max_bytes:
+            smallest = measure(min(sizes, key=size))
+            raise TrackerError(
+                f"it cannot fit {max_bytes:,} bytes: the smallest that it can be made is"
+                f" {smallest.total:,} bytes, of which the driver takes {smallest.driver:,}"
+            )
+        stages = _with_earlier_loop(stages, tunes, lambda it: size(it) <= max_bytes)
     changes = (
         Change(new.description, size(old.song) - size(new.song)) for old, new in pairwise(stages)
     )
@@ -123,13 +134,8 @@ def fit_song(
     return Fitted(fitted, max_bytes, size(song), tuple(changes))
 
 
-def check_budget(max_bytes: object) -> None:
-    if isinstance(max_bytes, bool) or not isinstance(max_bytes, Integral):
-        raise TrackerError(f"{option('max_bytes')} must be a whole number, not {max_bytes!r}")
-
-
 def _with_earlier_loop(
-    stages: list[_Stage], tunes: Sequence[int], max_bytes: int, size: Callable[[Song], int]
+    stages: list[_Stage], tunes: Sequence[int], fits: Callable[[Song], bool]
 ) -> list[_Stage]:
     """Keep as much music as will fit, then give back the means that it turns out not to need."""
     whole = stages[-1].song
@@ -147,21 +153,9 @@ def _with_earlier_loop(
                 song = shortened(song, tune, ends[tune][max(fitting - 1, 0)])
         return song
 
-    last = len(stages) - 1
-    smallest = min(size(whole), size(cut(last, 0)))
-    if smallest > max_bytes:
-        driver = measure(cut(last, 0)).driver
-        raise TrackerError(
-            f"it cannot fit {max_bytes:,} bytes: the smallest that it can be made is"
-            f" {smallest:,} bytes, of which the driver takes {driver:,}"
-        )
-    limit = limits[
-        bisect_left(
-            limits, True, key=lambda it: size(cut(last, it)) <= max_bytes, hi=len(limits) - 1
-        )
-    ]
-    stage = last
-    while stage and size(cut(stage - 1, limit)) <= max_bytes:
+    stage = len(stages) - 1
+    limit = limits[bisect_left(limits[:-1], True, key=lambda it: fits(cut(stage, it)))]
+    while stage and fits(cut(stage - 1, limit)):
         stage -= 1
     song = cut(stage, limit)
     cuts = (_describe_cut(whole, song, tune) for tune in tunes)

@@ -132,12 +132,25 @@ def _siddump_cell(frames):
     return f" {frequency} {name} {control} {adsr} ... "
 
 
-def psid_header(init=LOAD, play=LOAD, subtunes=1, first=1, timer=False, ntsc=False, magic=b"PSID"):
-    words = (2, 0x7C, 0, init, play, subtunes, first)
-    texts = ("Tiny tuné".encode("cp1252"), b"A model", b"")
-    flags = 0x08 if ntsc else 0x04
-    header = struct.pack(">4s7HI32s32s32sH4x", magic, *words, timer * 0xFFFFFFFF, *texts, flags)
-    return header + word(LOAD)
+def psid_header(
+    init=LOAD,
+    play=LOAD,
+    subtunes=1,
+    first=1,
+    timer=False,
+    ntsc=False,
+    magic=b"PSID",
+    version=2,
+    flags=0,
+    sids=(0, 0),
+    title=b"Tiny tun\xc3\xa9",
+):
+    """`timer` is True for every subtune, or the speed bits."""
+    words = (version, 0x7C if version > 1 else 0x76, 0, init, play, subtunes, first)
+    speed = 0xFFFFFFFF if timer is True else timer
+    header = struct.pack(">4s7HI32s32s32s", magic, *words, speed, title, b"A model", b"")
+    extension = struct.pack(">H2x2B", flags | (0x08 if ntsc else 0x04), *sids)
+    return header + extension * (version > 1) + word(LOAD)
 
 
 def word(value):
@@ -183,3 +196,20 @@ def psid_file(*subtunes, loop=0, timer=None, extra=b"", **header):
     program += addresses.ljust(0x20, b"\0") + bytes(registers).ljust(0x20, b"\0") + data
     head = psid_header(play=play, subtunes=len(subtunes) or 1, timer=timer is not None, **header)
     return head + program
+
+
+def driven(start, handler="", other="", voices=None, **header):
+    """An RSID around `psid_file`'s player, whose play routine is called by `20 40 10`.
+
+    `start` runs after its init, with interrupts off. `handler` lies at 0E00h and `other` at 0F00h.
+    """
+    player = psid_file(voices or [line(MELODY)])[0x7E:].replace(b"\x8d\x04\xdc", b"\xea" * 3, 1)
+    player = player.replace(b"\x8d\x05\xdc", b"\xea" * 3, 1)
+    own = (code(text).ljust(0x100, b"\0") for text in (f"78 20 00 10 {start}", handler, other))
+    head = psid_header(**{"init": 0x0D00, "play": 0, "magic": b"RSID", **header})
+    return head[:-2] + word(0x0D00) + b"".join(own) + player
+
+
+def poke(address, *values):
+    """Code that stores bytes from an address on."""
+    return "".join(f" A9 {v:02X} 8D {word(address + n).hex()} " for n, v in enumerate(values))

@@ -1,12 +1,17 @@
 import random
+from itertools import accumulate, product
 
 import pytest
 from py65.devices.mpu6502 import MPU
 
+from tracker.importers.formats.sid.emulator.bus import Bus
+from tracker.importers.formats.sid.emulator.cpu import Cpu, Halted
+from tracker.importers.formats.sid.emulator.opcodes import OPCODES
 from tracker.importers.formats.sid.processor import Processor
+from tracker.importers.formats.sid.recording import PAL
 
 START = 0x1000
-CARRY = 1
+CARRY, DECIMAL = 1, 8
 
 
 def run(program, a=0, x=0, carry=0, operand=0):
@@ -44,24 +49,124 @@ def test_undocumented_opcodes(name, program, before, after):
     assert run(program, *before) == after
 
 
-def test_the_quick_paths_agree_with_py65():
+LEAVING = ("BRK", "RTI", "RTS")
+UNSTABLE = ("JAM", "ANE", "LAS", "SHA", "SHX", "SHY")
+COMPARED = [code for code, opcode in enumerate(OPCODES) if opcode.name not in (*LEAVING, *UNSTABLE)]
+
+
+def both(image, **registers):
+    """The two processors on the same memory, with the chips switched out."""
+    cpu = Cpu(Bus(PAL))
+    cpu.memory[:] = image
+    cpu.bus.io_visible = lambda: False
+    cpu.bus._chips = [Ram(cpu)] * len(cpu.bus._chips)
+    reference = Processor(bytearray(image), lambda address, value: True)
+    vars(reference).update(registers)
+    cpu.a, cpu.x, cpu.y, cpu.s = reference.a, reference.x, reference.y, reference.sp
+    cpu.set_status(reference.p)
+    cpu.pc = reference.pc
+    return cpu, reference
+
+
+class Ram:
+    def __init__(self, cpu):
+        self.write = lambda address, value, clock: cpu.poke(address, value)
+
+
+def step(reference):
+    opcode = reference.memory[reference.pc]
+    reference.pc += 1
+    reference._table[opcode](reference)
+    reference.pc &= 0xFFFF
+
+
+def assert_agree(cpu, reference, what):
+    ours = cpu.a, cpu.x, cpu.y, cpu.s, cpu.status() | 0x30, cpu.pc
+    theirs = reference.a, reference.x, reference.y, reference.sp, reference.p | 0x30, reference.pc
+    assert ours == theirs, what
+    assert cpu.memory == reference.memory, what
+
+
+def test_each_opcode_agrees_with_py65():
     chance = random.Random(1)
-    image = chance.randbytes(0x10000)
-    quick = Processor(bytearray(image), lambda address, value: True)
-    plain = MPU(bytearray(image))
-    leaving = (0x00, 0x40, 0x60)
-    documented = [op for op in range(256) if MPU.disassemble[op][0] != "???" and op not in leaving]
-    for opcode in documented * 20:
-        state = {name: chance.randrange(256) for name in ("a", "x", "y", "p", "sp")}
-        pc = chance.randrange(0x200, 0xFF00)
-        for cpu in quick, plain:
-            cpu.memory[pc], cpu.pc = opcode, pc
-            vars(cpu).update(state)
-        plain.step()
-        quick.pc += 1
-        quick._table[opcode](quick)
-        registers = [
-            (cpu.a, cpu.x, cpu.y, cpu.p, cpu.sp, cpu.pc & 0xFFFF) for cpu in (quick, plain)
-        ]
-        assert registers[0] == registers[1], hex(opcode)
-        assert quick.memory == plain.memory, hex(opcode)
+    cpu, reference = both(chance.randbytes(0x10000))
+    for opcode in COMPARED * 12:
+        pc = reference.pc = chance.randrange(0x200, 0xFF00)
+        cpu.memory[pc] = reference.memory[pc] = opcode
+        cpu.a, cpu.x, cpu.y, cpu.s = chance.randbytes(4)
+        reference.a, reference.x, reference.y, reference.sp = cpu.a, cpu.x, cpu.y, cpu.s
+        reference.p = chance.randrange(256) & ~DECIMAL | 0x30
+        cpu.set_status(reference.p)
+        step(reference)
+        cpu.pc = cpu.step(pc)
+        assert_agree(cpu, reference, hex(opcode))
+
+
+def test_decimal_arithmetic():
+    cpu = Cpu(Bus(PAL))
+    for a, b, carry in product(range(0, 100, 3), range(0, 100, 7), (0, 1)):
+        for operation, result in (
+            (cpu.add_decimal, a + b + carry),
+            (cpu.subtract_decimal, 100 + a - b - 1 + carry),
+        ):
+            cpu.a, cpu.c = int(str(a), 16), carry
+            operation(int(str(b), 16))
+            assert (cpu.c, f"{cpu.a:02x}") == (result // 100, f"{result % 100:02}")
+
+
+def test_documented_opcodes_take_their_cycles():
+    # py65 has DEC of a full address at 3 cycles, for 6.
+    ours = {code: each.cycles for code, each in enumerate(OPCODES) if MPU.cycletime[code]}
+    assert ours == {code: MPU.cycletime[code] for code in ours} | {0xCE: 6}
+
+
+def random_loop(chance):
+    """A loop with branches and a subroutine, whose stores also change its own operands."""
+    names = ("JMP", "JSR", "TXS", "SED", "PLP", "PLA", "PHA", "PHP")
+    choices = [code for code in COMPARED if OPCODES[code].name not in names]
+    codes = [code for code in chance.choices(choices, k=30) if OPCODES[code].mode[:2] != "in"]
+    places = list(accumulate((OPCODES[code].size for code in codes), initial=START + 3))
+    immediates = [
+        at + 1 for at, code in zip(places[:-1], codes, strict=True) if OPCODES[code].mode == "imm"
+    ]
+    program = bytes([0x20, 0x00, 0x20])
+    for code, after in zip(codes, [*codes[1:], 0xEA], strict=True):
+        _, mode, size, _ = OPCODES[code]
+        operand = chance.randrange(0x3000, 0x3004) if size == 3 else chance.randrange(256)
+        if mode == "rel":
+            operand = OPCODES[after].size
+        elif mode == "abs" and immediates:
+            operand = chance.choice(immediates)
+        program += bytes([code]) + operand.to_bytes(2, "little")[: size - 1]
+    return program + bytes.fromhex("EA 4C 00 10"), immediates or [0x3000]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_translated_code_that_changes_itself_agrees_with_py65(seed):
+    chance = random.Random(seed)
+    image = bytearray(chance.randbytes(0x10000))
+    program, immediates = random_loop(chance)
+    image[START : START + len(program)] = program
+    # Counts, and from pass 80 on stores the count into an operand, by way of an index.
+    low, high = chance.choice(immediates).to_bytes(2, "little")
+    counter = f"EE 00 21 AD 00 21 C9 50 90 05 A2 00 9D {low:02X} {high:02X} 60"
+    image[0x2000:0x2101] = bytes.fromhex(counter).ljust(0x101, b"\0")
+    cpu, reference = both(image, pc=START, sp=0x80)
+    while cpu.memory[0x2100] < 200:
+        cpu.run(1, cpu.clock + 1)
+    for _ in range(10_000):
+        step(reference)
+        if reference.memory[0x2100] == 200 and reference.pc == cpu.pc:
+            break
+    assert cpu._translated
+    assert_agree(cpu, reference, seed)
+
+
+def test_a_delay_loop_is_skipped_but_takes_its_time():
+    cpu = Cpu(Bus(PAL))
+    cpu.memory[START : START + 9] = bytes.fromhex("A0 64 CA D0 FD 88 D0 FA 02")
+    cpu.pc = START
+    with pytest.raises(Halted):
+        cpu.run(10**6, 10**6)
+    assert cpu.clock == 2 + 100 * (256 * 5 - 1 + 5) - 1 + 2
+    assert cpu.skipped > 0.95 * cpu.clock

@@ -1,11 +1,13 @@
 import pytest
 
+from tests.importers.mod_files import tiny_mod
 from tests.importers.sid_files import (
     LOAD,
     MELODY,
     SILENCE,
     code,
     line,
+    poke,
     psid_file,
     psid_header,
     register,
@@ -13,6 +15,7 @@ from tests.importers.sid_files import (
 )
 from tracker.errors import TrackerError
 from tracker.importers.formats.sid import machine, psid
+from tracker.importers.readers import read_score
 from tracker.importers.score import ReadOptions
 
 FREE_RUNNING_CLOCK = code("E6 F0 D0 02 E6 F1")
@@ -146,7 +149,8 @@ def test_players_of_every_habit_sound(init, play, header):
         (program("60", "EA 02"), "opcode 02h at 1081h"),
         (program("60", "60", play=0), "no play routine"),
         (psid_file(timer=1), "times a second"),
-        (psid_file(magic=b"RSID"), "RSID file.*SID2MIDI"),
+        (psid_file(magic=b"RSID", flags=2), "BASIC program"),
+        (psid_file(flags=1), "Sidplayer"),
         (psid_file()[:50], "ends inside its PSID header"),
         (psid_header(), "no program"),
         (psid_header()[:-2] + word(0xFFFF) + b"``", "do not fit in memory"),
@@ -157,3 +161,92 @@ def test_refusals_name_the_cause(data, message, monkeypatch):
     monkeypatch.setattr(machine, "_INIT_INSTRUCTIONS", 50_000)
     with pytest.raises(TrackerError, match=message):
         read(data)
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [({"version": 1}, 3.2), ({"flags": 2}, 3.2), ({}, 3.84)],
+    ids=["version 1", "for PlaySID", "version 2"],
+)
+def test_speed_bits_past_subtune_32(header, seconds):
+    """The first bit asks for the timer, which runs at 60 Hz, and the last for the 50 Hz frame."""
+    player = psid_file([line(MELODY)], timer=16_420)[0x7E:].replace(b"\x0a\xaa", b"\xa2\0", 1)
+    data = psid_header(play=LOAD + 0x40, subtunes=40, timer=1, **header) + player
+    assert read(data, subtune=33).duration == pytest.approx(seconds, abs=0.001)
+
+
+def test_a_new_timer_period_begins_after_the_running_one():
+    """The player swings by turns of 10 and 30 ms, and each call starts a note."""
+    play = f"E6 F0 A5 F0 29 01 AA BD 00 11 8D 05 DC {poke(0xD404, 0x10)} {poke(0xD404, 0x11)} 60"
+    data = program(TONE + poke(0xDC04, 0, 0xE7) + "60", play, timer=True).ljust(0x17E, b"\0")
+    notes = read(data + b"\xe7\x4d", seconds=0.15).parts[0].notes
+    assert [note.start for note in notes] == pytest.approx([0, 0.06, 0.08, 0.14], abs=0.001)
+
+
+def by_register(address, third_voice):
+    """A note every 8 calls, whose pitch comes from a register."""
+    play = f"""
+        C6 F2 30 01 60 A9 07 85 F2
+        AD {word(address).hex()} 4A 4A 4A 09 20 8D 01 D4
+        {poke(0xD404, 0x10)} {poke(0xD404, 0x11)} 60"""
+    return program(poke(0xD406, 0xF0) + third_voice + poke(0xD418, 0x8F) + "60", play)
+
+
+def test_pitches_from_the_third_voices_noise_never_repeat():
+    score = read(by_register(0xD41B, poke(0xD40E, 0xFF, 0xFF, 0, 0, 0x80)), seconds=20)
+    assert (len(melody(score)), score.loop_start) == (125, None)
+    assert len(set(melody(score))) > 10
+
+
+@pytest.mark.parametrize(
+    ("address", "third_voice"),
+    [
+        (0xD41B, poke(0xD412, 0x28) + poke(0xD40E, 8, 0, 0, 0, 0x20)),
+        (0xD41C, poke(0xD413, 0xD0, 0xF0) + poke(0xD412, 0x01)),
+    ],
+    ids=["sawtooth", "envelope"],
+)
+def test_pitches_from_the_third_voices_sweep_rise(address, third_voice):
+    pitches = melody(read(by_register(address, third_voice), seconds=2))
+    assert pitches == sorted(pitches)
+    assert (pitches[0], pitches[-1]) == ((71, 82) if address == 0xD41B else (70, 79))
+
+
+def test_a_write_only_register_reads_as_the_last_byte_written():
+    play = poke(0xD406, 0xF0) + poke(0xD402, 0x1D) + "AD 00 D4 8D 01 D4" + poke(0xD404, 0x11) + "60"
+    assert melody(read(program("60", play), seconds=1)) == [69]
+
+
+def test_further_chips_are_further_parts():
+    tones = [TONE, TONE.replace("D4", "D5").replace("1D", "3A"), TONE.replace("D4", "DE")]
+    third = tones[2].replace("06 DE", "14 DE").replace("01 DE", "0F DE").replace("04 DE", "12 DE")
+    data = program("60", f"{tones[0]} {tones[1]} {third} 60", version=4, sids=(0x50, 0xE0))
+    parts = read(data, seconds=1).parts
+    assert [(part.number, part.name, part.notes[0].pitch) for part in parts] == [
+        (1, "Voice 1", 69),
+        (4, "SID 2 voice 1", 81),
+        (9, "SID 3 voice 3", 69),
+    ]
+
+
+def test_a_tune_that_crashes_keeps_what_it_played():
+    score = read(psid_file([line(MELODY)], extra=code("E6 F0 A5 F0 C9 31 D0 01 02")))
+    assert (melody(score), score.ends) == (MELODY[:4], True)
+    assert "after 1.0 s the tune runs opcode 02h" in score.warnings[0]
+
+
+def test_a_psid_and_a_module_are_told_apart(tmp_path):
+    sid = bytearray(psid_file([line([60, 62])]).ljust(2_200, b"\0"))
+    sid[1080:1084] = b"M.K."
+    for data, kind in (sid, "PSID"), (b"PSID tunes".ljust(20, b"\0") + tiny_mod()[20:], "MOD"):
+        (tmp_path / "tune").write_bytes(data)
+        assert read_score(tmp_path / "tune").kind == kind
+
+
+def test_the_title_is_unicode_or_in_the_code_page():
+    title = "Tűzpiros virág"
+    assert read(psid_file(title=title.encode()), seconds=1).title == title
+    legacy = psid_file(title=title.encode("cp1250"))
+    guessed, told = read(legacy, seconds=1), read(legacy, seconds=1, encoding="cp1250")
+    assert (guessed.title, told.title, told.warnings) == ("Tûzpiros virág", title, ())
+    assert "encoding='cp1250'" in guessed.warnings[0]

@@ -9,12 +9,14 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from hashlib import blake2b
-from math import log2
+from math import inf, log2
+from operator import itemgetter
 from typing import NamedTuple
 
-from tracker.importers.formats.sid.machine import CONTROL, VOICE_REGISTERS, Machine
+from tracker.importers.formats.sid.emulator.sid_chip import CONTROL, VOICE_REGISTERS
+from tracker.importers.formats.sid.machine import Machine
 from tracker.importers.formats.sid.memory_watch import MemoryWatch
-from tracker.importers.formats.sid.recording import GATE, NOISE, VOICES, WAVEFORMS
+from tracker.importers.formats.sid.recording import GATE, NOISE, WAVEFORMS
 
 _CHECK_SECONDS = 4
 _MATCH_SECONDS = 8
@@ -25,7 +27,9 @@ _LONGEST_PATTERN_SECONDS = 30
 _NOTES_ALONE_SECONDS = 150
 _NOTES_ALONE_PASSES = 2
 _SILENCE_SECONDS = 12
+_LEAD_IN_SECONDS = 60
 _STILLNESS_SECONDS = 40
+_SAMPLES_ALONE_SECONDS = 60  # the voices may rest through a long drum break
 _RING_SECONDS = 3  # for which the last notes of a tune that ends may go on
 
 
@@ -40,7 +44,9 @@ class LoopFinder:
         self._memory = MemoryWatch(machine.memory)
         self._states: dict[bytes, int] = {}
         self._sounds = array("q")
+        self._sound = itemgetter(*(at + n for at in machine.voices for n in (0, 1, CONTROL)))
         self._last_change = self._last_held = 0
+        self._sample_frames, self._sampled_at = 0, -inf
         self._next_check: float = _CHECK_SECONDS
         # An event is a call in which some gate rises.
         self._calls: list[int] = []
@@ -53,8 +59,9 @@ class LoopFinder:
         call = machine.calls - 1
         state = self._memory.state()
         self._listen(call)
-        if state is not None:
-            digest = blake2b(state + machine.registers, digest_size=12).digest()
+        if state is not None and machine.is_call[call]:
+            state += machine.registers + repr(machine.player.state()).encode()
+            digest = blake2b(state, digest_size=12).digest()
             if (earlier := self._states.setdefault(digest, call)) != call:
                 return self._exact_loop(earlier, call)
         if machine.times[-1] < self._next_check:
@@ -64,14 +71,18 @@ class LoopFinder:
 
     def _listen(self, call: int) -> None:
         machine = self._machine
-        voices = [machine.registers[n * VOICE_REGISTERS :][:VOICE_REGISTERS] for n in range(VOICES)]
-        self._sounds.append(hash(tuple((v[0], v[1], v[CONTROL]) for v in voices)))
+        sound = self._sound(machine.registers)
+        self._sounds.append(hash(sound))
         if machine.struck or (call and self._sounds[-1] != self._sounds[-2]):
             self._last_change = call
-        if machine.struck or any(v[CONTROL] & GATE and v[CONTROL] & WAVEFORMS for v in voices):
+        if machine.struck or any(control & GATE and control & WAVEFORMS for control in sound[2::3]):
             self._last_held = call
         if machine.struck:
-            struck = [(n, *_note(voices[n])) for n in range(VOICES) if machine.struck >> n & 1]
+            struck = [
+                (voice, *_note(machine.registers[at : at + VOICE_REGISTERS]))
+                for voice, at in enumerate(machine.voices)
+                if machine.struck >> voice & 1
+            ]
             self._calls.append(call)
             self._notes.append(hash(tuple(struck)))
             self._memory.mark()
@@ -96,8 +107,15 @@ class LoopFinder:
         return Loop(start, end)
 
     def _ending(self) -> Loop | None:
-        silent = self._ended_on(self._last_held, _SILENCE_SECONDS) if self._calls else None
-        return silent or self._ended_on(self._last_change, _STILLNESS_SECONDS)
+        silence = _SILENCE_SECONDS if self._calls else _LEAD_IN_SECONDS
+        stillness, frames = _STILLNESS_SECONDS, self._machine.c64.sample_frames
+        if frames > self._sample_frames:
+            self._sample_frames, self._sampled_at = frames, self._machine.times[-1]
+        if self._machine.times[-1] - self._sampled_at < _SILENCE_SECONDS:
+            silence = stillness = _SAMPLES_ALONE_SECONDS
+        return self._ended_on(self._last_held, silence) or self._ended_on(
+            self._last_change, stillness
+        )
 
     def _ended_on(self, call: int, patience: float) -> Loop | None:
         times = self._machine.times

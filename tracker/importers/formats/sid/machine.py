@@ -1,12 +1,21 @@
-"""As much of a C64 as a PSID tune needs: memory, the SID's registers and one timer."""
+"""Plays a .sid file on the emulator, and logs the SIDs' registers after each call of its player."""
 
 from array import array
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.errors import TrackerError
-from tracker.importers.formats.sid.processor import Processor
+from tracker.importers.formats.sid.call_times import Times, evened, with_silent_calls
+from tracker.importers.formats.sid.emulator.c64 import C64
+from tracker.importers.formats.sid.emulator.free_run import FreeRun
+from tracker.importers.formats.sid.emulator.play_calls import PlayCalls
+from tracker.importers.formats.sid.emulator.sid_chip import (
+    CONTROL,
+    FILTER_ROUTES,
+    MODE,
+    REGISTERS,
+    VOICE_REGISTERS,
+)
 from tracker.importers.formats.sid.recording import (
     GATE,
     VOICES,
@@ -16,121 +25,112 @@ from tracker.importers.formats.sid.recording import (
     check_rate,
     even_times,
 )
-from tracker.importers.formats.sid.sid_file import INSTEAD, SidFile
+from tracker.importers.formats.sid.sid_file import SidFile
 
-VOICE_REGISTERS = 7
-CONTROL = 4
-
-_INIT_INSTRUCTIONS = 2_000_000
-_PLAY_INSTRUCTIONS = 200_000
-_BANKS = 0x01
-_SID = range(0xD400, 0xD800)
-_SID_REGISTERS = 32
-_FILTER_ROUTES, _MODE = 0x17, 0x18
+_INIT_INSTRUCTIONS = 5_000_000
+_CALL_COST = 300  # logging a call and looking for the loop, in instructions
 _THIRD_VOICE_FILTERED, _THIRD_VOICE_OFF = 0x04, 0x80
-_TIMER = 0xDC04
-_DEFAULT_TIMER_HZ = 60
-_UNHEARD_JITTER = 0.01  # seconds
-_PAL_FLAG = 0x02A6
-_KERNAL_VECTOR, _HARDWARE_VECTOR = 0x0314, 0xFFFE
 
 
 class Machine:
+    """`rate` is the calls a second to go by, whatever the tune's own are."""
+
     def __init__(self, file: SidFile, subtune: int, system: System, rate: float | None) -> None:
-        self.memory = bytearray(0x10000)
-        self.registers = bytearray(_SID_REGISTERS)
+        if rate is not None:
+            check_rate(rate)
+        self.c64, self.player = _started(file, subtune, system)
+        self.memory = self.c64.bus.memory
+        self.registers = bytearray(REGISTERS * len(self.c64.bus.sids))  # one chip after another
+        self.voices = [
+            chip + voice * VOICE_REGISTERS
+            for chip in range(0, len(self.registers), REGISTERS)
+            for voice in range(VOICES)
+        ]  # where each one's registers begin
         self.struck = 0  # a bit for each voice whose gate rose in the last call
         self.times = array("d", [0])
-        self._file, self._system, self._rate = file, system, rate
-        self._uses_timer = file.uses_timer(subtune)
-        self._timer = bytearray((system.clock_hz // _DEFAULT_TIMER_HZ).to_bytes(2, "little"))
-        self._log = bytearray()
-        self.memory[_PAL_FLAG] = system.frame_hz == 50
-        self.memory[file.load : file.load + len(file.program)] = file.program
-        self.processor = Processor(self.memory, self._write_io)
-        self.memory[_BANKS] = _banks_for(file.init)
-        if not self.processor.call(file.init, subtune - 1, _INIT_INSTRUCTIONS):
-            raise TrackerError(f"the init routine at {file.init:04X}h never returns. {INSTEAD}")
-        self._struck_by_init = self.struck
+        self.is_call = bytearray()  # 0 where a tune that drives itself wrote nothing
+        self._rate, self._log, self._triggers = rate, bytearray(), array("H")
 
     @property
     def calls(self) -> int:
         return len(self.times) - 1
 
+    @property
+    def work(self) -> int:
+        """A measure of the time that it has taken, in instructions."""
+        return self.c64.cpu.work + self.calls * _CALL_COST
+
+    @property
+    def runs_freely(self) -> bool:
+        return isinstance(self.player, FreeRun)
+
+    @property
+    def has_triggered(self) -> bool:
+        return any(self._triggers)
+
     def play(self) -> None:
-        """Call the play routine once and log the registers."""
-        self.struck, self._struck_by_init = self._struck_by_init, 0
-        address = self._file.play or self._interrupt_handler()
-        if self._file.play:
-            self.memory[_BANKS] = _banks_for(address)
-        if not self.processor.call(address, 0, _PLAY_INSTRUCTIONS):
-            raise TrackerError(f"the play routine at {address:04X}h never returns. {INSTEAD}")
+        """Run the next call and log the registers."""
+        start, end, is_call = self.player.next_update()
+        self.struck = 0
+        for chip, sid in enumerate(self.c64.bus.sids):
+            self.registers[chip * REGISTERS : (chip + 1) * REGISTERS] = sid.registers
+            self.struck |= (sid.triggered & ~sid.sampled) << chip * VOICES
+            sid.triggered = 0
+            for voice in range(VOICES if sid.sampled else 0):
+                if sid.sampled >> voice & 1:
+                    self.registers[self.voices[chip * VOICES + voice] + CONTROL] = 0
         self._log += self.registers
-        self._log.append(self.struck)
-        self.times.append(self.times[-1] + 1 / self._calls_a_second())
+        self._triggers.append(self.struck)
+        self.is_call.append(is_call)
+        if self._rate and not self.runs_freely:
+            start, end = self.calls / self._rate, (self.calls + 1) / self._rate
+        self.times[-1] = start
+        self.times.append(end)
 
     def recording(self, calls: int) -> Recording:
-        log = np.frombuffer(bytes(self._log), np.uint8).reshape(self.calls, -1)[:calls]
-        voices = log[:, : VOICES * VOICE_REGISTERS].astype(np.int32).reshape(calls, VOICES, -1)
-        low, high, _, _, control, attack_decay, sustain_release = np.moveaxis(voices, 2, 0)
-        # A third voice that only modulates the others is switched off.
-        unheard = (log[:, _MODE] & _THIRD_VOICE_OFF > 0) & (
-            log[:, _FILTER_ROUTES] & _THIRD_VOICE_FILTERED == 0
+        rows, times = self._rows(calls)
+        log = np.frombuffer(bytes(self._log), np.uint8).reshape(self.calls, -1)[rows]
+        low, high, _, _, control, attack_decay, sustain_release = (
+            log[:, np.add(self.voices, register)].astype(np.int32)
+            for register in range(VOICE_REGISTERS)
         )
-        control[unheard, 2] &= ~(WAVEFORMS | GATE)
+        # A third voice that only modulates the others is switched off.
+        unheard = (log[:, MODE::REGISTERS] & _THIRD_VOICE_OFF > 0) & (
+            log[:, FILTER_ROUTES::REGISTERS] & _THIRD_VOICE_FILTERED == 0
+        )
+        control[:, VOICES - 1 :: VOICES][unheard] &= ~(WAVEFORMS | GATE)
+        triggers = np.where(np.diff(rows, prepend=-1), np.array(self._triggers)[rows], 0)
         return Recording(
-            (high << 8 | low) * self._system.hz_a_step,
+            (high << 8 | low) * self.c64.system.hz_a_step,
             control,
             attack_decay << 8 | sustain_release,
-            log[:, -1:] >> np.arange(VOICES) & 1 > 0,
-            _evened(np.array(self.times[: calls + 1])),
+            triggers[:, None] >> np.arange(len(self.voices)) & 1 > 0,
+            times,
         )
 
-    def _calls_a_second(self) -> float:
-        rate: float = self._system.frame_hz
-        if self._rate is not None:
-            rate = self._rate
-        elif self._uses_timer:
-            rate = self._system.clock_hz / (int.from_bytes(self._timer, "little") + 1)
-        check_rate(rate)
-        return rate
+    def recorded_time(self, call: int, calls: int) -> float:
+        """When `call` is made in `recording(calls)`."""
+        rows, times = self._rows(calls)
+        return float(times[np.searchsorted(rows, call)])
 
-    def _interrupt_handler(self) -> int:
-        kernal_on = self.memory[_BANKS] & 2
-        vectors = (_KERNAL_VECTOR, _HARDWARE_VECTOR)
-        for vector in vectors if kernal_on else reversed(vectors):
-            if address := int.from_bytes(self.memory[vector : vector + 2], "little"):
-                return address
-        raise TrackerError(f"the tune has no play routine and installs no interrupt. {INSTEAD}")
-
-    def _write_io(self, address: int, value: int) -> bool:
-        banks = self.memory[_BANKS]
-        if not (banks & 4 and banks & 3):
-            return True
-        if address in _SID:
-            if address >= _SID.start + _SID_REGISTERS and self._file.more_chips:
-                return False
-            register = address % _SID_REGISTERS
-            if value & ~self.registers[register] & GATE:
-                voice, which = divmod(register, VOICE_REGISTERS)
-                if which == CONTROL and voice < VOICES:
-                    self.struck |= 1 << voice
-            self.registers[register] = value
-        elif address in (_TIMER, _TIMER + 1):
-            self._timer[address - _TIMER] = value
-        return False
+    def _rows(self, calls: int) -> tuple[NDArray[np.intp], Times]:
+        """For each row of the recording, its place in the log and its time."""
+        rows = np.flatnonzero(self.is_call[:calls])
+        times = np.array(self.times)[[*rows, calls]]
+        if periods := self.player.periods():
+            lengths, times = with_silent_calls(times, periods, any(self.is_call[calls : calls + 1]))
+            rows = np.repeat(rows, lengths)
+        return rows, even_times(len(rows), self._rate) if self._rate else evened(times)
 
 
-def _evened(times: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Multispeed players may space their calls unevenly within each frame, to no musical end."""
-    even = even_times(len(times) - 1, round((len(times) - 1) / times[-1], 6))
-    return even if np.abs(times - even).max() < _UNHEARD_JITTER else times
-
-
-def _banks_for(address: int) -> int:
-    """The memory map that the PSID format promises a routine at this address."""
-    if address < 0xA000:
-        return 0x37
-    if address < 0xD000:
-        return 0x36
-    return 0x35 if address >= 0xE000 else 0x34
+def _started(file: SidFile, subtune: int, system: System) -> tuple[C64, PlayCalls | FreeRun]:
+    """The play routine is simply called, unless the init routine shows that this is not enough."""
+    c64, uses_timer = C64(file, subtune, system), file.uses_timer(subtune)
+    if file.play:
+        calls = PlayCalls(c64, uses_timer, _INIT_INSTRUCTIONS)
+        plays_in_init = not calls.init_returned and any(sid.triggered for sid in c64.bus.sids)
+        if not (plays_in_init or c64.has_own_interrupts()):
+            return c64, calls
+        c64 = C64(file, subtune, system)
+        c64.call_play_on_irq()
+    return c64, FreeRun(c64, uses_timer)

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 MAX_WATCHED = 1_024
-_STACK_PAGE = 1
+_BULK = 200  # bytes that first change in one call are being copied or unpacked
+_STACK = slice(0x100, 0x200)
 _WIDEST_STEP = 16  # a byte that moves further at once is being set, not counted
 
 
@@ -12,21 +13,30 @@ class MemoryWatch:
     def __init__(self, memory: bytearray) -> None:
         self._memory = np.frombuffer(memory, np.uint8)
         self._original = self._memory.copy()
-        self._unwatched = np.ones(len(memory), np.bool_)
-        # What lies on the stack is left over from calls.
-        self._unwatched[_STACK_PAGE << 8 : _STACK_PAGE + 1 << 8] = False
+        self._bytes, self._expected_bytes = memory, bytearray(memory)
+        self._expected = np.frombuffer(self._expected_bytes, np.uint8)
         self._watched = np.zeros(0, np.intp)  # the bytes that have changed, by when they first did
+        self._copies = 0
         self._marks: list[bytes] = []
         # For each watched byte, the last mark at which it counted up, counted down or was set.
         self._rose, self._fell, self._leapt = np.full((3, MAX_WATCHED), -1)
 
     def state(self) -> bytes | None:
         """Every byte that has ever changed, or None if there are too many to follow."""
-        fresh = np.flatnonzero((self._memory != self._original) & self._unwatched)
-        if len(fresh):
-            self._unwatched[fresh] = False
+        if len(self._watched) == MAX_WATCHED:
+            return None
+        self._expected[self._watched] = values = self._memory[self._watched]
+        # What lies on the stack is left over from calls.
+        self._expected_bytes[_STACK] = self._bytes[_STACK]
+        if self._expected_bytes == self._bytes:
+            return self._copies.to_bytes(4) + values.tobytes()
+        fresh = np.flatnonzero(self._memory != self._expected)
+        if len(fresh) > _BULK:
+            self._original[fresh] = self._expected[fresh] = self._memory[fresh]
+            self._copies += 1
+        else:
             self._watched = np.append(self._watched, fresh)[:MAX_WATCHED]
-        return self._memory[self._watched].tobytes() if len(self._watched) < MAX_WATCHED else None
+        return self.state()
 
     def mark(self) -> None:
         """Remember the memory as it is now."""

@@ -1,4 +1,7 @@
-"""py65's 6502, made quicker and taught the undocumented opcodes that music players use."""
+"""py65's 6502 with the stable undocumented opcodes, for calling one routine.
+
+Imports run on the far quicker `emulator.cpu`, which the tests hold to this one.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,8 +20,6 @@ _CALLER_STACK = 0xF6
 _RASTER_HIGH, _RASTER, _VIDEO_INTERRUPT = 0xD011, 0xD012, 0xD019
 _RASTER_LINES = 312
 _INSTRUCTIONS_A_LINE = 20
-_NOT_NZ = 0x7D
-_NZ = tuple(value & MPU.NEGATIVE if value else MPU.ZERO for value in range(256))
 
 # An addressing mode's method and operand bytes, by the low five bits of the opcode.
 _MODES = {
@@ -96,40 +97,11 @@ class Processor(MPU):  # type: ignore[misc]
                 memory[_RASTER_HIGH : _VIDEO_INTERRUPT + 1] = saved
         return False
 
-    # py65 builds these from smaller methods and counts cycles, which takes most of its time.
-
-    def ZeroPageAddr(self) -> int:
-        return self.memory[self.pc]
-
-    ImmediateByte = ZeroPageAddr
-
-    def AbsoluteAddr(self) -> int:
-        memory, pc = self.memory, self.pc
-        return memory[pc] | memory[pc + 1] << 8
-
-    def AbsoluteXAddr(self) -> int:
-        memory, pc = self.memory, self.pc
-        return (memory[pc] | memory[pc + 1] << 8) + self.x & 0xFFFF
-
-    def AbsoluteYAddr(self) -> int:
-        memory, pc = self.memory, self.pc
-        return (memory[pc] | memory[pc + 1] << 8) + self.y & 0xFFFF
-
-    def IndirectYAddr(self) -> int:
-        memory = self.memory
-        pointer = memory[self.pc]
-        return (memory[pointer] | memory[pointer + 1 & 0xFF] << 8) + self.y & 0xFFFF
-
-    def FlagsNZ(self, value: int) -> None:
-        self.p = self.p & _NOT_NZ | _NZ[value]
-
     def opLDA(self, address: _Address) -> None:
-        self.a = value = self.memory[address()]
-        self.p = self.p & _NOT_NZ | _NZ[value]
+        super().opLDA(address)
 
     def opAND(self, address: _Address) -> None:
-        self.a = value = self.a & self.memory[address()]
-        self.p = self.p & _NOT_NZ | _NZ[value]
+        super().opAND(address)
 
     def opSTA(self, address: _Address) -> None:
         self.store(address(), self.a)
@@ -197,11 +169,6 @@ def _instruction_table() -> list[_Instruction]:
     for size, opcodes in _NOPS.items():
         for opcode in opcodes:
             table[opcode] = _instruction("ProgramCounter", size)
-    for load, store, index in ((0xAD, 0x8D, None), (0xBD, 0x9D, "x"), (0xB9, 0x99, "y")):
-        table[load], table[store] = _load_and_store(index)
-    for number, flag in enumerate((MPU.NEGATIVE, MPU.OVERFLOW, MPU.CARRY, MPU.ZERO)):
-        table[number << 6 | 0x10] = _branch(flag, 0)
-        table[number << 6 | 0x30] = _branch(flag, flag)
     table[0x00] = _break
     table[0x40] = _leaving(table[0x40])
     table[0x60] = _leaving(table[0x60])
@@ -214,34 +181,6 @@ def _instruction(mode: str, size: int, *operations: str) -> _Instruction:
         for operation in operations:
             getattr(cpu, operation)(lambda: place)
         cpu.pc += size
-
-    return run
-
-
-def _load_and_store(index: str | None) -> tuple[_Instruction, _Instruction]:
-    """LDA and STA with a full address. With the branches, they are most of what a player runs."""
-    by_x, by_y = index == "x", index == "y"
-
-    def load(cpu: Processor) -> None:
-        memory, pc = cpu.memory, cpu.pc
-        place = memory[pc] + memory[pc + 1] * 256 + (cpu.x if by_x else cpu.y if by_y else 0)
-        cpu.a = value = memory[place & 0xFFFF]
-        cpu.p = cpu.p & _NOT_NZ | _NZ[value]
-        cpu.pc = pc + 2
-
-    def store(cpu: Processor) -> None:
-        memory, pc = cpu.memory, cpu.pc
-        place = memory[pc] + memory[pc + 1] * 256 + (cpu.x if by_x else cpu.y if by_y else 0)
-        if not 0xD000 <= place < 0xE000 or cpu.write_io(place, cpu.a):
-            memory[place & 0xFFFF] = cpu.a
-        cpu.pc = pc + 2
-
-    return load, store
-
-
-def _branch(flag: int, taken_on: int) -> _Instruction:
-    def run(cpu: Processor) -> None:
-        cpu.pc += (cpu.memory[cpu.pc] ^ 0x80) - 0x7F if cpu.p & flag == taken_on else 1
 
     return run
 

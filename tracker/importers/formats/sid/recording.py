@@ -1,6 +1,6 @@
 """The SID's registers after each call of a tune's play routine: what all three routes give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tracker.errors import TrackerError, option
 from tracker.song.limits import MAX_SECONDS
 
-VOICES = 3
+VOICES = 3  # of one chip
 GATE = 0x01
 TEST = 0x08
 NOISE = 0x80
@@ -23,6 +23,12 @@ MAX_RATE = 2_000
 class System(NamedTuple):
     clock_hz: int
     frame_hz: int  # rounded, as the dump tools and the published song lengths have it
+    line_cycles: int
+    lines: int
+
+    @property
+    def frame_cycles(self) -> int:
+        return self.line_cycles * self.lines
 
     @property
     def hz_a_step(self) -> float:
@@ -30,8 +36,8 @@ class System(NamedTuple):
         return self.clock_hz / 2**24
 
 
-PAL = System(985_248, 50)
-NTSC = System(1_022_727, 60)
+PAL = System(985_248, 50, 63, 312)
+NTSC = System(1_022_727, 60, 65, 263)
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,11 @@ class Recording:
             self.times[: end + 1],
             self.complete,
         )
+
+    def cut_at(self, seconds: float | None) -> "Recording":
+        """As `until`, with the last call cut short too."""
+        shorter = self.until(seconds)
+        return replace(shorter, times=np.minimum(shorter.times, seconds or np.inf))
 
 
 def even_times(calls: int, rate: float) -> NDArray[np.float64]:

@@ -16,7 +16,7 @@ from tracker.importers.formats.sid.instruments import (
     playable,
     usual_cycles,
 )
-from tracker.importers.formats.sid.recording import Recording, check_duration
+from tracker.importers.formats.sid.recording import VOICES, Recording, check_duration
 from tracker.importers.formats.sid.triggers import MUTED, NOISY, TONE, Trigger, split_at_triggers
 from tracker.importers.score import REGISTER_LOG, Drum, Note, Part, Score, check_note_count
 from tracker.song.model import Instrument
@@ -80,7 +80,7 @@ def transcribe(
                 )
                 before = sound
         if notes:
-            parts.append(Part(number, f"Voice {number}", tuple(notes), shared=True))
+            parts.append(Part(number, _part_name(number), tuple(notes), shared=True))
     muted = sum(
         n for each, n in counts.items() if segments[each] and _is_muted_note(each, segments)
     )
@@ -95,6 +95,11 @@ def transcribe(
         warnings=(*warnings, *(muted_warning if muted else ())),
         traits=REGISTER_LOG,
     )
+
+
+def _part_name(number: int) -> str:
+    chip, voice = divmod(number - 1, VOICES)
+    return f"SID {chip + 1} voice {voice + 1}" if chip else f"Voice {number}"
 
 
 def _is_muted_note(trigger: Trigger, segments: Mapping[Trigger, list[_Segment]]) -> bool:

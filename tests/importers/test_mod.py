@@ -1,9 +1,8 @@
-import ctypes
 import random
-from ctypes.util import find_library
 
 import pytest
 
+from tests.importers import libopenmpt_mod as libopenmpt
 from tests.importers.mod_files import MELODY, column, mod_file, square, tiny_mod
 from tracker.errors import TrackerError
 from tracker.importers.formats.mod import reader as mod
@@ -39,9 +38,9 @@ def heard(*cells):
         ([effects((0, 2, "F21"))], 64 * 6 * 2.5 / 33, 0),
         ([effects((0, 2, "F03"), (0, 3, "FFA"))], 64 * 3 * 0.01, 0),
         ([effects((16, 2, "F00")), NOTE], 16 * ROW, None),
-        ([effects((7, 2, "D16")), NOTE], (8 + 48) * ROW, 0),
+        ([effects((0, 2, "E10"), (7, 2, "D16")), NOTE], (8 + 48) * ROW, 0),
         ([NOTE, effects((7, 2, "B01"))], 72 * ROW, 64 * ROW),
-        ([effects((3, 2, "B02"), (3, 3, "D60")), NOTE, NOTE], 8 * ROW, 0),
+        ([effects((0, 2, "E10"), (3, 2, "B02"), (3, 3, "D60")), NOTE, NOTE], 8 * ROW, 0),
         ([effects((4, 2, "E60"), (7, 2, "E62"))], 72 * ROW, 0),
         ([effects((1, 2, "E61"), (3, 3, "E61"))], 72 * ROW, 0),
         ([effects((4, 2, "EE3"))], 67 * ROW, 0),
@@ -85,18 +84,7 @@ def test_orders_that_the_song_never_reaches_are_subtunes():
         read(data, subtune=3)
 
 
-def libopenmpt_duration(data):
-    library = ctypes.CDLL(find_library("openmpt"))
-    create = library.openmpt_module_create_from_memory2
-    duration = library.openmpt_module_get_duration_seconds
-    create.restype, duration.restype = ctypes.c_void_p, ctypes.c_double
-    module = ctypes.c_void_p(create(data, ctypes.c_size_t(len(data)), *[None] * 7))
-    seconds = duration(module)
-    library.openmpt_module_destroy(module)
-    return seconds
-
-
-@pytest.mark.skipif(not find_library("openmpt"), reason="libopenmpt is not installed")
+@libopenmpt.needed
 @pytest.mark.parametrize("seed", range(8))
 def test_the_duration_is_that_of_libopenmpt(seed):
     chance = random.Random(seed)
@@ -109,7 +97,7 @@ def test_the_duration_is_that_of_libopenmpt(seed):
         patterns.append(effects(*((row, 2, fx) for row, fx in zip(rows, placed, strict=True))))
     data = mod_file(*patterns, orders=[0, 1, 2, 1, 3])
     # libopenmpt rounds each tick down to whole samples.
-    assert read(data).duration == pytest.approx(libopenmpt_duration(data), rel=0.002)
+    assert read(data).duration == pytest.approx(libopenmpt.duration(data), rel=0.002)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +181,7 @@ def test_startrekker_stores_eight_channels_as_two_patterns():
 
 
 def test_a_soundtracker_module_has_no_tag():
-    assert read(mod_file(NOTE, tag=b"", slots=15)).parts == read(mod_file(NOTE)).parts
+    assert read(mod_file(NOTE, tag=b"", slots=15, restart=120)).parts == read(mod_file(NOTE)).parts
     assert not mod.recognises(bytes(4_000))
     assert not mod.recognises(b"Some text.\n" * 400)
 

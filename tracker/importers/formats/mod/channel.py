@@ -4,17 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, log2
 
-from tracker.importers.formats.mod.module import FULL_VOLUME, Cell
+from tracker.importers.formats.mod import effects as fx
+from tracker.importers.formats.mod.module import FULL_VOLUME, Cell, finetune_semitones
 from tracker.importers.formats.mod.playback import PlayedRow
 
 REFERENCE_PERIOD = 428
 REFERENCE_RATE = 3_546_895 / REFERENCE_PERIOD  # bytes a second on a PAL Amiga
 
-_ARPEGGIO, _UP, _DOWN, _TONE_PORTAMENTO, _VIBRATO, _TONE_PORTAMENTO_SLIDE, _VIBRATO_SLIDE = range(7)
-_OFFSET, _VOLUME_SLIDE, _VOLUME = 0x9, 0xA, 0xC
-_FINE_UP, _FINE_DOWN, _RETRIGGER = 0xE1, 0xE2, 0xE9
-_FINE_VOLUME_UP, _FINE_VOLUME_DOWN = 0xEA, 0xEB
-_CUT, _DELAY = 0xEC, 0xED
 _SHORTEST_PERIOD, _LONGEST_PERIOD = 113, 856
 _INAUDIBLE = 1
 _NEW_ATTACK = 16  # a volume that at least doubles and rises by this much sounds like a new note
@@ -34,34 +30,40 @@ class PlayedNote:
 
 
 class Channel:
-    def __init__(self, volumes: Sequence[int], lengths: Sequence[float]) -> None:
-        """For each sample from 0, its volume and for how many bytes it can be heard."""
+    def __init__(
+        self, volumes: Sequence[int], lengths: Sequence[float], finetunes: Sequence[float]
+    ) -> None:
+        """For each sample from 0, its volume, for how many bytes it is heard, and its finetune."""
         self.notes: list[PlayedNote] = []
-        self._volumes, self._lengths = volumes, lengths
+        self._volumes, self._lengths, self._finetunes = volumes, lengths, finetunes
         self._current: PlayedNote | None = None
         self._chosen = self._playing = 0
         self._period = self._volume = self._offset = 0
-        self._runs_out = 0.0
+        self._runs_out = self._detune = 0.0
 
     def play(self, cell: Cell, row: PlayedRow) -> None:
         period, sample, effect, value = cell
         if not (period or sample or effect or value):
             return
         time = row.time
-        if effect == _DELAY:
+        if effect == fx.NOTE_DELAY:
             if value >= row.speed:
                 return
             time += value * row.tick
         before = self._volume
         self._set_volume(cell)
-        if effect == _OFFSET:
+        if effect == fx.FINETUNE and period:
+            self._detune = finetune_semitones(value) - self._finetunes[self._chosen]
+        elif sample:
+            self._detune = 0
+        if effect == fx.OFFSET:
             self._offset = value * 256 or self._offset
         if period and (
-            effect not in (_TONE_PORTAMENTO, _TONE_PORTAMENTO_SLIDE) or not self._period
+            effect not in (fx.TONE_PORTAMENTO, fx.TONE_PORTAMENTO_SLIDE) or not self._period
         ):
             self._period = period
-            self._trigger(time, self._offset if effect == _OFFSET else 0)
-        elif effect == _RETRIGGER and value and self._period:
+            self._trigger(time, self._offset if effect == fx.OFFSET else 0)
+        elif effect == fx.RETRIGGER and value and self._period:
             self._trigger(time)
         else:
             self._period = period or self._period_after_slide(cell, row)
@@ -80,11 +82,11 @@ class Channel:
         if cell.sample:
             self._chosen = cell.sample if cell.sample < len(self._volumes) else 0
             self._volume = self._volumes[self._chosen]
-        if cell.effect == _VOLUME:
+        if cell.effect == fx.VOLUME:
             self._volume = min(cell.value, FULL_VOLUME)
-        elif cell.effect == _FINE_VOLUME_UP:
+        elif cell.effect == fx.FINE_VOLUME_UP:
             self._volume = min(self._volume + cell.value, FULL_VOLUME)
-        elif cell.effect == _FINE_VOLUME_DOWN:
+        elif cell.effect == fx.FINE_VOLUME_DOWN:
             self._volume = max(self._volume - cell.value, 0)
 
     def _trigger(self, time: float, offset: int = 0) -> None:
@@ -104,12 +106,12 @@ class Channel:
             self.notes.append(note)
 
     def _shift(self) -> int:
-        return round(12 * log2(REFERENCE_PERIOD / self._period))
+        return round(12 * log2(REFERENCE_PERIOD / self._period) + self._detune)
 
     def _period_after_slide(self, cell: Cell, row: PlayedRow) -> int:
         """The period once this row's slide is over."""
         ticks = row.speed * row.repeats - 1
-        steps = {_UP: -ticks, _DOWN: ticks, _FINE_UP: -1, _FINE_DOWN: 1}.get(cell.effect, 0)
+        steps = {fx.UP: -ticks, fx.DOWN: ticks, fx.FINE_UP: -1, fx.FINE_DOWN: 1}.get(cell.effect, 0)
         if not self._period:
             return 0
         lowest, highest = min(self._period, _SHORTEST_PERIOD), max(self._period, _LONGEST_PERIOD)
@@ -128,26 +130,26 @@ class Channel:
             self._current.volume = max(self._current.volume, self._volume)
 
     def _arpeggio_or_vibrato(self, cell: Cell, time: float) -> None:
-        if self._current and cell.effect == _ARPEGGIO and cell.value:
+        if self._current and cell.effect == fx.ARPEGGIO and cell.value:
             chord = (cell.value >> 4, cell.value & 15)
             if self._current.chord not in ((0, 0), chord) and self._current.start < time:
                 self._begin(time)
             if self._current:
                 self._current.chord = chord
-        elif self._current and cell.effect in (_VIBRATO, _VIBRATO_SLIDE):
+        elif self._current and cell.effect in (fx.VIBRATO, fx.VIBRATO_SLIDE):
             self._current.vibrato = True
 
     def _during_row(self, cell: Cell, row: PlayedRow) -> None:
         period, _, effect, value = cell
-        if effect == _CUT and value < row.speed:
+        if effect == fx.CUT and value < row.speed:
             self._volume = 0
             self.stop(row.time + value * row.tick)
-        elif effect == _RETRIGGER and self._period and value * row.tick >= _QUICKEST_RETRIGGER:
+        elif effect == fx.RETRIGGER and self._period and value * row.tick >= _QUICKEST_RETRIGGER:
             for tick in range(value, row.speed, value):
                 self._trigger(row.time + tick * row.tick)
-        elif effect in (_VOLUME_SLIDE, _TONE_PORTAMENTO_SLIDE, _VIBRATO_SLIDE):
+        elif effect in (fx.VOLUME_SLIDE, fx.TONE_PORTAMENTO_SLIDE, fx.VIBRATO_SLIDE):
             self._slide_volume(value >> 4 or -(value & 15), row)
-        elif period and effect in (_UP, _DOWN):
+        elif period and effect in (fx.UP, fx.DOWN):
             # The note keeps its written pitch; a slide that goes on starts from here.
             self._period = self._period_after_slide(cell, row)
 

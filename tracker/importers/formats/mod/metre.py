@@ -17,6 +17,7 @@ class Metre(NamedTuple):
     beats: tuple[float, ...]
     bars: tuple[float, ...]
     beats_a_bar: int
+    tempo_changes: tuple[tuple[float, float], ...]  # (beat, time), and the same for the end
 
 
 def metre(rows: Sequence[PlayedRow]) -> Metre:
@@ -33,4 +34,11 @@ def metre(rows: Sequence[PlayedRow]) -> Metre:
     times = [row.time + n * row.tick * row.speed for row in rows for n in range(row.repeats)]
     beats = tuple(times[::rows_a_beat])
     bars = tuple(row.time for row in rows if row.number % (rows_a_beat * beats_a_bar) == 0)
-    return Metre(beats, bars, beats_a_bar)
+    times.append(rows[-1].end)
+    lengths_of_rows = [0, *(round(after - before, 6) for before, after in pairwise(times)), 0]
+    changes = tuple(
+        (number / rows_a_beat, time)
+        for number, time in enumerate(times)
+        if lengths_of_rows[number] != lengths_of_rows[number + 1]
+    )
+    return Metre(beats, bars, beats_a_bar, changes)

@@ -1,14 +1,16 @@
 """The order in which a module's rows are played, and when."""
 
+from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from tracker.errors import TrackerError, option
+from tracker.importers.formats.mod import effects as fx
+from tracker.importers.formats.mod.dialects import may_be_vblank
 from tracker.importers.formats.mod.module import ROWS, Cell, Module
 from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
 
-_JUMP, _BREAK, _SPEED, _LOOP, _DELAY = 0xB, 0xD, 0xF, 0xE6, 0xEE
-_LOWEST_TEMPO = 0x20
-_TICK_SECONDS_AT_1_BPM = 2.5
+_LONGEST_BY_TEMPO = 8 * 60  # seconds; a longer song may have been written for VBlank timing
 
 
 class PlayedRow(NamedTuple):
@@ -31,6 +33,23 @@ class Pass(NamedTuple):
     stops: bool = False
 
 
+def with_likely_timing(module: Module) -> Module:
+    """Under VBlank timing F20 and up are speeds. Read as tempi, they make a song crawl."""
+    if not may_be_vblank(module):
+        return module
+    by_vblank = replace(module, vblank=True)
+    seconds = _seconds(module)
+    return by_vblank if seconds >= _LONGEST_BY_TEMPO and _seconds(by_vblank) < seconds else module
+
+
+def _seconds(module: Module) -> float:
+    try:
+        rows = play_pass(module, 0, None).rows
+    except TrackerError:
+        return inf
+    return rows[-1].end if rows else 0
+
+
 def play_pass(module: Module, order: int, seconds: float | None) -> Pass:
     """One pass: until a row comes round again with the same loop counts, or F00 stops the song."""
     rows: list[PlayedRow] = []
@@ -38,7 +57,7 @@ def play_pass(module: Module, order: int, seconds: float | None) -> Pass:
     loop_rows, loop_counts = [0] * module.channels, bytearray(module.channels)
     number, stops = 0, False
     loop_start = None
-    speed, tempo, time = 6, 125, 0.0
+    speed, tempo, time = 6, module.tempo, 0.0
     while seconds is None or time < seconds - 1e-9:
         state = (order, number, bytes(loop_counts))
         if state in visited:
@@ -49,27 +68,27 @@ def play_pass(module: Module, order: int, seconds: float | None) -> Pass:
         next_order = next_row = loop_row = None
         repeats = 1
         for channel, (_, _, effect, value) in enumerate(cells):
-            if effect < _JUMP:
+            if effect < fx.JUMP:
                 continue
-            if effect == _SPEED:
+            if effect == fx.SPEED:
                 stops |= not value
-                if value >= _LOWEST_TEMPO:
+                if value >= fx.LOWEST_TEMPO and not module.vblank:
                     tempo = value
                 elif value:
                     speed = value
-            elif effect == _JUMP:
+            elif effect == fx.JUMP:
                 next_order, next_row = value, None
-            elif effect == _BREAK:
+            elif effect == fx.BREAK:
                 next_row = (value >> 4) * 10 + (value & 15)
-            elif effect == _DELAY:
+            elif effect == fx.ROW_DELAY:
                 repeats = value + 1
-            elif effect == _LOOP and not value:
+            elif effect == fx.LOOP and not value:
                 loop_rows[channel] = number
-            elif effect == _LOOP:
+            elif effect == fx.LOOP:
                 loop_counts[channel] = loop_counts[channel] - 1 if loop_counts[channel] else value
                 loop_row = loop_rows[channel] if loop_counts[channel] else loop_row
         if not stops or any(cell.period for cell in cells):
-            tick = _TICK_SECONDS_AT_1_BPM / tempo
+            tick = fx.TICK_AT_1_BPM / tempo
             rows.append(PlayedRow(time, tick, speed, repeats, number, cells))
             time = round(rows[-1].end, 9)
         if stops:

@@ -9,9 +9,10 @@ from math import inf
 from tracker.errors import TrackerError, option
 from tracker.importers.formats.mod import module as module_file
 from tracker.importers.formats.mod.channel import Channel, PlayedNote
+from tracker.importers.formats.mod.dialects import as_protracker
 from tracker.importers.formats.mod.metre import metre
 from tracker.importers.formats.mod.module import FULL_VOLUME, Module
-from tracker.importers.formats.mod.playback import Pass, PlayedRow, play_pass
+from tracker.importers.formats.mod.playback import Pass, PlayedRow, play_pass, with_likely_timing
 from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
 from tracker.importers.formats.mod.waveform import audible_bytes
 from tracker.importers.score import SEQUENCED, Note, Part, ReadOptions, Score, check_note_count
@@ -34,7 +35,7 @@ def read(
             f"this is {other}, and only ProTracker MOD files can be imported. "
             "Open it in OpenMPT, export it as MIDI or save it as MOD, and import that"
         )
-    module = module_file.parse(data)
+    module = with_likely_timing(as_protracker(module_file.parse(data, options.encoding)))
     warnings: list[str] = []
     rows, loop_start, _, stops = _subtune(module, options, warnings)
     if not rows:
@@ -51,7 +52,7 @@ def read(
         for number, heard in enumerate(channels, 1)
         if (notes := _notes(heard, roles))
     )
-    beats, bars, beats_a_bar = metre(rows)
+    beats, bars, beats_a_bar, tempo_changes = metre(rows)
     return Score(
         "MOD",
         module.title,
@@ -61,8 +62,9 @@ def read(
         beats=tuple(beat for beat in beats if beat < duration),
         bars=bars,
         beats_a_bar=beats_a_bar,
+        tempo_changes=tempo_changes,
         loop_start=loop_start,
-        warnings=tuple(warnings),
+        warnings=(*warnings, *module.warnings),
         ends=stops,
         traits=SEQUENCED,
     )
@@ -114,7 +116,7 @@ def _play(
     ]
     played: list[list[PlayedNote]] = []
     for number in range(module.channels):
-        channel = Channel(volumes, lengths)
+        channel = Channel(volumes, lengths, [0, *(each.finetune for each in module.samples)])
         earlier = sum(map(len, played))
         for row in rows:
             channel.play(row.cells[number], row)

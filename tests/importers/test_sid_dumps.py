@@ -1,7 +1,5 @@
 """The two text formats, as the tools write them and as people save them."""
 
-from dataclasses import replace
-
 import pytest
 
 from tests.importers import sid_files
@@ -99,23 +97,30 @@ def test_siddump_of_one_frame_in_six_keeps_time_and_warns():
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: ("\ufeff" + text).encode("utf-16-be"),
         lambda text: ("\n\n" + text.replace("\n", "  \n\n")).encode(),
         lambda text: text.replace("  ", "\t").encode(),
         lambda text: text.rstrip().encode(),
         lambda text: text.encode() + b"\x1a",
     ],
-    ids=["crlf", "cr", "bom", "blank", "tabs", "no-newline", "dos-end"],
+    ids=["crlf", "cr", "bom", "powershell", "utf-16-be", "blank", "tabs", "no-newline", "dos-end"],
 )
 def test_saving_changes_nothing(reader, build, save):
     assert read(reader, save(build())) == read(reader, build())
 
 
-@pytest.mark.parametrize("encoding", ["cp1250", "cp852", "utf-8"])
-def test_an_accented_title_is_kept_and_in_another_code_page_changes_no_note(encoding):
-    text = sid2midi_text(title="Játék für zwei")
-    as_written, other = (read(sid2midi, text.encode(each)) for each in ("cp1252", encoding))
-    assert as_written.title == "Játék für zwei"
-    assert replace(other, title=as_written.title) == as_written
+@pytest.mark.parametrize("saved", ["utf-8", "utf-16", "cp1250", "cp852"])
+def test_an_accented_title_is_kept(saved):
+    text = sid2midi_text(title="Tűzpiros virág")
+    score = read(sid2midi, text.encode(saved), encoding=None if "utf" in saved else saved)
+    assert (score.title, score.warnings, onsets(score)) == ("Tűzpiros virág", (), TINY)
+
+
+def test_a_title_in_an_unknown_code_page_names_the_option():
+    score = read(sid2midi, sid2midi_text(title="Tűzpiros virág").encode("cp1250"))
+    assert score.title == "Tûzpiros virág"
+    assert "encoding='cp1250'" in score.warnings[0]
 
 
 @FORMATS

@@ -1,11 +1,11 @@
 """What the two text dumps share: a header of any length, then one row a line."""
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 
 from tracker.errors import TrackerError
 from tracker.importers.formats.sid.recording import MAX_CALLS, check_calls
+from tracker.text import Decoded, decoded
 
 _HEAD_BYTES = 16_384
 _MAX_LINES = 4 * MAX_CALLS  # leaves room for blank lines and rules between the rows
@@ -14,31 +14,38 @@ _HEADER_LINES = 100
 _SHORTEST_ROW = 60
 _LONGEST_LINE = 1_000
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_DOS_END = b"\x1a"
+_LINE_END = re.compile(r"\r\n?|\n")
+_DOS_END = "\x1a"
 
 
 def head(data: bytes) -> str:
-    return _text(data[:_HEAD_BYTES])
+    """Enough of the text to tell the format by."""
+    return text_of(data[:_HEAD_BYTES]).text
+
+
+def text_of(data: bytes, encoding: str | None = None) -> Decoded:
+    text, legacy = decoded(data, encoding)
+    return Decoded(_COLOUR.sub("", text), legacy)
 
 
 def rows(
-    data: bytes,
+    text: str,
     start: re.Pattern[str],
     row: re.Pattern[str],
     warnings: list[str],
     progress: Callable[[int, int], None] | None,
 ) -> Iterator[tuple[str, ...]]:
     """The fields of each line that begins like a row. Only the last may be incomplete."""
-    if max(data.count(b"\n"), data.count(b"\r")) > _MAX_LINES:
+    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
         raise TrackerError(f"the dump is longer than the limit of {_MAX_LINES:,} lines")
-    lines = data.removesuffix(_DOS_END).rstrip().splitlines()
+    lines = _LINE_END.split(text.rstrip().removesuffix(_DOS_END).rstrip())
     # An estimate, so that far too long a dump is refused before it is parsed.
-    check_calls(sum(len(raw) > _SHORTEST_ROW and raw[:1] != b"+" for raw in lines) - _HEADER_LINES)
+    check_calls(sum(len(raw) > _SHORTEST_ROW and raw[:1] != "+" for raw in lines) - _HEADER_LINES)
     count, tail = 0, ""
     for number, raw in enumerate(lines, 1):
         if progress and number % _PROGRESS_LINES == 0:
             progress(number, len(lines))
-        line = _text(raw[:_LONGEST_LINE])
+        line = raw[:_LONGEST_LINE]
         match = row.match(line)
         if number == len(lines) and count and _is_cut_off(line, start, match, tail):
             warnings.append(f"line {number}: the dump is cut off in mid-row; that row is left out")
@@ -57,8 +64,3 @@ def _is_cut_off(line: str, start: re.Pattern[str], row: re.Match[str] | None, ta
     if row:
         return len(line[row.end() :].split()) < len(tail.split())
     return bool(start.match(line)) or not line.strip("0123456789ABCDEF:.| \t")
-
-
-def _text(data: bytes) -> str:
-    """The tools copy the title's bytes from the .sid file, whose code page is 1252."""
-    return _COLOUR.sub("", data.removeprefix(BOM_UTF8).decode("cp1252", "replace"))

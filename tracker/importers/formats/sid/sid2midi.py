@@ -22,8 +22,10 @@ from tracker.importers.formats.sid.recording import (
 from tracker.importers.formats.sid.transcribe import transcribe
 from tracker.importers.score import ReadOptions, Score
 from tracker.song.notes import note_hz, note_number
+from tracker.text import legacy_warning
 
 _SIGNATURE = "SID2MIDI Text/SID Dump"
+_HEAD_LETTERS = 8_192
 _FIELDS = 5
 _NAME = r"[A-H][-#b][0-9]"
 _STAMP = r"\s*([0-9]{1,5}):([0-9]{2})[.,]([0-9]{2})"
@@ -47,11 +49,13 @@ def recognises(data: bytes) -> bool:
 def read(
     data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
 ) -> Score:
-    head = dump_text.head(data)
+    text, legacy = dump_text.text_of(data, options.encoding)
+    head = text[:_HEAD_LETTERS]
+    title = _title(head)
     warnings: list[str] = []
     stamps, cells, pitches = array("i"), array("i"), array("d")
     named = [0.0] * VOICES
-    for fields in dump_text.rows(data, _START, _ROW, warnings, progress):
+    for fields in dump_text.rows(text, _START, _ROW, warnings, progress):
         stamps.extend((int(fields[0]) * 60 + int(fields[1]), int(fields[2])))
         for voice, start in enumerate(range(3, len(fields), _FIELDS)):
             name, hz, waveform, adsr, level = fields[start : start + _FIELDS]
@@ -73,7 +77,9 @@ def read(
         attack > 0,
         _times(np.array(stamps).reshape(-1, 2), head, options.rate, warnings),
     )
-    return transcribe(recording.until(options.seconds), "SID2MIDI", _title(head), "", warnings)
+    if legacy and not title.isascii():
+        warnings += legacy_warning(title, options.encoding)
+    return transcribe(recording.until(options.seconds), "SID2MIDI", title, "", warnings)
 
 
 @cache

@@ -47,7 +47,8 @@ def read(
     warnings: list[str] = []
     stamps = []
     cells = array("i")
-    for stamp, *fields in dump_text.rows(data, _START, _ROW, warnings, progress):
+    text, _ = dump_text.text_of(data, options.encoding)
+    for stamp, *fields in dump_text.rows(text, _START, _ROW, warnings, progress):
         stamps.append(stamp)
         for start in range(0, len(fields), _FIELDS):
             frequency, name, control, adsr = fields[start : start + _FIELDS]

@@ -1,5 +1,6 @@
 """From a recording of the registers to a score."""
 
+import itertools
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -59,7 +60,7 @@ def transcribe(
     check_note_count(sum(len(segments[trigger]) * count for trigger, count in counts.items()))
     instruments = _instruments(segments, counts, rate)
     attacks = sorted({start for voice in voices for start, _ in voice})
-    parts = []
+    parts, numbers = [], itertools.count()
     for number, voice in enumerate(voices, 1):
         limits = [*(start for start, _ in voice[1:]), len(times) - 1]
         notes = []
@@ -76,6 +77,7 @@ def transcribe(
                         drum=segment.sound if isinstance(segment.sound, Drum) else None,
                         legato=sound is before,
                         timbre=trigger.adsr,
+                        number=next(numbers),
                     )
                 )
                 before = sound

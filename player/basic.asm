@@ -23,6 +23,7 @@
 ;   USR(6704,S)          bend the effect to S semitones
 ;   USR(6707)            1 while an effect is playing, else 0
 ;   USR(6710,T)          change to tune T, and let the effect finish
+;   USR(6713)            1 while a jingle is playing
   ENDIF
 ;
 ; Each call takes USR's second argument in HL and gives its value in HL: -1 if the
@@ -87,6 +88,7 @@ Entry:
         JP OnBendEffect
         JP OnEffectPlaying
         JP OnChangeTune
+        JP OnJinglePlaying
   ELSE
     IF High
         JP OnLeave

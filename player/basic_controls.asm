@@ -41,8 +41,15 @@ OnJingle:
         CALL Check
         LD HL,TvcJingle
         JP RunAndFinish
+
+; Gives 1 while a jingle is playing.
+OnJinglePlaying:
+        LD A,(TvcJinglePlaying)
+        OR A
+        JP YesOrNo
   ELSE
 OnJingle: EQU Missing
+OnJinglePlaying: EQU Missing
   ENDIF
 
   IF TempoControl

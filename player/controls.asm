@@ -80,12 +80,16 @@ TvcSetTempo:
 TvcJingle:
         LD HL,TvcRunning
         LD (HL),0
-        LD HL,TvcInJingle
+    IF StopsEffects
+        LD HL,TvcStopped
+        LD (HL),0
+    ENDIF
+        LD HL,TvcJinglePlaying
         INC (HL)
         LD (HL),255
         JR Z,TvcPutAside
         INC HL
-; ASSERT TvcLeadPlaces=TvcInJingle+1
+; ASSERT TvcLeadPlaces=TvcJinglePlaying+1
         LD DE,TvcInterrupted
         LD BC,TvcRunning-TvcLeadPlaces
         LDIR
@@ -101,7 +105,7 @@ TvcPutAside:
 ; In: A = tune. Changes AF, BC, DE, HL and IX.
 TvcChangeTune:
     IF JingleControl
-        LD B,TvcHeard-TvcInJingle
+        LD B,TvcHeard-TvcJinglePlaying
     ELSE
         LD B,TvcHeard-TvcLeadPlaces
     ENDIF

@@ -16,6 +16,11 @@ TvcLeastWork: EQU 6             ; fetches: a frame of TvcMusicClock with no row 
 ; Plays until the tune ends or a key goes down.
 ; In: A = tune, or 255 to carry on. Changes AF, BC, DE, HL and IX.
 TvcOnPlayDac:
+  IF Duo
+        PUSH AF
+        CALL TvcDuoStop
+        POP AF
+  ENDIF
         LD B,A
         LD A,I
         JP PE,TvcInterruptsKnown

@@ -33,9 +33,13 @@ TvcLoadTune:
         LD HL,TvcRunning
         CALL TvcClear
   IF Split
-        LD HL,TvcTunes          ; the file that is loaded starts with its number
+        LD HL,TvcTunes          ; a tune's file starts with its number, plain and then marked
         CP TvcTuneCount
         JR NC,TvcNoSuchTune
+        CP (HL)
+        JR NZ,TvcNoSuchTune
+        INC HL
+        XOR TvcTuneMark         ; so that blank memory passes for no tune
         CP (HL)
         INC HL
         JR Z,TvcTuneFound
@@ -69,6 +73,29 @@ TvcTuneFound:
         LD (TvcCountdown),A
         JP TvcPrepareBoth
 
+; Stops the driver and silences the ports. Changes AF, BC, DE, HL and IX.
+TvcOnStop:
+  IF Duo
+        CALL TvcDuoStop
+  ENDIF
+  IF Restarts
+        LD A,255                ; drops the tune and the effect, which a jingle would wake
+        LD B,TvcHeard-TvcRam
+        CALL TvcLoadTune
+        XOR A
+  ELSE
+        XOR A
+        LD (TvcRunning),A
+    IF EffectsControl
+        LD (TvcEffectPlaying),A
+    ENDIF
+  ENDIF
+  IF StopsEffects
+        LD HL,TvcStopped
+        LD (HL),1
+  ENDIF
+        JP TvcSilence
+
 ; Switches music and effects on or off.
 ; In: A bit 0 = music, bit 1 = effects. Changes nothing.
 TvcOnEnable:
@@ -81,6 +108,11 @@ TvcOnEnable:
 TvcOnEffect:
         CP TvcEffectCount
         RET NC
+    IF StopsEffects
+        LD HL,TvcStopped
+        BIT 0,(HL)
+        RET NZ
+    ENDIF
         LD E,A
         LD D,0
         LD HL,TvcEffects+2

@@ -38,6 +38,11 @@ TvcEffectVoice:
 ; Plays a frame: rows, envelopes, the choice of voice, and the ports.
 ; Changes AF, BC, DE, HL and IX.
 TvcOnFrame:
+  IF Duo
+        LD A,(TvcDuoCursor)
+        CP TvcCursorOff
+        RET Z                   ; TvcPlayDuo plays the frames, and needs the ports for its timer
+  ENDIF
         LD HL,TvcRunning
         LD A,(HL)
         OR A
@@ -47,7 +52,7 @@ TvcOnFrame:
     IF PauseControl
         LD B,0
       IF Effects
-        JR NZ,TvcMusicMixed
+        JP NZ,TvcMusicMixed
       ELSE
         JP NZ,TvcOutput
       ENDIF

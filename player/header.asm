@@ -14,7 +14,7 @@
   IF Duo
 ;   TvcPlayDuo A = tune, HL = the game's frame routine or 0. Takes 0038h and the tone
 ;              interrupt, switches the frame interrupt off, enables interrupts and
-;              returns. Do not call TvcFrame then. TvcStop gives the interrupts back.
+;              returns. TvcFrame does nothing until TvcStop gives the interrupts back.
   ENDIF
   IF PauseControl
 ;   TvcPause       A = 1 silences the music and holds its place; A = 0 carries on.
@@ -25,6 +25,7 @@
   ENDIF
   IF JingleControl
 ;   TvcJingle      A = a tune that ends. The present tune carries on after it.
+;   TvcJinglePlaying  A byte to read: not 0 until then.
   ENDIF
   IF ChangeControl
 ;   TvcChangeTune  A = tune. Keeps TvcEnable, the other controls and a sounding effect.

@@ -62,7 +62,7 @@ TvcCheckCredit:
         LD (TvcTempoCredit),A
     ENDIF
     IF JingleControl
-        LD HL,TvcInJingle
+        LD HL,TvcJinglePlaying
         LD A,(TvcEnded)
         AND (HL)
         RET Z

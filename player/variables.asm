@@ -24,7 +24,7 @@ TvcFadeFrames: FIELD 1          ; since the last step
 TvcTempo: FIELD 1               ; sixteenths - 16
   ENDIF
   IF JingleControl
-TvcInJingle: FIELD 1            ; 255 while TvcInterrupted holds a tune
+TvcJinglePlaying: FIELD 1            ; 255 while TvcInterrupted holds a tune
   ENDIF
 ; From here to TvcRunning is all that belongs to the tune.
 TvcLeadPlaces: FIELD TvcPlaceSize*TvcPlaces
@@ -57,6 +57,9 @@ TvcPostponed: FIELD 1           ; not 0 if delayed events keep the next row from
   ENDIF
   IF TempoControl
 TvcTempoCredit: FIELD 1         ; 16ths of a frame that the rows are ahead
+  ENDIF
+  IF StopsEffects
+TvcStopped: FIELD 1             ; 1 after TvcStop, when effects are refused
   ENDIF
 TvcCountdown: FIELD 1           ; frames until the next row - 3
 TvcRunning: FIELD 1             ; 255, or 0 to keep TvcFrame out

@@ -153,20 +153,7 @@ TvcWritePorts:
         OUT ($06),A
         RET
 
-; Stops the driver and silences the ports. Changes AF, BC, DE, HL and IX.
-TvcOnStop:
-  IF Duo
-        CALL TvcDuoStop
-  ENDIF
-  IF Restarts
-        LD A,255                ; drops the tune and the effect, which a jingle would wake
-        LD B,TvcHeard-TvcRam
-        CALL TvcLoadTune
-        XOR A
-  ELSE
-        XOR A
-        LD (TvcRunning),A
-  ENDIF
+; Silences the ports. In: A = 0. Changes AF, C and DE.
 TvcSilence:
         LD C,A
         LD DE,TvcSilentDivider

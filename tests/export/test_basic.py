@@ -11,12 +11,13 @@ from tests.export.other_assemblers import assemble_with
 from tests.export.small_songs import with_dac_title, with_parts
 from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.sequencer import Sequencer
+from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
 from tracker.export.formats import export_song
 from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.media.cas import LOAD_ADDRESS, cas_file, program_body
 from tracker.export.options import export_options
-from tracker.song.model import Mix
+from tracker.song.model import Mix, Track
 
 SONG = with_parts(tunes=3, effects=2)
 PLAY, EFFECT, STOP, ENABLE, CUE, ENDED, PLAY_DAC, LEAVE = range(6662, 6686, 3)
@@ -123,6 +124,16 @@ def test_a_duo_tune_costs_basic_nothing(export):
     assert export(song=duo).built.binary == export().built.binary
 
 
+def test_a_program_can_wait_for_a_jingle(export):
+    ending = replace(SONG.tunes[0], lead=replace(SONG.tunes[0].lead, loop=None), bass=Track())
+    song = replace(SONG, tunes=(SONG.tunes[0], ending))
+    tvc = installed(export(song=song, tune=0, controls=True))
+    tvc.usr(JINGLE, 1)
+    assert tvc.usr(CHANGE + 3) == 1
+    tvc.run(tune_frames(song, ending) + 2)
+    assert tvc.usr(CHANGE + 3) == 0
+
+
 def test_a_stopped_tune_has_ended(export):
     tvc = installed(export(tune=0))
     assert tvc.usr(ENDED) == 0
@@ -186,6 +197,7 @@ def test_a_game_that_moves_the_top_of_memory_gets_a_warning(export):
         (saved("LOMEM 8000"), {"org": 0x3000}, r"BASIC has 13\d\d\d to .* high"),
         (saved("LOMEM 6670", "X=USR(6662,0)"), {}, "call 48562 in place of 6662.*first free"),
         (saved("X=USR(6662,0):X=USR(6692,768)"), {}, "6692, which is the volume control"),
+        (saved("X=USR(6662,0):X=USR(6695,1)"), {"controls": ["pause"]}, "the jingle control"),
         (saved("PRINT"), {"player": "game"}, "with is for player='basic'"),
         (saved("PRINT"), {"name": "game.cas"}, "this is the BASIC program"),
     ],

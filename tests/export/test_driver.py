@@ -1,6 +1,7 @@
 """The promise: the Z80 driver and the sequencer agree on every frame."""
 
 import random
+from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import given, settings
 from tests.export.driver_rig import Rig
 from tests.export.random_game import RandomGame
 from tests.random_songs import FEATURES, random_song, seeds
+from tests.songs_by_text import effect, song_of
 from tracker.engine.controls import ALL_CONTROLS, Control
 from tracker.engine.timing import tune_frames
 from tracker.export.build import Placement, build
@@ -29,6 +31,8 @@ def assert_agreement(song, built, rng, most_frames=3000):
             played = *rig.frame(), rig.peek("TvcCue"), bool(rig.peek("TvcEnded"))
             ended = sequencer.ended and sequencer.row >= 0
             assert played == (voice.pitch, voice.volume, sequencer.cue, ended), frame
+            if Control.JINGLE in built.controls:
+                assert bool(rig.peek("TvcJinglePlaying")) == sequencer.in_jingle
             if Control.EFFECTS in built.controls:
                 assert bool(rig.peek("TvcEffectPlaying")) == (sequencer.effect_row is not None)
         rig.assert_tidy()
@@ -61,6 +65,30 @@ def test_random_songs_with_controls_fired_at_random(seed):
 def test_a_demo_plays_whole(name):
     song = load(demo_paths()[name])
     assert_agreement(song, build(song), random.Random(name), most_frames=20_000)
+
+
+@pytest.mark.parametrize("blank", [0, 1, 0xFF])
+def test_a_split_tune_that_is_not_loaded_is_silence(blank):
+    song = song_of("C-4")
+    built = build(replace(song, tunes=song.tunes * 2), Placement(data=0x8000), split=True)
+    rig = Rig(built)
+    for loaded, number in ((bytes([blank]) * 256, blank), (built.tune_binaries[0], 1)):
+        rig.load(0x8000, loaded)
+        rig.call("TvcStart", number)
+        assert {rig.frame() for _ in range(9)} == {(0, 0)}
+
+
+@pytest.mark.parametrize("controls", [[Control.EFFECTS], ALL_CONTROLS], ids=["effects", "all"])
+def test_a_stop_ends_the_effect_and_refuses_more_until_music_starts(controls):
+    rig = Rig(build(song_of("C-4", effects=[effect("C-6, ..., ...")]), controls=controls))
+    for restart in ["TvcStart", "TvcChangeTune", "TvcJingle"][: len(controls)]:
+        for entry in ("TvcStart", "TvcEffect", "TvcStop", "TvcEffect"):
+            rig.call(entry)
+        assert not rig.peek("TvcEffectPlaying")
+        rig.call(restart, 255)
+        assert rig.frame() == (0, 0)
+        rig.call("TvcEffect")
+        assert rig.frame()[1] == 15
 
 
 def song_with_exactly(features, controls=()):

@@ -224,6 +224,27 @@ def test_stop_may_be_called_from_the_routine():
     assert len(rig.ticks) == 3
 
 
+def test_a_leftover_call_of_the_plain_frame_does_no_harm():
+    song = held(75, 44)
+    rig = DuoRig(build(song))
+    rig.on_tick = lambda: [("TvcFrame", 0, 0)]
+    rig.start()
+    rig.run(10)
+    assert_plays(rig, frames_of(song, 12))
+
+
+def test_a_tune_can_start_silent_in_the_manuals_way():
+    rig = DuoRig(build(held(75, 44), controls=ALL_CONTROLS))
+    calls = [("TvcSetVolume", 0, 0), ("TvcChangeTune", 0, 0), ("TvcFade", 15, 6)]
+    rig.on_tick = lambda: calls * (len(rig.ticks) == 1)
+    rig.start(255)
+    levels = []
+    for _ in range(2):
+        rig.run(6)
+        levels.append(max(value >> 2 & 15 for _, port, value in rig.log if port == 6))
+    assert levels == [0, 1]
+
+
 def test_stop_before_any_start_leaves_the_interrupts_alone():
     rig = DuoRig(build(held(75, 44)))
     rig.call("TvcStop")

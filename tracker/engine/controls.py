@@ -27,7 +27,7 @@ ALL_CONTROLS = frozenset(Control)
 _LABELS = {
     Control.PAUSE: ("TvcPause",),
     Control.VOLUME: ("TvcSetVolume", "TvcFade"),
-    Control.JINGLE: ("TvcJingle",),
+    Control.JINGLE: ("TvcJingle", "TvcJinglePlaying"),
     Control.TEMPO: ("TvcSetTempo",),
     Control.EFFECTS: ("TvcStopEffect", "TvcBendEffect", "TvcEffectPlaying"),
     Control.CHANGE: ("TvcChangeTune",),

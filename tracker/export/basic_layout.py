@@ -14,7 +14,10 @@ HIGH_TABLES = {32: TABLE + 25_500, 64: TABLE + 41_900}  # by kilobytes of RAM
 TOP_OF_RAM = {32: 0x7F9B, 64: 0xBF9B}  # ROM 2.2 keeps the last 100 bytes for itself
 JUMP_SIZE = 3
 _PLAIN_CALLS = 8
-_CONTROL_CALLS = [control for control in Control for _ in control.labels]
+_CONTROL_CALLS = [
+    *(Control.PAUSE, Control.VOLUME, Control.VOLUME, Control.JINGLE, Control.TEMPO),
+    *(Control.EFFECTS, Control.EFFECTS, Control.EFFECTS, Control.CHANGE, Control.JINGLE),
+]
 
 _BASIC_STACK = 256  # what BASIC keeps free above a program
 # The system's variables that programs POKE to move BASIC's memory.
@@ -45,16 +48,15 @@ def table_called(game: BasicProgram, options: ExportOptions) -> int | None:
     for table in tables:
         called = game.calls() & set(calls(table))
         if called or calls(table)[0] in game.numbers() - game.pokes():
-            if not options.controls:
-                _refuse_controls(called, table)
+            _refuse_missing_controls(called, table, options)
             return table
     return None
 
 
-def _refuse_controls(called: set[int], table: int) -> None:
-    """Without any control the jump table is shorter, and such a call would crash."""
+def _refuse_missing_controls(called: set[int], table: int, options: ExportOptions) -> None:
+    """Such a call would do nothing; or crash, since with no control the jump table is shorter."""
     for address, control in zip(calls(table)[_PLAIN_CALLS:], _CONTROL_CALLS, strict=True):
-        if address in called:
+        if address in called and control not in options.controls:
             raise TrackerError(
                 f"the BASIC program calls {address}, which is the {control} control. Add"
                 f" {option('controls')}; or {option('high')}, if that is its own machine code"

@@ -57,6 +57,7 @@ ENTRIES = (
         (Argument("a", "volume"), Argument("c", "frames")),
     ),
     Entry("Jingle", "Plays a tune to its end; then the interrupted one carries on.", (_TUNE,)),
+    Entry("JinglePlaying", "Not 0 while a jingle is playing.", is_byte=True),
     Entry("SetTempo", "In sixteenths of the written tempo.", (Argument("a", "sixteenths"),)),
     Entry("StopEffect", "Ends the effect."),
     Entry("BendEffect", "Changes the effect's pitch with no new attack.", (_SEMITONES,)),
@@ -65,7 +66,7 @@ ENTRIES = (
 )
 _PUBLIC = re.compile(
     rf"{PREFIX}({'|'.join(entry.label for entry in ENTRIES)}"
-    r"|DuoWork|End|Ram|RamEnd|TuneCount|EffectCount|Tune_\w*|Effect_\w*)"
+    r"|DuoWork|DuoPrepare|End|Ram|RamEnd|TuneCount|EffectCount|Tune_\w*|Effect_\w*)"
 )
 
 

@@ -96,7 +96,7 @@ class ExportOptions:
     )
     data: int | None = _option(values.ADDRESS, "Put the song's data here, in NAME-data", _Z80)
     ram: int | None = _option(
-        values.ADDRESS, "Put the variables here, not after the last byte", _PLACED
+        values.ADDRESS, "Put the variables here, not after the last byte", (Format.ASM, Format.BIN)
     )
     symbols: Path | None = _option(
         values.OUTPUT, "Also write the labels' values: EQU lines, or #define in a .h", _PLACED

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
+from zlib import crc32
 
 from tracker.song.limits import HIGHEST_NOTE
 
@@ -100,6 +101,10 @@ class CodeTable:
             values["TvcReleaseEvent"] = release
         to_note = (driver_note(self._top_note) - note) % 256
         return values | {"TvcCutEvent": cut, "TvcFirstNoteEvent": note, "TvcEventToNote": to_note}
+
+    def mark(self) -> int:
+        """A byte, never 0, that tells most streams made for another table from this one's."""
+        return 1 + crc32(repr((self._top_note, [*self._first.values()])).encode()) % 255
 
     def encode(self, token: Token) -> list[int]:
         """A token's bytes, less a GO_TO's address."""

@@ -16,7 +16,10 @@ from tracker.export.z80.source import player_source, select
 from tracker.song.limits import LOWEST_NOTE, MAX_ARPEGGIO
 
 # In order: rows.asm falls through to stream.asm, and frame.asm to voice.asm.
-_FILES = ("layout", "driver", "frame", "voice", "sequences", "rows", "stream", "event")
+FILES = [
+    f"{name}.asm"
+    for name in ("layout", "driver", "frame", "voice", "sequences", "rows", "stream", "event")
+]
 # The switches under which TvcPlayEvent reaches fields through IX.
 _INDEXED_IN_EVENTS = ("Volumes", "Slides", "Cues", "Delays", "Legato", "Releases")
 _INCLUDE = re.compile(r"^ +INCLUDE (\S+)\n", re.MULTILINE)
@@ -41,17 +44,19 @@ class DriverSource(NamedTuple):
 
 def driver_source(plan: Plan) -> DriverSource:
     on = switches(plan)
-    files = [f"{name}.asm" for name in _FILES]
-    files += ["controls.asm"] * bool(plan.controls) + ["two_voices.asm"] * on["Duo"]
+    files = FILES + ["controls.asm"] * bool(plan.controls) + ["two_voices.asm"] * on["Duo"]
     files += [stage.file for stage in stages_of(plan.song)]
 
     def resolved(name: str) -> str:
-        source = _INCLUDE.sub(lambda line: player_source(line[1]), player_source(name))
-        return with_fields_laid_out(select(source, on))
+        return with_fields_laid_out(select(with_includes(name), on))
 
     code = resolved("header.asm") + list_names(plan.song) + _constants(plan)
     code += "".join(f"\n{resolved(name)}" for name in files)
     return DriverSource(code, resolved("variables.asm"))
+
+
+def with_includes(name: str) -> str:
+    return _INCLUDE.sub(lambda line: player_source(line[1]), player_source(name))
 
 
 def switches(plan: Plan) -> dict[str, bool]:
@@ -85,6 +90,8 @@ def switches(plan: Plan) -> dict[str, bool]:
     return on | {
         "SharedVoice": used.effects or bool(stages),
         "SharedClock": bool(stages or controls - {Control.EFFECTS, Control.CHANGE}) or used.delays,
+        # Whether an effect that was fired after TvcStop could be seen, or heard later.
+        "StopsEffects": used.effects and (on["Restarts"] or on["EffectsControl"]),
         "WholeNotes": used.arpeggios or on["Limits"],
         "IndexedEvents": any(on[name] for name in _INDEXED_IN_EVENTS),
     }
@@ -104,6 +111,8 @@ def _constants(plan: Plan) -> str:
         "TvcInstrumentSize": 2 * len(plan.sequence_keys),
         "TvcSilentDivider": divider_entry(plan, machine.PITCH_RANGE),
     }
+    if plan.split:
+        constants["TvcTuneMark"] = plan.codes.mark()
     for stage in stages_of(plan.song):
         constants |= dict(stage.constants)
     for name, value in constants.items():

@@ -94,7 +94,10 @@ def _list_tune_entry(plan: Plan, number: int, listing: Listing) -> None:
 
 def _list_tune(plan: Plan, streams: StreamLister, number: int, listing: Listing) -> None:
     if plan.split:
-        listing.bytes([number], "its number, then its lead, bass, speed and slot")
+        listing.bytes(
+            [number, number ^ plan.codes.mark()],
+            "its number, plain and marked, then its lead, bass, speed and slot",
+        )
         _list_tune_entry(plan, number, listing)
     streams.tune(number, listing)
 

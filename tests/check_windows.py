@@ -19,7 +19,8 @@ from tests.check_install import CHECKOUT, LEFTOVERS, run, wheel
 
 PYTHON = "3.12"
 TESTS = ["tests/cli", "tests/ui", "tests/test_*.py"]
-NOT_FOR_THE_WHEEL = ["tests/test_architecture.py", "tests/test_docs.py"]  # they read the checkout
+# These read the checkout.
+NOT_FOR_THE_WHEEL = [f"tests/test_{name}.py" for name in ("architecture", "docs", "packaging")]
 # pip reads environment markers as on Linux, so click's need of colorama is named here.
 TEST_PACKAGES = ["colorama", "hypothesis", "psutil", "pyte", "pytest", "pytest-asyncio"]
 FETCH_PYTHON = """

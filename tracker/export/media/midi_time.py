@@ -50,8 +50,8 @@ class MidiTime:
         del self.row_ticks[len(swung) + 1 :]
         played, written = ([0, *accumulate(lengths)] for lengths in (swung, self._lengths))
         row_starts = np.interp(played, written, self.row_ticks)
-        ticks = np.interp(np.arange(self.frames[-1] + 1), self.frames, row_starts)
-        self.frame_ticks: list[int] = np.rint(ticks).astype(int).tolist()
+        in_ticks = np.interp(np.arange(self.frames[-1] + 1), self.frames, row_starts)
+        self.frame_ticks: list[int] = np.rint(in_ticks).astype(int).tolist()
 
     def tempi(self) -> Iterator[Event]:
         last = None

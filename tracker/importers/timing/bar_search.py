@@ -13,7 +13,7 @@ from tracker.importers.timing.beat_tracking import Floats, Ints
 
 SHORTEST_BAR, LONGEST_BAR = 6, 32  # steps
 # Costs, in log odds.
-HALF_BAR, ODD_BAR, METRE_CHANGE = 4.0, 9.0, 20.0
+HALF_BAR, ODD_BAR, METRE_CHANGE = 6.0, 9.0, 20.0
 
 
 class BarPath(NamedTuple):

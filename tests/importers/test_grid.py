@@ -62,6 +62,15 @@ def test_swing_is_kept():
     assert rows(lead[:4]) == [0, 2, 3, 5]
 
 
+def test_rows_that_are_long_and_short_in_turn_become_the_tunes_swing():
+    times = list(accumulate([0.14, 0.1] * 64, initial=0))
+    clock = tuple((row / 4, time) for row, time in enumerate(times))
+    source = score(line(times[:-1]), beat=0.48, tempo_changes=clock, duration=times[-1])
+    song, report, lead, _ = arranged(source)
+    assert (song.tunes[0].swing, report.speed_changes) == (58, 0)
+    assert starts(lead) == pytest.approx(times[:-1], abs=0.021)
+
+
 def test_a_steady_tempo_needs_no_speed_command_however_long():
     _, report, lead, _ = arranged(midi_file([(0, tempo(133)), *run(1, melody(800))]))
     assert report.speed_changes == 0

@@ -12,10 +12,16 @@ from tracker.errors import TrackerError, option
 from tracker.importers.score import Score
 from tracker.importers.timing.beat_map import Pulse
 from tracker.importers.timing.beat_tracking import Floats, Ints
-from tracker.importers.timing.speeds import plan_speeds, played_times, smoothed
+from tracker.importers.timing.speeds import (
+    find_swing,
+    plan_speeds,
+    played_times,
+    smoothed,
+    without_swing,
+)
 from tracker.song.bars import with_bar_lines
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SPEED, MAX_TRACK_ROWS
-from tracker.song.model import Tune
+from tracker.song.model import STRAIGHT, Tune
 
 AUDIBLE_ERROR = 0.05  # seconds
 
@@ -68,15 +74,16 @@ class Grid:
     skipped: float  # seconds of warm-up at the start that are not part of the song
     timing: Timing
     pickup: int = 0  # rows before the first downbeat
+    swing: int = STRAIGHT
 
     @property
     def downbeats(self) -> tuple[int, ...]:
         return self.bar_rows[1:] if self.pickup else self.bar_rows
 
     def with_bars(self, tune: Tune, rows: int) -> Tune:
-        """The tune, which is `rows` long, with this beat and these bar lines."""
+        """The tune, which is `rows` long, with this beat, swing and bar lines."""
         lines = self.downbeats[: bisect_left(self.downbeats, rows) + 1]
-        return with_bar_lines(replace(tune, beat=self.beat, bar=self.bar), lines)
+        return with_bar_lines(replace(tune, beat=self.beat, bar=self.bar, swing=self.swing), lines)
 
     def places(self, seconds: Sequence[float] | Floats) -> Floats:
         """Times as rows with fractions."""
@@ -89,10 +96,17 @@ class Grid:
         """The speed from row 0, and from each row at which it has to change to keep time."""
         smoothing, slack, lag = self.timing
         times = self.times[: rows + 1] - self.skipped + lag
+        if self.swing != STRAIGHT:
+            times = without_swing(times, self.pickup)
         if not lag and -2 * _FRAME < times[0] < _FRAME:
             times = times - times[0]  # too slight an offset to spend a speed command on
         row = (times[-1] - times[0]) / rows
         return plan_speeds(smoothed(times, round(smoothing / row)), slack)
+
+    def played(self, speeds: dict[int, float]) -> Floats:
+        """When each row would start at these speeds, in the source's time."""
+        share = 100 - self.swing if self.pickup % 2 else self.swing
+        return played_times(speeds, len(self.times) - 1, share) + self.skipped
 
 
 def fit_grid(
@@ -114,7 +128,7 @@ def fit_grid(
         rows = _grid(score, pulse, beat, timings[0])
         for grid in (replace(rows, timing=timing) for timing in timings):
             speeds = grid.speeds(len(grid.times) - 1)
-            played = played_times(speeds, len(grid.times) - 1) + grid.skipped
+            played = grid.played(speeds)
             losses = [_loss(grid, played, line) for line in lines]
             loss = max([*losses, _DRUM_WEIGHT * _loss(grid, played, Onsets(drums, False))])
             if loss <= _BEARABLE_LOSS and not live:
@@ -156,6 +170,9 @@ def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
     lines = np.unique(np.rint(np.interp(bars, times, np.arange(len(times)))).astype(int)).tolist()
     if len(lines) > 2 and lines[0] == 0 and lines[1] < lines[2] - lines[1]:
         del lines[0]  # a file writes a pickup as a short first bar
+    pickup = lines[0] if lines else 0
+    # Swing pairs the rows from the first bar line, so a bar of an odd length would turn it over.
+    paired = not pulse.rows_a_beat and not np.any(np.diff(lines) % 2) and beat % 2 == 0
     return Grid(
         times,
         beat,
@@ -163,7 +180,8 @@ def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
         tuple(sorted({0, *lines})),
         float(times[0]) if score.traits.warm_up else 0,
         timing,
-        lines[0] if lines else 0,
+        pickup,
+        find_swing(times[times <= score.duration], pickup) if paired else STRAIGHT,
     )
 
 

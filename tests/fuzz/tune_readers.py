@@ -24,7 +24,9 @@ def seeds(name):
         variants = ([], ["s", "z", "n", "colour"], ["hex"])
         return [sid_files.siddump_text(voices, options=each).encode() for each in variants]
     if name == "psid":
-        return [sid_files.psid_file(voices), sid_files.psid_file(voices, loop=None, timer=9_000)]
+        rsid = sid_files.driven(sid_files.poke(0x0314, 0, 0x0E) + "58 60", "20 40 10 4C 31 EA")
+        timed = sid_files.psid_file(voices, loop=None, timer=9_000)
+        return [sid_files.psid_file(voices), timed, rsid]
     if name == "mod":
         cells = ["C-2 1 047", "E-2 . 304", "... . A08", "C-3 1 E92", "... . E61", "... . D00"]
         pattern = mod_files.column(1, cells)

@@ -81,7 +81,7 @@ HABITS = {
         poke(0xD012, 0x40) + poke(0x0315, 0x0E) + ACKNOWLEDGE + "4C 31 EA",
         FRAME,
     ),
-    "nmi": (nmi(18_000, 0x0E) + STAY, "AD 0D DD" + PLAY + "40", "", 18_000),
+    "nmi": (nmi(18_000, 0x0E) + STAY, "48 AD 0D DD" + PLAY + "4C C0 FE", "", 18_000),
     "polls the line": (TO_HANDLER, "AD 12 D0 C9 80 D0 F9" + PLAY + TO_HANDLER, "", FRAME),
     "compares the line": (TO_HANDLER, "A9 FB CD 12 D0 D0 FB" + PLAY + TO_HANDLER, "", FRAME),
     "polls in a subroutine": (

@@ -116,7 +116,7 @@ def _why_silent(machine: Machine) -> str | None:
 def _left_out(machine: Machine) -> list[str]:
     warnings = []
     if machine.c64.sample_frames > _FEWEST_SAMPLE_FRAMES:
-        warnings.append("the tune also plays samples, such as drums or speech; they are left out")
+        warnings.append("the tune also plays samples, such as drums or a bass; they are left out")
     if address := machine.c64.kernal.basic_call:
         warnings.append(
             f"the tune calls the C64's BASIC at {address:04X}h, which is not there; "

@@ -11,6 +11,7 @@ from tracker.importers.formats.sid.emulator.skipping import Skipping
 from tracker.importers.formats.sid.recording import VOICES
 
 _START_SECONDS = 40  # for unpacking, or for speech before the music
+_START_WORK = 100_000_000
 _IDLE_FRAMES = 2  # with no write, which make an update of their own
 _SLICE_COST = 100  # in instructions
 # In cycles.
@@ -72,7 +73,8 @@ class FreeRun:
         limit = _START_SECONDS * self._c64.system.clock_hz
         if self._burst(limit) and (any(self._triggered) or self._burst(limit)):
             return self._burst_start
-        raise Halted(f"the tune plays no note in its first {_START_SECONDS} seconds")
+        seconds = self._cpu.clock / self._c64.system.clock_hz
+        raise Halted(f"the tune plays no note in its first {seconds:.0f} seconds")
 
     def _burst(self, give_up: int) -> bool:
         """Run to the end of the next burst. False if none has begun by the cycle `give_up`."""
@@ -80,7 +82,7 @@ class FreeRun:
         while True:
             self._slice()
             if self._writer is None:
-                if cpu.clock >= give_up:
+                if cpu.clock >= give_up or (self._origin is None and cpu.work > _START_WORK):
                     return False
             elif (
                 cpu.clock - self._last_write > self._quiet(self._writer)

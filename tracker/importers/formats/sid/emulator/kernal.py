@@ -24,6 +24,7 @@ _DEFAULT_VECTORS = {IRQ_VECTOR: _IRQ_HANDLER, _BRK_VECTOR: _BRK_HANDLER, NMI_VEC
 _IRQ_REST = range(_IRQ_HANDLER + 1, 0xEA7F)  # cursor, tape and keyboard, then the timer's flags
 _SPARE = _IRQ_HANDLER - 1  # no way in for a tune
 _PULL_AND_RETURN = (0xEA81, 0xFEBC)
+_PULL_A_AND_RETURN = (0xEA85, 0xFEC0)
 _RETURN = (0xEA86, 0xFEC1)
 _TICK = (0xFFEA, 0xF69B)
 _RESET_VECTORS, _RESET_IO = (0xFF8A, 0xFD15), (0xFF84, 0xFDA3)
@@ -48,6 +49,7 @@ class Kernal:
             **dict.fromkeys(_JUMP_TABLE, self._return),
             **dict.fromkeys(_IRQ_REST, self._acknowledge),
             **dict.fromkeys(_PULL_AND_RETURN, self._pull_and_return),
+            **dict.fromkeys(_PULL_A_AND_RETURN, self._pull_a_and_return),
             **dict.fromkeys(_RETURN, Cpu.return_from_interrupt),
             **dict.fromkeys(_TICK, self._tick),
             **dict.fromkeys(_RESET_VECTORS, self._reset_vectors),
@@ -182,7 +184,11 @@ class Kernal:
         return self._pull_and_return(cpu, pc)
 
     def _pull_and_return(self, cpu: Cpu, pc: int) -> int:
-        cpu.y, cpu.x, cpu.a = cpu.pull(), cpu.pull(), cpu.pull()
+        cpu.y, cpu.x = cpu.pull(), cpu.pull()
+        return self._pull_a_and_return(cpu, pc)
+
+    def _pull_a_and_return(self, cpu: Cpu, pc: int) -> int:
+        cpu.a = cpu.pull()
         cpu.clock += _EXIT_CYCLES
         return cpu.return_from_interrupt(pc)
 

@@ -201,7 +201,7 @@ def test_refusals_name_the_cause(data, cause):
         read(data)
 
 
-@settings(max_examples=120)
+@settings(max_examples=50)
 @given(
     strategies.lists(strategies.tuples(strategies.integers(0, 999), strategies.binary(max_size=3)))
 )

@@ -1,6 +1,6 @@
 """The small network that scores each sixteenth note as a downbeat. training/bars.py trains it.
 
-It is a stack of dilated convolutions, which sees about four bars on either side.
+It is a stack of dilated convolutions, which sees about five bars on either side.
 """
 
 from collections.abc import Mapping

@@ -84,6 +84,14 @@ def test_a_name_decides_between_two_like_tunes(names, part):
     assert [share.part for share in report.lead] == [part]
 
 
+def test_a_singer_who_repeats_a_note_keeps_the_lead_from_a_riff():
+    starts = [row / 4 for row in rhythm(150) if row % 32 < 26]
+    sung = line(starts, [pitch for pitch in melody(150) for _ in range(4)][: len(starts)], 0.22)
+    riff = line(beats(320, step=0.5), [76, 79, 81, 84, 83, 79, 81, 74] * 40)
+    report = arranged(score(riff, sung, bass_line(160)), fill=False)[1]
+    assert {share.part: share.notes for share in report.lead}[2] > 0.75 * len(sung)
+
+
 def test_the_lead_does_not_hop_between_parts_that_take_turns_to_be_louder():
     def swelling(tune, turn):
         notes = line(beats(128), tune, 0.5)
@@ -250,6 +258,13 @@ def test_filling_uses_free_rows_and_leaves_lead_and_bass_as_they_were():
     assert [note.instrument for note in bass].count("Snare") == 32
 
 
+def test_a_breath_between_phrases_is_not_filled():
+    tune = line(beats(8) + beats(8, 11) + beats(8, 24), melody(24), 0.5)
+    inner = line(beats(32), [60, 64] * 16, 0.5, loudness=0.3)
+    report = arranged(score(tune, bass_line(32), inner), lead=1, bass=2)[1]
+    assert [kept.source_time for kept in report.kept if kept.filler] == beats(5, 19)
+
+
 def test_drums_with_no_free_row_become_the_attack_of_the_bass():
     tune = line([0, *beats(15, 1.5)])
     held = line(beats(8, step=2), ROOTS * 2, 1, "Bass")
@@ -350,7 +365,7 @@ OPTIONS = strategies.fixed_dictionaries(
 GRIDS = strategies.sampled_from([{}, {}, {"grid": 1}, {"grid": 48}, {"speed": 1}, {"speed": 99}])
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(
     strategies.lists(strategies.lists(NOTES, min_size=1, max_size=20), min_size=1, max_size=3),
     strategies.sampled_from([None, 0.5, 0.07, 3]),

@@ -147,7 +147,7 @@ def _tracks(
     lead, bass = place(roles.lead, grid, rows), place(roles.bass, grid, rows)
     drums = drum_hits(score.parts, grid) if options.fill else ()
     if options.fill:
-        lead, bass = fill(drums, roles.fillers, lead, bass, grid, rows)
+        lead, bass = fill(drums, roles, lead, bass, grid, rows)
     lead, lead_moved = transposed(lead, options.transpose, options.lead is None)
     bass_shift = options.transpose + 12 * options.bass_octave
     bass, bass_moved = transposed(bass, bass_shift, options.bass is None)

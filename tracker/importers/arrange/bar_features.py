@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -50,6 +51,10 @@ class BarFeatures:
         counts = np.bincount(self.bar_of_note, marked, len(self.onsets))
         return np.asarray(counts / np.maximum(self.onsets, 1))
 
+    def mean(self, values: Floats) -> Floats:
+        """Of a value for each note, over each bar and those on either side."""
+        return _mean_around(self.bar_of_note, self.onsets, values)
+
     def _weighted(self, values: Floats) -> tuple[Floats, Floats]:
         weights = self.presence * np.isfinite(values)
         return np.where(weights > 0, values, 0) * weights, weights
@@ -65,13 +70,7 @@ def bar_features(line: Line, bar_times: Floats) -> BarFeatures:
     onsets = np.bincount(bar, minlength=bars).astype(float)
     lengths = np.maximum(np.diff(bar_times), _INSTANT)
 
-    def around(values: ArrayLike) -> Floats:
-        return np.convolve(np.asarray(values, float), (1, 2, 1))[1:-1]
-
-    def mean(values: ArrayLike) -> Floats:
-        sums = np.bincount(bar, np.asarray(values, float), bars)
-        return around(sums) / np.maximum(around(onsets), 1)
-
+    mean = partial(_mean_around, bar, onsets)
     sounded = np.concatenate(([0], np.cumsum(np.maximum(ends - starts, 0))))
     edges = np.column_stack((starts, np.maximum(ends, starts))).ravel()
     cover = np.diff(np.interp(bar_times, edges, np.repeat(sounded, 2)[1:-1])) / lengths
@@ -86,8 +85,8 @@ def bar_features(line: Line, bar_times: Floats) -> BarFeatures:
         presence=np.minimum(np.maximum(2 * cover, onsets / 3), 1),
         player=_players(bar, [note.timbre for note in notes], bars),
         # A bar that only holds a note from before has that note's pitch.
-        pitch=np.where(around(onsets) > 0, mean(pitches), pitches[_latest(bar, bars)]),
-        rate=around(onsets) / np.maximum(around(lengths * (onsets > 0)), _INSTANT),
+        pitch=np.where(_around(onsets) > 0, mean(pitches), pitches[_latest(bar, bars)]),
+        rate=_around(onsets) / np.maximum(_around(lengths * (onsets > 0)), _INSTANT),
         variety=np.minimum(((used[:-2] | used[1:-1] | used[2:]).sum(1) - 1) / 4, 1),
         steps=mean((moves > 0) & (moves <= _STEP))
         + _SKIP_AS_STEP * mean((moves > _STEP) & (moves <= _SKIP)),
@@ -97,6 +96,15 @@ def bar_features(line: Line, bar_times: Floats) -> BarFeatures:
         loudness=mean([note.loudness for note in notes]),
         novelty=_novelty(bar, pitches),
     )
+
+
+def _around(values: Floats) -> Floats:
+    return np.convolve(values, (1, 2, 1))[1:-1]
+
+
+def _mean_around(bar_of_note: Ints, onsets: Floats, values: ArrayLike) -> Floats:
+    sums = np.bincount(bar_of_note, np.asarray(values, float), len(onsets))
+    return _around(sums.astype(float)) / np.maximum(_around(onsets), 1)
 
 
 def _latest(bar_of_note: Ints, bars: int) -> Ints:

@@ -1,10 +1,11 @@
 """Drums and third-voice notes, on rows where the lead or the bass leaves its track free."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from tracker.importers.arrange.lines import Line, Side
+from tracker.importers.arrange.lines import Side
 from tracker.importers.arrange.placing import Placed, Track, place
+from tracker.importers.arrange.roles import Roles
 from tracker.importers.score import Drum, Note, Part
 from tracker.importers.timing.grid import Grid
 
@@ -13,19 +14,27 @@ _DRUM_ORDER = (Drum.SNARE, Drum.KICK, Drum.TOM, Drum.CRASH, Drum.HI_HAT)
 _SOFTEST_DRUM = 0.4  # against the loudest of its kind; softer ones are ghost notes
 _FURTHEST_DRUM = 0.45  # rows; one halfway between two belongs to neither
 _LEAD_GAP_BEATS, _BASS_GAP_BEATS = 3, 4  # a shorter rest belongs to the phrase
+_BREATH = 2.0  # seconds; so does a shorter one than this, however quick the beat
 _HIGHEST_BASS_FILLER = 60
 _MOST_DOUBLING = 0.6
 
 
 def fill(
-    drums: Track, fillers: Sequence[Line], lead: Track, bass: Track, grid: Grid, rows: int
+    drums: Track, roles: Roles, lead: Track, bass: Track, grid: Grid, rows: int
 ) -> tuple[Track, Track]:
     """The lead and the bass with more notes. None of those that they had is changed."""
-    choices = [(line, place(line.notes, grid, rows)) for line in fillers]
+    choices = [(line, place(line.notes, grid, rows)) for line in roles.fillers]
     upper = [notes for line, notes in choices if line.side is Side.TOP]
     lower = [tuple(n for n in notes if n.pitch <= _HIGHEST_BASS_FILLER) for _, notes in choices]
-    lead = _with_notes(lead, bass, upper, _LEAD_GAP_BEATS * grid.beat, rows)
-    bass = _with_notes(bass, lead, lower, _BASS_GAP_BEATS * grid.beat, rows)
+
+    def rest_of(beats: int, seconds: float) -> Callable[[int, int], bool]:
+        return lambda start, stop: bool(
+            stop - start >= beats * grid.beat and grid.times[stop] - grid.times[start] >= seconds
+        )
+
+    breath = 0 if roles.chip_music else _BREATH  # chip music leaves few rests open
+    lead = _with_notes(lead, bass, upper, rest_of(_LEAD_GAP_BEATS, breath), rows)
+    bass = _with_notes(bass, lead, lower, rest_of(_BASS_GAP_BEATS, 0), rows)
     return _with_drums(drums, lead, bass, rows)
 
 
@@ -47,7 +56,11 @@ def drum_hits(parts: Sequence[Part], grid: Grid) -> Track:
 
 
 def _with_notes(
-    track: Track, other: Track, choices: Sequence[Track], shortest_gap: int, rows: int
+    track: Track,
+    other: Track,
+    choices: Sequence[Track],
+    long_enough: Callable[[int, int], bool],
+    rows: int,
 ) -> Track:
     used = {note.source.number for note in (*track, *other)}
     doubled = {(note.row, note.pitch % 12) for note in other}
@@ -55,7 +68,7 @@ def _with_notes(
         notes = [note for note in choice if note.source.number not in used]
         added: list[Placed] = []
         for start, stop in _gaps(track, rows):
-            if stop - start < shortest_gap:
+            if not long_enough(start, stop):
                 continue
             found = notes[bisect_left(notes, start, key=_row) : bisect_left(notes, stop, key=_row)]
             # A line that only doubles the other track adds nothing.

@@ -22,6 +22,7 @@ class Selection(StrEnum):
     """What a user can take from a part."""
 
     WHOLE = "whole part"
+    MELODY = "melody"
     UPPER = "upper line"
     LOWER = "lower line"
     DRUMS = "drums"

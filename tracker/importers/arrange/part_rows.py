@@ -10,6 +10,7 @@ from tracker.errors import TrackerError
 from tracker.importers.arrange.fill import drum_hits
 from tracker.importers.arrange.instruments import choose_instruments, with_sounds_among
 from tracker.importers.arrange.lines import LineNote, Selection, Side, every_onset, hands
+from tracker.importers.arrange.melody import find_voices
 from tracker.importers.arrange.notation import transposed, write_rows
 from tracker.importers.arrange.placing import place
 from tracker.importers.score import Part, Score
@@ -31,7 +32,7 @@ def selections(part: Part) -> tuple[Selection, ...]:
     drums = sum(bool(note.drum) for note in part.notes)
     found = [Selection.WHOLE] if drums < len(part.notes) else []
     if found and len(hands(part)) > 1:
-        found += [Selection.UPPER, Selection.LOWER]
+        found += [Selection.MELODY, Selection.UPPER, Selection.LOWER]
     return (*found, Selection.DRUMS) if drums else tuple(found)
 
 
@@ -41,6 +42,8 @@ def selected_notes(part: Part, selection: Selection, track: int = 0) -> tuple[Li
         return tuple(LineNote(note, part.number) for note in part.notes if note.drum)
     if selection is Selection.WHOLE:
         return every_onset(part, Side.BOTTOM if track else Side.TOP).notes
+    if selection is Selection.MELODY and any(not note.drum for note in part.notes):
+        return find_voices(part).upper.notes
     return hands(part)[0 if selection is Selection.UPPER else -1].notes
 
 

@@ -14,10 +14,10 @@ from tracker.importers.arrange.lines import (
     LineNote,
     Side,
     every_onset,
-    hands,
     numbers,
     without,
 )
+from tracker.importers.arrange.melody import find_voices, outer_voices
 from tracker.importers.arrange.weights import bass_scores, lead_scores
 from tracker.importers.options import ImportOptions
 from tracker.importers.score import Part, Score
@@ -32,21 +32,29 @@ class Roles:
     lead: tuple[LineNote, ...]
     bass: tuple[LineNote, ...]
     fillers: tuple[Line, ...]  # every line, the most tuneful first, to fill gaps from
+    chip_music: bool = False  # from a SID or a tracker, whose instruments share a few channels
 
 
 def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Roles:
     lead_part = _named(score, options.lead, "lead")
     bass_part = _named(score, options.bass, "bass")
     pitched = [part for part in score.parts if any(not note.drum for note in part.notes)]
-    features = {line: bar_features(line, bar_times) for part in pitched for line in hands(part)}
-    tuneful = lead_scores(features)
-    fillers = tuple(sorted(features, key=lambda line: -features[line].overall(tuneful[line])))
+    # The model has learnt from piano and band music, and from no chip music.
+    chip_music = score.traits.own_sounds or any(part.shared for part in score.parts)
+    split = outer_voices if chip_music else find_voices
+    voices = {part.number: split(part) for part in pitched}
+    lines = [line for each in voices.values() for line in (each.upper, each.lower) if line]
+    features = {line: bar_features(line, bar_times) for line in lines}
+    chances = {each.upper: each.chances for each in voices.values() if each.chances is not None}
+    tuneful = lead_scores(features, chances)
+    ranked = sorted(lines, key=lambda line: -features[line].overall(tuneful[line]))
+    fillers = (*ranked, *(each.inner for each in voices.values() if each.inner))
     if lead_part and options.lead == options.bass:
-        upper, *lower = hands(lead_part)
-        return Roles(upper.notes, without(lower[0], upper).notes if lower else (), fillers)
+        upper, lower, *_ = voices.get(lead_part.number) or outer_voices(lead_part)
+        return Roles(upper.notes, without(lower, upper).notes if lower else (), fillers, chip_music)
     lead = every_onset(lead_part, Side.TOP).notes if lead_part else None
     bass = every_onset(bass_part, Side.BOTTOM).notes if bass_part else None
-    free = [line for line in fillers if line.part.number not in (options.lead, options.bass)]
+    free = [line for line in ranked if line.part.number not in (options.lead, options.bass)]
     upper_lines = [line for line in free if line.side is Side.TOP]
     if bass is None:
         # The most tuneful line is kept for the lead, however low it lies.
@@ -59,7 +67,7 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
         lead = _choose_lead({line: tuneful[line] for line in upper_lines}, features, bass)
     if not lead and not bass:  # nothing but drums
         lead = every_onset(max(score.parts, key=lambda part: len(part.notes)), Side.TOP).notes
-    return Roles(lead, bass, fillers)
+    return Roles(lead, bass, fillers, chip_music)
 
 
 def _named(score: Score, number: int | str | None, role: str) -> Part | None:

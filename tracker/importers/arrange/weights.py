@@ -31,9 +31,11 @@ class Curve(NamedTuple):
 
 
 LEAD_NAMES = (
-    (r"melod|vocal|\bvox|\bvoice(?! ?\d)|solo|\blead|theme|dallam|\bének", 0.5),
+    (r"melod|vocal|dallam|\bének", 1.5),
+    (r"\bvox|\bvoice(?! ?\d)|solo|\blead|theme", 0.5),
     (r"flute|sax|trumpet|violin|oboe|clarinet|harmonica|fiddle|whistle", 0.3),
     (r"\bpad|chord|rhy?thm|accomp|backing|\barp|echo|delay|harmony|strum", -0.5),
+    (r"(back|b\.|harmony|counter|sub).*(melod|vocal)|(melod|vocal).*(doubl|echo|harmony)", -1.0),
     (r"bass(?!oon)|tuba|timpani|effect|orchestra hit", -1.0),
 )
 _LEAD_PITCH = Curve((36, 52, 62, 70, 86, 100), (-2.0, -0.8, 0.1, 0.5, 0.5, -0.3))
@@ -41,6 +43,8 @@ _LEAD_RATE = Curve((-1.5, 0.7, 2.4, 3.5), (-1.2, 0, 0, -0.6))  # by log2 of onse
 _LEAD_VARIETY, _LEAD_STEPS, _LEAD_RHYTHM = Weight(1.0), Weight(1.0, 0.7), Weight(1.2, 0.5)
 _LEAD_LEAPS, _LEAD_CHORDS, _LEAD_NOVELTY = Weight(-0.8), Weight(-0.6), Weight(0.5)
 _LEAD_LOUDNESS = Weight(1.5, 0.1)  # by how far it is above the loudest line's mean
+_MELODY_CHANCE = Curve((0, 0.1, 0.9, 1), (0, 0.3, 1.2, 1.5))
+_RIFF_NOVELTY = 0.1
 _SECOND_VOICE, _LOWER_LINE = Weight(-0.6), Weight(-1.0)
 
 BASS_NAMES = ((r"bass(?!oon| ?drum)|tuba|basszus", 0.8), (r"timpani|effect", -1.0))
@@ -52,7 +56,10 @@ _ECHO = Weight(-0.8)
 _SLOWEST_RATE, _SOFTEST = 0.1, 0.01
 
 
-def lead_scores(features: Mapping[Line, BarFeatures]) -> dict[Line, Floats]:
+def lead_scores(
+    features: Mapping[Line, BarFeatures], chances: Mapping[Line, Floats]
+) -> dict[Line, Floats]:
+    """`chances` is the melody model's opinion of each note of the lines that it has read."""
     loudest = max((bars.overall(bars.loudness) for bars in features.values()), default=1)
     under, echoing = second_voices(features), echoes(features)
     return {
@@ -69,6 +76,7 @@ def lead_scores(features: Mapping[Line, BarFeatures]) -> dict[Line, Floats]:
         + _ECHO.of(bars.share(echoing[line]) ** 2)
         + _name_score(line, LEAD_NAMES)
         + _LOWER_LINE.of(line.side is Side.BOTTOM)
+        + (_model_score(bars, chances[line]) if line in chances else 0)
         for line, bars in features.items()
     }
 
@@ -85,6 +93,11 @@ def bass_scores(features: Mapping[Line, BarFeatures]) -> dict[Line, Floats]:
         + _name_score(line, BASS_NAMES)
         for line, bars in features.items()
     }
+
+
+def _model_score(bars: BarFeatures, chances: Floats) -> Floats:
+    """The model reads a few phrases at a time, so it cannot tell that a riff never changes."""
+    return _MELODY_CHANCE.of(bars.mean(chances)) * min(bars.novelty / _RIFF_NOVELTY, 1)
 
 
 def _name_score(line: Line, hints: Sequence[tuple[str, float]]) -> float:

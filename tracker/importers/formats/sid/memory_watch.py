@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 MAX_WATCHED = 1_024
 _BULK = 200  # bytes that first change in one call are being copied or unpacked
+_MARKS_AT_ONCE = 256
 _STACK = slice(0x100, 0x200)
 _WIDEST_STEP = 16  # a byte that moves further at once is being set, not counted
 
@@ -16,7 +17,7 @@ class MemoryWatch:
         self._bytes, self._expected_bytes = memory, bytearray(memory)
         self._expected = np.frombuffer(self._expected_bytes, np.uint8)
         self._watched = np.zeros(0, np.intp)  # the bytes that have changed, by when they first did
-        self._copies = 0
+        self._copies = self._followed = 0
         self._marks: list[bytes] = []
         # For each watched byte, the last mark at which it counted up, counted down or was set.
         self._rose, self._fell, self._leapt = np.full((3, MAX_WATCHED), -1)
@@ -41,14 +42,24 @@ class MemoryWatch:
     def mark(self) -> None:
         """Remember the memory as it is now."""
         self._marks.append(self._memory[self._watched].tobytes())
-        now = len(self._marks) - 1
-        steps = self._at(now) - self._at(max(0, now - 1))
-        self._rose[np.flatnonzero(steps > 0)] = now
-        self._fell[np.flatnonzero(steps < 0)] = now
-        self._leapt[np.flatnonzero(np.abs(steps) > _WIDEST_STEP)] = now
+        if len(self._marks) - self._followed >= _MARKS_AT_ONCE:
+            self._follow_marks()
+
+    def _follow_marks(self) -> None:
+        """Note which bytes rose, fell and leapt. It is quicker for many marks at once."""
+        first, self._followed = self._followed, len(self._marks)
+        if first == self._followed:
+            return
+        marks = np.arange(first, self._followed)
+        steps = np.diff([self._at(mark) for mark in (max(0, first - 1), *marks)], axis=0)
+        kinds = steps > 0, steps < 0, np.abs(steps) > _WIDEST_STEP
+        for latest, kind in zip((self._rose, self._fell, self._leapt), kinds, strict=True):
+            watched = latest[: steps.shape[1]]
+            np.maximum(watched, np.where(kind, marks[:, None], -1).max(axis=0), out=watched)
 
     def counted(self, lag: int) -> NDArray[np.int16]:
         """How far each byte has moved in the last `lag` marks, if it only counted one way."""
+        self._follow_marks()
         now, size = len(self._marks) - 1, len(self._watched)
         turned = np.maximum(np.minimum(self._rose, self._fell), self._leapt)[:size] > now - lag
         return np.where(turned, 0, np.abs(self._at(now) - self._at(now - lag))).astype(np.int16)

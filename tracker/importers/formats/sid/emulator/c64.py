@@ -55,9 +55,14 @@ class C64:
 
     def chip_state(self) -> tuple[object, ...]:
         """What the player has shown that it depends on, outside the memory."""
-        voices = [sid.third_voice.state() for sid in self.bus.sids if sid.third_voice.is_read]
-        timers = [timer for cia in self.bus.cias if cia.counters_read for timer in cia.timers]
-        return *voices, *(timer.count(self.cpu.clock) for timer in timers)
+        state: list[object] = []
+        for sid in self.bus.sids:
+            if sid.third_voice.is_read:
+                state += sid.third_voice.state()
+        for cia in self.bus.cias:
+            if cia.counters_read:
+                state += [timer.count(self.cpu.clock) for timer in cia.timers]
+        return tuple(state)
 
 
 def _banks_for(address: int) -> int:

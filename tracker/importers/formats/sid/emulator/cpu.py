@@ -29,6 +29,8 @@ class Halted(TrackerError):
 class Cpu(Registers):
     """`traps` run in place of the code at their addresses. `rom_trap` may give one for any."""
 
+    __slots__ = ("__dict__", "_deadline", "clock")
+
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus.memory)
         self.bus = bus

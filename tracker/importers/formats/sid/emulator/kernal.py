@@ -33,6 +33,7 @@ _ENDS = (0xA474, 0xA480, 0xA483, 0xA7AE, 0xE37B, 0xE394, 0xFCE2, _BRK_HANDLER)  
 _BASIC_OUTPUT = (0xAAD7, 0xAB1E, 0xAB47, 0xBDCD)
 _BASIC_IN_KERNAL = range(0xE000, 0xE4D3)
 _JIFFIES, _LAST_KEY, _KEY, _PAL_FLAG = 0xA0, 0xC5, 0xCB, 0x02A6
+_ZERO_FRAME = bytes(6)  # as much as an interrupt leaves on the stack
 _NO_KEY = 0x40
 _RTI, _JMP = 0x40, 0x4C
 # About what the real ones take.
@@ -86,8 +87,8 @@ class Kernal:
     def call(self, address: int, a: int) -> None:
         """Start a routine, which may leave as a subroutine or as an interrupt handler does."""
         cpu = self._cpu
-        cpu.s, self.returned = 0xFF, False
-        cpu.push(*bytes(6))
+        cpu.memory[0x200 - len(_ZERO_FRAME) : 0x200] = _ZERO_FRAME
+        cpu.s, self.returned = 0xFF - len(_ZERO_FRAME), False
         cpu.pc, cpu.a, cpu.x, cpu.y = address, a, 0, 0
         cpu.nz, cpu.c, cpu.v, cpu.d, cpu.i = 1, 0, 0, 0, 1
 

@@ -9,6 +9,8 @@ _CARRY, _ZERO, _INTERRUPT, _DECIMAL, BREAK, _ALWAYS, _OVERFLOW, _NEGATIVE = (
 class Registers:
     """The flags are kept as `opcodes` describes."""
 
+    __slots__ = ("a", "c", "d", "i", "memory", "nz", "pc", "s", "v", "x", "y")
+
     def __init__(self, memory: bytearray) -> None:
         self.memory = memory
         self.pc = self.a = self.x = self.y = self.c = self.v = self.d = self.i = 0

@@ -11,6 +11,7 @@ FILTER_ROUTES, MODE = 0x17, 0x18
 
 _THIRD_VOICE = range(2 * VOICE_REGISTERS, 3 * VOICE_REGISTERS)
 _PADDLES, _OSCILLATOR, _ENVELOPE = (0x19, 0x1A), 0x1B, 0x1C
+_CONTROLS = frozenset(CONTROL + voice * VOICE_REGISTERS for voice in range(VOICES))
 _PULSE_WIDTH = (2, 3)
 _BUS_HOLDS = 7_424  # cycles for which a write-only register reads as the last byte written
 # A control register that is written this often, this many cycles apart at most, plays samples.
@@ -54,14 +55,15 @@ class SidChip:
             if not self.written:
                 self.first_write = clock
             self.written |= bit
-            if register % VOICE_REGISTERS == CONTROL:
+            if register in _CONTROLS:
                 self._control(register // VOICE_REGISTERS, value & ~before & GATE, clock)
             if not self.sampled & bit:
                 self.last_write = clock
-        elif register == MODE:
-            self.volume_writes += value != before
-        if value != before and register in _THIRD_VOICE:
-            self.third_voice.write(register - _THIRD_VOICE.start, value, clock)
+        if value != before:
+            if register == MODE:
+                self.volume_writes += 1
+            elif register in _THIRD_VOICE:
+                self.third_voice.write(register - _THIRD_VOICE.start, value, clock)
         return False
 
     def next_change(self, address: int, clock: int) -> int:

@@ -40,6 +40,7 @@ def test_it_writes_a_song_and_reports_on_it(folder):
     [
         (sid_files.sid2midi_text(sid_files.tiny_tune()).encode(), "SID2MIDI"),
         (sid_files.siddump_text(sid_files.tiny_tune()).encode(), "siddump"),
+        (sid_files.siddump_text(sid_files.tiny_tune()).encode("utf-16"), "siddump"),
         (sid_files.psid_file(sid_files.tiny_tune()), "PSID"),
         (mod_files.tiny_mod(), "MOD"),
     ],
@@ -85,10 +86,9 @@ def test_a_song_is_replaced_only_with_force_and_the_input_never(folder):
         (b"Dear diary", "not a MIDI, PSID or MOD file"),
         (b"PK\3\4", "unpack it first"),
         (b"RIFF\0\0\0\0WAVE", "recorded sound"),
-        (sid_files.siddump_text().encode("utf-16"), "UTF-16"),
         (midi_file([]), "has no notes"),
     ],
-    ids=["empty", "text", "zip", "wav", "utf-16", "silent"],
+    ids=["empty", "text", "zip", "wav", "silent"],
 )
 def test_a_refusal_names_the_file_and_the_cause_and_writes_nothing(folder, data, cause):
     (folder / "in").write_bytes(data)

@@ -149,6 +149,12 @@ def test_the_pedal_hides_no_falling_tune():
     assert pitches(arranged(midi_file([(0, control(1, 64, 127)), *run(1, falling)]))[2]) == falling
 
 
+def test_a_tune_doubled_in_unison_is_the_lead_and_gives_no_bass():
+    tune = line(beats(32), length=0.5)
+    _, _, lead, bass = arranged(score(tune, tune))
+    assert (pitches(lead), bass) == (pitches(tune), [])
+
+
 def test_a_lone_low_line_is_the_lead():
     _, _, lead, bass = arranged(midi_file(run(1, ROOTS)))
     assert (pitches(lead), bass) == (ROOTS, [])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tracker.errors import TrackerError
 from tracker.importers.arrange import search
@@ -24,7 +25,7 @@ from tracker.importers.score import Part, Score
 from tracker.importers.timing.beat_tracking import Floats
 
 _HIGHEST_SOLO_BASS, _HIGHEST_BASS_PLAYER = 57, 50
-_MOST_UNISON = 0.6  # the share of a bar's notes that the lead may have in common with the bass
+_MOST_UNISON = 0.6  # the share of a bar's notes that lead and bass may have in common
 
 
 @dataclass(frozen=True)
@@ -98,16 +99,17 @@ def _choose_bass(
     scores = bass_scores(features)
     if melody and scores:
         # A high line that plays alone is the tune for the time being, unless it is the usual bass.
+        # One in unison with the tune would only take that from the lead.
         usual = max(
             scores, key=lambda n: features[n].overall(search.overall_score(scores[n], features[n]))
         )
         playing = sum((bars.onsets > 0).astype(int) for bars in features.values())
         alone = (playing == 1) & (bar_features(melody, bar_times).onsets == 0)
-        scores |= {
-            line: np.where(alone & (features[line].pitch >= _HIGHEST_SOLO_BASS), -np.inf, score)
-            for line, score in scores.items()
-            if line is not usual
-        }
+        doubling = _bars_in_unison(features, melody.notes)
+        for line, bars in features.items():
+            tune = doubling[line] | (alone & (line is not usual))
+            high = bars.pitch >= _HIGHEST_SOLO_BASS
+            scores[line] = np.where(tune & high, -np.inf, scores[line])
     return search.best_path(scores, features, search.BASS)
 
 
@@ -115,13 +117,20 @@ def _choose_lead(
     scores: Mapping[Line, Floats], features: Mapping[Line, BarFeatures], bass: Sequence[LineNote]
 ) -> tuple[LineNote, ...]:
     """A line is barred from the bars in which the bass has, or doubles, most of its notes."""
-    unison = {(round(each.note.start, 1), each.note.pitch) for each in bass}
-    allowed = {}
-    for line, score in scores.items():
-        bars = features[line]
-        doubled = [(round(n.note.start, 1), n.note.pitch) in unison for n in line.notes]
-        lost = np.bincount(bars.bar_of_note, doubled, len(score))
-        allowed[line] = np.where(lost > _MOST_UNISON * bars.onsets, -np.inf, score)
+    doubling = _bars_in_unison({line: features[line] for line in scores}, bass)
+    allowed = {line: np.where(doubling[line], -np.inf, score) for line, score in scores.items()}
     taken = numbers(bass)
     path = search.best_path(allowed, features, search.LEAD)
     return tuple(each for each in path if each.note.number not in taken)
+
+
+def _bars_in_unison(
+    features: Mapping[Line, BarFeatures], other: Sequence[LineNote]
+) -> dict[Line, NDArray[np.bool_]]:
+    """For each bar of each line, whether `other` plays most of its notes too."""
+    played = {(round(each.note.start, 1), each.note.pitch) for each in other}
+    return {
+        line: bars.share([(round(n.note.start, 1), n.note.pitch) in played for n in line.notes])
+        > _MOST_UNISON
+        for line, bars in features.items()
+    }

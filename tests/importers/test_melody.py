@@ -73,6 +73,13 @@ def test_block_chords_keep_their_top_voice():
     assert pitches(arranged(score(top + under), fill=False)[2]) == pitches(top)
 
 
+def test_an_accompanied_line_with_a_few_chords_loses_no_note_of_its_top_voice():
+    top = line([n / 4 for n in range(96)], melody(40) + [60, 64, 55, 64] * 4 + melody(40), 0.25)
+    thirds = [replace(note, pitch=note.pitch - 4) for note in top[:20]]
+    _, _, lead, _ = arranged(score(top + thirds, figure([0], 2, -1, bars=12)), fill=False)
+    assert pitches(lead) == pitches(top)
+
+
 def test_the_melody_can_be_taken_from_a_part():
     sung = tune(low=60)
     part = score(sung + figure([12, 7], 0.5, 3, loudness=0.6) + figure([0], 2, -1)).parts[0]

@@ -23,7 +23,8 @@ _OVERLAP_COST = 0.2  # of a note that starts while the last one is held througho
 _LEAP_COST, _FREE_LEAP = 0.02, 9  # for each semitone beyond so many
 _BREATH = 1.0  # seconds of rest after which a line may go on anywhere
 _RIVALS = 8  # earlier notes that a note may follow
-_NEARLY_ALL = 0.9
+# The share of a part's notes in its top voice that makes it one voice: alone, and accompanied.
+_NEARLY_ALL, _MOST = 0.9, 0.75
 _LEAST_COVER = 0.25  # the share of a part's seconds in which a real melody has notes
 
 
@@ -42,15 +43,15 @@ def outer_voices(part: Part) -> Voices:
     return Voices(upper, lower[0] if lower else None, None)
 
 
-def find_voices(part: Part) -> Voices:
-    """The part must have pitched notes."""
+def find_voices(part: Part, accompanied: bool = False) -> Voices:
+    """The part must have pitched notes. It is `accompanied` if other parts have some too."""
     pitched = [note for note in part.notes if not note.drum]
     table = note_table(pitched)
     order, chord = reading_order(table)
     table, notes = table.take(order), [pitched[index] for index in order.tolist()]
     in_line, in_piece = (1 / (1 + np.exp(-logits(note_features(table, chord)).astype(float)))).T
     voices = outer_voices(part)
-    if not _is_one_voice(voices.upper, len(notes)):
+    if not _is_one_voice(voices.upper, len(notes), accompanied):
         path = best_line(table, chord, in_line)
         if _seconds_with_notes(table.start[path]) >= _LEAST_COVER * _seconds_with_notes(
             table.start
@@ -90,9 +91,9 @@ def best_line(notes: NoteTable, chord: Ints, chances: Floats) -> list[int]:
     return path[-2::-1]
 
 
-def _is_one_voice(top: Line, notes: int) -> bool:
+def _is_one_voice(top: Line, notes: int, accompanied: bool) -> bool:
     """Whether the part is a single line, or a line harmonised note for note."""
-    if len(top.notes) >= _NEARLY_ALL * notes:
+    if len(top.notes) >= (_MOST if accompanied else _NEARLY_ALL) * notes:
         return True
     onsets = len(every_onset(top.part, Side.TOP).notes)
     return sum(bool(each.chord) for each in top.notes) >= _NEARLY_ALL * onsets

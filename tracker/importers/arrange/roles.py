@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -42,7 +43,7 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
     pitched = [part for part in score.parts if any(not note.drum for note in part.notes)]
     # The model has learnt from piano and band music, and from no chip music.
     chip_music = score.traits.own_sounds or any(part.shared for part in score.parts)
-    split = outer_voices if chip_music else find_voices
+    split = outer_voices if chip_music else partial(find_voices, accompanied=len(pitched) > 1)
     voices = {part.number: split(part) for part in pitched}
     lines = [line for each in voices.values() for line in (each.upper, each.lower) if line]
     features = {line: bar_features(line, bar_times) for line in lines}

@@ -34,10 +34,10 @@ class Cell(NamedTuple):
         """The row with its order's transposition applied."""
         return sounding(self.written, self.transpose)
 
-    def to_written(self, heard: Row) -> Row:
-        if heard.note == self.sounding.note:
-            return heard._replace(note=self.written.note)
-        return transposed(heard, -self.transpose)
+    def to_written(self, sounding: Row) -> Row:
+        if sounding.note == self.sounding.note:
+            return sounding._replace(note=self.written.note)
+        return transposed(sounding, -self.transpose)
 
 
 class TrackLane:

@@ -1,5 +1,6 @@
 """Tells the source formats apart by their content."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -28,6 +29,12 @@ class Reader(Protocol):
 MAX_SOURCE_BYTES = 100_000_000
 # MOD has the weakest signature, so it is asked last.
 _READERS: tuple[Reader, ...] = (midi, psid, sid2midi, siddump, mod)
+# What programs write when their user has given no title.
+_NO_TITLE = re.compile(
+    r"(<\?>|(untitled|unnamed|no ?name|new song|(conductor|control|tempo) ?track|track|seq(uence)?)"
+    r"[ _-]*[0-9]*)?",
+    re.IGNORECASE,
+)
 _OTHER_FORMATS = {
     (b"PK\3\4", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"): "this is an archive; unpack it first",
     (b"RIFF", b"ID3", b"OggS", b"fLaC"): "this is recorded sound, which has no notes to import",
@@ -46,7 +53,8 @@ def read_score(
         for reader in _READERS:
             if reader.recognises(data):
                 score = reader.read(data, options or ReadOptions(), progress)
-                return score if score.title.strip() else replace(score, title=path.stem)
+                untitled = _NO_TITLE.fullmatch(score.title.strip())
+                return replace(score, title=path.stem) if untitled else score
         raise TrackerError(_refusal(data))
 
 

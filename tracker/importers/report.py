@@ -10,6 +10,7 @@ from tracker.importers.score import Part
 from tracker.song.limits import MAX_NAME_LENGTH
 from tracker.song.notes import note_name
 from tracker.song.rows import format_speed
+from tracker.text import inert
 
 _MOST_PARTS_NAMED = 4
 
@@ -113,8 +114,7 @@ def summarise(part: Part) -> PartSummary:
 
 def plain_text(text: str) -> str:
     """A name from a source file, on one line, with nothing that a terminal would obey."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in text[:1000])
-    return " ".join(printable.split())[:MAX_NAME_LENGTH]
+    return " ".join(inert(text[:1000]).split())[:MAX_NAME_LENGTH]
 
 
 def _pitch_text(pitch: int) -> str:

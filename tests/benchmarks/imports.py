@@ -30,12 +30,15 @@ DRUM_CHANNEL = 10
 FEWEST_ONSETS = 30  # shorter parts would flatter the median
 
 
+def with_plain_keys(data):
+    """mido refuses a file whose key signature is meaningless."""
+    return re.sub(rb"(?s)\xff\x59\x02..", b"\xff\x59\x02\0\0", data)
+
+
 def channel_onsets(path):
     onsets = defaultdict(list)
     now = 0
-    # mido refuses a file whose key signature is meaningless.
-    data = re.sub(rb"(?s)\xff\x59\x02..", b"\xff\x59\x02\0\0", path.read_bytes())
-    for message in mido.MidiFile(file=io.BytesIO(data), clip=True):
+    for message in mido.MidiFile(file=io.BytesIO(with_plain_keys(path.read_bytes())), clip=True):
         now += message.time
         if message.type == "note_on" and message.velocity:
             times = onsets[message.channel + 1]
@@ -67,8 +70,9 @@ def forced_shares(path, score, report, every_part):
         long = [part for part in long if part != DRUM_CHANNEL]
         pairs = zip(long[::2], [*long[1::2], *long[:1]], strict=False)
     else:
-        others = [share.part for share in report.bass] + long
-        pairs = [(report.lead[0].part, part) for part in others if part != report.lead[0].part][:1]
+        # A part that is not a whole channel is numbered from 100 times its channel.
+        lead, *others = [s.part // 100 or s.part for s in (report.lead[0], *report.bass)] + long
+        pairs = [(lead, part) for part in others if part != lead][:1]
     shares = []
     for parts in pairs:
         if parts[0] != parts[1]:

@@ -15,6 +15,7 @@ from statistics import mean
 import mido
 import numpy as np
 
+from tests.benchmarks.imports import with_plain_keys
 from tests.importers.played import played
 from tracker.importers.arrange.lines import Side, every_onset, let_go
 from tracker.importers.formats.midi import reader as midi
@@ -29,7 +30,7 @@ TEXTS = {"track_name", "instrument_name", "text", "lyrics", "marker", "key_signa
 
 
 def unnamed(data, form):
-    file = mido.MidiFile(file=io.BytesIO(data), clip=True)
+    file = mido.MidiFile(file=io.BytesIO(with_plain_keys(data)), clip=True)
     if form != "tracks":
         file.tracks = [mido.merge_tracks(file.tracks, skip_checks=True)]
     for track in file.tracks:

@@ -60,6 +60,10 @@ def test_the_functions_write_what_the_commands_write():
         (lambda: tracker.render_song(SONG, "a.wav", passes=1, seconds=2), "not both"),
         (lambda: tracker.render_song(SONG, "a.wav", mix="loud"), "one of strict"),
         (lambda: tracker.render_song(SONG, "a.wav", track="drums"), "lead or bass"),
+        (lambda: tracker.render_song(SONG, "a.wav", seconds="1"), "must be a number"),
+        (lambda: tracker.render_song(SONG, "a.wav", rate=44100.0), "must be an int"),
+        (lambda: tracker.render_song(SONG, "a.sym"), "is for a list of labels"),
+        (lambda: tracker.export_song(SONG, "a.bin", json=True), "the result holds"),
         (lambda: tracker.render_song(SONG, "a.mp3", rate=9000), "rate=9000"),
         (lambda: tracker.export_song(SONG, "a.wav"), "format='tape'"),
         (lambda: tracker.export_song(SONG, "a.cas", ram=0x4000), "ram"),
@@ -79,7 +83,10 @@ def test_an_error_names_options_and_no_flags(call, words):
     [
         ({"patterns": (Pattern("l", (Row(60), Row(20))),)}, "pattern 'l'"),
         ({"patterns": (Pattern("l", (Row(60, volume=16),)),)}, "volume"),
-        ({"patterns": (Pattern("l", (Row("C-4"),)),)}, "wrong type"),
+        ({"patterns": (Pattern("l", (Row("C-4"),)),)}, r"patterns\[0\].rows\[0\].note .* int or"),
+        ({"patterns": (Pattern("l", (60, 62)),)}, r"rows\[0\] .* must be Row, not 60"),
+        ({"instruments": (Instrument("A", (15, 12)),)}, "volume .* must be Sequence"),
+        ({"tunes": (tracker.Tune("A", tracker.Track(("l",), 0)),)}, "lead.orders.* must be Order"),
         ({"patterns": (Pattern("l", (Row(60, 0, legato=True),)),)}, "legato"),
         ({"instruments": (Instrument("Loud", Sequence((99,))),)}, "instrument 'Loud'"),
         ({"instruments": (Instrument("Odd", Sequence((9, 8), loop=5)),)}, "instrument 'Odd'"),
@@ -120,3 +127,23 @@ def test_a_song_as_other_editors_save_it_is_the_same_song(encoding, newline):
     tracker.save_song(song, "a.tvcsong")
     Path("a.tvcsong").write_text(Path("a.tvcsong").read_text("utf-8"), encoding, newline=newline)
     assert tracker.load_song("a.tvcsong") == song
+
+
+def test_a_save_keeps_someones_edits_unless_it_carries_them_along():
+    path = Path("a.tvcsong")
+    tracker.save_song(SONG, path)
+    tracker.save_song(replace(SONG, title="Generated again"), path)
+    path.write_bytes(b"# Mine\n" + path.read_bytes())
+    loaded = tracker.load_song(path)
+    for title in ("Changed", "Changed twice"):
+        tracker.save_song(replace(loaded, title=title), path)
+    assert not list(Path().glob("*.bak"))
+    edited = path.read_bytes()
+    with pytest.warns(TrackerWarning, match=r"a\.tvcsong\.bak"):
+        tracker.save_song(SONG, path)
+    assert Path("a.tvcsong.bak").read_bytes() == edited and b"# Mine" in edited
+
+
+def test_options_may_be_given_as_their_flags_are():
+    assert tracker.import_song("tune.mid", max_bytes="2000") == tracker.import_song("tune.mid")
+    assert "TvcPause" in tracker.export_song(SONG, "a.bin", control="pause").built.symbols

@@ -28,5 +28,12 @@ def test_an_unknown_code_page_is_refused(name):
         decode(b"plain", name)
 
 
+@pytest.mark.parametrize("name", ["utf-8", "UTF-16"])
+def test_unicode_may_be_named_only_if_it_is_true(name):
+    assert decode("Tűz!".encode(name), name) == "Tűz!"
+    with pytest.raises(TrackerError, match="older code page"):
+        decode("Tűz!".encode("cp1250"), name)
+
+
 def test_what_a_terminal_would_obey_becomes_spaces():
     assert inert("Tűz\x1b]0;x\x07\x9b2J\r\n\u202e♪") == "Tűz ]0;x  2J   ♪"

@@ -34,19 +34,19 @@ def load_song(path: AnyPath) -> Song:
 
 
 def save_song(song: Song, path: AnyPath) -> None:
-    """Write a song file. It replaces a song of that name, and keeps any other file as a backup."""
+    """Write a song file. Another song of that name, if it was edited, is kept as a backup."""
     from tracker.song.demos import refuse_demo
     from tracker.song.file import save
 
     refuse_demo(Path(path))
-    _warn(save(_checked(song), Path(path)))
+    _warn(save(_checked(song), Path(path), keep_edited=True))
 
 
 def import_song(
     path: AnyPath,
     *,
     into: Song | AnyPath | None = None,
-    max_bytes: int | None = None,
+    max_bytes: int | str | None = None,
     on_report: "Callable[[ImportReport], object] | None" = None,
     progress: Progress | None = None,
     **options: object,
@@ -57,11 +57,14 @@ def import_song(
     With `into`, the result is that song with one more tune. With `max_bytes`, the new tune is
     simplified until the whole song's export fits.
     """
+    from tracker.export.option_values import COUNT
     from tracker.importing import import_file
 
+    with located(option("max_bytes")):
+        budget = None if max_bytes is None else COUNT.read(max_bytes)
     if into is not None:
         into = _checked(into) if isinstance(into, Song) else load_song(into)
-    song, report = import_file(Path(path), options, into, max_bytes, progress)
+    song, report = import_file(Path(path), options, into, budget, progress)
     _warn(report.warnings)
     if on_report:
         on_report(report)

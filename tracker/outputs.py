@@ -8,6 +8,7 @@ import filecmp
 import os
 import re
 import shutil
+import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
@@ -16,23 +17,25 @@ from typing import BinaryIO
 
 from tracker.errors import TrackerError
 from tracker.files import Draft, drafting, explained, is_stream
-from tracker.own_files import claim_file, is_own_file
+from tracker.own_files import claim_file, is_own_file, register_folder
 from tracker.text import decode
 
 SONG_ENDING = ".tvcsong"
 _FORMATS = {
     "a song": SONG_ENDING,
     "WAV audio": ".wav",
-    "Ogg audio": ".ogg .oga",
+    "Ogg audio": ".ogg",
     "MP3 audio": ".mp3",
     "FLAC audio": ".flac",
-    "another kind of audio or video": ".aac .aif .aiff .au .m4a .mp2 .mp4 .opus .webm .wma",
+    "another audio or video format": ".aac .aif .aiff .au .m4a .mp2 .mp4 .oga .opus .webm .wma",
     "a TVC program": ".cas",
     "a disk image": ".dsk",
     "a tape image": ".tap .ttp .tzx",
     "raw bytes": ".bin",
     "assembly": ".asm",
-    "C": ".c .h",
+    "C source": ".c",
+    "a C header": ".h",
+    "a list of labels": ".sym",
     "BASIC": ".bas",
     "MIDI": ".mid .midi .kar .rmi",
     "a SID tune": ".sid",
@@ -42,6 +45,7 @@ _FORMATS = {
 _FORMAT_OF = {ending: name for name, endings in _FORMATS.items() for ending in endings.split()}
 _SONG_SIGNS = (r"""["']?format["']?\s*=\s*\d""", r"\[\[\s*(?:tune|instrument|pattern|effect)\s*]]")
 _SNIFFED_BYTES = 1 << 18
+_LOCKS = 256
 
 
 def check_ending(path: Path, content: str, endings: Sequence[str]) -> None:
@@ -108,6 +112,20 @@ def output_file(path: Path, warnings: list[str], song: bool = False) -> Iterator
     with drafting(path) as draft:
         yield draft.file
         warnings += _publish([draft])
+
+
+@contextmanager
+def taking_turns(path: Path, wanted: bool = True) -> Iterator[None]:
+    """For reading a file and writing it back changed, so that `make -j` loses no change."""
+    with ExitStack() as held:
+        if wanted:
+            from filelock import FileLock
+
+            # Files share a few locks, since a lock's file can never be removed safely.
+            number = zlib.crc32(os.fsencode(os.path.normcase(os.path.realpath(path)))) % _LOCKS
+            with suppress(OSError, NotImplementedError):  # a read-only home must not stop a build
+                held.enter_context(FileLock(register_folder().with_name("locks") / str(number)))
+        yield
 
 
 def _publish(drafts: Sequence[Draft], updated: Collection[Path] = ()) -> tuple[str, ...]:

@@ -34,6 +34,11 @@ def decoded(data: bytes, encoding: str | None = None) -> Decoded:
     for reading in readings:
         if not set(reading.could_be_from_charset).isdisjoint(_UNICODE):
             return Decoded(str(reading), legacy=False)
+    if page.startswith("utf"):
+        raise TrackerError(
+            f"{option('encoding', encoding)} does not fit: the text is in an older code page."
+            " Name that one, such as cp1250. Unicode is recognised without the option"
+        )
     return Decoded(data.decode(page, "replace"), legacy=True)
 
 

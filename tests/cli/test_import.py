@@ -181,3 +181,10 @@ def test_a_script_that_fits_a_tune_into_a_song_can_be_run_again(folder):
     fitted = path.read_bytes()
     assert "Already there" in call("--into", path.name, "--max-bytes", str(budget)).stdout
     assert path.read_bytes() == fitted and measure(load(path)).total <= budget
+
+
+def test_rebuilding_a_set_leaves_no_backups(folder):
+    for semitones in "123":
+        call("-o", "set.tvcsong", "--force")
+        call("--into", "set.tvcsong", "--transpose", semitones)
+    assert sorted(path.name for path in folder.iterdir()) == ["in", "set.tvcsong"]

@@ -79,3 +79,9 @@ for ending in "wav", "ogg", "mp3", "flac":
     result = subprocess.run([sys.executable, "-B", "-c", program], capture_output=True, text=True)
     assert (result.stdout.count("cannot write"), result.stderr) == (4, "")
     assert [path.name for path in folder.iterdir()] == ["a.tvcsong"]
+
+
+@pytest.mark.parametrize("name", ["a.flac", "a.mp3"])
+def test_the_shortest_render_is_still_a_file_of_its_format(name):
+    assert render(name, "--seconds", "0.00001").exit_code == 0
+    assert soundfile.info(name).frames >= 1

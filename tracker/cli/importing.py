@@ -97,6 +97,7 @@ def import_command(
         _print_parts(source, reading)
         return
 
+    from tracker.outputs import taking_turns
     from tracker.song.demos import refuse_demo
     from tracker.song.file import check_name, save
 
@@ -106,7 +107,7 @@ def import_command(
     check_name(target)
     _refuse_to_replace(target, force or in_place)
     reports: list[ImportReport] = []
-    with options.changing(into if in_place else None):
+    with taking_turns(target, wanted=in_place):
         with progress_bar("Importing") as progress:
             song = tracker.import_song(
                 source,
@@ -117,7 +118,7 @@ def import_command(
                 **choices,
             )
         _refuse_to_replace(target, force or in_place)  # again, since importing can take a while
-        backups = save(song, target, keep_edited=not in_place)
+        backups = save(song, target, keep_edited=True)
     options.print_warnings([*(f"{source}: {it}" for it in reports[0].warnings), *backups])
     click.echo("\n".join([*reports[0].lines(), f"Wrote {options.shown(target)}"]))
 

@@ -1,9 +1,8 @@
 """Arguments that several commands share."""
 
-import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from collections.abc import Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,25 +55,6 @@ def open_song(path: Path, tune: int | None = None, mix: str | None = None) -> "S
 def refuse_to_overwrite_input(source: Path, output: Path) -> None:
     if source.exists() and output.exists() and source.samefile(output):
         raise TrackerError(f"{output}: this is the input file; choose another output")
-
-
-@contextmanager
-def changing(song_path: Path | None) -> Iterator[None]:
-    """Commands that add to one song take turns, as under `make -j`, so that no tune is lost."""
-    from hashlib import sha256
-
-    from filelock import FileLock
-
-    from tracker.own_files import register_folder
-
-    with ExitStack() as held:
-        if song_path:
-            name = sha256(os.fsencode(os.path.normcase(os.path.realpath(song_path)))).hexdigest()[
-                :2
-            ]
-            with suppress(OSError, NotImplementedError):  # a read-only home must not stop a build
-                held.enter_context(FileLock(register_folder().with_name("locks") / name))
-        yield
 
 
 def shown(path: Path) -> str:

@@ -67,7 +67,9 @@ def take(
       tvctracker take demo:game-set --instrument Kick --effect Jump --into mine.tvcsong
       tvctracker take demo:greensleeves --tune 0 --into mine.tvcsong
     """
+    from tracker.outputs import taking_turns
     from tracker.song.demos import refuse_demo
+    from tracker.song.file import save
 
     if not (instruments or effects or tunes or all_effects):
         raise click.UsageError("say what to take: --instrument, --effect, --tune or --all-effects")
@@ -82,12 +84,12 @@ def take(
             + [*range(len(source.effects) if all_effects else 0)],
             [_find("tune", it, source.tunes) for it in tunes],
         )
-    with options.changing(into):
+    with taking_turns(into):
         before = tracker.load_song(into)
         with located(into):
             song = _taken(before, source, choice)
         if song != before:
-            tracker.save_song(song, into)
+            options.print_warnings(save(song, into, keep_edited=True))
     for line in _report(before, song, source, choice):
         click.echo(inert(line))
 

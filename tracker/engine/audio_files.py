@@ -24,7 +24,7 @@ Write = Callable[["NDArray[np.int16]"], object]
 
 def audio_format(path: Path, rate: int) -> str:
     """One of ENDINGS. A name with no known ending gets WAV."""
-    check_ending(path, "audio", ENDINGS)
+    check_ending(path, "a rendered tune", ENDINGS)
     ending = path.suffix.lower()
     if ending == ".mp3" and rate not in _MP3_RATES:
         rates = ", ".join(map(str, _MP3_RATES))

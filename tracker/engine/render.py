@@ -83,7 +83,7 @@ def write_audio(
             count = min(_BLOCK_FRAMES, total - done)
             samples = renderer.render([sequencer.frame() for _ in range(count)])
             if seconds is not None:
-                samples = samples[: round(seconds * rate) - written]
+                samples = samples[: max(round(seconds * rate), 1) - written]
             write(samples)
             written += len(samples)
             if progress:
@@ -109,7 +109,9 @@ def _frames(song: Song, tune: int, passes: int, seconds: float | None) -> int:
     if seconds is None:
         _check_whole("passes", passes, 1, MAX_PASSES)
         total = tune_frames(song, song.tunes[tune], passes)
-    elif isinstance(seconds, Real) and 0 < seconds <= MAX_SECONDS:
+    elif not isinstance(seconds, Real):
+        raise TrackerError(f"{option('seconds')} must be a number, not {seconds!r}")
+    elif 0 < seconds <= MAX_SECONDS:
         total = ceil(seconds * FRAME_HZ)
     else:
         raise TrackerError(f"the length must be above 0 and at most {MAX_SECONDS:,} seconds")
@@ -120,5 +122,7 @@ def _frames(song: Song, tune: int, passes: int, seconds: float | None) -> int:
 
 
 def _check_whole(name: str, value: object, lowest: int, highest: int) -> None:
-    if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
+    if not isinstance(value, Integral):
+        raise TrackerError(f"{option(name)} must be an int, not {value!r}")
+    if not lowest <= int(value) <= highest:
         raise TrackerError(f"{option(name)} must be {lowest:,} to {highest:,}, not {value!r}")

@@ -11,13 +11,19 @@ from tracker.export.build import Build, Placement, build, measure
 from tracker.export.fit import check_budget, check_machine, loaded_at_once, paging_warning
 from tracker.export.loadable import Medium, load_name, medium
 from tracker.export.media.midi import midi_file
-from tracker.export.music_files import assembly_file, companions, music_contents, symbols_content
+from tracker.export.music_files import (
+    assembly_file,
+    clear_stale_tunes,
+    companions,
+    music_contents,
+    symbols_content,
+)
 from tracker.export.option_rules import check_options, check_paths, format_of, player_of
 from tracker.export.options import DEFAULTS, ExportOptions, Format, Player
 from tracker.export.pack.plan import plan_song
 from tracker.export.program import Variant, link_variant, room_before_music
 from tracker.export.z80.proof import Cost, prove
-from tracker.outputs import write_outputs
+from tracker.outputs import taking_turns, write_outputs
 from tracker.song.model import Song
 
 __all__ = [
@@ -92,15 +98,16 @@ def _export_program(
             program, warnings = link_variant(song, player, variant, options.org), ()
         warnings += check_budget(song, program.music.sizes, options.max_bytes)
         cost = prove(song, program.music, progress) if options.verify else None
-    if kind.runnable:
-        main = medium(paths[0], kind, {name or "": program.body}, options.disk)
-    elif kind is Format.ASM:
-        main = Medium(assembly_file(program.source, program.music, cost, options.prefix))
-    else:
-        main = Medium(program.body)
-    warnings += main.warnings
-    result = ExportResult({}, song, program.music, cost, name, free, warnings, memory)
-    return _written(result, paths, [main.content], options, main.updated)
+    with taking_turns(paths[0], wanted=kind is Format.DSK):
+        if kind.runnable:
+            main = medium(paths[0], kind, {name or "": program.body}, options.disk)
+        elif kind is Format.ASM:
+            main = Medium(assembly_file(program.source, program.music, cost, options.prefix))
+        else:
+            main = Medium(program.body)
+        warnings += main.warnings
+        result = ExportResult({}, song, program.music, cost, name, free, warnings, memory)
+        return _written(result, paths, [main.content], options, main.updated)
 
 
 def _export_music(
@@ -116,7 +123,9 @@ def _export_music(
         built = build(song, placement, options.controls, options.split)
         cost = prove(song, built, progress) if options.verify else None
     result = ExportResult({}, song, built, cost, warnings=warnings)
-    return _written(result, paths, music_contents(built, cost, kind, options), options)
+    result = _written(result, paths, music_contents(built, cost, kind, options), options)
+    stale = clear_stale_tunes(paths[0], kind, options, len(song.tunes)) if options.split else ()
+    return replace(result, warnings=result.warnings + stale)
 
 
 def _written(

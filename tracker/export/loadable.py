@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker import own_files
-from tracker.errors import located
+from tracker.errors import TrackerError, located, option
 from tracker.export.media.cas import cas_file, program_header
 from tracker.export.media.disk import Disk
 from tracker.export.media.tape import tape_of
 from tracker.export.media.text import checked_name, name_from
-from tracker.export.options import FORMATS, ExportOptions, Format
+from tracker.export.options import DEFAULTS, FORMATS, ExportOptions, Format
 from tracker.files import explained, is_stream, read_limited
 
 _LARGEST_DISK = 3_000_000
@@ -52,6 +52,11 @@ def _disk(path: Path, files: Mapping[str, bytes], kilobytes: int) -> Medium:
     if old and ours and set(old.names()) <= set(files):
         old = None  # nothing on it needs keeping, so it may change its size too
     disk, warnings = old or Disk.blank(kilobytes), []
+    if old and kilobytes not in (DEFAULTS.disk, old.size // 1024):
+        warnings.append(
+            f"{path} stays a {old.size // 1024}K disk, to keep its files;"
+            f" {option('disk', f'{kilobytes}k')} is for a new one"
+        )
     with located(path):
         for name, content in files.items():
             if name in disk.names() and (kept := _make_way(disk, name, content, ours)):
@@ -68,7 +73,9 @@ def _disk(path: Path, files: Mapping[str, bytes], kilobytes: int) -> Medium:
 def _make_way(disk: Disk, name: str, new: bytes, ours: bool) -> str | None:
     """Remove our earlier file. Give anyone else's a backup name, and return that."""
     old = disk.read(name)
-    if old is not None and (ours or old == new or own_files.is_own(old)):
+    if old is None:
+        raise TrackerError(f"{name} is a folder on this disk; give the program another name")
+    if ours or old == new or own_files.is_own(old):
         disk.remove(name)
         return None
     stem = name.partition(".")[0]

@@ -1,5 +1,6 @@
 """The files of an export for someone's own program: assembly, binaries, C and symbols."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from tracker.engine.machine import FRAME_TSTATES
@@ -8,7 +9,8 @@ from tracker.export.labels import public_symbols, symbol_file, with_prefix
 from tracker.export.media.c_source import c_files
 from tracker.export.options import ExportOptions, Format
 from tracker.export.z80.proof import Cost
-from tracker.own_files import sealed
+from tracker.own_files import is_own_file, sealed
+from tracker.song.limits import MAX_TUNES
 
 _C_COMMENT = "/* {} */"
 
@@ -22,6 +24,26 @@ def companions(path: Path, kind: Format, options: ExportOptions, tunes: int) -> 
     elif options.data is not None:
         names.append(f"{path.stem}-data{ending}")
     return [path.parent / name for name in names]
+
+
+def clear_stale_tunes(
+    path: Path, kind: Format, options: ExportOptions, tunes: int
+) -> tuple[str, ...]:
+    """Remove the further tunes of an earlier split export. Warn of each that has to stay."""
+    warnings = []
+    for number, stale in enumerate(companions(path, kind, options, MAX_TUNES)[-MAX_TUNES:]):
+        if number >= tunes and stale.is_file():
+            with suppress(OSError):
+                if is_own_file(stale) and _is_one_tune(stale.read_bytes(), number, kind):
+                    stale.unlink()
+            if stale.exists():
+                warnings.append(f"{stale} is left alone, but is no tune of this export")
+    return tuple(warnings)
+
+
+def _is_one_tune(content: bytes, number: int, kind: Format) -> bool:
+    """Rather than a whole export, with its driver, that happens to have such a name."""
+    return b"Frame:" not in content if kind is Format.ASM else content[:1] == bytes([number])
 
 
 def music_contents(

@@ -168,6 +168,10 @@ def export_options(**given: object) -> ExportOptions:
     chosen: dict[str, Any] = {}
     if (verify := given.pop("verify", None)) is not None:
         given["no_verify"] = not verify
+    if control := given.pop("control", None):  # the flag for single ones
+        given["controls"] = given.get("controls") or control
+    if "json" in given:
+        raise TrackerError("json is for the command line; here the result holds the same facts")
     for name, value in given.items():
         each = by_name.get(name.removesuffix("_"))  # with is a Python keyword
         if each is None:

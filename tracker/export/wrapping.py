@@ -11,7 +11,7 @@ from tracker.export.media.text import name_from
 from tracker.export.option_rules import check_paths
 from tracker.export.options import FORMATS, ExportOptions, Format
 from tracker.files import read_limited
-from tracker.outputs import write_outputs
+from tracker.outputs import taking_turns, write_outputs
 
 _LARGEST_FILE = 0xFFFF - 0x100  # a tape block counts its sectors in one byte
 
@@ -38,8 +38,9 @@ def wrap(
         if stored in bodies:
             raise TrackerError(f"{other}: two files would have the name {stored} on the TVC")
         bodies[stored] = _content(other)
-    new = medium(path, kind, bodies, options.disk)
-    warnings = write_outputs([(path, new.content)], updated=[path] * new.updated)
+    with taking_turns(path, wanted=kind is Format.DSK):
+        new = medium(path, kind, bodies, options.disk)
+        warnings = write_outputs([(path, new.content)], updated=[path] * new.updated)
     return len(new.content), name, new.warnings + warnings
 
 

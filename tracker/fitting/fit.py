@@ -5,12 +5,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
-from numbers import Integral
 from typing import NamedTuple
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import clock_text, loop_rows, row_frames, tune_frames
-from tracker.errors import TrackerError, option
+from tracker.errors import TrackerError
 from tracker.export.build import measure
 from tracker.fitting import fill, repeats, volumes
 from tracker.fitting.shortening import phrase_ends, shortened
@@ -93,8 +92,6 @@ def fit_song(
 
     `filler` has the track, row and pitch of notes that an import took from other voices.
     """
-    if isinstance(max_bytes, bool) or not isinstance(max_bytes, Integral):
-        raise TrackerError(f"{option('max_bytes')} must be a whole number, not {max_bytes!r}")
     tunes = range(len(song.tunes)) if tune is None else [tune]
     means = list(_means(frozenset(filler)))
     sizes: dict[Song, int] = {}

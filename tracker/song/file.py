@@ -1,13 +1,17 @@
 """Loading and saving .tvcsong files."""
 
+import os
 import re
 from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from tracker.errors import TrackerError, located
 from tracker.files import is_stream, read_limited, replaceable, write_atomically
 from tracker.outputs import SONG_ENDING, check_ending, holds_song, output_file
+from tracker.own_files import claim_file, is_own_file
+from tracker.song.field_types import type_faults
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Effect, Pattern, Song
 from tracker.song.reader import loads
@@ -19,16 +23,23 @@ from tracker.text import unicode_text
 SUFFIX = SONG_ENDING
 
 
+# By file: hashes of the text that a song was loaded from, and of what saving it there wrote.
+_updates: dict[str, tuple[int, int]] = {}
+
+
 def load(path: Path) -> Song:
     data = read_limited(path, MAX_FILE_BYTES)
     with located(path):
-        try:
-            text = unicode_text(data)
-        except TrackerError as error:
-            raise TrackerError(f"{error}; another format has to be imported") from error
-        # The mark stays in the text, so that saving an unchanged song changes no byte.
-        song = loads("\ufeff" * data.startswith(BOM_UTF8) + text)
+        song = loads(_text_of(data))
     return with_absolute_sources(song, _place_of(path))
+
+
+def _text_of(data: bytes) -> str:
+    """A byte order mark stays in it, so that saving an unchanged song changes no byte."""
+    try:
+        return "\ufeff" * data.startswith(BOM_UTF8) + unicode_text(data)
+    except TrackerError as error:
+        raise TrackerError(f"{error}; another format has to be imported") from error
 
 
 def file_text(song: Song) -> str:
@@ -41,7 +52,8 @@ def file_text(song: Song) -> str:
 def save(song: Song, path: Path, keep_edited: bool = False) -> tuple[str, ...]:
     """Returns a warning if the file in the way was kept under a backup name.
 
-    That is any file but a song or, with `keep_edited`, any but one that such a save wrote.
+    That is any file but a song. With `keep_edited` it is a song too, unless it is our own
+    unedited output, or the one that `song` was loaded from.
     """
     check_name(path)
     if not is_stream(path):
@@ -52,12 +64,28 @@ def save(song: Song, path: Path, keep_edited: bool = False) -> tuple[str, ...]:
         if len(data) > MAX_FILE_BYTES:
             raise TrackerError(f"the song is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     warnings: list[str] = []
-    if keep_edited or (path.exists() and not holds_song(path)):
+    if keep_edited and _was_loaded_from(song, path):
+        ours = is_own_file(path)  # if not, it stays the user's work
+        write_atomically(path, data)
+        _updates[os.path.realpath(path)] = hash(song.source), hash(text)
+        if ours:
+            claim_file(path)
+    elif keep_edited or (path.exists() and not holds_song(path)):
         with output_file(path, warnings, song=True) as file:
             file.write(data)
     else:
         write_atomically(path, data)
     return tuple(warnings)
+
+
+def _was_loaded_from(song: Song, path: Path) -> bool:
+    """And nobody else has changed the file since."""
+    if song.source and holds_song(path):
+        with suppress(TrackerError):
+            text = _text_of(read_limited(path, MAX_FILE_BYTES))
+            update = _updates.get(os.path.realpath(path))
+            return text == song.source or update == (hash(song.source), hash(text))
+    return False
 
 
 def check_name(path: Path) -> None:
@@ -68,8 +96,8 @@ def check_name(path: Path) -> None:
 
 def as_saved(song: Song) -> Song:
     """A song that a program made, held to all the rules of the file and with its roundings."""
-    blocks: list[Pattern | Effect] = [*song.patterns, *song.effects]
     try:
+        blocks: list[Pattern | Effect] = [*song.patterns, *song.effects]
         for block in blocks:
             if any(row.legato and row.instrument is not None for row in block.rows):
                 raise TrackerError(f"{block.name!r}: a legato row cannot name an instrument")
@@ -77,7 +105,8 @@ def as_saved(song: Song) -> Song:
     except TrackerError as error:  # its line is one of a text that nobody has seen
         raise TrackerError(re.sub(r"^line [0-9]+: ", "", str(error))) from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise TrackerError(f"the song holds a value of the wrong type or range: {error}") from error
+        faults = type_faults(song, Song, "song")
+        raise TrackerError(next(faults, f"the song has a value out of range: {error}")) from error
 
 
 def _place_of(path: Path) -> Path:

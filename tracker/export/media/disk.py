@@ -57,7 +57,8 @@ class Disk:
         self._entries = range(root, root + layout.root_entries * _ENTRY.size, _ENTRY.size)
         self._data = -(-self._entries.stop // _SECTOR) * _SECTOR
         self._cluster_size = layout.sectors_a_cluster * _SECTOR
-        room = min(len(image), layout.sectors * _SECTOR) - self._data
+        self.size = layout.sectors * _SECTOR  # as its boot sector says
+        room = min(len(image), self.size) - self._data
         end = min(_FIRST_CLUSTER + room // self._cluster_size, fat_size * 2 // 3)
         self._clusters = range(_FIRST_CLUSTER, end)
 
@@ -106,6 +107,7 @@ class Disk:
         size = self._cluster_size
         free = [cluster for cluster in self._clusters if not self._next(cluster)]
         if len(content) > len(free) * size:
+            self._check_whole()
             raise TrackerError(
                 f"the disk is full: {name} takes {len(content):,} bytes,"
                 f" and there is room for {len(free) * size:,}"
@@ -120,6 +122,14 @@ class Disk:
             self._link(cluster, chain[number + 1] if cluster != chain[-1] else _LAST_IN_CHAIN[-1])
         details = _stored_name(name), _ARCHIVE, _FIXED_DATE, chain[0], len(content)
         _ENTRY.pack_into(self.image, entry, *details)
+
+    def _check_whole(self) -> None:
+        """Some tools leave out an image's unused end, so that matters only once it is needed."""
+        if len(self.image) < self.size:
+            raise TrackerError(
+                f"the image is cut short: it has {len(self.image):,} of its {self.size:,} bytes."
+                " Copy it again, or export to a new image"
+            )
 
     def _directory(self) -> dict[str, int]:
         """The offset of each name's entry."""
@@ -136,6 +146,7 @@ class Disk:
         cluster, seen = _ENTRY.unpack_from(self.image, entry)[3], set()
         while cluster and cluster not in _LAST_IN_CHAIN:
             if cluster in seen or cluster not in self._clusters:
+                self._check_whole()
                 raise TrackerError("the disk's file table is damaged; export to a new image")
             seen.add(cluster)
             yield cluster

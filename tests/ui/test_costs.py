@@ -38,7 +38,7 @@ async def test_an_over_budget_figure_leads_to_the_dearest_bar(tmp_path):
     async with editing() as user:
         await user.sees("10 bytes over budget", "shows where the bytes go")
         await user.pilot.click(offset=(60, 0))
-        await user.sees("Bar 1:", "10 over;")
+        await user.sees("Bar 1:", "10 over;", "Q b: patterns")
         lead = next(line for line in user.screen.splitlines() if line.startswith(" LEAD "))[6:79]
         bars = [set(lead[start + 1 : start + 17]) for start in (0, 18, 37, 55)]
         assert bars.pop(2) == {"█"}
@@ -51,13 +51,15 @@ async def test_an_over_budget_figure_leads_to_the_dearest_bar(tmp_path):
 
 async def test_a_fit_is_reported_and_heard_before_it_becomes_one_undo_step(tmp_path):
     song = written(tmp_path, over=10)
-    async with editing() as user:
+    async with editing(size=(100, 34)) as user:
         await user.type("alt+shift+q f f5")
         await user.sees(f"within {song.budget}", "volume")
+        await user.sees("► 0:00")
         assert user.song == song
         assert measure(user.audio.last(SetSong).song).total <= song.budget
-        await user.type("=20")
-        await user.sees("smallest")
+        await user.type("=20 enter")
+        await user.sees("smallest", "no result to accept")
+        assert user.screen.count("smallest") == 1
         await user.type(f"backspace backspace ={song.budget - 1} enter")
         await user.sees("The song fits")
         assert measure(user.song).total <= user.song.budget == song.budget - 1

@@ -18,7 +18,7 @@ async def test_the_tutorial_mends_halves_fits_and_exports(tmp_path, monkeypatch)
         monkeypatch, "commands.importing", "commands.fitting", "state.source", "state.editor"
     )
     shutil.copy(DOCS / "examples" / "lantern-road.mid", tmp_path)
-    messages = []
+    messages, sizes = [], []
     async with editing("new.tvcsong") as user:
         editor = user.editor
         for line in (DOCS / "midi-to-game.md").read_text(encoding="utf-8").splitlines():
@@ -26,12 +26,13 @@ async def test_the_tutorial_mends_halves_fits_and_exports(tmp_path, monkeypatch)
                 await user.press(keys_in(line))
                 await user.until(lambda: editor.desk.source.file or not editor.tune.source)
                 messages.append(user.message)
+                sizes += [measure(user.song).total] if user.song.budget else []
         await user.finishes_work()
     assert "Took 4 Guitar (guitar) into bars 7-8 of the lead" in messages
     song = load_song(tmp_path / "lantern-road.tvcsong")
     bar = song.tunes[0].bar
     assert [it for it in track_notes(song, 0, range(6 * bar, 8 * bar)).values() if it > 0] == GUITAR
     assert song.tune_rows(song.tunes[0]) == 16 * bar
-    assert measure(song).total <= song.budget == 1024
+    assert sizes[0] > 1024 == song.budget >= measure(song).total
     assert uses(song).keys() == song.pattern_named.keys()
     assert "TvcStart" in (tmp_path / "music.asm").read_text(encoding="utf-8")

@@ -135,7 +135,7 @@ async def test_a_failing_autosave_is_reported(tmp_path):
     async with editing() as user:
         await user.type("=z")
         await user.until(lambda: "cannot make the folder" in user.message)
-        assert user.message.startswith("Autosave failed")
+        await user.sees("Autosave failed, so save your work")
         user.editor.message = None
         await user.sees("NO AUTOSAVE", "Enter play")
         (tmp_path / ".user" / "state" / "autosave").unlink()

@@ -64,6 +64,14 @@ async def test_a_bad_option_is_named_and_a_basic_export_names_its_call():
         assert "X=USR(6662,T)" in user.message
 
 
+async def test_the_format_and_a_typed_ending_follow_each_other():
+    async with editing() as user:
+        await user.type("alt+shift+e down =music.asm")
+        await user.sees("Format     asm")
+        await user.type("up right")
+        await user.sees("Format     bin", "music.bin")
+
+
 async def test_the_format_or_the_ending_chooses_the_kind_of_audio(tmp_path):
     async with editing() as user:
         for answers, name in (({"Format": "f"}, "song.flac"), ({"File": "a.ogg"}, "a.ogg")):

@@ -21,7 +21,7 @@ async def test_a_take_is_counted_in_rounded_to_rows_and_undone_at_once():
             await play(user, key, row)
         await user.sees(" REC ")
         await user.type("alt+shift+n")
-        await user.sees("Recorded 3 notes")
+        await user.sees("Recorded 2 notes")
         assert user.notes("lead 1", 6) == "... ... C-4 ... E-4 ==="
         assert not user.audio.last(Metronome).on
         await user.type("ctrl+z")

@@ -6,6 +6,7 @@ from tests.sourced_songs import ANSWER, sourced_song, track_notes
 from tests.ui.driving import editing
 from tests.ui.quick_jobs import use_quick_jobs
 from tracker import load_song, save_song
+from tracker.audio.client import State
 from tracker.audio.messages import HearSource, Play, SetSong, SetSourceNotes, SourceNote
 from tracker.song.edits.parts import change_tune
 from tracker.ui.panels.roll import DROPPED
@@ -111,6 +112,34 @@ async def test_a_missing_source_is_pointed_at_again_and_survives_save_as(tmp_pat
         assert user.editor.tune.source.spans == song.tunes[0].source.spans
         await user.type("alt+shift+s =new/copy enter")
     assert 'path = "../old/moved.mid"' in (tmp_path / "new/copy.tvcsong").read_text("utf-8")
+
+
+async def test_the_file_is_looked_at_again_on_entering_the_view(tmp_path):
+    data = (tmp_path / "tune.mid").read_bytes()
+    (tmp_path / "tune.mid").unlink()
+    async with editing() as user:
+        for content, shown in (
+            (None, "missing"),
+            (data, "All parts"),
+            (data + b"\0", "has changed"),
+        ):
+            if content:
+                (tmp_path / "tune.mid").write_bytes(content)
+            await user.type("alt+shift+k")
+            await user.sees(shown)
+            await user.type("f2")
+            await user.until(lambda: not user.editor.desk._place[1])
+
+
+async def test_a_small_terminal_has_the_key_the_legend_and_both_ends_of_a_selection():
+    async with editing() as user:
+        user.audio.state = State.SILENT
+        await user.sees("Alt+Shift+K Source", "no sound")
+        await user.type("alt+shift+k " + BARS_3_AND_4)
+        await user.sees(f"{DROPPED} dropped", "• drum", "drm", "  3.1▌", "⋮", "  4.4▌")
+        await user.type("alt+shift+q")
+        await user.sees("Take a part")
+        assert not any("…" in line for line in user.screen.splitlines()[-5:])
 
 
 async def test_a_changed_source_is_shown_with_a_warning(tmp_path):

@@ -113,6 +113,8 @@ async def test_the_palette_knows_a_musicians_words():
         "slide": "Write Uxx: slide up",
         "chord": "Chord on the instrument",
         "intro": "Loop the tune back to the cursor",
+        "halve": "End the tune at the cursor",
+        "cut song": "End the tune at the cursor",
         "sfx": "Generate a sound effect",
         "select a row down": "Select a row down",
     }

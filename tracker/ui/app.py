@@ -62,7 +62,8 @@ class EditorApp(App[None], inherit_bindings=False):
         self.register_theme(_THEME)
         self.theme = _THEME.name
         self.animation_level = "none"
-        self._bars = [Header(editor), Tabs(editor), Status(editor), Hints(editor)]
+        self._status = Status(editor)
+        self._bars = [Header(editor), Tabs(editor), self._status, Hints(editor)]
         self._view = editor.cursor.focus.view
         self._views: dict[Focus, Widget] = {self._view: make_view(editor, self._view)}
         self._holder = Down(self._views[self._view], id="views")
@@ -178,6 +179,7 @@ class EditorApp(App[None], inherit_bindings=False):
         if self.dialog:
             if self.dialog.is_mounted:  # before that, its fields have no values
                 self.dialog.poll()
+            self._status.redraw()  # a dialog can play, too
         elif self._situation() != self._seen:
             self.post_message(EditorChanged())
         elif monotonic() >= self._live_due:

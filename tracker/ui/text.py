@@ -1,5 +1,6 @@
 """Lines of styled text. Whatever a name holds, it is drawn as plain characters on one line."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 
@@ -46,7 +47,8 @@ def wrap(text: str, width: int, indent: int = 0) -> list[str]:
 
 def sentence(text: str) -> str:
     """An error's message, which starts in lower case, as the screen shows it."""
-    return text[:1].upper() + text[1:]
+    is_file_name = re.match(r"\S*([/\\]|\.\w)", text)
+    return text if is_file_name else text[:1].upper() + text[1:]
 
 
 def paragraph(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -63,6 +64,15 @@ class Search(NamedTuple):
 def whole_song(song: Song) -> list[Area]:
     tunes = [Area(False, number) for number in range(len(song.tunes))]
     return tunes + [Area(True, number) for number in range(len(song.effects))]
+
+
+def target_of(text: str, likeliest: Target) -> Target:
+    """`03` can only be an instrument, but `C` could be anything."""
+    for target in (likeliest, *Target):
+        with suppress(TrackerError):
+            parse_wanted(target, text)
+            return target
+    return likeliest
 
 
 def parse_wanted(target: Target, text: str) -> Matches:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.edits import selections
+from tracker.song.edits.fields import Field
 from tracker.song.edits.lanes import Lane
 from tracker.song.edits.parts import with_tune
 from tracker.song.edits.selections import Selection
@@ -75,6 +76,18 @@ def expand(song: Song, lanes: Sequence[Lane], selection: Selection) -> Song:
         for column in selections.copy(lanes, selection)
     )
     return selections.paste_over(song, lanes, selection, clip)
+
+
+def notes_below(lanes: Sequence[Lane], selection: Selection) -> int:
+    """How many notes `expand` would overwrite."""
+    rows = range(selection.rows.stop, selection.rows.stop + len(selection.rows))
+    return sum(
+        _has_note(cell.written)
+        for number, lane in enumerate(lanes)
+        if Field.NOTE in selection.fields(number)
+        for cell in map(lane.cell, range(rows.start, min(rows.stop, lane.length)))
+        if cell
+    )
 
 
 def shrink(song: Song, lanes: Sequence[Lane], selection: Selection) -> Shrunk:

@@ -124,6 +124,8 @@ def toggle_edit(editor: Editor) -> None:
 
 def _change_octave(editor: Editor, by: int) -> None:
     editor.octave = clamp(editor.octave + by, _LOWEST_OCTAVE, _HIGHEST_OCTAVE)
+    # Alt+B and Alt+F arrive as these keys, so it may not have been meant.
+    editor.say(f"The piano is now in octave {editor.octave}")
 
 
 def _change_instrument(editor: Editor, by: int) -> None:

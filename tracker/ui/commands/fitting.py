@@ -45,7 +45,7 @@ class FitTrial(Trial[_Choices]):
 
 @FITTING.command(
     "alt+shift+q,b",
-    "Show where the bytes go, or the patterns",
+    "Show or hide where the bytes go",
     words="cost size budget memory heat",
 )
 def show_costs(editor: Editor) -> None:

@@ -90,7 +90,8 @@ class ImportTrial(Trial[_Choices]):
         document = Document(song, stem=self._path.stem)
         document.saved = None
         self.editor.open(document)
-        self.editor.say(f"Imported; {self.editor.keymap.label('save')} saves it as a song")
+        save, compare = map(self.editor.keymap.label, ("save", "show_source"))
+        self.editor.say(f"Imported; {save} saves it, and {compare} compares it with its source")
 
 
 def _entry(option: Option) -> Entry:

@@ -1,6 +1,7 @@
 """Exporting, rendering and running. All of it happens in the background."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,25 @@ def _output_path(editor: Editor, entry: Entry, endings: Sequence[str]) -> Path:
     if path.suffix.lower() in _KNOWN_ENDINGS:
         return path if path.suffix.lower() in endings else path.with_suffix(endings[0])
     return path.with_name(path.name + endings[0])
+
+
+def _keep_in_step(
+    name: Entry, kind: Entry, endings: Mapping[str, Sequence[str]]
+) -> Callable[[], None]:
+    """What a form calls on a change: a typed ending sets the format, and the other way round."""
+    last = kind.value
+
+    def changed() -> None:
+        nonlocal last
+        stem, ending = os.path.splitext(name.value.strip())  # noqa: PTH122 (keeps the text as typed)
+        typed = next((each for each in endings if ending.lower() in endings[each]), None)
+        if typed and kind.value != last:
+            name.value = stem + endings[kind.value][0]
+        elif typed:
+            kind.value = typed
+        last = kind.value
+
+    return changed
 
 
 def _remembered(editor: Editor, title: str, *entries: Entry) -> Callable[[], None]:
@@ -106,7 +126,8 @@ def export(editor: Editor) -> None:
 
         _start(editor, run)
 
-    editor.ask(Form("Export", entries, accept, "Export"))
+    changed = _keep_in_step(name, kind, {str(it): FORMATS[it].endings for it in Format})
+    editor.ask(Form("Export", entries, accept, "Export", changed=changed))
 
 
 @OUTPUT.command(
@@ -141,7 +162,8 @@ def render(editor: Editor) -> None:
 
         _start(editor, run)
 
-    editor.ask(Form(f"Render {editor.tune.name}", entries, accept, "Render"))
+    changed = _keep_in_step(name, kind, {it: [f".{it}"] for it in kinds})
+    editor.ask(Form(f"Render {editor.tune.name}", entries, accept, "Render", changed=changed))
 
 
 @OUTPUT.command("ctrl+w", "Write the last export again")

@@ -25,7 +25,7 @@ def record(editor: Editor) -> None:
     transport.record(loop.start if loop else spot.row, loop)
 
 
-@RECORDING.command("alt+shift+q,m", "Metronome: while recording, always or never", words="click")
+@RECORDING.command("alt+shift+q,m", "Choose when the metronome clicks", words="click")
 def next_metronome(editor: Editor) -> None:
     modes = list(Clicks)
     clicks = modes[(modes.index(editor.transport.clicks) + 1) % len(modes)]
@@ -50,4 +50,4 @@ def write(editor: Editor, note: int) -> None:
     editor.apply("recording", song, merge=take.song is before)
     take.last_row = row
     if editor.song is not before:
-        take.song, take.notes = editor.song, take.notes + 1
+        take.song, take.notes = editor.song, take.notes + (note != NOTE_OFF)

@@ -49,20 +49,26 @@ def find_and_replace(editor: Editor) -> None:
             "Likewise. A dot clears; E is the nearest E; a lone command letter keeps the value",
             if_empty="only find",
         ),
-        kind := Entry("Which is a", target, "", tuple(Target)),
+        kind := Entry(
+            "Which is a", target, "For text that could be several, like C", tuple(Target)
+        ),
         within := Entry(
             "Within", next(iter(areas)), "Other uses of a pattern stay as they are", tuple(areas)
         ),
     )
 
     def accept() -> None:
-        target, where = Target(kind.value), areas[within.value]
+        target, where = search.target_of(wanted.value, Target(kind.value)), areas[within.value]
         matches = search.parse_wanted(target, wanted.value)
         editor.search = Search(f"{target} {wanted.value.strip()}", target, matches, where)
         if not new.value.strip():
             find_next(editor)
             return
-        change, hits = search.parse_change(target, new.value), _hits(editor, editor.search)
+        change = search.parse_change(target, new.value)
+        _hits(editor, editor.search)  # refuses what is not there
+        hits = search.find(editor.song, where, lambda slot: matches(slot) and change(slot) != slot)
+        if not hits:
+            raise TrackerError(f"replacing it with {new.value.strip()} would change nothing")
         editor.apply("replace", search.replace_all(editor.song, where, matches, change))
         editor.say(f"Replaced {editor.search.words} in {counted(len(hits), 'row')}")
 

@@ -127,7 +127,9 @@ def move_bars(editor: Editor) -> None:
     editor.ask(prompt(f"Move {_named(editor, bars)}", entry, accept))
 
 
-@BARS.command("alt+shift+b,e", "End the tune at the cursor", words="shorten trim cut halve length")
+@BARS.command(
+    "alt+shift+b,e", "End the tune at the cursor", words="halve shorten trim cut song length"
+)
 def end_here(editor: Editor) -> None:
     """The cursor's row is the first to go; a selection's last row is the last to stay."""
     row = editor.spot.marked.rows.stop if editor.spot.marked else editor.spot.row
@@ -154,7 +156,7 @@ def no_loop(editor: Editor) -> None:
 @BARS.command("alt+shift+b,t", "Scale the tempo by a percentage", words="faster slower speed")
 def scale_tempo(editor: Editor) -> None:
     def accept(entry: Entry) -> None:
-        if not _SLOWEST <= (percent := entry.number()) <= _FASTEST:
+        if not _SLOWEST <= (percent := entry.number("80 or 150", unit="%")) <= _FASTEST:
             raise TrackerError(f"Tempo must be from {_SLOWEST} to {_FASTEST:,} percent")
         editor.apply("tempo", scale_speeds(editor.song, editor.cursor.tune, 100 / percent))
         _say_length(editor, f"{bpm(editor.main_speed, editor.tune.beat):.1f} BPM")
@@ -194,15 +196,18 @@ def _spaced_selection(editor: Editor) -> Selection | None:
 @BARS.command("alt+shift+b,2", "Expand the rows: selection or tune", _SPACED, "double finer grid")
 def expand_rows(editor: Editor) -> None:
     if marked := _spaced_selection(editor):
+        lost, undo = spacing.notes_below(editor.lanes, marked), editor.keymap.label("undo")
         editor.apply("expand rows", spacing.expand(editor.song, editor.lanes, marked))
         editor.spot.marked = None
+        if lost:
+            editor.say(f"Overwrote {counted(lost, 'note')} below it; {undo} undoes", Tone.WARNING)
         return
     editor.apply("expand the tune", spacing.expand_tune(editor.song, editor.cursor.tune))
     editor.go_to_row(2 * editor.spot.row)
     editor.say(f"The same music, now with {counted(editor.tune.beat, 'row')} a beat")
 
 
-@BARS.command("alt+shift+b,h", "Shrink the rows: selection or tune", _SPACED, "halve coarser grid")
+@BARS.command("alt+shift+b,h", "Shrink the rows: selection or tune", _SPACED, "coarser halve grid")
 def shrink_rows(editor: Editor) -> None:
     row = editor.spot.row
     if marked := _spaced_selection(editor):

@@ -41,9 +41,9 @@ def _with_speed(editor: Editor, entry: Entry) -> Song:
 def _with_bpm(editor: Editor, entry: Entry) -> Song:
     beat = editor.tune.beat
     slowest, fastest = bpm(limits.MAX_SPEED, beat), bpm(limits.MIN_SPEED, beat)
-    if not slowest <= entry.number() <= fastest:
+    if not slowest <= (wanted := entry.number("125 or 92.5")) <= fastest:
         raise TrackerError(f"with {beat} rows a beat, BPM runs from {slowest:.1f} to {fastest:.1f}")
-    return with_main_speed(editor.song, editor.cursor.tune, speed_for_bpm(entry.number(), beat))
+    return with_main_speed(editor.song, editor.cursor.tune, speed_for_bpm(wanted, beat))
 
 
 def _whole(label: str, words: str, key: str, highest: int, lowest: int = 1) -> Setting:
@@ -72,7 +72,7 @@ TUNE_SETTINGS = (
     ),
     Setting(
         "BPM",
-        "The same, as beats a minute",
+        "The speed in beats a minute",
         lambda editor: f"{bpm(editor.main_speed, editor.tune.beat):.1f}",
         _with_bpm,
         stride=1,

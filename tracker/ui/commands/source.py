@@ -55,6 +55,7 @@ def why_no_source(editor: Editor) -> str:
 def _read_source(editor: Editor) -> tuple[SourceState, SourceFile]:
     source = editor.desk.source
     editor.desk.follow_source(editor)
+    source.look_again()
     if source.file is None:
         raise TrackerError(why_no_source(editor))
     return source, source.file
@@ -79,7 +80,7 @@ def switch_source(editor: Editor) -> None:
 
 @SOURCE.command(
     "alt+shift+q,t",
-    "Take a part of the source into this track",
+    "Take a part from the source",
     Focus.TRACKS,
     words="original melody line drums mend bars",
 )

@@ -10,6 +10,7 @@ from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.tasks import Proposal
+from tracker.ui.text import sentence
 
 _PAUSE = 0.4  # seconds without typing before the work starts again
 ChoicesT = TypeVar("ChoicesT")
@@ -60,7 +61,7 @@ class Trial(ABC, Generic[ChoicesT]):
         try:
             self._work()
         except TrackerError as error:
-            self._problem = str(error)
+            self._problem = sentence(str(error))
         if self._result:
             return "\n".join([*self.background(), "", *self._result.report]).lstrip("\n")
         done = f" {self._job.fraction:.0%}" if self._job and self._job.fraction else ""
@@ -104,5 +105,5 @@ class Trial(ABC, Generic[ChoicesT]):
 
     def _accept(self) -> None:
         if self._result is None:
-            raise TrackerError(self._problem)
+            raise TrackerError("there is no result to accept; change a value, or close the dialog")
         self.accept(self._result)

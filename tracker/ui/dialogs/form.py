@@ -1,5 +1,7 @@
 """A few labelled values to fill in."""
 
+import re
+
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -16,6 +18,7 @@ from tracker.ui.text import plain, wrap
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
 _TURNS = {"left": -1, "right": 1, "space": 1}
 _REPORT_INDENT = 9
+_REPORT_LINE = re.compile(r" |\S+  |Warning: ")
 _RETYPED_LENGTH = 8  # a refused value this short is selected, as retyping beats mending it
 _OTHER_LINES = 5  # title, margins and hints, and one to spare for a long problem
 _TALLEST_NOTE = 30
@@ -33,6 +36,15 @@ def _field(entry: Entry) -> TextBox | Select[str]:
 def _help(entry: Entry) -> str:
     listed = " · ".join(entry.choices) if 2 < len(entry.choices) <= _MOST_LISTED else ""
     return "\n".join(filter(None, [listed, entry.help]))
+
+
+def _wrapped(note: str, width: int) -> str:
+    """A report's lines hang under their first column, and sentences do not."""
+    return "\n".join(
+        piece
+        for line in note.split("\n")
+        for piece in wrap(line, width, _REPORT_INDENT * bool(_REPORT_LINE.match(line)))
+    )
 
 
 class FormDialog(Dialog):
@@ -123,7 +135,7 @@ class FormDialog(Dialog):
             wanted = (self._form.note(), self._notes.scrollable_content_region.width)
             if wanted != self._note_for:
                 self._note_for = text, width = wanted
-                show_text(self._note, "\n".join(wrap(text, width, _REPORT_INDENT)) if width else "")
+                show_text(self._note, _wrapped(text, width) if width else "")
                 self.call_after_refresh(self.redraw)  # there may now be more to scroll to
         if self._accepting and self._form.ready():
             self._accepting = False
@@ -150,6 +162,17 @@ class FormDialog(Dialog):
                 entry.value = value
             if self._form.changed:
                 self._form.changed()
+                self._show_values()
+
+    def _show_values(self) -> None:
+        """One answer may have changed another."""
+        for at, (entry, field) in enumerate(zip(self._form.entries, self._fields, strict=True)):
+            if entry.value != self._values[at]:
+                self._values[at] = entry.value
+                if isinstance(field, TextBox):
+                    field.set_text(entry.value)
+                else:
+                    field.value = entry.value
 
     def redraw(self) -> None:
         super().redraw()

@@ -65,6 +65,10 @@ class Header(Panel):
 class Tabs(Panel):
     live = True
 
+    @property
+    def _silent(self) -> bool:
+        return self.editor.transport.audio.state in (State.SILENT, State.FAILED)
+
     def _tabs(self) -> list[tuple[Focus, Line]]:
         tabs, focus = [], self.editor.cursor.focus
         for view, name in VIEWS.items():
@@ -72,11 +76,15 @@ class Tabs(Panel):
                 continue
             keys = self.editor.keymap.commands[view_command(view)].keys
             key = f" {self.editor.keymap.label(view_command(view))}" if keys else ""
-            key = key if len(key) <= 4 or self.size.width >= 110 else ""
             active = focus in view
+            names_key = view is Focus.SOURCE and not active and len(key) <= len(" Alt+Shift+K")
+            key = key if len(key) <= 4 or names_key or self.size.width >= 110 else ""
             on = theme.RAISED if active else theme.BACKGROUND
             if self.size.width < 110 and (self.editor.tune.source or focus is Focus.SOURCE):
-                name = _SHORT_NAMES.get(view, name)
+                crowded = self._silent and focus is not Focus.SOURCE
+                name = _SHORT_NAMES.get(
+                    view, name[:3] if crowded and view in Focus.TRACKS ^ Focus.SOURCE else name
+                )
             label = Segment(f" {name} ", ink(theme.TEXT if active else theme.MUTED, on, active))
             tabs.append((view, [Segment(key, ink(theme.ACCENT, on)), label]))
         return tabs
@@ -96,8 +104,8 @@ class Tabs(Panel):
             ]
         lamps.append(Segment(" ", ink()))
         room = min(width - width_of(tabs + lamps) - 1, 16)
-        if transport.audio.state in (State.SILENT, State.FAILED):
-            scope = [Segment(clip("no sound", room), ink(theme.WARNING))]
+        if self._silent:
+            scope = [Segment(clip("no sound", room + 1), ink(theme.WARNING))]
         else:
             scope = scope_lines(transport.status, room, 1)[0] if room > 0 else []
         return [spread(width, tabs, scope + lamps)]

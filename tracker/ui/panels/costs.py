@@ -9,7 +9,7 @@ from tracker.ui import theme
 from tracker.ui.commands.source import bars_text, chosen_rows
 from tracker.ui.state.editor import Editor
 from tracker.ui.system.tasks import BarBytes
-from tracker.ui.text import EIGHTHS, Line, clip, sentence
+from tracker.ui.text import EIGHTHS, Line, clip, sentence, spread
 from tracker.ui.theme import ink
 
 # By eighths of the dearest bar.
@@ -60,15 +60,20 @@ def cost_summary(editor: Editor, width: int) -> list[Line]:
     later = sum(sum(bar.tracks) * _share(bar, range(rows.stop, editor.rows)) for bar in bars)
     whole = sum(sum(bar.tracks) for bar in bars)
     place = (
-        f"{sentence(bars_text(editor, rows))}: {here:,.0f} bytes; all after: {later:,.0f};"
+        f"{sentence(bars_text(editor, rows))}: {here:,.0f} bytes; after: {later:,.0f};"
         f" the tune: {whole:,.0f}"
     )
-    place += " (measuring…)" * (not budget.bytes_fresh)
+    place += "…" * (not budget.bytes_fresh)
     over, fit = budget.over(editor.song), editor.keymap.label("fit_song")
     total = f"{budget.measures.total:,} bytes with driver and instruments"
-    total += f", {over:,} over" * bool(over) + f"; {fit} fits the song"
+    total += f", {over:,} over; {fit} fits the song" * bool(over)
+    back = f"{editor.keymap.label('show_costs')}: patterns "
     return [
-        [Segment(f" {clip(place, width - 1)}", ink(bold=budget.bytes_fresh))],
+        spread(
+            width,
+            [Segment(f" {place}", ink(bold=budget.bytes_fresh))],
+            [Segment(back, ink(theme.MUTED))],
+        ),
         [Segment(f" {clip(total, width - 1)}", ink(theme.BAD if over else theme.MUTED))],
     ]
 

@@ -95,9 +95,10 @@ class Roll:
 
     def head(self) -> Line:
         scale = self._scale
-        text = [" "] * scale.width
+        text = [*"drm".ljust(scale.width)]
         for note, x in scale.octaves():
-            text[x : x + 2] = f"C{note // 12 - 1}"
+            if x > _DRUM_CELLS:
+                text[x : x + 2] = f"C{note // 12 - 1}"
         return [Segment("".join(text), ink(theme.MUTED, theme.PANEL))]
 
     def line(self, row: int, on: str) -> Line:

@@ -1,5 +1,7 @@
 """The Source view: the piano roll at full width, and the source's parts."""
 
+from collections.abc import Mapping
+
 from rich.segment import Segment
 
 from tracker.song.model import TRACK_NAMES
@@ -31,6 +33,23 @@ _SELECTED = {
     for ground, brightness in ((theme.BACKGROUND, 0.5), (theme.BEAT, 0.58), (theme.BAR, 0.7))
 }
 _MOST_COUNTED_ROWS = 512  # a longer selection would make each key wait for the count
+_WORDS = {
+    Fate.DROPPED: "dropped",
+    Fate.KEPT: "moved, or in an arpeggio",
+    Fate.HELD: "held in the source",
+}
+_SHORT_WORDS = {**_WORDS, Fate.KEPT: "moved"}
+
+
+def _legend(words: Mapping[Fate, str]) -> list[Line]:
+    signs = [("█", ink(theme.SOURCES[track]), name) for track, name in enumerate(TRACK_NAMES)]
+    for fate, text in words.items():
+        signs.append((SOURCE_SIGNS[fate], source_style(fate, theme.BACKGROUND), text))
+    signs.append(("•", ink(), "drum"))
+    return [
+        [Segment(" ", ink()), Segment(sign, style), Segment(f" {text} ", ink(theme.MUTED))]
+        for sign, style, text in signs
+    ]
 
 
 class SourceRoll(Grid):
@@ -41,6 +60,7 @@ class SourceRoll(Grid):
         super().__init__(editor)
         self._roll = Roll()
         self._head_lines = 0
+        self._lines: list[int | None] = []  # the row on each line below the headings
 
     @property
     def live(self) -> bool:  # type: ignore[override]
@@ -55,14 +75,40 @@ class SourceRoll(Grid):
         lines.append([margin, *self._roll.head()])
         self._head_lines = len(lines)
         looped, playing = editor.transport.looped or (), editor.transport.row
-        for row in self.visible_rows(max(editor.rows, 1), height - len(lines)):
+        legend = [self._legend()] * (
+            editor.desk.source.file is not None and width == self._screen_width
+        )
+        self._lines = self._rows_to_draw(height - len(lines) - len(legend))
+        for row in self._lines:
+            if row is None:
+                lines.append([Segment("⋮".rjust(self.margin_cells - 1), ink(theme.MUTED))])
+                continue
             shade = row_shade(editor.tune, row)
             marked = spot.marked and row in spot.marked.rows
             on = self.row_ground(row, playing, _SELECTED[shade] if marked else shade)
             sign = "►" if row == playing else "▌" if marked else "│" if row in looped else " "
             label = [time_label(editor.tune, row, on), Segment(sign, ink(theme.GOOD, on))]
             lines.append(label + self._roll.line(row, on))
-        return lines
+        return [*lines, *[[]] * (height - len(lines) - len(legend)), *legend]
+
+    @property
+    def _screen_width(self) -> int:
+        return self.app.size.width if self.is_mounted else 0
+
+    def _legend(self) -> Line:
+        """For where there is no room for the list of parts, which has one."""
+        return [segment for line in _legend(_SHORT_WORDS) for segment in line]
+
+    def _rows_to_draw(self, height: int) -> list[int | None]:
+        """Of a selection that is too long, both ends. None stands for the rows between."""
+        editor, spot = self.editor, self.editor.spot
+        rows = self.visible_rows(max(editor.rows, 1), height)
+        marked = spot.marked.rows if spot.marked else range(0)
+        still = not (self._held or editor.transport.following)
+        if still and 2 < height < len(marked) and spot.row in (marked[0], marked[-1]):
+            head = height // 2
+            return [*marked[:head], None, *marked[head + 1 - height :]]
+        return [*rows]
 
     def visible_rows(self, count: int, height: int) -> range:
         """A selection that fits is shown whole, and keeps still while it loops."""
@@ -104,8 +150,10 @@ class SourceRoll(Grid):
             self._point(x, y)
 
     def _point(self, x: int, y: int) -> None:
-        self._held = True
-        self.editor.go_to_row(self._rows.start + y - self._head_lines)
+        self._held, line = True, y - self._head_lines
+        row = self._lines[line] if 0 <= line < len(self._lines) else self._rows.start + line
+        if row is not None:
+            self.editor.go_to_row(row)
 
 
 class SourceParts(Panel):
@@ -121,7 +169,7 @@ class SourceParts(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
         editor, source = self.editor, self.editor.desk.source
         rows, parts = chosen_rows(editor), source.file.parts if source.file else ()
-        legend = self._legend()
+        legend = _legend(_WORDS)
         self._shown = window(source.choice, len(parts), max(height - 2 - len(legend), 1))
         lines = [heading(width, source.name or "No source", bars_text(editor, rows))]
         for at in self._shown:
@@ -129,20 +177,6 @@ class SourceParts(Panel):
             count = source.count(parts[at], rows)
             lines.append(list_line(width, "", parts[at].name, f"{count:,}" if count else "", on))
         return [*lines, *[[]] * (height - len(lines) - len(legend)), *legend]
-
-    def _legend(self) -> list[Line]:
-        words = {
-            Fate.DROPPED: "dropped",
-            Fate.KEPT: "moved, or in an arpeggio",
-            Fate.HELD: "held in the source",
-        }
-        signs = [("█", ink(theme.SOURCES[track]), name) for track, name in enumerate(TRACK_NAMES)]
-        for fate, text in words.items():
-            signs.append((SOURCE_SIGNS[fate], source_style(fate, theme.BACKGROUND), text))
-        return [
-            [Segment(" ", ink()), Segment(sign, style), Segment(f" {text}", ink(theme.MUTED))]
-            for sign, style, text in signs
-        ]
 
     def click(self, x: int, y: int) -> None:
         if 0 < y <= len(self._shown):

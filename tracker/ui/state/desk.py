@@ -15,6 +15,7 @@ class Desk:
         self.costs_shown = False
         self._measured: object = None
         self._was_over = False
+        self._place: object = None  # the song that is open, and whether the Source view is
 
     @property
     def look(self) -> object:
@@ -40,6 +41,10 @@ class Desk:
 
     def follow_source(self, editor: "Editor") -> None:
         self.source.follow(editor.tune.source, (editor.document.path, editor.import_folder))
+        place = editor.document, editor.cursor.focus is Focus.SOURCE
+        if place != self._place:
+            self._place = place
+            self.source.look_again()
 
     def close(self) -> None:
         self.source.cancel()

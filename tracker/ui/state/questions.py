@@ -21,6 +21,8 @@ class Entry:
 
     def whole(self, lowest: int, highest: int) -> int:
         text = self.value.strip()
+        if re.fullmatch(r"[1-9][0-9]{0,2}([, ][0-9]{3})+", text):  # as the screen writes them
+            text = re.sub("[, ]", "", text)
         if not re.fullmatch(r"[-+]?[0-9]{1,9}", text) or not lowest <= int(text) <= highest:
             raise TrackerError(f"{self.label} must be a whole number from {lowest} to {highest:,}")
         return int(text)
@@ -28,10 +30,11 @@ class Entry:
     def optional_whole(self, lowest: int, highest: int) -> int | None:
         return self.whole(lowest, highest) if self.value.strip() else None
 
-    def number(self) -> float:
-        if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]*)?", self.value.strip()):
-            raise TrackerError(f"{self.label} must be a number, like 6 or 4.5")
-        return float(self.value.replace(",", "."))
+    def number(self, example: str = "6 or 4.5", unit: str = "") -> float:
+        text = self.value.strip().removesuffix(unit).strip()
+        if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]*)?", text):
+            raise TrackerError(f"{self.label} must be a number, like {example}")
+        return float(text.replace(",", "."))
 
     def optional_number(self) -> float | None:
         return self.number() if self.value.strip() else None

@@ -16,6 +16,7 @@ from tracker.ui.system.jobs import Job
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
 
 _REMEMBERED_FILES = 8
+_Version = tuple[int, int] | None  # the time and size of a file that exists
 _start = attrgetter("start")
 
 
@@ -31,7 +32,9 @@ class SourceState:
         self.problem = ""  # why the file could not be read
         self.choice = 0  # among the file's parts
         self._job: Job | None = None
-        self._files: dict[SourceLink, SourceFile] = {}  # a SID takes seconds to read
+        self._version: _Version = None  # of the file, when it was last looked at
+        # A SID takes seconds to read.
+        self._files: dict[SourceLink, tuple[_Version, SourceFile]] = {}
         self._rows: dict[int, RowNotes] = {}
         self._shares = {""}
 
@@ -56,7 +59,7 @@ class SourceState:
         """`folders` are places that the user has chosen, and whose network shares may be read."""
         if link is self.link:
             return
-        self._shares = {"", *(network_share(str(folder)) for folder in folders if folder)}
+        self._shares |= {network_share(str(folder)) for folder in folders if folder}
         before, self.link, self._rows = self.link, link, {}
         if _file_key(link) != _file_key(before):
             self._open()
@@ -69,11 +72,17 @@ class SourceState:
             self.problem = str(error)
 
     def remember(self, link: SourceLink, file: SourceFile) -> None:
-        """Use a file that has just been read, in place of what was known of it."""
-        self._files[replace(link, spans=())] = file
-        if len(self._files) > _REMEMBERED_FILES:
-            del self._files[next(iter(self._files))]
+        """Use a file that the user has chosen, and that has just been read."""
+        self._shares.add(network_share(link.path))
+        self._keep(link, _version(link.path), file)
         if _file_key(link) == _file_key(self.link):
+            self._open()
+
+    def look_again(self) -> None:
+        """Read the file anew if it has been changed, removed or put back."""
+        link = self.link
+        may_look = link and network_share(link.path) in self._shares
+        if link and may_look and _version(link.path) != self._version:
             self._open()
 
     def cancel(self) -> None:
@@ -119,17 +128,37 @@ class SourceState:
     def _open(self) -> None:
         self.cancel()
         key = _file_key(self.link)
-        self.file = self._files.get(key) if key else None
-        self.problem, self.choice, self._rows = "", 0, {}
-        if key and not self.file and network_share(key.path) not in self._shares:
+        self.file, self.problem, self.choice, self._rows = None, "", 0, {}
+        if key is None:
+            return
+        if network_share(key.path) not in self._shares:
             # Someone else's song must not make Windows log in to a server of its choice.
             self.problem = f"{key.path} is on the network, and is read only if you choose it"
-        elif key and not self.file:
+            return
+        self._version = _version(key.path)
+        version, file = self._files.get(key, (None, None))
+        if file and version == self._version:
+            self.file = file
+        else:
             self._job = Job(read_source, key)
 
     def _take(self, file: SourceFile) -> None:
         assert self.link
-        self.remember(self.link, file)
+        self._keep(self.link, self._version, file)
+        self.file, self._rows = file, {}
+
+    def _keep(self, link: SourceLink, version: _Version, file: SourceFile) -> None:
+        self._files[replace(link, spans=())] = version, file
+        if len(self._files) > _REMEMBERED_FILES:
+            del self._files[next(iter(self._files))]
+
+
+def _version(path: str) -> _Version:
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def network_share(path: str) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from tests.export.dac_rig import DacRig, held_notes, log_hz
 from tests.export.test_driver import song_with_exactly
-from tests.random_songs import FEATURES
+from tests.random_songs import ONE_VOICE_FEATURES
 from tests.songs_by_text import song_of
 from tests.spectra import RATE, draw_spectrograms, log_audio, on_note_share, spectrum
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
@@ -30,7 +30,7 @@ G2, C7 = 43, 96
 
 def with_every_feature(song):
     """The song as tune 0 of a file that switches on the whole driver."""
-    other = song_with_exactly(FEATURES[:-1])[0]
+    other = song_with_exactly(ONE_VOICE_FEATURES)[0]
     patterns = [
         replace(p, rows=tuple(r._replace(instrument=len(other.instruments)) for r in p.rows))
         for p in song.patterns

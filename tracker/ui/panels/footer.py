@@ -1,5 +1,7 @@
 """The last line: the keys that matter here, what may follow a prefix, progress or a message."""
 
+from functools import lru_cache
+
 from rich.segment import Segment
 
 from tracker.song.edits.comments import comment
@@ -7,7 +9,7 @@ from tracker.song.edits.fields import Field
 from tracker.song.rows import COMMANDS
 from tracker.ui import theme
 from tracker.ui.commands import desk
-from tracker.ui.keymap import PREFIXES, Prefix
+from tracker.ui.keymap import PREFIXES, Keymap, Prefix
 from tracker.ui.keys import CURSOR_KEYS, key_label
 from tracker.ui.panels.buttons import Button, ButtonBar, Sides, joined
 from tracker.ui.state.cursor import Focus
@@ -95,24 +97,7 @@ class Hints(ButtonBar):
         return about + self._keys(room - width_of(joined(always)), hints), always
 
     def _keys(self, width: int, hints: str) -> list[Button]:
-        keymap = self.editor.keymap
-        buttons: list[Button] = []
-        for hint in hints.split():
-            names, word = hint.split(":")
-            keys = {
-                name: name if name in PREFIXES else keymap.key(name) for name in names.split(",")
-            }
-            pair = [
-                Button([Segment(f" {key_label(key)}", ink(theme.ACCENT, bold=True))], name)
-                for name, key in keys.items()
-                if key
-            ]
-            pair += [
-                Button([Segment(f" {word} ", ink(theme.MUTED))], it.command) for it in pair[-1:]
-            ]
-            if (needed := width_of(joined(pair))) <= width:
-                buttons, width = buttons + pair, width - needed
-        return buttons
+        return [*_key_buttons(self.editor.keymap, width, hints)]
 
     def _chords(self, width: int, prefix: Prefix) -> list[Sides]:
         chords = self.editor.keymap.chords(prefix.key, self.editor.cursor.focus)
@@ -156,6 +141,23 @@ class Hints(ButtonBar):
             return _FIELD_HELP[spot.field]
         remark = comment(cell.block.remarks, cell.offset) if cell else ""
         return f"# {remark}" if remark else ""
+
+
+@lru_cache(maxsize=64)  # they are drawn several times for each key that is pressed
+def _key_buttons(keymap: Keymap, width: int, hints: str) -> list[Button]:
+    buttons: list[Button] = []
+    for hint in hints.split():
+        names, word = hint.split(":")
+        keys = {name: name if name in PREFIXES else keymap.key(name) for name in names.split(",")}
+        pair = [
+            Button([Segment(f" {key_label(key)}", ink(theme.ACCENT, bold=True))], name)
+            for name, key in keys.items()
+            if key
+        ]
+        pair += [Button([Segment(f" {word} ", ink(theme.MUTED))], it.command) for it in pair[-1:]]
+        if (needed := width_of(joined(pair))) <= width:
+            buttons, width = buttons + pair, width - needed
+    return buttons
 
 
 def _command_letters(width: int) -> str:

@@ -75,8 +75,8 @@ class Report:
                 "Speed",
                 f"{format_speed(self.speed)} ({bpm(self.speed, self.beat):.1f} BPM){changes}",
             ),
-            ("Lead", _shares(self.lead)),
-            ("Bass", _shares(self.bass)),
+            ("Lead", _shares(self.lead) or self._only_fill(0)),
+            ("Bass", _shares(self.bass) or self._only_fill(1)),
             ("Fill", f"{_counted(drums, 'drum')}, {_counted(filler, 'third-voice note')}"),
             ("Loop", f"{loop}, {self.loop_reason}"),
             (
@@ -89,6 +89,11 @@ class Report:
             *_reasons("Dropped", self.dropped),
         ]
         return [f"{label:8} {text}" for label, text in entries]
+
+    def _only_fill(self, track: int) -> str:
+        """What a track plays when no part was chosen for it."""
+        notes = sum(note.track == track for note in self.kept)
+        return f"only fill, {_counted(notes, 'note')}" if notes else "none"
 
     def _bars(self) -> str:
         pickup = f"a pickup of {_counted(self.pickup, 'row')}" if self.pickup else "no pickup"
@@ -128,7 +133,7 @@ def _shares(shares: tuple[Share, ...]) -> str:
     ]
     if others := shares[_MOST_PARTS_NAMED:]:
         texts.append(_counted(len(others), "other part"))
-    return "; ".join(texts) or "none"
+    return "; ".join(texts)
 
 
 def _reasons(label: str, counts: Mapping[str, int]) -> list[tuple[str, str]]:

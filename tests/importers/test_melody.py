@@ -120,3 +120,63 @@ def test_a_long_part_read_in_windows_gives_nearly_what_one_reading_does():
 
 def test_the_weights_fit_their_share_of_the_package():
     assert melody_model.WEIGHTS.stat().st_size <= 440_000
+
+
+def left_hand(strokes, times=8):
+    """One note or chord on each beat."""
+    return [
+        note
+        for beat, keys in enumerate(strokes * times)
+        for note in line([beat / 2] * len(keys), keys, 0.475, loudness=0.55)
+    ]
+
+
+@pytest.mark.parametrize("options", [{}, {"lead": 1}])
+@pytest.mark.parametrize(
+    "strokes",
+    [
+        [[48], [55, 64], [55, 64], [43], [55, 62], [55, 62]],
+        [[48], [52, 55, 60], [52, 55, 60], [43], [53, 55, 59], [53, 55, 59]],
+        [[48], [55, 64], [43], [55, 64]],
+    ],
+)
+def test_an_oom_pah_part_keeps_its_roots_in_the_bass(strokes, options):
+    sung = line([n / 2 for n in range(8 * len(strokes))], melody(8 * len(strokes), low=72), 0.475)
+    _, _, lead, bass = arranged(score(sung, left_hand(strokes)), fill=False, **options)
+    assert pitches(lead) == pitches(sung)
+    assert pitches(bass) == [min(keys) for keys in strokes] * 8
+
+
+def busy_tune():
+    """Leaps about, so that the model does not take it for a singer."""
+    keys = [key - 12 * (n % 3 == 1) for n, key in enumerate(melody(256, low=67))]
+    starts = [row / 8 for row in rhythm(256) if row < 8 * 16 * BAR]
+    return line(starts, keys[: len(starts)])
+
+
+@pytest.mark.parametrize("part_for_each_voice", [False, True])
+def test_a_choir_that_holds_the_top_of_the_chords_does_not_take_the_lead(part_for_each_voice):
+    starts = [bar * BAR + at for bar in range(16) for at in (0, 0.75, 1)]
+    choir = line(starts, [69, 69, 67, 69, 69, 71, 69, 67, 67, 69, 71, 69] * 4)
+    under = [[replace(note, pitch=note.pitch - drop) for note in choir] for drop in (4, 7, 12)]
+    chords = under[:2] if part_for_each_voice else [[n for voice in under for n in voice]]
+    _, report, _, _ = arranged(score(busy_tune(), choir, *chords, figure([0], 0.5, -1)))
+    assert [share.part for share in report.lead] == [1]
+
+
+def test_a_singer_who_repeats_one_note_wins_over_a_riff_even_with_chords_on_every_note():
+    phrase = (0, 0.25, 0.5, 1, 1.25, 1.5, 4, 4.25, 4.5, 5, 5.5, 6)
+    sung = line([8 * n + at for n in range(4) for at in phrase], ([67] * 10 + [69, 67]) * 4, 0.24)
+    chords = [replace(note, pitch=note.pitch - drop) for note in sung for drop in (12, 15, 19)]
+    riff = figure([0, 4, 7, 4], 0.25, 1, loudness=0.55)
+    _, report, _, _ = arranged(score(sung, riff, chords, figure([0], 0.5, -1)))
+    assert report.lead[0][::2] == (1, len(sung))
+
+
+def test_the_report_names_a_bass_track_that_plays_only_fill():
+    sung = line([n / 2 for n in range(64)], melody(64, low=60), 0.475)
+    source = score(sung + figure([0], 2, -1) + line([n / 4 for n in range(128)], [84, 79] * 64))
+    _, report, _, bass = arranged(source, lead=1)
+    assert bass
+    assert f"Bass     only fill, {len(bass)} notes" in report.lines()
+    assert "Bass     none" in arranged(source, lead=1, fill=False)[1].lines()

@@ -1,4 +1,4 @@
-"""Finds the notes with which a line only follows another: second voices and echoes."""
+"""Finds the notes with which a line only follows another: second voices, chord notes and echoes."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -8,6 +8,7 @@ from tracker.importers.arrange.lines import Line, LineNote
 _MOMENTS_A_SECOND = 25
 _THIRD_TO_SIXTH = range(3, 10)  # semitones
 _SHORTEST_ECHO, _LONGEST_ECHO = 0.035, 0.8  # seconds
+_OCTAVE = 12
 _PHRASE = 3  # notes that must be the same
 
 
@@ -27,6 +28,15 @@ def second_voices(lines: Collection[Line]) -> dict[Line, list[bool]]:
     }
 
 
+def chord_notes(lines: Collection[Line]) -> dict[Line, list[bool]]:
+    """For each note, whether it doubles another part's chord or makes one with other parts."""
+    struck: defaultdict[int, list[LineNote]] = defaultdict(list)
+    for line in lines:
+        for each in line.notes:
+            struck[_moment(each)].append(each)
+    return {line: [_is_chord_note(n, struck[_moment(n)]) for n in line.notes] for line in lines}
+
+
 def echoes(lines: Collection[Line]) -> dict[Line, list[bool]]:
     """For each note, whether it starts a phrase that another part has just started."""
     plays: defaultdict[tuple[int, ...], list[tuple[LineNote, Line, int]]] = defaultdict(list)
@@ -42,6 +52,19 @@ def echoes(lines: Collection[Line]) -> dict[Line, list[bool]]:
         ):
             found[line][index] = _is_echo(before[0], each, after and after[0])
     return found
+
+
+def _is_chord_note(each: LineNote, together: list[LineNote]) -> bool:
+    near = set()
+    for other in together:
+        if other.part != each.part:
+            intervals = [note.pitch - each.note.pitch for note in (other.note, *other.chord)]
+            classes = {interval % _OCTAVE for interval in intervals}
+            if 0 in classes and len(classes) > 1:
+                return True
+            if not other.chord and 0 < abs(intervals[0]) < _OCTAVE:
+                near |= classes
+    return len(near) > 1
 
 
 def _is_echo(before: LineNote, each: LineNote, after: LineNote | None) -> bool:

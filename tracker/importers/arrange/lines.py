@@ -89,6 +89,13 @@ def hands(part: Part) -> tuple[Line, ...]:
     return replace(top, notes=tuple(upper)), replace(bottom, notes=tuple(lower))
 
 
+def hands_without(part: Part, taken: Iterable[LineNote]) -> tuple[Line, ...]:
+    """The `hands` of the pitched notes that are left, if any are."""
+    gone = numbers(taken)
+    rest = tuple(note for note in part.notes if not note.drum and note.number not in gone)
+    return hands(replace(part, notes=rest)) if rest else ()
+
+
 def without(line: Line, other: Line) -> Line:
     taken = numbers(other.notes)
     return replace(line, notes=tuple(n for n in line.notes if n.note.number not in taken))

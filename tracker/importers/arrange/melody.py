@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.importers.arrange.lines import Line, LineNote, Side, every_onset, hands, numbers
+from tracker.importers.arrange.lines import Line, LineNote, Side, every_onset, hands, hands_without
 from tracker.importers.arrange.melody_features import (
     NoteTable,
     note_features,
@@ -35,6 +35,7 @@ class Voices(NamedTuple):
     lower: Line | None  # the bottom voice of what the melody leaves
     inner: Line | None  # the top voice of that
     chances: Floats | None = None  # for each upper note, that it is the whole piece's melody
+    separated: bool = False  # the upper line is the model's, and may hold the part's lowest notes
 
 
 def outer_voices(part: Part) -> Voices:
@@ -116,10 +117,8 @@ def _line_notes(
 
 
 def _around(part: Part, melody: tuple[LineNote, ...]) -> Voices:
-    taken = numbers(melody)
-    rest = tuple(note for note in part.notes if not note.drum and note.number not in taken)
     upper = Line(part, Side.TOP, melody)
-    if not rest:
+    lines = hands_without(part, melody)
+    if not lines:
         return Voices(upper, None, None)
-    lines = hands(replace(part, notes=rest))
-    return Voices(upper, replace(lines[-1], side=Side.BOTTOM), lines[0])
+    return Voices(upper, replace(lines[-1], side=Side.BOTTOM), lines[0], separated=True)

@@ -16,10 +16,11 @@ from tracker.importers.arrange.lines import (
     LineNote,
     Side,
     every_onset,
+    hands_without,
     numbers,
     without,
 )
-from tracker.importers.arrange.melody import find_voices, outer_voices
+from tracker.importers.arrange.melody import Voices, find_voices, outer_voices
 from tracker.importers.arrange.weights import bass_scores, lead_scores
 from tracker.importers.options import ImportOptions
 from tracker.importers.score import Part, Score
@@ -58,15 +59,19 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
     bass = every_onset(bass_part, Side.BOTTOM).notes if bass_part else None
     free = [line for line in ranked if line.part.number not in (options.lead, options.bass)]
     upper_lines = [line for line in free if line.side is Side.TOP]
+    melody = None
     if bass is None:
         # The most tuneful line is kept for the lead, however low it lies.
-        melody = None
         if lead is None and upper_lines:
             melody, *others = upper_lines
             melody = _as_lead(melody, tuneful[melody], features[melody]) if others else melody
         bass = _choose_bass(free, melody, bar_times)
     if lead is None:
         lead = _choose_lead({line: tuneful[line] for line in upper_lines}, features, bass)
+    if not bass_part and (restored := _with_unsung_notes(free, voices, lead)) != free:
+        taken = numbers(lead)
+        bass = _choose_bass(restored, melody, bar_times)
+        bass = tuple(each for each in bass if each.note.number not in taken)
     if not lead and not bass:  # nothing but drums
         lead = every_onset(max(score.parts, key=lambda part: len(part.notes)), Side.TOP).notes
     return Roles(lead, bass, fillers, chip_music)
@@ -87,6 +92,21 @@ def _as_lead(line: Line, score: Floats, bars: BarFeatures) -> Line:
     overall = np.where(bars.onsets > 0, bars.by_player(score), -np.inf)
     tuneful = (overall == overall.max()) | (bars.by_player(bars.pitch) > _HIGHEST_BASS_PLAYER)
     return replace(line, notes=tuple(compress(line.notes, tuneful[bars.bar_of_note])))
+
+
+def _with_unsung_notes(
+    lines: Sequence[Line], voices: Mapping[int, Voices], lead: Sequence[LineNote]
+) -> list[Line]:
+    """The model finds a line even in an accompaniment. What the lead leaves of it may be bass."""
+    sung = numbers(lead)
+    restored = []
+    for line in lines:
+        own = voices[line.part.number]
+        if own.separated and line is own.lower and not numbers(own.upper.notes) <= sung:
+            restored.append(replace(hands_without(own.upper.part, lead)[-1], side=Side.BOTTOM))
+        else:
+            restored.append(line)
+    return restored
 
 
 def _choose_bass(

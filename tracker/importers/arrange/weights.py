@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.importers.arrange.bar_features import BarFeatures
-from tracker.importers.arrange.doubling import echoes, second_voices
+from tracker.importers.arrange.doubling import chord_notes, echoes, second_voices
 from tracker.importers.arrange.lines import Line, Side
 from tracker.importers.timing.beat_tracking import Floats
 
@@ -26,8 +26,8 @@ class Curve(NamedTuple):
     features: tuple[float, ...]
     scores: tuple[float, ...]
 
-    def of(self, feature: Floats) -> Floats:
-        return np.interp(feature, self.features, self.scores)
+    def of(self, feature: Floats | float) -> Floats:
+        return np.asarray(np.interp(feature, self.features, self.scores))
 
 
 LEAD_NAMES = (
@@ -45,6 +45,11 @@ _LEAD_LEAPS, _LEAD_CHORDS, _LEAD_NOVELTY = Weight(-0.8), Weight(-0.6), Weight(0.
 _LEAD_LOUDNESS = Weight(1.5, 0.1)  # by how far it is above the loudest line's mean
 _MELODY_CHANCE = Curve((0, 0.1, 0.9, 1), (0, 0.3, 1.2, 1.5))
 _RIFF_NOVELTY = 0.1
+# A pad hardly rests, keeps to a few notes, and strikes them in chords with other parts.
+# So does a hymn tune, but that has no much busier line beside it.
+_PAD_PRESENCE, _PAD_VARIETY = Curve((0.8, 0.9), (0, 1)), Curve((0.7, 0.85), (1, 0))
+_PAD_CHORDS, _PAD_SLOWNESS = Curve((0.2, 0.4), (0, 1)), Curve((1.4, 1.8), (0, 1))
+_LOWEST_TUNE = 55  # the mean pitch under which a busy line is only a bass
 _SECOND_VOICE, _LOWER_LINE = Weight(-0.6), Weight(-1.0)
 
 BASS_NAMES = ((r"bass(?!oon| ?drum)|tuba|basszus", 0.8), (r"timpani|effect", -1.0))
@@ -62,6 +67,7 @@ def lead_scores(
     """`chances` is the melody model's opinion of each note of the lines that it has read."""
     loudest = max((bars.overall(bars.loudness) for bars in features.values()), default=1)
     under, echoing = second_voices(features), echoes(features)
+    modelled = _model_scores(features, chances)
     return {
         line: _LEAD_PITCH.of(bars.pitch)
         + _LEAD_RATE.of(np.log2(np.maximum(bars.rate, _SLOWEST_RATE)))
@@ -76,7 +82,7 @@ def lead_scores(
         + _ECHO.of(bars.share(echoing[line]) ** 2)
         + _name_score(line, LEAD_NAMES)
         + _LOWER_LINE.of(line.side is Side.BOTTOM)
-        + (_model_score(bars, chances[line]) if line in chances else 0)
+        + modelled.get(line, 0)
         for line, bars in features.items()
     }
 
@@ -95,9 +101,28 @@ def bass_scores(features: Mapping[Line, BarFeatures]) -> dict[Line, Floats]:
     }
 
 
-def _model_score(bars: BarFeatures, chances: Floats) -> Floats:
-    """The model reads a few phrases at a time, so it cannot tell that a riff never changes."""
-    return _MELODY_CHANCE.of(bars.mean(chances)) * min(bars.novelty / _RIFF_NOVELTY, 1)
+def _model_scores(
+    features: Mapping[Line, BarFeatures], chances: Mapping[Line, Floats]
+) -> dict[Line, Floats]:
+    """The model reads a few phrases of one part at a time, so it takes riffs and pads for tunes."""
+    if not chances:
+        return {}
+    in_chords = chord_notes(features)
+    rates = {line: max(bars.overall(bars.rate), _SLOWEST_RATE) for line, bars in features.items()}
+    high = (n for n in chances if features[n].overall(features[n].pitch) >= _LOWEST_TUNE)
+    busiest = max((rates[line] for line in high), default=0)
+    scores = {}
+    for line, chance in chances.items():
+        bars = features[line]
+        changing = min(bars.novelty / _RIFF_NOVELTY, 1)
+        pad = (
+            _PAD_PRESENCE.of(float(bars.presence.mean()))
+            * _PAD_VARIETY.of(bars.overall(bars.variety))
+            * _PAD_CHORDS.of(sum(in_chords[line]) / len(line.notes))
+            * _PAD_SLOWNESS.of(busiest / rates[line])
+        )
+        scores[line] = _MELODY_CHANCE.of(bars.mean(chance)) * changing * (1 - pad)
+    return scores
 
 
 def _name_score(line: Line, hints: Sequence[tuple[str, float]]) -> float:

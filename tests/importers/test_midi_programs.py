@@ -154,6 +154,44 @@ def test_other_bends_make_no_notes(wheel):
     assert keys(read([*OCTAVE_BENDS, *note(1, 0, 4, 72), *wheel])) == {1: [72]}
 
 
+def vibrato(hertz, depth, phase=0.0, centre=lambda beat: 0, step=1 / 48, beats=17):
+    places = (n * step for n in range(round(beats / step)))
+    return [bend(at, centre(at) + depth * sin(tau * (hertz * at / 2 + phase))) for at in places]
+
+
+@pytest.mark.parametrize("beats", [0.25, 1])
+@pytest.mark.parametrize("phase", [0, 0.2, 0.5, 0.7])
+@pytest.mark.parametrize(
+    ("hertz", "depth", "step"),
+    [(4.5, 1, 1 / 48), (3, 1, 1 / 48), (6.3, 2, 1 / 48), (4, 1, 1 / 16)],
+    ids=["wide", "slow", "wider", "stepped"],
+)
+def test_vibrato_makes_no_notes_and_moves_none(hertz, depth, step, phase, beats):
+    wheel = vibrato(hertz, depth, phase, step=step)
+    assert keys(read([*OCTAVE_BENDS, *run(1, TUNE, beats), *wheel])) == {1: TUNE}
+
+
+def test_vibrato_to_one_side_moves_no_note():
+    wheel = vibrato(4.5, 0.6, 0.75, lambda beat: 0.6)
+    assert keys(read([*OCTAVE_BENDS, *run(1, TUNE), *wheel])) == {1: TUNE}
+
+
+@pytest.mark.parametrize("depth", [0.3, 0.7])
+def test_a_bent_tune_is_heard_through_its_vibrato(depth):
+    wheel = vibrato(5.3, depth, centre=lambda beat: TUNE[int(beat)] - 74, beats=16)
+    assert keys(read([*OCTAVE_BENDS, *note(1, 0, 16, 74), *wheel])) == {1: TUNE}
+
+
+def test_a_trill_that_rests_on_its_notes_is_no_vibrato():
+    wheel = [bend(n / 4, n % 2) for n in range(8)]
+    assert keys(read([*OCTAVE_BENDS, *note(1, 0, 2, 72), *wheel])) == {1: [72, 73] * 4}
+
+
+def test_a_subtune_is_ignored_with_a_warning():
+    assert not read(run(1, TUNE), subtune=1).warnings
+    assert "subtune was ignored" in read(run(1, TUNE), subtune=2).warnings[0]
+
+
 SWITCHES = {
     "below hearing": (BASS, 0, run(1, [0, 1] * 2, 4)),
     "under a bass": (BASS, 0, run(1, [12, 14] * 2, 4)),

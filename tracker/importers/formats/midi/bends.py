@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-_SHORTEST_NOTE = 0.075  # seconds; vibrato and scoops leave a semitone sooner
-_IN_TUNE = 0.3  # semitones
+SHORTEST_NOTE = 0.075  # seconds; a scoop leaves a semitone sooner
+IN_TUNE = 0.3  # semitones
 _LONGEST_BEND = 0.15  # seconds; a quicker bend is heard as a note from where it sets out
 
 
@@ -29,7 +29,7 @@ def bent_pitches(bends: Sequence[tuple[float, float]], end: float) -> list[tuple
     notes: list[tuple[float, int]] = []
     left = attack  # when the wheel left the last note
     for pitch, run in runs:
-        in_tune = [position for position in run if abs(position.semitones - pitch) <= _IN_TUNE]
+        in_tune = [position for position in run if abs(position.semitones - pitch) <= IN_TUNE]
         if not _rests(in_tune):
             continue
         if not notes:
@@ -42,13 +42,13 @@ def bent_pitches(bends: Sequence[tuple[float, float]], end: float) -> list[tuple
     # A slide that never rests keeps the pitch that it leaves, unless it is a short scoop.
     first = runs[0][1]
     longest, _ = max(runs, key=lambda run: run[1][-1].end - run[1][0].start)
-    return [(attack, 0 if abs(first[0].semitones) <= _IN_TUNE else longest)]
+    return [(attack, 0 if abs(first[0].semitones) <= IN_TUNE else longest)]
 
 
 def _rests(positions: list[_Position]) -> bool:
     """Whether the wheel stays on a semitone, rather than sliding through it."""
     lengths = [position.end - position.start for position in positions]
-    if sum(lengths) < _SHORTEST_NOTE:
+    if sum(lengths) < SHORTEST_NOTE:
         return False
     directions = {after.semitones > before.semitones for before, after in pairwise(positions)}
-    return len(directions) != 1 or max(lengths) >= _SHORTEST_NOTE
+    return len(directions) != 1 or max(lengths) >= SHORTEST_NOTE

@@ -1,11 +1,13 @@
 """One MIDI channel as a synthesizer would play it: keys, pedal, controllers and the pitch wheel."""
 
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 
 import mido
 
 from tracker.importers.formats.midi.general_midi import DRUM_CHANNEL
+from tracker.importers.formats.midi.vibrato import without_vibrato
 
 PEDAL = 64
 _BANK, _DATA_ENTRY, _VOLUME, _EXPRESSION = 0, 6, 7, 11
@@ -50,6 +52,7 @@ class MidiChannel:
         self._controls = dict(_DEFAULT_CONTROLS)
         self._program = self._tuning = self._wheel = 0
         self._bend_range = 2
+        self._turns = {-1.0: 0.0}  # the wheel in semitones, by time
         self._pedal_since: float | None = None
 
     def play(self, message: mido.Message, time: float) -> None:
@@ -73,6 +76,20 @@ class MidiChannel:
             if key.release is None:
                 key.release = key.start
             self._end(number, time)
+        self._remove_vibrato()
+
+    def _remove_vibrato(self) -> None:
+        times, wheel = list(self._turns), list(self._turns.values())
+        steady = without_vibrato(times, wheel)
+        if steady == wheel:
+            return
+        for key in self.played:
+            bends, key.bends = key.bends, []
+            for time, played in bends:
+                turn = bisect_right(times, time) - 1
+                bend = played if steady[turn] == wheel[turn] else steady[turn]
+                if not key.bends or bend != key.bends[-1][1]:
+                    key.bends.append((time, bend))
 
     def _press(self, number: int, velocity: int, time: float) -> None:
         self._fingers[number] += 1
@@ -147,6 +164,7 @@ class MidiChannel:
         if wheel == self._wheel:
             return
         self._wheel = wheel
+        self._turns[time] = self._bend()
         held = [key for key in self._sounding.values() if key.release is None]
         if len(held) <= _LARGEST_BENT_CHORD:
             bend = time, self._bend()

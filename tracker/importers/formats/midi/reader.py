@@ -37,6 +37,8 @@ def read(
     names = read_names(meta_events, {source.track for source in played}, options.encoding)
     parts, left_out = make_parts(played, names.tracks)
     warnings = [*file.warnings[:_MOST_WARNINGS], *names.warnings]
+    if options.subtune not in (None, 1):
+        warnings.append(f"a MIDI file has one tune, so {option('subtune')} was ignored")
     marks = loop_marks(events)
     loop_start, loop_end = (
         None if tick is None else clock.seconds(tick) for tick in (marks.start, marks.end)

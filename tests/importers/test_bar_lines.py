@@ -1,7 +1,9 @@
 """Bar lines follow the music, and the song, its patterns, its loop and its MIDI export agree."""
 
+import io
 import random
 
+import mido
 import numpy as np
 import pytest
 
@@ -95,6 +97,88 @@ def test_stated_metres_are_kept(bars):
     events, lines = band(bars)
     signatures = [signature(at, int(2 * n), 3) for at, n in zip(lines, bars, strict=True)]
     check_bars(midi_file(signatures, events), lines)
+
+
+@pytest.mark.parametrize("pickup", [0, 0.25])
+def test_a_deliberate_signature_holds_against_the_music(pickup):
+    events, _ = band([4] * 14, pickup)
+    signatures = [signature(0, 1, 4)] * bool(pickup) + [signature(pickup, 7, 4)]
+    check_bars(midi_file(signatures, events), pickup + np.arange(0, 56, 1.75))
+
+
+def test_a_stated_waltz_is_not_recounted_in_four():
+    check_bars(midi_file([signature(0, 3)], band([4] * 12)[0]), range(0, 48, 3))
+
+
+def test_a_lone_signature_may_leave_its_pickup_unstated():
+    events, lines = band([3] * 16, 1, 1)
+    check_bars(midi_file([signature(0, 3)], events), lines)
+
+
+@pytest.mark.parametrize("options", [{}, {"downbeat": 0.5}, {"metre": "3/4"}])
+def test_rows_of_a_fixed_speed_keep_the_bars(options):
+    events, lines = band([3] * 16, 1, 1)
+    data = midi_file([signature(0, 3)], events)
+    tune, _ = check_bars(data, lines, speed=2, **options)
+    assert tune.pickup == tune.beat
+    assert exported_signatures(arranged(data, speed=2, **options)[0]) == [(1, 4), (3, 4)]
+
+
+def exported_signatures(song):
+    track = mido.MidiFile(file=io.BytesIO(export.midi_file(song))).tracks[0]
+    return [(m.numerator, m.denominator) for m in track if m.type == "time_signature"]
+
+
+@pytest.mark.parametrize("pause", [0.25, 0.5, 0.75])
+def test_free_playing_gets_bars_of_whole_beats(pause):
+    before, early = band([4] * 8, 1.3)
+    after, late = band([4] * 8, 33.3 + pause)
+    wobble = random.Random(1)
+    played = [
+        (beat * 1.27 + wobble.gauss(0, 0.01) - 0.05 * (event[0] < 0x90), event)
+        for beat, event in before + after
+    ]
+    data = midi_file([(0, tempo(120)), *played])
+    tune, _ = check_bars(data, early + late, 1.27 / 2)
+    assert [change.bar % tune.beat for change in tune.metre] == [0] * len(tune.metre)
+    assert 2 * tune.pickup % tune.beat == 0
+
+
+@pytest.mark.parametrize(("rest", "reason"), [(0, "the pickup"), (1, "the pickup's first note")])
+def test_the_report_says_where_in_the_pickup_the_loop_is(rest, reason):
+    events, _ = band([4] * 7 + [3], 1 + rest, 1)
+    report = arranged(midi_file([signature(0, 1 + rest), signature(1 + rest, 4)], events))[1]
+    assert (report.loop, report.loop_reason) == (rest * report.beat, reason)
+
+
+@pytest.mark.parametrize(
+    ("options", "loop", "end"),
+    [
+        ({"start": 1}, 2, 14),
+        ({"start": 3}, 2, 10),
+        ({"start": 4}, 0, 8),
+        ({"start": 10}, 0, 12),
+        ({"start": 3, "end": 10}, 0, 14),
+    ],
+)
+def test_an_excerpt_keeps_the_loop_marks_that_lie_ahead(options, loop, end):
+    marks = [(4, meta(6, b"[")), (16, meta(6, b"]"))]
+    report = arranged(midi_file(marks, band([4] * 8)[0]), **options)[1]
+    assert (report.loop, report.rows) == (loop * report.beat, end * report.beat)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"start": 9, "end": 3}, r"end \(3 s\) is before .*start \(9 s\)"),
+        ({"start": 99}, "the file is shorter, with 32.0 s"),
+        ({"downbeat": 99}, "downbeat must not be after the end"),
+        ({"start": 28, "downbeat": 0}, "downbeat must not be more than 16 s before"),
+    ],
+)
+def test_a_time_outside_the_music_is_explained(options, message):
+    with pytest.raises(TrackerError, match=message):
+        arranged(midi_file(band([4] * 16)[0]), **options)
 
 
 def test_a_file_in_one_four_does_not_know_its_bars():

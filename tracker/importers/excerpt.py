@@ -17,6 +17,16 @@ def excerpt(score: Score, start: float | None, end: float | None) -> Score:
     if not any(part.notes for part in score.parts):
         cause = "".join(f"; {warning}" for warning in score.warnings[:1])
         raise TrackerError(f"this {score.kind} file has no notes{cause}")
+    if start and end is not None and end <= start:
+        place = "before" if end < start else "the same as"
+        raise TrackerError(
+            f"{option('end')} ({end:g} s) is {place} {option('start')} ({start:g} s)"
+        )
+    if start and start >= score.duration:
+        raise TrackerError(
+            f"there are no notes from {start:g} s on:"
+            f" the file is shorter, with {score.duration:.1f} s of music"
+        )
     if start or (end is not None and end < score.duration):
         score = _cut(score, start or 0, score.duration if end is None else end)
     score = _without_final_silence(score)
@@ -61,6 +71,12 @@ def _cut(score: Score, start: float, end: float) -> Score:
             f" the music lasts {score.duration:.1f} s"
         )
     first, last = max(bisect_left(score.beats, start) - 1, 0), bisect_left(score.beats, end) + 1
+    # Loop marks that lie ahead still hold, unless the end was chosen too.
+    marked = end >= score.duration and (score.traits.ragged_end or score.loop_end is not None)
+    loop_start, loop_end = (
+        time - start if marked and time is not None and time >= earliest else None
+        for time, earliest in ((score.loop_start, start), (score.loop_end, start + _EARLY))
+    )
     return replace(
         score,
         parts=parts,
@@ -70,8 +86,8 @@ def _cut(score: Score, start: float, end: float) -> Score:
         tempo_changes=tuple(
             (beat - first, time - start) for beat, time in score.tempo_changes if start < time < end
         ),
-        loop_start=None,
-        loop_end=None,
+        loop_start=loop_start,
+        loop_end=loop_end,
         traits=replace(score.traits, ragged_end=score.traits.ragged_end and end >= score.duration),
         ends=score.ends and end >= score.duration,
     )

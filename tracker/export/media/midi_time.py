@@ -27,6 +27,7 @@ _SLOWEST_TEMPO = 0xFFFFFF  # microseconds a beat
 _DENOMINATORS = (4, 8, 16, 32)
 _SHORTEST_UNIT = _DENOMINATORS[-1] // 4  # of them in a beat
 _LONGEST_SIGNATURE = 255
+_NEARLY_WHOLE = 0.085  # of a bar
 
 
 class MidiTime:
@@ -75,12 +76,14 @@ class MidiTime:
         """The rows and the ticks of each bar.
 
         No time signature holds a pickup of one triplet, say. Such a bar is written a little
-        longer, and its tempo makes up for that.
+        longer, or as whole beats if it is nearly that, and its tempo makes up for it.
         """
         for line in bar_lines(self._tune, rows):
             length = bar_at(self._tune, line).rows
             beats = Fraction(length, self._beat)
-            if length != self._tune.bar:
+            if not _signature(beats) and abs(beats - round(beats)) <= _NEARLY_WHOLE * beats:
+                beats = Fraction(round(beats))
+            elif length != self._tune.bar:
                 beats = Fraction(ceil(beats * _SHORTEST_UNIT), _SHORTEST_UNIT)
             yield length, int(beats * self.ticks_a_beat)
 

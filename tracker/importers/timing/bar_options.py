@@ -7,7 +7,7 @@ import numpy as np
 from tracker.errors import TrackerError, option
 from tracker.importers.score import Score
 from tracker.importers.timing.bar_features import STEPS_A_BEAT
-from tracker.importers.timing.beat_map import AS_ASKED, FROM_FILE, Pulse
+from tracker.importers.timing.beat_map import AS_ASKED, FROM_FILE, MARGIN, Pulse
 from tracker.importers.timing.downbeats import bars_in_beats, hear
 
 _UNITS = (1, 2, 4, 8, 16)
@@ -47,8 +47,12 @@ def bar_beats(metre: str, in_triplets: bool = False) -> float:
 
 def _asked_downbeat(pulse: Pulse, score: Score, seconds: float) -> float:
     """The nearest row or sixteenth note, since a time is typed by eye or by ear."""
-    if seconds > score.duration or seconds < pulse.times[0]:
-        raise TrackerError(f"{option('downbeat')} must lie within the music that is imported")
+    if seconds > score.duration:
+        raise TrackerError(f"{option('downbeat')} must not be after the end of what is imported")
+    if seconds < pulse.times[0]:
+        raise TrackerError(
+            f"{option('downbeat')} must not be more than {MARGIN:g} s before {option('start')}"
+        )
     usual = pulse.usual_division
     division = pulse.rows_a_beat or (usual if usual % 3 == 0 else max(usual, STEPS_A_BEAT))
     return float(np.rint(pulse.beat_at(np.array(seconds)) * division) / division)

@@ -11,7 +11,7 @@ USUAL_BEAT = 0.5  # seconds
 # Where the bar lines come from, as the report says it.
 FROM_FILE, FROM_NOTES, AS_ASKED = "as in the source", "found from the notes", "as asked"
 
-_MARGIN = 16.0  # seconds for which the map goes on past either end of the music
+MARGIN = 16.0  # seconds for which the map goes on past either end of the music
 _PACE_POINTS = 16  # at each end, which give the pace there
 
 
@@ -26,6 +26,7 @@ class Pulse:
     rows_a_beat: int | None = None  # set when the rows were found from the notes themselves
     usual_division: int = 1  # of the source's own beat: the one that most notes keep to
     bars_reason: str = FROM_NOTES
+    deliberate: bool = False  # the bars are from time signatures that are no program's default
 
     def beat_at(self, seconds: Floats) -> Floats:
         return np.interp(seconds, self.times, self.beats)
@@ -62,7 +63,7 @@ def commonest_phase(bars: Floats) -> float:
 def spanning(places: Floats, times: Floats, duration: float) -> tuple[Floats, Floats]:
     """The same map, carried on at its opening and closing pace to well past both ends."""
     near = min(len(places) - 1, _PACE_POINTS)
-    before, after = min(times[0], 0) - _MARGIN, max(times[-1], duration) + _MARGIN
+    before, after = min(times[0], 0) - MARGIN, max(times[-1], duration) + MARGIN
 
     def place(time: float, end: int, inner: int) -> float:
         pace = (places[end] - places[inner]) / max((times[end] - times[inner]), 1e-9, key=abs)

@@ -23,6 +23,7 @@ _MARGIN = 32  # silent steps that the model is shown on either side of the notes
 _BEAT_SECONDS = 0.27, 1.3  # the shortest and the longest that a musician would count
 _DEFAULT_METRE, _MOST_METRES = 16, 4  # steps; and how many of the file's are tried
 _NEARLY_ALL = 0.85
+_FAMILIAR_METRES = 8, 12, 20, 24  # steps; in other stated ones the model is no judge
 
 # All in log odds.
 _SUREST = 5.0  # of one step
@@ -93,6 +94,8 @@ def with_heard_bars(pulse: Pulse, score: Score) -> Pulse:
     """The pulse as it is if the file's bar lines are about as good as any, or else with better."""
     hearing = hear(pulse, score)
     odds, own = hearing.odds(), hearing.steps(pulse.bars)
+    if pulse.deliberate and (trusted := _in_stated_metre(pulse, hearing)):
+        return trusted
     if pulse.rows_a_beat:
         path = best_bars(odds, _METRES, _TRACKING_SLIP)
     else:
@@ -102,6 +105,25 @@ def with_heard_bars(pulse: Pulse, score: Score) -> Pulse:
             return pulse
     bars = bars_in_beats(path.lines, hearing, pulse)
     return pulse.with_bars(bars, path.metre / STEPS_A_BEAT, FROM_NOTES)
+
+
+def _in_stated_metre(pulse: Pulse, hearing: Hearing) -> Pulse | None:
+    """A deliberate time signature holds, though a lone one may have left its pickup unstated.
+
+    None if the downbeats are heard between the beats: then nobody fitted it to this music.
+    """
+    odds, own = hearing.odds(), hearing.steps(pulse.bars)
+    lengths = np.unique(np.diff(pulse.bars).round(2)) * STEPS_A_BEAT
+    if len(lengths) > 1 or lengths[0] not in _FAMILIAR_METRES or not len(own):
+        return pulse
+    steps = int(lengths[0])
+    merits = np.bincount((np.arange(len(odds)) - own[0]) % steps, odds)
+    shift = int(merits.argmax())
+    if merits[shift] - merits[0] <= _TRUST_IN_STATED * (_TRUST + _TRUST_A_BAR * len(own)):
+        return pulse
+    if shift % STEPS_A_BEAT:
+        return None
+    return pulse.with_bars(pulse.bars + shift / STEPS_A_BEAT, steps / STEPS_A_BEAT, FROM_NOTES)
 
 
 def _metre_costs(stated: list[int]) -> dict[int, float]:

@@ -150,7 +150,14 @@ def _divisions(score: Score, pulse: Pulse, onsets: Floats) -> Iterator[int]:
         and (rows % usual == 0 or usual % rows == 0)
         and _row_count(score, pulse, rows) < _MOST_ROWS
     ]
+    if pulse.deliberate:  # a bar of 7/16 needs sixteenths, even if no note does
+        possible = [rows for rows in possible if _on_rows(pulse.bars, rows)] or possible
     yield from [rows for rows in possible if beat / rows <= _LONGEST_ROW] or possible[-1:] or [unit]
+
+
+def _on_rows(beats: Floats, rows_a_beat: int) -> bool:
+    rows = beats * rows_a_beat
+    return bool(np.abs(rows - np.rint(rows)).max() < _ON_FRACTION)
 
 
 def _row_count(score: Score, pulse: Pulse, beat: int) -> int:
@@ -168,7 +175,8 @@ def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
     bars = pulse.time_at(pulse.bars)
     bars = bars[(bars > 1.5 * times[0] - 0.5 * times[1]) & (bars <= times[-1])]
     lines = np.unique(np.rint(np.interp(bars, times, np.arange(len(times)))).astype(int)).tolist()
-    if len(lines) > 2 and lines[0] == 0 and lines[1] < lines[2] - lines[1]:
+    rounding = 1 if pulse.rows_a_beat else 0  # even bars may differ by a row of a fixed speed
+    if len(lines) > 2 and lines[0] == 0 and lines[1] + rounding < lines[2] - lines[1]:
         del lines[0]  # a file writes a pickup as a short first bar
     pickup = lines[0] if lines else 0
     # Swing pairs the rows from the first bar line, so a bar of an odd length would turn it over.

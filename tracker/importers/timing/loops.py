@@ -16,6 +16,7 @@ _FEWEST_ONSETS = 6  # of the opening, heard again, that show a loop
 _UNFINISHED = 0.1  # seconds at the end in which a note is cut off before it shows what it is
 _OVERHANG = 0.5  # beats for which the last notes may ring past a bar line without adding a bar
 _STATED, _FIRST_BAR = "as in the source", "the first bar with notes"
+_WHOLE_BAR = "the first whole bar"
 
 _Events = tuple[object, ...]
 
@@ -47,6 +48,11 @@ def _looped(score: Score, grid: Grid, events: list[_Events], end: int) -> Span:
     if score.ends:
         return Span(end, None, _STATED)
     opening = grid.bar_rows[bisect_right(grid.bar_rows, first) - 1]
+    if score.loop_end is not None and first < (stop := int(grid.rows([score.loop_end])[0])):
+        # An excerpt that begins inside the marked loop.
+        if first < grid.pickup < stop:
+            return Span(stop, grid.pickup, _WHOLE_BAR)
+        return Span(stop, opening, _FIRST_BAR)
     if score.traits.ragged_end:
         return _whole_bars(grid, first, opening, len(events), end)
     return Span(end if open_ended else _rounded(grid, end), opening, _FIRST_BAR)
@@ -61,8 +67,8 @@ def _whole_bars(grid: Grid, first: int, opening: int, played: int, end: int) -> 
     upbeat = grid.pickup - first
     with_pickup = _lap_end(grid, upbeat, played, end)
     if with_pickup <= stop or 2 * upbeat > grid.bar or played <= grid.pickup:
-        return Span(with_pickup, first, "the pickup")
-    return Span(stop, grid.pickup, "the first whole bar")
+        return Span(with_pickup, first, "the pickup's first note" if first else "the pickup")
+    return Span(stop, grid.pickup, _WHOLE_BAR)
 
 
 def _lap_end(grid: Grid, early: int, played: int, end: int) -> int:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
+from tracker.importers.options import MAX_ROWS_A_BEAT
 from tracker.importers.score import Note, Score
 from tracker.importers.timing.bar_options import with_asked_bars
 from tracker.importers.timing.beat_map import (
@@ -18,6 +19,7 @@ from tracker.importers.timing.beat_map import (
 from tracker.importers.timing.beat_tracking import Floats, track_rows
 from tracker.importers.timing.downbeats import with_heard_bars, with_heard_beat
 from tracker.importers.timing.repetition import group_rows
+from tracker.importers.timing.whole_beats import in_whole_beats
 
 __all__ = ["Pulse", "find_pulse"]
 
@@ -33,6 +35,7 @@ _CLOCK_AGREEMENT = 0.45  # 1 when every onset is on the clock's grid, 0 when the
 _NEARLY_AS_GOOD = 0.9  # of the best division's agreement
 _SLIGHTEST_SHIFT, _IN_PHASE = 0.015, 0.8  # seconds, and a share of the agreement
 _LONGEST_LAG = 0.06  # seconds by which all the notes may trail bar lines that are still theirs
+_DEFAULT_BAR, _SAME_LENGTH = 4, 0.05  # beats
 
 
 def find_pulse(
@@ -42,26 +45,43 @@ def find_pulse(
     metre: str | None = None,
 ) -> Pulse:
     """`speed` fixes the frames a row, and `downbeat` the time of a bar line in the score."""
-    return with_asked_bars(_found_pulse(score, speed), score, downbeat, metre)
-
-
-def _found_pulse(score: Score, speed: float | None) -> Pulse:
-    frame_timed, doubtful = score.traits.frame_timed, score.traits.doubtful_bars
     attacks = _timed_notes([note for part in score.parts for note in part.notes])
-    onsets = _onsets(attacks, _FRAME_CHORD if frame_timed else _LIVE_CHORD)
-    if speed is not None:
-        row = speed / FRAME_HZ
+    onsets = _onsets(attacks, _FRAME_CHORD if score.traits.frame_timed else _LIVE_CHORD)
+    row = None if speed is None else speed / FRAME_HZ
+    if len(score.beats) > 1 and (pulse := _clock_pulse(score, onsets)):
+        pulse = with_heard_bars(pulse, score) if score.traits.doubtful_bars else pulse
+        pulse = with_asked_bars(pulse, score, downbeat, metre)
+        if row is None:
+            return pulse
+        if fixed := _on_fixed_rows(pulse, score, onsets[0], row):
+            return fixed
+    return with_asked_bars(_pulse_by_ear(score, attacks, onsets, row), score, downbeat, metre)
+
+
+def _on_fixed_rows(pulse: Pulse, score: Score, origin: float, row: float) -> Pulse | None:
+    """The same bar lines, each on the nearest of rows that are `row` seconds apart."""
+    beat = round(float(np.median(np.diff(score.beats))) / row)
+    if not 1 <= beat <= MAX_ROWS_A_BEAT:
+        return None
+    times = pulse.times[[0, -1]]
+    bars = np.unique(np.rint((pulse.time_at(pulse.bars) - origin) / row)) / beat
+    beats = (times - origin) / row / beat
+    return Pulse(beats, times, bars, pulse.beats_a_bar, beat, bars_reason=pulse.bars_reason)
+
+
+def _pulse_by_ear(score: Score, attacks: list[Note], onsets: Floats, row: float | None) -> Pulse:
+    if row is not None:
         rows = np.arange(int(score.duration / row) + 2)
         return group_rows(attacks, rows, onsets[0] + rows * row, score.duration)
-    if len(score.beats) > 1 and (pulse := _clock_pulse(score, onsets)):
-        return with_heard_bars(pulse, score) if doubtful else pulse
     if len(onsets) < _FEWEST_ONSETS:
         gap = max(np.ptp(onsets), USUAL_BEAT)
         rows, row = np.arange(2), gap / np.ceil(gap / USUAL_BEAT) / 4
         return group_rows(attacks, rows, onsets[0] + rows * row, score.duration)
-    rows, times = track_rows(onsets, _FRAME_JITTER if frame_timed else _LIVE_JITTER)
+    rows, times = track_rows(onsets, _FRAME_JITTER if score.traits.frame_timed else _LIVE_JITTER)
     pulse = group_rows(attacks, rows, times, score.duration)
-    return with_heard_bars(with_heard_beat(pulse, score), score) if doubtful else pulse
+    if not score.traits.doubtful_bars:
+        return pulse
+    return in_whole_beats(with_heard_bars(with_heard_beat(pulse, score), score), onsets)
 
 
 def _timed_notes(notes: list[Note]) -> list[Note]:
@@ -110,6 +130,7 @@ def _clock_pulse(score: Score, onsets: Floats) -> Pulse | None:
         if not score.traits.doubtful_bars or abs(late) * beat > _LONGEST_LAG:
             late, bars = late + np.rint((positions[0] - late) * rows) / rows, bars[:0]
         beats, reason = beats - late, FROM_NOTES
+    deliberate = not np.allclose(np.diff(bars), _DEFAULT_BAR, atol=_SAME_LENGTH)
     if not len(bars):
         bars, reason = np.zeros(1), FROM_NOTES
     last_bars = np.diff(bars[-3:])
@@ -117,4 +138,4 @@ def _clock_pulse(score: Score, onsets: Floats) -> Pulse | None:
     length = last_bars[0] if steady else score.beats_a_bar
     earlier = np.arange(bars[0] - score.beats_a_bar, beats[0], -score.beats_a_bar)[::-1]
     bars = np.concatenate((earlier, bars, np.arange(bars[-1] + length, beats[-1], length)))
-    return Pulse(beats, times, bars, score.beats_a_bar, usual_division=rows, bars_reason=reason)
+    return Pulse(beats, times, bars, score.beats_a_bar, None, rows, reason, deliberate)

@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -90,6 +91,7 @@ commands.add_command(wrap)
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # songs and scores are many small objects, with no cycles
     _replace_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a title must not crash a legacy console

@@ -106,7 +106,9 @@ class Channel:
             if isinstance(step, FixedNote):
                 return (step.note + (self._random() if step.noise else 0)) * FINE_STEPS
             pitch += step * FINE_STEPS
-        return min(max(pitch, _LOWEST_PITCH), _HIGHEST_PITCH)
+        if pitch < _LOWEST_PITCH:
+            return _LOWEST_PITCH
+        return pitch if pitch < _HIGHEST_PITCH else _HIGHEST_PITCH
 
     def _random(self) -> int:
         self._noise = (self._noise * NOISE_MULTIPLIER + NOISE_INCREMENT) & 0xFF

@@ -14,8 +14,6 @@ class RowClock:
 
     def frames_due(self, tempo: int) -> int:
         """How many of the written frames pass in this real one."""
-        if tempo == WRITTEN_TEMPO:
-            return 1
         frames, self._credit = divmod(self._credit - tempo, WRITTEN_TEMPO)
         return -frames
 

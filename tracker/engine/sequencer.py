@@ -198,6 +198,9 @@ class Sequencer:
         clock, (lead, bass, _) = self._clock, self.channels
         if lead.later or bass.later:
             self._play_delayed(at_once=False)
+        if clock.frames_left and self.tempo == WRITTEN_TEMPO:  # most frames, so it is quick
+            clock.frames_left -= 1
+            return
         for _ in range(clock.frames_due(self.tempo)):
             if clock.starts_row():
                 while lead.later or bass.later:

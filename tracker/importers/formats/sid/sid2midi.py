@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,14 +58,10 @@ def read(
     for fields in dump_text.rows(text, _START, _ROW, warnings, progress):
         stamps.extend((int(fields[0]) * 60 + int(fields[1]), int(fields[2])))
         for voice, start in enumerate(range(3, len(fields), _FIELDS)):
-            name, hz, waveform, adsr, level = fields[start : start + _FIELDS]
-            if name[0] not in "+-":
-                named[voice] = _named_hz(name)
-            # The column is rounded down.
-            pitches.append(named[voice] if hz[0] == "-" else int(hz) and int(hz) + 0.5)
-            # The console edition does not tell when the gate drops.
-            gate = GATE if level != "00" else 0
-            cells.extend((int(waveform, 16) | gate, int(adsr, 16), name[0] == ">"))
+            name_hz, hz, registers = _voice(*fields[start : start + _FIELDS])
+            named[voice] = name_hz or named[voice]
+            pitches.append(named[voice] if hz is None else hz)
+            cells.extend(registers)
     table = np.array(cells, np.int32).reshape(-1, VOICES, 3)
     control, late_adsr, attack = np.moveaxis(table, 2, 0)
     # SID2MIDI names pitches by the PAL clock, whatever the tune was written for.
@@ -82,9 +78,15 @@ def read(
     return transcribe(recording.until(options.seconds), "SID2MIDI", title, "", warnings)
 
 
-@cache
-def _named_hz(name: str) -> float:
-    return note_hz(note_number(name.strip("><")))
+@lru_cache(maxsize=1 << 14)  # a tune has far fewer different cells than rows
+def _voice(
+    name: str, hz: str, waveform: str, adsr: str, level: str
+) -> tuple[float, float | None, tuple[int, int, bool]]:
+    """The named note's pitch or 0, the Hz column's if it has one, and control, ADSR and attack."""
+    named = 0 if name[0] in "+-" else note_hz(note_number(name.strip("><")))
+    gate = GATE if level != "00" else 0  # the console edition does not tell when the gate drops
+    pitch = None if hz[0] == "-" else int(hz) and int(hz) + 0.5  # the column is rounded down
+    return named, pitch, (int(waveform, 16) | gate, int(adsr, 16), name[0] == ">")
 
 
 def _title(head: str) -> str:

@@ -88,6 +88,12 @@ class User:
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     @property
+    def behind_dialog(self):
+        """`screen` has this too, but only if Textual has painted the dialog's backdrop first."""
+        view = self.app.screen_stack[0]
+        return "\n".join(strip.text for strip in view._compositor.render_strips())
+
+    @property
     def song(self):
         return self.editor.song
 

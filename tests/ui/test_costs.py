@@ -54,7 +54,7 @@ async def test_a_fit_is_reported_and_heard_before_it_becomes_one_undo_step(tmp_p
     async with editing(size=(100, 34)) as user:
         await user.type("alt+shift+q f f5")
         await user.sees(f"within {song.budget}", "volume")
-        await user.sees("► 0:00")
+        await user.until(lambda: "► 0:00" in user.behind_dialog)
         assert user.song == song
         assert measure(user.audio.last(SetSong).song).total <= song.budget
         await user.type("=20 enter")

@@ -94,8 +94,8 @@ TvcJingle:
         LD BC,TvcRunning-TvcLeadPlaces
         LDIR
 TvcPutAside:
-    IF ChangeControl
         LD B,TvcHeard-TvcLeadPlaces
+    IF ChangeControl
         JR TvcReplaceTune
     ENDIF
   ENDIF
@@ -107,10 +107,6 @@ TvcChangeTune:
     IF JingleControl
         LD B,TvcHeard-TvcJinglePlaying
     ELSE
-        LD B,TvcHeard-TvcLeadPlaces
-    ENDIF
-  ELSE
-    IF JingleControl
         LD B,TvcHeard-TvcLeadPlaces
     ENDIF
   ENDIF

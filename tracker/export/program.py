@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from tracker.engine.controls import Control
-from tracker.engine.mixing import MODES, STAGES, stages_of
+from tracker.engine.mixing import MODES, stages_of
 from tracker.engine.timing import loop_rows
 from tracker.errors import TrackerError, option
 from tracker.export.build import Build, Placement, build
@@ -16,6 +16,7 @@ from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.media.text import screen_codes, screen_text
 from tracker.export.options import Player
 from tracker.export.z80.assembler import assemble
+from tracker.export.z80.driver import entry_switches
 from tracker.export.z80.source import comment_text, player_source, select
 from tracker.song.model import Song
 
@@ -81,18 +82,16 @@ class Variant(NamedTuple):
 
 def player_part(name: str, song: Song, variant: Variant) -> str:
     """The text of player/NAME, with its IFs resolved and its constants set."""
-    used = stages_of(song)
     first_stage = MODES[song.tunes[variant.first_tune or 0].mix].stage
     switches = {
         "DuoGame": bool(first_stage and first_stage.shares_cpu),
         "Effects": bool(song.effects),
-        "Stages": bool(used),
+        "Stages": bool(stages_of(song)),
         "Controls": bool(variant.controls),
         "Sound": variant.sound,
         "Game": variant.game,
         "High": variant.high,
-        **{stage.switch: stage in used for stage in STAGES},
-        **{f"{each.title()}Control": each in variant.controls for each in Control},
+        **entry_switches(song, variant.controls),
     }
     source = select(player_source(name), switches)
     ending = (number for number, tune in enumerate(song.tunes) if not loop_rows(song, tune))

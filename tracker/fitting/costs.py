@@ -1,10 +1,9 @@
 """What each bar of a tune costs in the packed song."""
 
 from bisect import bisect_right
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-from tracker.export.pack.codes import EVENTS
 from tracker.export.pack.plan import Plan, plan_song
 from tracker.song.bars import bar_lines
 from tracker.song.model import Song
@@ -29,15 +28,11 @@ def bar_costs(song: Song, tune: int) -> tuple[BarCost, ...]:
     if not lines:
         return ()
     token_bytes = _token_bytes(plan)
-    starts = list(accumulate((len(stream.tokens) for stream in plan.streams), initial=0))
     tracks = []
     for number in (2 * tune, 2 * tune + 1):
-        stream, costs, event = plan.streams[number], [0.0] * len(lines), 0
-        for position, token in enumerate(stream.tokens, starts[number]):
-            # A setting counts with the event after it, and the stream's end with the last.
-            row = stream.rows[min(event, len(stream.rows) - 1)] if stream.rows else 0
+        costs, (start, _) = [0.0] * len(lines), plan.tracks[number]
+        for position, row in enumerate(plan.streams[number].token_rows(), start):
             costs[bisect_right(lines, row) - 1] += token_bytes[position]
-            event += token.kind in EVENTS
         tracks.append(costs)
     return tuple(
         BarCost(start, stop - start, lead, bass)

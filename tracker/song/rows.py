@@ -42,7 +42,6 @@ COMMANDS = {
         "volume slide", "xy", "Slide the volume to x over the next y rows (0 is 16)", since=2
     ),
 }
-COMMAND_HELP = {kind: info.help for kind, info in COMMANDS.items()}
 OFF_TEXT = "==="
 LEGATO_TEXT = "~~"
 
@@ -70,8 +69,8 @@ def format_command(command: Command) -> str:
 
 
 def parse_command(text: str) -> Command:
-    if text[:1].upper() not in COMMAND_HELP:
-        raise TrackerError(f"{text!r} is not a command; they start with {', '.join(COMMAND_HELP)}")
+    if text[:1].upper() not in COMMANDS:
+        raise TrackerError(f"{text!r} is not a command; they start with {', '.join(COMMANDS)}")
     kind = CommandKind(text[0].upper())
     if kind is CommandKind.SPEED:
         return Command(kind, parse_speed(text[1:]))

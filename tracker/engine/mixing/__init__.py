@@ -18,3 +18,7 @@ def stages_of(song: Song) -> list[Stage]:
     """The output stages that the song's tunes add to the plain driver."""
     used = [MODES[tune.mix].stage for tune in song.tunes]
     return [stage for stage in STAGES if stage in used]
+
+
+def has_strict_tune(song: Song) -> bool:
+    return any(MODES[tune.mix].strict for tune in song.tunes)

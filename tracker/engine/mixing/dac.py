@@ -12,6 +12,7 @@ from tracker.engine.mixing.mode import (
     FrameWriter,
     MixingMode,
     both_tracks,
+    dac_levels,
     write_rows,
 )
 from tracker.engine.mixing.stage import Z80, Mismatch, Stage, Table
@@ -49,9 +50,9 @@ def phase_step(pitch: int) -> int:
 
 
 def loop_settings(frame: Frame) -> tuple[tuple[int, int], tuple[int, int]]:
-    """The phase step and DAC level of each voice. The lead gets 8 of the 15 levels."""
+    """The phase step and DAC level of each voice."""
     lead, bass = frame
-    lead_level, bass_level = (lead.volume + 1) // 2, bass.volume // 2
+    lead_level, bass_level = dac_levels(lead, bass)
     return (
         (phase_step(lead.note_pitch) if lead_level else 0, lead_level),
         (phase_step(bass.note_pitch) if bass_level else 0, bass_level),

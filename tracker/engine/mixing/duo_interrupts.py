@@ -1,4 +1,4 @@
-"""The interrupt handlers of player/duo.asm, port access for port access."""
+"""The interrupt handlers of player/duo_interrupts.asm, port access for port access."""
 
 from tracker.engine.machine import (
     FRAME_TSTATES,

@@ -86,6 +86,11 @@ def both_tracks(channels: Channels, lead: int, bass: int, effect: bool) -> tuple
     return (channels.effect_voice(), voices[1]) if effect else voices
 
 
+def dac_levels(lead: Voice, bass: Voice) -> tuple[int, int]:
+    """The lead gets 8 of the 15 levels, and the bass 7."""
+    return (lead.volume + 1) // 2, bass.volume // 2
+
+
 def write_rows(times: "Integers", ports: "Integers", values: "Integers") -> "Integers":
     """Rows of (T-state, port, value) from arrays that broadcast together."""
     import numpy as np

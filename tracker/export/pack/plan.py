@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from tracker.engine.controls import Control
 from tracker.engine.effect import effect_frames
 from tracker.engine.flatten import FlatTrack
-from tracker.engine.mixing import MODES
+from tracker.engine.mixing import MODES, has_strict_tune
 from tracker.engine.timing import even_row_share, swing_frames
 from tracker.export.pack.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
 from tracker.export.pack.instruments import InstrumentBank, encode_instrument
@@ -88,7 +88,7 @@ class Plan:
 
     def tune_settings(self, tune: Tune) -> bytes:
         """What follows the two addresses in a tune's entry."""
-        strict = [MODES[tune.mix].strict] * any(MODES[each.mix].strict for each in self.song.tunes)
+        strict = [MODES[tune.mix].strict] * has_strict_tune(self.song)
         speed = self.writer.speed_bytes(tune.speed, even_row_share(tune))
         return bytes([*speed, tune.slot, *strict])
 
@@ -185,7 +185,6 @@ def _writer(
 def _features(song: Song, writer: StreamWriter, kinds: frozenset[Kind], legato: bool) -> Features:
     sequences = [encode_instrument(instrument) for instrument in writer.bank.instruments]
     mixes = {tune.mix for tune in song.tunes}
-    strict = any(MODES[mix].strict for mix in mixes)
     return Features(
         effects=bool(song.effects),
         arpeggios=any(each.arpeggio for each in sequences),
@@ -193,7 +192,7 @@ def _features(song: Song, writer: StreamWriter, kinds: frozenset[Kind], legato: 
         slides=Kind.SLIDE in kinds,
         volumes=Kind.VOLUME in kinds,
         tempo=writer.fractional_speeds,
-        commands=Kind.SPEED in kinds or Kind.CUE in kinds or legato or strict,
+        commands=Kind.SPEED in kinds or Kind.CUE in kinds or legato or has_strict_tune(song),
         dac=Mix.DAC in mixes,
         duo=Mix.DUO in mixes,
         swing=writer.swing,

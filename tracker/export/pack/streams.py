@@ -1,11 +1,12 @@
 """Flattened tracks and effects as streams of tokens, before any repeats are looked for."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from tracker.engine.flatten import CUT_STEP, EMPTY_STEP, NO_SLIDE, FlatTrack, Step, flatten_track
 from tracker.engine.timing import TICKS_A_FRAME, speed_ticks, swing_frames
-from tracker.export.pack.codes import MAX_DURATION, Kind, Token
+from tracker.export.pack.codes import EVENTS, MAX_DURATION, Kind, Token
 from tracker.export.pack.instruments import InstrumentBank
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import STRAIGHT, Song, Tune
@@ -23,6 +24,12 @@ class Stream:
     tokens: list[Token]  # the last is an END or a GO_TO
     loop: int | None  # the token that a GO_TO leads to
     rows: list[int]  # of the events
+
+    def token_rows(self) -> list[int]:
+        """A setting counts with the event after it, and the stream's end with the last."""
+        rows = [*self.rows, self.rows[-1] if self.rows else 0]
+        events_before = accumulate((token.kind in EVENTS for token in self.tokens[:-1]), initial=0)
+        return [rows[event] for event in events_before]
 
 
 class _Event(NamedTuple):

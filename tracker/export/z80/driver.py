@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.engine import channel, machine
 from tracker.engine.controls import Control
-from tracker.engine.mixing import MODES, STAGES, stages_of
+from tracker.engine.mixing import STAGES, has_strict_tune, stages_of
 from tracker.export.pack import instruments
 from tracker.export.pack.codes import Kind, driver_note
 from tracker.export.pack.plan import Plan
@@ -14,6 +14,7 @@ from tracker.export.z80.listing import Listing
 from tracker.export.z80.song_data import divider_entry, list_names
 from tracker.export.z80.source import player_source, select
 from tracker.song.limits import LOWEST_NOTE, MAX_ARPEGGIO
+from tracker.song.model import Song
 
 # In order: rows.asm falls through to stream.asm, and frame.asm to voice.asm.
 FILES = [
@@ -59,13 +60,18 @@ def with_includes(name: str) -> str:
     return _INCLUDE.sub(lambda line: player_source(line[1]), player_source(name))
 
 
+def entry_switches(song: Song, controls: frozenset[Control]) -> dict[str, bool]:
+    """Which stages and controls an export has. The players ask this too."""
+    stages = stages_of(song)
+    on = {stage.switch: stage in stages for stage in STAGES}
+    return on | {f"{control.title()}Control": control in controls for control in Control}
+
+
 def switches(plan: Plan) -> dict[str, bool]:
     """What the driver's source asks with IF."""
     used, stages = plan.features, stages_of(plan.song)
     controls = plan.controls
-    on = {stage.switch: stage in stages for stage in STAGES}
-    on |= {f"{control.title()}Control": control in controls for control in Control}
-    on |= {
+    on = entry_switches(plan.song, controls) | {
         "Effects": used.effects,
         "Arpeggios": used.arpeggios,
         "Vibrato": used.vibrato,
@@ -78,7 +84,7 @@ def switches(plan: Plan) -> dict[str, bool]:
         "Speeds": Kind.SPEED in plan.kinds,
         "Cues": Kind.CUE in plan.kinds,
         "Legato": plan.legato,
-        "Strict": any(MODES[tune.mix].strict for tune in plan.song.tunes),
+        "Strict": has_strict_tune(plan.song),
         "Split": plan.split,
         "Fractions": used.bends,  # a pitch can lie between two notes
         "Dividers": used.dividers,  # the pitch table has dividers, not port values

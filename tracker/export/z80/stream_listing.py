@@ -27,7 +27,8 @@ class StreamLister:
         sizes = (piece.size for piece in plan.pieces)
         self._starts = [piece.start for piece in plan.pieces]
         self._offsets = dict(zip(self._starts, accumulate(sizes, initial=0), strict=False))
-        self._rows = self._token_rows()
+        # The track and the row of each token.
+        self._rows = [(n, row) for n, each in enumerate(plan.streams) for row in each.token_rows()]
 
     def tune(self, number: int, listing: Listing) -> None:
         self._listing = listing
@@ -109,15 +110,3 @@ class StreamLister:
             case Kind.SLIDE:
                 return f"slide {token.operand} to {note}" if token.operand else "no slide"
         return str(token.kind.value)
-
-    def _token_rows(self) -> list[tuple[int, int]]:
-        """The track and the row of each token."""
-        rows = []
-        for track, stream in enumerate(self._plan.streams):
-            events = 0
-            for token in stream.tokens:
-                rows.append(
-                    (track, stream.rows[min(events, len(stream.rows) - 1)] if events else 0)
-                )
-                events += token.kind in EVENTS
-        return rows

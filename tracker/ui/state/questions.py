@@ -36,9 +36,6 @@ class Entry:
             raise TrackerError(f"{self.label} must be a number, like {example}")
         return float(text.replace(",", "."))
 
-    def optional_number(self) -> float | None:
-        return self.number() if self.value.strip() else None
-
     def optional_seconds(self) -> float | None:
         match = re.fullmatch(r"(?:([0-9]{1,6}):)?([0-9]{1,9}([.,][0-9]*)?)", self.value.strip())
         if match:

@@ -3,8 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from tracker.old_paths import MOVED
-
 PACKAGE = Path(__file__).parents[1] / "tracker"
 BELOW_THE_TOP = {"song", "engine", "audio", "importers", "export", "fitting"}
 MAY_IMPORT = {
@@ -68,8 +66,3 @@ def test_no_format_knows_another():
     for folder in (PACKAGE / "importers" / "formats").glob("[a-z]*/"):
         names = imports(f"importers/formats/{folder.name}")
         assert {name[3] for name in names if name[2:3] == ["formats"]} <= {folder.name}
-
-
-def test_the_project_uses_no_old_path():
-    used = {".".join(name[1:end]) for name in imports("") for end in (3, 4)}
-    assert used & set(MOVED) == set()

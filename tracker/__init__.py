@@ -6,11 +6,9 @@
 The names below load when they are first used, so importing the package is quick.
 """
 
-import sys
 from importlib import import_module
 
 from tracker.errors import TrackerError, TrackerWarning
-from tracker.old_paths import OldPaths
 
 TYPE_CHECKING = False  # type checkers take it as true, and `typing` loads slowly
 if TYPE_CHECKING:
@@ -68,5 +66,3 @@ __all__ = [
     "render_song",
     "save_song",
 ]
-
-sys.meta_path.insert(0, OldPaths())

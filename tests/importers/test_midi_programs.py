@@ -187,11 +187,6 @@ def test_a_trill_that_rests_on_its_notes_is_no_vibrato():
     assert keys(read([*OCTAVE_BENDS, *note(1, 0, 2, 72), *wheel])) == {1: [72, 73] * 4}
 
 
-def test_a_subtune_is_ignored_with_a_warning():
-    assert not read(run(1, TUNE), subtune=1).warnings
-    assert "subtune was ignored" in read(run(1, TUNE), subtune=2).warnings[0]
-
-
 SWITCHES = {
     "below hearing": (BASS, 0, run(1, [0, 1] * 2, 4)),
     "under a bass": (BASS, 0, run(1, [12, 14] * 2, 4)),

@@ -1,12 +1,17 @@
 """The two text formats, as the tools write them and as people save them."""
 
+import re
+
 import pytest
 
+import tracker
 from tests.importers import sid_files
+from tests.importers.midi_files import tiny_midi
 from tests.importers.sid_files import BASS_LINE, MELODY, line, sid2midi_text, siddump_text
 from tracker.errors import TrackerError
 from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.formats.sid.recording import MAX_CALLS
+from tracker.importers.readers import read_score
 from tracker.importers.score import Drum, ReadOptions
 
 FORMATS = pytest.mark.parametrize(
@@ -82,6 +87,38 @@ def test_siddump_is_told_its_rate_and_system():
     assert read(siddump, text, rate=200).duration == pytest.approx(0.12)
     ntsc = read(siddump, text, ntsc=True)
     assert onsets(ntsc) == [[(0, 70), (0.2, 82)]]  # the quicker clock is 0.65 semitones sharp
+
+
+@pytest.mark.parametrize(
+    ("build", "options", "unstated"),
+    [
+        (siddump_text, {}, ["rate", "clock"]),
+        (siddump_text, {"rate": 200}, ["clock"]),
+        (siddump_text, {"ntsc": True}, ["rate"]),
+        (siddump_text, {"rate": 60, "ntsc": True}, []),
+        (sid2midi_text, {}, ["clock"]),
+    ],
+)
+def test_the_report_says_what_a_dump_does_not_state(build, options, unstated, tmp_path):
+    (tmp_path / "dump.txt").write_text(build())
+    reports = []
+    tracker.import_song(tmp_path / "dump.txt", on_report=reports.append, **options)
+    assert re.findall(r"does not state its (\w+)", "\n".join(reports[0].lines())) == unstated
+
+
+@pytest.mark.parametrize(
+    ("data", "ignored"),
+    [
+        (siddump_text().encode(), ["subtune"]),
+        (sid2midi_text().encode(), ["subtune"]),
+        (tiny_midi(), ["subtune", "rate", "ntsc"]),
+    ],
+    ids=["siddump", "sid2midi", "midi"],
+)
+def test_an_option_of_another_format_is_named(data, ignored, tmp_path):
+    (tmp_path / "tune").write_bytes(data)
+    score = read_score(tmp_path / "tune", ReadOptions(subtune=2, rate=100, ntsc=True))
+    assert [warning.partition(" does not apply")[0] for warning in score.warnings] == ignored
 
 
 def test_siddump_of_one_frame_in_six_keeps_time_and_warns():

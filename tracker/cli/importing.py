@@ -138,6 +138,8 @@ def _print_parts(source: Path, reading: ReadOptions) -> None:
     with progress_bar("Reading") as progress:
         score = read_score(source, reading, progress)
     click.echo(f"{plain_text(score.title)}: {score.kind}, {clock_text(score.duration)}")
+    for text in score.assumed:
+        click.echo(f"Assumed {text}")
     click.echo(f"Part   Notes   Drums  {'Range':16}  Name" if score.parts else "No notes")
     for number, name, notes, drums, span in map(summarise, score.parts):
         click.echo(f"{number:4} {notes:7,} {drums:7,}  {span:16}  {inert(name)}")

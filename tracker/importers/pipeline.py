@@ -123,6 +123,7 @@ def arrange_score(
         pickup=tune.pickup,
         metre_changes=len(tune.metre),
         bars_reason=pulse.bars_reason,
+        assumed=score.assumed,
     )
     return Arrangement(
         song,

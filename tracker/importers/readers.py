@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from tracker.errors import TrackerError, located
+from tracker.errors import TrackerError, located, option
 from tracker.files import read_limited
 from tracker.importers.formats.midi import reader as midi
 from tracker.importers.formats.mod import reader as mod
@@ -18,6 +18,10 @@ __all__ = ["ReadOptions", "Reader", "read_score"]
 
 class Reader(Protocol):
     """A module under `formats`. The Score that it gives declares the format's traits."""
+
+    @property
+    def OPTIONS(self) -> tuple[str, ...]:
+        """Which of `subtune`, `rate` and `ntsc` apply to the format."""
 
     def recognises(self, data: bytes) -> bool: ...
 
@@ -48,14 +52,26 @@ def read_score(
     options: ReadOptions | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Score:
+    options = options or ReadOptions()
     data = read_limited(path, MAX_SOURCE_BYTES)
     with located(path):
         for reader in _READERS:
             if reader.recognises(data):
-                score = reader.read(data, options or ReadOptions(), progress)
-                untitled = _NO_TITLE.fullmatch(score.title.strip())
-                return replace(score, title=path.stem) if untitled else score
+                score = reader.read(data, options, progress)
+                title = path.stem if _NO_TITLE.fullmatch(score.title.strip()) else score.title
+                ignored = [
+                    f"{option(name)} does not apply to a {score.kind} file, and was ignored"
+                    for name in _given(options)
+                    if name not in reader.OPTIONS
+                ]
+                return replace(score, title=title, warnings=(*score.warnings, *ignored))
         raise TrackerError(_refusal(data))
+
+
+def _given(options: ReadOptions) -> list[str]:
+    """The options that are set, of those that only some formats have."""
+    given = {"subtune": (options.subtune or 1) > 1, "rate": options.rate, "ntsc": options.ntsc}
+    return [name for name, value in given.items() if value]
 
 
 def _refusal(data: bytes) -> str:

@@ -59,6 +59,7 @@ class Report:
     pickup: int = 0  # rows
     metre_changes: int = 0
     bars_reason: str = ""
+    assumed: tuple[str, ...] = ()
 
     def lines(self) -> list[str]:
         """The report as plain text, without the warnings."""
@@ -68,6 +69,7 @@ class Report:
         loop = "none" if self.loop is None else f"back to row {self.loop:,}"
         entries = [
             ("Source", f"{self.kind}, {clock_text(self.source_seconds)}"),
+            *(("Assumed", text) for text in self.assumed),
             ("Song", f"{clock_text(self.seconds)}, {_counted(self.rows, 'row')}"),
             ("Grid", f"{_counted(self.beat, 'row')} a beat, {self.bar} a bar, {self.grid_reason}"),
             ("Bars", self._bars()),

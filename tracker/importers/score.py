@@ -95,6 +95,7 @@ class Score:
     traits: Traits = _UNDECLARED  # if not given: SEQUENCED with beats, REGISTER_LOG without
     left_out: tuple[tuple[str, int], ...] = ()  # (why, how many) for notes that are in no part
     loop_end: float | None = None  # where it goes back to `loop_start`, if it says so
+    assumed: tuple[str, ...] = ()  # what the result depends on and the file does not state
 
     def __post_init__(self) -> None:
         if self.traits is _UNDECLARED:

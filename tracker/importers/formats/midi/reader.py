@@ -14,6 +14,8 @@ from tracker.importers.formats.midi.performance import perform
 from tracker.importers.score import ReadOptions, Score, Traits
 from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
 
+OPTIONS = ()
+
 _LONGEST_FINAL_SILENCE = 10  # seconds
 _MOST_WARNINGS = 5
 
@@ -37,8 +39,6 @@ def read(
     names = read_names(meta_events, {source.track for source in played}, options.encoding)
     parts, left_out = make_parts(played, names.tracks)
     warnings = [*file.warnings[:_MOST_WARNINGS], *names.warnings]
-    if options.subtune not in (None, 1):
-        warnings.append(f"a MIDI file has one tune, so {option('subtune')} was ignored")
     marks = loop_marks(events)
     loop_start, loop_end = (
         None if tick is None else clock.seconds(tick) for tick in (marks.start, marks.end)

@@ -19,6 +19,8 @@ from tracker.importers.score import SEQUENCED, Note, Part, ReadOptions, Score, c
 from tracker.song import model
 from tracker.song.presets import PRESET_GROUPS
 
+OPTIONS = ("subtune",)
+
 _DRUM_SECONDS = 0.15
 _CHORD_PRESETS = {preset.arpeggio.steps: preset for preset in PRESET_GROUPS["Chords"]}
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.importers.formats.sid.recording import MAX_CALLS, check_calls
+from tracker.importers.options import ReadOptions
 from tracker.text import Decoded, decoded
 
 _HEAD_BYTES = 16_384
@@ -26,6 +27,12 @@ def head(data: bytes) -> str:
 def text_of(data: bytes, encoding: str | None = None) -> Decoded:
     text, legacy = decoded(data, encoding)
     return Decoded(_COLOUR.sub("", text), legacy)
+
+
+def assumed_clock(options: ReadOptions) -> tuple[str, ...]:
+    if options.ntsc:
+        return ()
+    return (f"PAL, as the dump does not state its clock; {option('ntsc')} is for an NTSC tune",)
 
 
 def rows(

@@ -13,6 +13,8 @@ from tracker.importers.formats.sid.transcribe import transcribe
 from tracker.importers.score import ReadOptions, Score
 from tracker.song.limits import MAX_SECONDS
 
+OPTIONS = ("subtune", "rate", "ntsc")
+
 SEARCH_SECONDS = 15 * 60  # for a loop, unless told how long to play
 SEARCH_WORK = 300_000_000  # see Machine.work
 _FEWEST_SAMPLE_FRAMES = 2  # clearing the chip may look like a sample

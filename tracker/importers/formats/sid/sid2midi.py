@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -23,6 +24,8 @@ from tracker.importers.formats.sid.transcribe import transcribe
 from tracker.importers.score import ReadOptions, Score
 from tracker.song.notes import note_hz, note_number
 from tracker.text import legacy_warning
+
+OPTIONS = ("rate", "ntsc")
 
 _SIGNATURE = "SID2MIDI Text/SID Dump"
 _HEAD_LETTERS = 8_192
@@ -75,7 +78,8 @@ def read(
     )
     if legacy and not title.isascii():
         warnings += legacy_warning(title, options.encoding)
-    return transcribe(recording.until(options.seconds), "SID2MIDI", title, "", warnings)
+    score = transcribe(recording.until(options.seconds), "SID2MIDI", title, "", warnings)
+    return replace(score, assumed=dump_text.assumed_clock(options))
 
 
 @lru_cache(maxsize=1 << 14)  # a tune has far fewer different cells than rows

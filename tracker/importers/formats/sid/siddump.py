@@ -3,10 +3,12 @@
 import re
 from array import array
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.errors import option
 from tracker.importers.formats.sid import dump_text
 from tracker.importers.formats.sid.recording import (
     NTSC,
@@ -19,6 +21,8 @@ from tracker.importers.formats.sid.recording import (
 )
 from tracker.importers.formats.sid.transcribe import transcribe
 from tracker.importers.score import ReadOptions, Score
+
+OPTIONS = ("rate", "ntsc")
 
 _UNCHANGED = -1
 _FIELDS = 4
@@ -58,7 +62,20 @@ def read(
     table = np.array(cells, np.int32).reshape(-1, VOICES, _FIELDS)
     lengths = _row_lengths(stamps, warnings)
     recording = _recording(table, lengths, options)
-    return transcribe(recording.until(options.seconds), "siddump", warnings=warnings)
+    score = transcribe(recording.until(options.seconds), "siddump", warnings=warnings)
+    return replace(score, assumed=_assumed(options))
+
+
+def _assumed(options: ReadOptions) -> tuple[str, ...]:
+    """A tune that is called several times a frame gives just as plausible a dump, only longer."""
+    if options.rate is not None:
+        return dump_text.assumed_clock(options)
+    system = NTSC if options.ntsc else PAL
+    rate = (
+        f"{system.frame_hz} calls a second, as the dump does not state its rate;"
+        f" if it is too slow, try {option('rate', 2 * system.frame_hz)} or {4 * system.frame_hz}"
+    )
+    return rate, *dump_text.assumed_clock(options)
 
 
 def _row_lengths(stamps: list[str], warnings: list[str]) -> NDArray[np.int64]:

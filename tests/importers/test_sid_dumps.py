@@ -118,7 +118,7 @@ def test_the_report_says_what_a_dump_does_not_state(build, options, unstated, tm
 def test_an_option_of_another_format_is_named(data, ignored, tmp_path):
     (tmp_path / "tune").write_bytes(data)
     score = read_score(tmp_path / "tune", ReadOptions(subtune=2, rate=100, ntsc=True))
-    assert [warning.partition(" does not apply")[0] for warning in score.warnings] == ignored
+    assert re.findall(r"(\w+) does not apply", "\n".join(score.warnings)) == ignored
 
 
 def test_siddump_of_one_frame_in_six_keeps_time_and_warns():

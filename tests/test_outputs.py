@@ -181,3 +181,10 @@ def test_a_held_file_is_named_as_the_cause_and_nothing_is_written(out):
     with held.open("rb"), pytest.raises(TrackerError, match="another program has it open"):
         write_outputs([(out, b"new"), (held, b"new")])
     assert folder_of(out) == {"music.sym": b"old"}
+
+
+def test_two_outputs_cannot_share_a_name_however_it_is_spelt(out):
+    same = out.parent / ".." / out.parent.name / out.name
+    with pytest.raises(TrackerError, match="two of the export's files would have this name"):
+        write_outputs([(out, b"music"), (same, b"symbols")])
+    assert folder_of(out) == {}

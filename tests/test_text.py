@@ -1,7 +1,10 @@
+import tomllib
+
 import pytest
 
 from tracker.errors import TrackerError
-from tracker.text import decode, decoded, inert, legacy_warning
+from tracker.song.keys import quoted
+from tracker.text import decoded, inert, legacy_warning
 
 NAMES = ["Tűzpiros virág", "É", "ÁÉÍ", "Jörg\0\0", "charset=utf-16 é", "|" * 9000 + "ő|"]
 
@@ -16,7 +19,7 @@ def test_unicode_is_read_as_such_and_all_else_in_the_code_page(name, page):
 
 
 def test_the_default_page_is_western_and_its_gaps_lose_one_letter():
-    assert decode(b"T\xfbz \x81") == "Tûz \ufffd"
+    assert decoded(b"T\xfbz \x81").text == "Tûz \x81"
     assert [decoded(text).legacy for text in (b"", b"plain", b"\x1b[0m")] == [False] * 3
     assert "encoding='cp1250'" in legacy_warning("Tûz", None)[0]
     assert legacy_warning("Tűz", "cp1250") == ()
@@ -25,15 +28,20 @@ def test_the_default_page_is_western_and_its_gaps_lose_one_letter():
 @pytest.mark.parametrize("name", ["hungarian", "hex", "idna", "\0"])
 def test_an_unknown_code_page_is_refused(name):
     with pytest.raises(TrackerError, match="no such code page"):
-        decode(b"plain", name)
+        decoded(b"plain", name)
 
 
 @pytest.mark.parametrize("name", ["utf-8", "UTF-16"])
 def test_unicode_may_be_named_only_if_it_is_true(name):
-    assert decode("Tűz!".encode(name), name) == "Tűz!"
+    assert decoded("Tűz!".encode(name), name).text == "Tűz!"
     with pytest.raises(TrackerError, match="older code page"):
-        decode("Tűz!".encode("cp1250"), name)
+        decoded("Tűz!".encode("cp1250"), name)
 
 
 def test_what_a_terminal_would_obey_becomes_spaces():
     assert inert("Tűz\x1b]0;x\x07\x9b2J\r\n\u202e♪") == "Tűz ]0;x  2J   ♪"
+
+
+def test_any_name_is_written_as_toml_that_reads_back():
+    name = "".join(map(chr, range(0x180)))
+    assert tomllib.loads(f"name = {quoted(name)}") == {"name": name}

@@ -18,7 +18,7 @@ from typing import BinaryIO
 from tracker.errors import TrackerError
 from tracker.files import Draft, drafting, explained, is_stream
 from tracker.own_files import claim_file, is_own_file, register_folder
-from tracker.text import decode
+from tracker.text import decoded
 
 SONG_ENDING = ".tvcsong"
 _FORMATS = {
@@ -70,7 +70,7 @@ def holds_song(path: Path) -> bool:
         with path.open("rb") as file:
             start = file.read(_SNIFFED_BYTES)
         if b"[[" in start.replace(b"\0", b""):
-            text = decode(start)
+            text = decoded(start).text
             return all(re.search(rf"(?m)^[ \t]*{sign}", text) for sign in _SONG_SIGNS)
     return False
 

@@ -1,14 +1,14 @@
 """Text from users' files: turning bytes into it, and showing it safely."""
 
 import codecs
+import json
 import re
-from math import inf
 from typing import NamedTuple
 
 from tracker.errors import TrackerError, option
 
 DEFAULT_ENCODING = "cp1252"
-_UNICODE = ("utf_8", "utf_16")
+_UNICODE = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 # Control characters, line separators, overrides of the writing direction, and lone surrogates.
 _OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -18,36 +18,30 @@ class Decoded(NamedTuple):
     legacy: bool  # the bytes were not Unicode, so the code page decided what they say
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """UTF-8, UTF-16 with its byte order mark, or else text in the code page `encoding`."""
-    return decoded(data, encoding).text
-
-
 def decoded(data: bytes, encoding: str | None = None) -> Decoded:
-    from charset_normalizer import from_bytes
+    """Unicode, or else text in the code page `encoding`. Latin-1 takes what the page cannot."""
+    from bs4 import UnicodeDammit
 
     page = code_page(encoding)
-    # No threshold: a short name or a table of figures looks like noise, and is text all the same.
-    readings = from_bytes(
-        data, cp_isolation=[*_UNICODE, page], threshold=inf, preemptive_behaviour=False
-    )
-    for reading in readings:
-        if not set(reading.could_be_from_charset).isdisjoint(_UNICODE):
-            return Decoded(str(reading), legacy=False)
-    if page.startswith("utf"):
+    read = UnicodeDammit(data or "", user_encodings=["utf-8", page, "latin-1"])  # it logs b""
+    legacy = bool(data) and read.original_encoding not in _UNICODE
+    if legacy and page.startswith("utf"):
         raise TrackerError(
             f"{option('encoding', encoding)} does not fit: the text is in an older code page."
             " Name that one, such as cp1250. Unicode is recognised without the option"
         )
-    return Decoded(data.decode(page, "replace"), legacy=True)
+    return Decoded(read.unicode_markup or "", legacy)
 
 
 def unicode_text(data: bytes) -> str:
     """For files that we write back, where a wrong guess at the code page would spoil them."""
-    text, legacy = decoded(data)
-    if legacy:
-        line = data.decode("utf-8", "replace").partition("\ufffd")[0].count("\n") + 1
-        raise TrackerError(f"line {line}: this is not UTF-8 text. Save the file as UTF-8")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise TrackerError(
+            f"line {line}: this is not UTF-8 text. Save the file as UTF-8"
+        ) from error
     return text if "\n" in text else text.replace("\r", "\n")  # the old Mac line end
 
 

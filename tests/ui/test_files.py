@@ -3,7 +3,7 @@ import sys
 import wave
 
 import mido
-import tomli_w
+import tomlkit
 
 from tests.ui.driving import editing, open_editor
 from tracker.audio.messages import Play, SetSong
@@ -175,7 +175,7 @@ async def test_the_last_export_is_repeated_for_its_tune_wherever_that_has_moved(
 
 async def test_an_emulator_that_fails_is_quoted():
     command = f"""'{sys.executable}'\N{NO-BREAK SPACE}-c 'raise SystemExit("no ROMs")'"""
-    async with editing(settings=tomli_w.dumps({"emulator": command})) as user:
+    async with editing(settings=tomlkit.dumps({"emulator": command})) as user:
         await user.type(SHORT + "ctrl+r")
         await user.until(lambda: "ended with status 1: no ROMs" in user.message)
 

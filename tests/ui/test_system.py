@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
+import pyperclip
 import pytest
 
 import tracker
@@ -42,18 +43,17 @@ def test_remembering_a_setting_keeps_the_rest_of_the_file(encoding):
     assert all(it in default_path().read_text("utf-8") for it in ("# Saját", "# QWERTZ"))
 
 
-@posix_only
-def test_the_clipboard_says_truly_whether_it_took_the_text(tmp_path, monkeypatch):
-    for name in ("SSH_CONNECTION", "DISPLAY", "WAYLAND_DISPLAY"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(clipboard, "sys", SimpleNamespace(platform="darwin"))
-    assert not clipboard.copy("; Tűz")
-    (tmp_path / "pbcopy").write_text("#!/bin/sh\nexec /bin/cat > copied\n")
-    (tmp_path / "pbcopy").chmod(0o755)
-    assert clipboard.copy("; Tűz") and Path("copied").read_text("utf-8") == "; Tűz"
+def test_the_clipboard_says_truly_whether_it_took_the_text(monkeypatch):
+    held = ["something else"]
+    monkeypatch.delenv("SSH_CONNECTION", raising=False)
+    monkeypatch.setattr(pyperclip, "paste", lambda: held[-1])
+    for failing in (pyperclip.init_no_clipboard()[0], lambda text: None):
+        monkeypatch.setattr(pyperclip, "copy", failing)
+        assert not clipboard.copy("; Tűz")
+    monkeypatch.setattr(pyperclip, "copy", held.append)
+    assert clipboard.copy("; Tűz") and held[-1] == "; Tűz"
     monkeypatch.setenv("SSH_CONNECTION", "yes")
-    assert not clipboard.copy("; Tűz")
+    assert not clipboard.copy("; Víz") and held[-1] == "; Tűz"
 
 
 @posix_only

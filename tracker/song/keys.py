@@ -4,8 +4,6 @@ from collections.abc import Callable
 from math import isfinite
 from typing import Any, NamedTuple
 
-import tomli_w
-
 from tracker.errors import TrackerError, located
 from tracker.song.model import (
     Effect,
@@ -35,11 +33,9 @@ class Key(NamedTuple):
 
 
 def quoted(text: str) -> str:
-    return _toml(str(text))
+    import tomlkit  # only saving needs it
 
-
-def _toml(value: object) -> str:
-    return tomli_w.dumps({"k": value}).removeprefix("k = ").removesuffix("\n")
+    return tomlkit.string(str(text)).as_string()
 
 
 def _text(value: object) -> str:
@@ -115,7 +111,9 @@ def _source(value: object) -> SourceLink:
 
 
 def _source_text(link: SourceLink) -> str:
-    options = ", ".join(tomli_w.dumps({name: value}).strip() for name, value in link.options)
+    import tomlkit
+
+    options = ", ".join(tomlkit.dumps({name: value}).strip() for name, value in link.options)
     return (
         f"{{ path = {quoted(link.path)}, checksum = {quoted(link.checksum)},"
         f" options = {{{options}}}, spans = {_lists_text(link.spans)} }}"

@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "tracker"
-BELOW_THE_TOP = {"song", "engine", "audio", "importers", "export", "fitting"}
+BELOW_THE_TOP = {"cpu", "song", "engine", "audio", "importers", "export", "fitting"}
 MAY_IMPORT = {
+    "cpu": set(),
     "song": set(),
     "engine": {"song"},
     "audio": {"song", "engine"},
-    "importers": {"song", "engine"},
+    "importers": {"cpu", "song", "engine"},
     "export": {"song", "engine"},
     "fitting": {"song", "engine", "export"},
     "ui": BELOW_THE_TOP,
@@ -45,6 +46,7 @@ def test_imports_point_one_way(layer):
 # Inside a layer: what each part may not know of.
 KEPT_APART = {
     "importers/formats": ["importers.timing", "importers.arrange", "importers.pipeline"],
+    "importers/chiplog": ["importers.formats", "importers.timing", "importers.arrange"],
     "importers/timing": ["importers.formats", "importers.readers", "importers.arrange"],
     "importers/arrange": ["importers.formats", "importers.readers", "importers.pipeline"],
     "export/pack": ["export.z80", "export.media", "export.build", "export.formats"],

@@ -20,8 +20,8 @@ import soundfile
 
 from tracker.errors import TrackerError
 from tracker.importers.formats.sid import sid_file
-from tracker.importers.formats.sid.machine import Machine
-from tracker.importers.formats.sid.recording import GATE, NTSC, PAL
+from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL
+from tracker.importers.formats.sid.sid_player import SidPlayer
 from tracker.importers.readers import read_score
 
 SECONDS, RATE, HOP, WINDOW = 60, 16_000, 16, 256
@@ -61,10 +61,10 @@ def sidplayfp_sound(path, folder):
 
 def our_recording(path):
     file = sid_file.parse(path.read_bytes())
-    machine = Machine(file, file.first_subtune, NTSC if file.ntsc else PAL, None)
+    machine = SidPlayer(file, file.first_subtune, NTSC if file.ntsc else PAL, None)
     while machine.times[-1] < SECONDS - 1:
         machine.play()
-    return machine.recording(machine.calls)
+    return machine.chip_log(machine.calls)
 
 
 def attack_strength(sound):
@@ -78,7 +78,7 @@ def timing(sound, recording):
     """The sound's time in seconds as a function of ours, and the drift as a share."""
     strength = np.pad(attack_strength(sound), (EARLIEST_START + WINDOW // HOP // 2, 0))
     semitones = 12 * np.log2(np.maximum(recording.hz, 1))
-    leaps = (np.abs(np.diff(semitones, axis=0, prepend=0)) > 0.9) & (recording.control & GATE > 0)
+    leaps = (np.abs(np.diff(semitones, axis=0, prepend=0)) > 0.9) & recording.gate
     onsets = np.round(recording.times[:-1][(recording.attack | leaps).any(axis=1)] * 1000)
     lags = np.arange(LATEST_START)
 

@@ -82,7 +82,7 @@ def main():
 
     name = sys.argv[1]
     # atheris keeps the result of every comparison, and this module compares all 64 KB on each call.
-    leaking = ["tracker.importers.formats.sid.memory_watch"]
+    leaking = ["tracker.importers.chiplog.memory_watch"]
     with atheris.instrument_imports(include=["tracker"], exclude=leaking):
         import_module(f"tracker.importers.{'siddump' if name == 'registers' else name}")
     with tempfile.TemporaryDirectory() as folder:

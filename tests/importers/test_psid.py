@@ -14,7 +14,8 @@ from tests.importers.sid_files import (
     word,
 )
 from tracker.errors import TrackerError
-from tracker.importers.formats.sid import machine, psid
+from tracker.importers.chiplog import playing
+from tracker.importers.formats.sid import psid, sid_player
 from tracker.importers.readers import read_score
 from tracker.importers.score import ReadOptions
 
@@ -92,7 +93,7 @@ def test_seconds_stops_before_the_loop():
 
 
 def test_a_tune_that_never_repeats_is_cut_with_a_warning(monkeypatch):
-    monkeypatch.setattr(psid, "SEARCH_SECONDS", 2)
+    monkeypatch.setattr(playing, "SEARCH_SECONDS", 2)
     score = read(psid_file())
     assert score.duration == 2
     assert "option seconds" in score.warnings[0]
@@ -158,7 +159,7 @@ def test_players_of_every_habit_sound(init, play, header):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_refusals_name_the_cause(data, message, monkeypatch):
-    monkeypatch.setattr(machine, "_INIT_INSTRUCTIONS", 50_000)
+    monkeypatch.setattr(sid_player, "_INIT_INSTRUCTIONS", 50_000)
     with pytest.raises(TrackerError, match=message):
         read(data)
 

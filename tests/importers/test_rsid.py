@@ -4,9 +4,10 @@ import pytest
 
 from tests.importers.sid_files import MELODY, SILENCE, driven, line, poke, register, tiny_tune
 from tracker.errors import TrackerError
-from tracker.importers.formats.sid import machine, psid, sid_file
+from tracker.importers.chiplog import playing
+from tracker.importers.formats.sid import psid, sid_file, sid_player
 from tracker.importers.formats.sid.emulator import free_run
-from tracker.importers.formats.sid.recording import PAL
+from tracker.importers.formats.sid.sid_log import PAL
 from tracker.importers.pipeline import arrange
 from tracker.importers.score import ReadOptions
 
@@ -191,7 +192,7 @@ def test_a_psid_may_drive_itself(start, handler, header, cycles):
 
 def work_a_second(data):
     """Once the tune has settled."""
-    running = machine.Machine(sid_file.parse(data), 1, PAL, None)
+    running = sid_player.SidPlayer(sid_file.parse(data), 1, PAL, None)
     works = []
     for seconds in (1.5, 2.5):
         while running.times[-1] < seconds:
@@ -273,7 +274,7 @@ def test_a_tune_with_no_notes_names_the_cause(data, message, monkeypatch):
 
 
 def test_a_tune_that_is_slow_to_run_is_cut_with_a_warning(monkeypatch):
-    monkeypatch.setattr(psid, "SEARCH_WORK", 100_000)
+    monkeypatch.setattr(playing, "SEARCH_WORK", 100_000)
     score = read(driven(HOOK + RASTER + "58 60", ON_RASTER))
     assert 0 < score.duration < 3
     assert "takes so long to run" in score.warnings[0]

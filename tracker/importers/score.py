@@ -6,6 +6,7 @@ from itertools import count
 
 from tracker.errors import TrackerError, option
 from tracker.importers.options import ReadOptions as ReadOptions
+from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import Instrument
 
 MAX_NOTES = 250_000
@@ -115,6 +116,14 @@ def check_note_count(notes: int) -> None:
     if notes > MAX_NOTES:
         raise TrackerError(
             f"it has {notes:,} notes; the limit is {MAX_NOTES:,}."
+            f" Import the start of it with {option('seconds')}"
+        )
+
+
+def check_length(seconds: float) -> None:
+    if seconds > MAX_SECONDS:
+        raise TrackerError(
+            f"it lasts {seconds / 60:,.0f} minutes; the limit is {MAX_SECONDS // 60}."
             f" Import the start of it with {option('seconds')}"
         )
 

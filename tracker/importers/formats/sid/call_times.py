@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.importers.formats.sid.recording import MAX_CALLS, MAX_RATE, MIN_RATE, even_times
+from tracker.importers.chiplog.chip_log import MAX_CALLS, MAX_RATE, MIN_RATE, even_times
 
 Times = NDArray[np.float64]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from tracker.errors import TrackerError, option
-from tracker.importers.formats.sid.recording import MAX_CALLS, check_calls
+from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.options import ReadOptions
 from tracker.text import Decoded, decoded
 
@@ -64,6 +64,11 @@ def rows(
             raise TrackerError(f"line {number}: this row is damaged: {line.strip()[:120]!r}")
     if not count:
         raise TrackerError("the dump has no rows, so there are no notes")
+
+
+def check_calls(calls: int) -> None:
+    if calls > MAX_CALLS:
+        raise TrackerError(f"the dump is longer than the limit of {MAX_CALLS:,} rows")
 
 
 def _is_cut_off(line: str, start: re.Pattern[str], row: re.Match[str] | None, tail: str) -> bool:

@@ -10,17 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import TrackerError, option
+from tracker.importers.chiplog.chip_log import check_rate, even_times
+from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import dump_text
-from tracker.importers.formats.sid.recording import (
-    GATE,
-    NTSC,
-    PAL,
-    VOICES,
-    Recording,
-    check_rate,
-    even_times,
-)
-from tracker.importers.formats.sid.transcribe import transcribe
+from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_log
 from tracker.importers.score import ReadOptions, Score
 from tracker.song.notes import note_hz, note_number
 from tracker.text import legacy_warning
@@ -29,11 +22,11 @@ OPTIONS = ("rate", "ntsc")
 
 _SIGNATURE = "SID2MIDI Text/SID Dump"
 _HEAD_LETTERS = 8_192
-_FIELDS = 5
+_FIELDS = 6
 _NAME = r"[A-H][-#b][0-9]"
 _STAMP = r"\s*([0-9]{1,5}):([0-9]{2})[.,]([0-9]{2})"
 _VOICE = (
-    rf"\s+(>{_NAME}<|{_NAME}|\+\+\+|---)\s+([0-9]{{1,5}}|-+)\s+[0-9]{{1,5}}"
+    rf"\s+(>{_NAME}<|{_NAME}|\+\+\+|---)\s+([0-9]{{1,5}}|-+)\s+([0-9]{{1,5}})"
     r"\s+([0-9a-f]{2})\s+([0-9a-f]{4})\s+([0-9a-f]{2}|--)"
 )
 _START = re.compile(_STAMP)
@@ -61,24 +54,26 @@ def read(
     for fields in dump_text.rows(text, _START, _ROW, warnings, progress):
         stamps.extend((int(fields[0]) * 60 + int(fields[1]), int(fields[2])))
         for voice, start in enumerate(range(3, len(fields), _FIELDS)):
-            name_hz, hz, registers = _voice(*fields[start : start + _FIELDS])
+            name, frequency, width, *rest = fields[start : start + _FIELDS]
+            name_hz, hz, registers = _voice(name, frequency, *rest)
             named[voice] = name_hz or named[voice]
             pitches.append(named[voice] if hz is None else hz)
-            cells.extend(registers)
-    table = np.array(cells, np.int32).reshape(-1, VOICES, 3)
-    control, late_adsr, attack = np.moveaxis(table, 2, 0)
+            cells.extend((*registers, int(width)))
+    table = np.array(cells, np.int32).reshape(-1, VOICES, 4)
+    control, late_adsr, attack, pulse = np.moveaxis(table, 2, 0)
     # SID2MIDI names pitches by the PAL clock, whatever the tune was written for.
     clock = NTSC.clock_hz / PAL.clock_hz if options.ntsc else 1
-    recording = Recording(
+    log = sid_log(
+        _times(np.array(stamps).reshape(-1, 2), head, options.rate, warnings),
         np.minimum(pitches, _HIGHEST_HZ).reshape(-1, VOICES) * clock,
         _gate_down_before_first_note(control, attack),
+        pulse,
         np.concatenate((late_adsr[1:], late_adsr[-1:])),
         attack > 0,
-        _times(np.array(stamps).reshape(-1, 2), head, options.rate, warnings),
     )
     if legacy and not title.isascii():
         warnings += legacy_warning(title, options.encoding)
-    score = transcribe(recording.until(options.seconds), "SID2MIDI", title, "", warnings)
+    score = transcribe(log.until(options.seconds), "SID2MIDI", title, "", warnings)
     return replace(score, assumed=dump_text.assumed_clock(options))
 
 

@@ -9,23 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import option
+from tracker.importers.chiplog.chip_log import ChipLog, even_times
+from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import dump_text
-from tracker.importers.formats.sid.recording import (
-    NTSC,
-    PAL,
-    VOICES,
-    Recording,
-    check_calls,
-    even_times,
-    gate_rises,
-)
-from tracker.importers.formats.sid.transcribe import transcribe
+from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_log
 from tracker.importers.score import ReadOptions, Score
 
 OPTIONS = ("rate", "ntsc")
 
 _UNCHANGED = -1
-_FIELDS = 4
+_FIELDS = 5
 _FRAME = r"\s*\|\s*([0-9A-F]{1,9}|[0-9]{1,5}:[0-9]{2}\.[0-9]{2})\s*\|"
 
 
@@ -34,7 +27,7 @@ def _register(digits: int) -> str:
 
 
 _NAME = r"(\S)[^|]{4,12}?"  # of which only the first character matters
-_VOICE = rf"\s*{_register(4)}\s+{_NAME}\s+{_register(2)}\s+{_register(4)}\s+\S{{3}}\s*\|"
+_VOICE = rf"\s*{_register(4)}\s+{_NAME}\s+{_register(2)}\s+{_register(4)}\s+{_register(3)}\s*\|"
 _START = re.compile(_FRAME, re.IGNORECASE)
 _ROW = re.compile(_FRAME + _VOICE * VOICES, re.IGNORECASE)
 _HEADING = re.compile(r"\|\s*Freq\s+Note/Abs\s+WF\s+ADSR")
@@ -55,14 +48,14 @@ def read(
     for stamp, *fields in dump_text.rows(text, _START, _ROW, warnings, progress):
         stamps.append(stamp)
         for start in range(0, len(fields), _FIELDS):
-            frequency, name, control, adsr = fields[start : start + _FIELDS]
-            for field in frequency, control, adsr:
+            frequency, name, control, adsr, pulse = fields[start : start + _FIELDS]
+            for field in frequency, control, adsr, pulse:
                 cells.append(_UNCHANGED if field[0] == "." else int(field, 16))
             cells.append(name.isalpha())
     table = np.array(cells, np.int32).reshape(-1, VOICES, _FIELDS)
     lengths = _row_lengths(stamps, warnings)
-    recording = _recording(table, lengths, options)
-    score = transcribe(recording.until(options.seconds), "siddump", warnings=warnings)
+    log = _chip_log(table, lengths, options)
+    score = transcribe(log.until(options.seconds), "siddump", warnings=warnings)
     return replace(score, assumed=_assumed(options))
 
 
@@ -86,7 +79,7 @@ def _row_lengths(stamps: list[str], warnings: list[str]) -> NDArray[np.int64]:
         warnings.append("the frame numbers go back; the rows are played in the file's order")
     lengths = np.append(np.maximum(lengths, 1), 1)
     calls = int(lengths.sum())
-    check_calls(calls)
+    dump_text.check_calls(calls)
     if calls > len(stamps):
         warnings.append(
             f"the dump shows only {len(stamps):,} of {calls:,} frames, so some notes will be "
@@ -102,21 +95,21 @@ def _frame_number(stamp: str, base: int) -> int:
     return (minutes * 60 + seconds) * PAL.frame_hz + frames
 
 
-def _recording(
+def _chip_log(
     table: NDArray[np.int32], lengths: NDArray[np.int64], options: ReadOptions
-) -> Recording:
+) -> ChipLog:
     system = NTSC if options.ntsc else PAL
-    frequency, control, adsr = (
-        np.repeat(_filled(table[:, :, field]), lengths, axis=0) for field in range(3)
+    frequency, control, adsr, pulse = (
+        np.repeat(_filled(table[:, :, field]), lengths, axis=0) for field in range(4)
     )
-    attack = gate_rises(control)
+    attack = np.diff(control & GATE, axis=0, prepend=0) > 0
     complete = len(table) * 2 > len(control)
     if not complete:
         # The gate may have dropped and risen unseen; a name without brackets tells of it.
-        attack[np.cumsum(lengths) - lengths] |= table[:, :, 3] > 0
+        attack[np.cumsum(lengths) - lengths] |= table[:, :, 4] > 0
     times = even_times(len(control), system.frame_hz if options.rate is None else options.rate)
     hz = frequency.astype(np.float64) * system.hz_a_step
-    return Recording(hz, control, adsr, attack, times, complete)
+    return replace(sid_log(times, hz, control, pulse, adsr, attack), complete=complete)
 
 
 def _filled(column: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from tracker.cpu.mos6510.address_space import IO, MEMORY
 from tracker.importers.formats.sid.emulator.cia import Cia
 from tracker.importers.formats.sid.emulator.sid_chip import REGISTERS, SidChip
 from tracker.importers.formats.sid.emulator.vic import NEVER, Vic
-from tracker.importers.formats.sid.recording import System
+from tracker.importers.formats.sid.sid_log import System
 
-MEMORY = 0x10000
-IO = range(0xD000, 0xE000)
 DIRECTIONS, BANKS = 0x00, 0x01
 
 _VIC, _SID = range(0xD000, 0xD400), range(0xD400, 0xD800)
@@ -99,6 +98,9 @@ class Bus:
             self.store_in_ram(address, value)
         elif self._chips[address // REGISTERS].write(address, value, clock):
             self.on_timing_change()
+
+    def lines_later(self, clock: int, lines: int) -> int:
+        return self.vic.lines_later(clock, lines) if self.io_visible() else NEVER
 
     def next_change(self, address: int, clock: int) -> int:
         if not self.io_visible():

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from tracker.cpu.mos6510.core import Cpu
+from tracker.importers.chiplog.chip_log import MAX_RATE
 from tracker.importers.formats.sid.emulator.bus import BANKS, Bus
-from tracker.importers.formats.sid.emulator.cpu import Cpu
 from tracker.importers.formats.sid.emulator.kernal import IRQ_VECTOR, Kernal
-from tracker.importers.formats.sid.recording import MAX_RATE, System
 from tracker.importers.formats.sid.sid_file import SidFile
+from tracker.importers.formats.sid.sid_log import System
 
 SAMPLE_WRITES = 16  # changes of the volume register in a frame, which no player of notes makes
 
@@ -24,7 +25,7 @@ class C64:
         self.file, self.system = file, system
         self.bus = Bus(system, file.further_sids)
         self.cpu = Cpu(self.bus)
-        self.kernal = Kernal(self.cpu, system, lenient=not file.real)
+        self.kernal = Kernal(self.cpu, self.bus, system, lenient=not file.real)
         self.sample_frames = 0  # in which samples were played
         self.bus.memory[file.load : file.load + len(file.program)] = file.program
         self.call(file.init, subtune - 1)

@@ -3,12 +3,12 @@
 Nothing says where one call of its player ends, so each burst of writes to the voices is an update.
 """
 
+from tracker.cpu.mos6510.core import Halted
 from tracker.importers.formats.sid.emulator import kernal
 from tracker.importers.formats.sid.emulator.c64 import C64, Update
-from tracker.importers.formats.sid.emulator.cpu import Halted
 from tracker.importers.formats.sid.emulator.interrupts import Context, Interrupts, Level
 from tracker.importers.formats.sid.emulator.skipping import Skipping
-from tracker.importers.formats.sid.recording import VOICES
+from tracker.importers.formats.sid.sid_log import VOICES
 
 _START_SECONDS = 40  # for unpacking, or for speech before the music
 _START_WORK = 100_000_000

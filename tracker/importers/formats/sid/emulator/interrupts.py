@@ -3,10 +3,10 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from tracker.importers.chiplog.chip_log import MAX_RATE
 from tracker.importers.formats.sid.emulator import cia, vic
 from tracker.importers.formats.sid.emulator.c64 import C64
 from tracker.importers.formats.sid.emulator.kernal import HARDWARE_IRQ, HARDWARE_NMI
-from tracker.importers.formats.sid.recording import MAX_RATE
 
 
 class Level(IntEnum):

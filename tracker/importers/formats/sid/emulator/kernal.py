@@ -4,11 +4,12 @@ They are the entry and the exits of an interrupt, and the routines that reset th
 timers. Any other routine of the KERNAL or of BASIC returns at once.
 """
 
+from tracker.cpu.mos6510.address_space import IO
+from tracker.cpu.mos6510.core import Block, Cpu
+from tracker.cpu.mos6510.registers import BREAK
 from tracker.importers.formats.sid.emulator import cia
-from tracker.importers.formats.sid.emulator.bus import IO
-from tracker.importers.formats.sid.emulator.cpu import Block, Cpu
-from tracker.importers.formats.sid.emulator.registers import BREAK
-from tracker.importers.formats.sid.recording import PAL, System
+from tracker.importers.formats.sid.emulator.bus import Bus
+from tracker.importers.formats.sid.sid_log import PAL, System
 
 CIA_1, CIA_2 = 0xDC00, 0xDD00
 IRQ_VECTOR, _BRK_VECTOR, NMI_VECTOR = 0x0314, 0x0316, 0x0318
@@ -41,11 +42,11 @@ _ENTRY_CYCLES, _HANDLER_CYCLES, _EXIT_CYCLES, _INTERRUPT_CYCLES = 29, 180, 22, 7
 
 
 class Kernal:
-    def __init__(self, cpu: Cpu, system: System, lenient: bool) -> None:
+    def __init__(self, cpu: Cpu, bus: Bus, system: System, lenient: bool) -> None:
         """If `lenient`, a tune's code runs even where it has left a ROM switched in over it."""
         self.returned = False
         self.basic_call: int | None = None  # the first routine of BASIC whose work was left undone
-        self._cpu, self._bus, self._system, self._lenient = cpu, cpu.bus, system, lenient
+        self._cpu, self._bus, self._system, self._lenient = cpu, bus, system, lenient
         self._routines: dict[int, Block] = {
             **dict.fromkeys(_JUMP_TABLE, self._return),
             **dict.fromkeys(_IRQ_REST, self._acknowledge),

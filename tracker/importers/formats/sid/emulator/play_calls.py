@@ -1,9 +1,9 @@
 """Plays a PSID that names its play routine: we call it, and no other interrupt is taken."""
 
+from tracker.cpu.mos6510.core import CYCLES_AN_INSTRUCTION, Halted
+from tracker.importers.chiplog.chip_log import check_rate
 from tracker.importers.formats.sid.emulator.c64 import C64, SAMPLE_WRITES, Update
-from tracker.importers.formats.sid.emulator.cpu import CYCLES_AN_INSTRUCTION, Halted
 from tracker.importers.formats.sid.emulator.vic import NEVER
-from tracker.importers.formats.sid.recording import check_rate
 
 _PLAY_CYCLES = 5_000_000  # a call may stop to play a sample
 _BUSY = 2 / 3  # of the time

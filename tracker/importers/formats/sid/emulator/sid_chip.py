@@ -2,7 +2,7 @@
 
 from tracker.importers.formats.sid.emulator.third_voice import ThirdVoice
 from tracker.importers.formats.sid.emulator.vic import NEVER
-from tracker.importers.formats.sid.recording import GATE, VOICES
+from tracker.importers.formats.sid.sid_log import GATE, VOICES
 
 REGISTERS = 32
 VOICE_REGISTERS = 7

@@ -1,6 +1,6 @@
 """The third voice's oscillator and envelope, which players read for chance and for sweeps."""
 
-from tracker.importers.formats.sid.recording import GATE, NOISE, TEST
+from tracker.importers.formats.sid.sid_log import GATE, NOISE, TEST
 
 _TRIANGLE, _SAWTOOTH, _PULSE = 0x10, 0x20, 0x40
 _CONTROL, _ATTACK_DECAY, _SUSTAIN_RELEASE = 4, 5, 6

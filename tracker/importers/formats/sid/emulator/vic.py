@@ -1,9 +1,8 @@
 """The video chip's raster counter and raster interrupt. Times are in cycles."""
 
-from tracker.importers.formats.sid.recording import System
+from tracker.importers.formats.sid.sid_log import System
 
 NEVER = 1 << 62
-RASTER = 0xD012
 CONTROL, LINE, FLAGS, ENABLE = 0x11, 0x12, 0x19, 0x1A
 
 _REGISTERS = 64

@@ -1,4 +1,4 @@
-"""Writes 6502 code as the source of a Python function, `run(cpu, pc)`, that gives the next `pc`.
+"""Translates 6502 code into a Python function, `run(cpu, pc)`, that gives the next `pc`.
 
 Besides the memory `m`, the function uses `guarded`, which marks where a store needs the CPU's
 attention, and the bus's `read`, `read_and_write_back` and `write`.
@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
-from tracker.importers.formats.sid.emulator.bus import IO
-from tracker.importers.formats.sid.emulator.opcodes import (
+from tracker.cpu.mos6510.address_space import IO, RASTER
+from tracker.cpu.mos6510.opcodes import (
     BRANCHES,
     IMPLIED,
     MODIFIES,
@@ -18,7 +18,6 @@ from tracker.importers.formats.sid.emulator.opcodes import (
     STORES,
     Opcode,
 )
-from tracker.importers.formats.sid.emulator.vic import RASTER
 
 _REGISTER = re.compile(r"\b(?:nz|[axyscvdi]|clock)\b")
 _STATE = "(a, x, y, s, nz, c, v)"

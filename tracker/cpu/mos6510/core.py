@@ -6,12 +6,12 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
+from tracker.cpu.mos6510 import traces
+from tracker.cpu.mos6510.address_space import IO, MEMORY, AddressSpace
+from tracker.cpu.mos6510.opcodes import OPCODES
+from tracker.cpu.mos6510.registers import Registers
+from tracker.cpu.mos6510.translator import Instruction, translate
 from tracker.errors import TrackerError
-from tracker.importers.formats.sid.emulator import traces
-from tracker.importers.formats.sid.emulator.bus import IO, MEMORY, Bus
-from tracker.importers.formats.sid.emulator.opcodes import OPCODES
-from tracker.importers.formats.sid.emulator.registers import Registers
-from tracker.importers.formats.sid.emulator.translator import Instruction, translate
 
 Block = Callable[["Cpu", int], int]
 
@@ -31,7 +31,7 @@ class Cpu(Registers):
 
     __slots__ = ("__dict__", "_deadline", "clock")
 
-    def __init__(self, bus: Bus) -> None:
+    def __init__(self, bus: AddressSpace) -> None:
         super().__init__(bus.memory)
         self.bus = bus
         self.clock = 0
@@ -47,7 +47,7 @@ class Cpu(Registers):
         self._runs = [0] * MEMORY
         self._variable = bytearray(MEMORY)
         self._users: dict[int, set[int]] = defaultdict(set)  # the blocks made from each byte
-        self._sources: dict[int, list[int]] = {}  # the bytes that each block is made from
+        self._block_bytes: dict[int, list[int]] = {}  # the bytes that each block is made from
         self._guarded = bytearray(MEMORY)
         self._guarded[IO.start : IO.stop] = b"\1" * len(IO)
         self._names: dict[str, Any] = {
@@ -84,11 +84,11 @@ class Cpu(Registers):
     def wait(self, began: int, polled: tuple[int, ...] = (), raster_slope: int = 0) -> None:
         """Skip to the next event, or until a polled register differs from what it was."""
         until = self._next_event
-        if raster_slope and self.bus.io_visible():
+        if raster_slope:
             # The test comes out the same until its result passes 0 or 128.
             low = self.nz & 127
             lines = (128 - low if raster_slope > 0 else low) if low else 1
-            until = min(until, self.bus.vic.lines_later(began, lines))
+            until = min(until, self.bus.lines_later(began, lines))
         else:
             for address in polled:
                 until = min(until, self.bus.next_change(address, began))
@@ -143,20 +143,20 @@ class Cpu(Registers):
     def _translate(self, start: int) -> None:
         while True:
             trace = traces.follow(
-                self.memory, start, self._runs, self._variable, self.traps, self._sources
+                self.memory, start, self._runs, self._variable, self.traps, self._block_bytes
             )
-            sources = trace.constant_bytes()
+            code_bytes = trace.constant_bytes()
             # These stores are not checked when they run, so nothing may be made from their bytes.
             stores = [address for address in trace.direct_stores() if address not in IO]
             for address in stores:
                 self._make_variable(address)
-            if set(stores).isdisjoint(sources):
+            if set(stores).isdisjoint(code_bytes):
                 break
-        if not sources:
+        if not code_bytes:
             return
         self._blocks[start] = self._function(compile(translate(*trace), "<6502>", "exec"))
-        self._sources[start] = sources
-        for address in sources:
+        self._block_bytes[start] = code_bytes
+        for address in code_bytes:
             self._users[address].add(start)
             self._guarded[address] = True
         self._translated += len(trace.instructions)
@@ -166,14 +166,14 @@ class Cpu(Registers):
         self._variable[address] = True
         for start in list(self._users.get(address, ())):
             self._blocks[start] = Cpu._interpret
-            for source in set(self._sources.pop(start)):
-                self._users[source].remove(start)
-                if not self._users[source]:
-                    del self._users[source]
-                    self._guarded[source] = source in IO
+            for byte in set(self._block_bytes.pop(start)):
+                self._users[byte].remove(start)
+                if not self._users[byte]:
+                    del self._users[byte]
+                    self._guarded[byte] = byte in IO
 
     def _function(self, code: CodeType) -> Block:
-        # The source holds nothing of the tune's but numbers.
+        # The generated code holds nothing of the tune's but numbers.
         made: dict[str, Block] = {}
         exec(code, self._names, made)
         return made["run"]

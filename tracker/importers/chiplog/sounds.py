@@ -1,4 +1,4 @@
-"""One instrument for each SID sound: its envelope, its arpeggio and, if it matters, its vibrato."""
+"""One instrument for each sound: its envelope, its arpeggio and, if it matters, its vibrato."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,9 +6,9 @@ from itertools import groupby
 from statistics import median
 from typing import NamedTuple
 
-from tracker.importers.formats.sid.contour import Cycle
-from tracker.importers.formats.sid.envelope import Envelope, volume_sequence
-from tracker.importers.formats.sid.triggers import Trigger
+from tracker.importers.chiplog.envelope import Envelope, volume_sequence
+from tracker.importers.chiplog.pitch_curve import Cycle
+from tracker.importers.chiplog.triggers import Trigger
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_SEQUENCE_STEPS
 from tracker.song.model import Instrument, Sequence
 from tracker.song.presets import PRESETS
@@ -37,14 +37,14 @@ class Use(NamedTuple):
 
 
 def envelope_of(triggers: Mapping[Trigger, int], rate: float) -> Envelope:
-    """The envelope of triggers with one ADSR, release included if the gate is always as short."""
-    adsr = next(iter(triggers)).adsr
+    """The envelope of triggers of one timbre, with its release if the gate is always as short."""
+    envelope = next(iter(triggers)).envelope
     gates: Counter[int] = Counter()
     for trigger, count in triggers.items():
         if trigger.gate is not None:
             gates[trigger.gate] += count
     if not gates:
-        return Envelope(adsr)
+        return envelope
     usual, agreeing = gates.most_common(1)[0]
     longer = sum(
         count
@@ -52,7 +52,7 @@ def envelope_of(triggers: Mapping[Trigger, int], rate: float) -> Envelope:
         if (len(trigger.kinds) if trigger.gate is None else trigger.gate) > usual + 1
     )
     own = usual <= _LONGEST_OWN_GATE * rate and longer * 50 <= agreeing
-    return Envelope(adsr, max(usual, 0.5) / rate if own else None)
+    return envelope.with_gate(max(usual, 0.5) / rate) if own else envelope
 
 
 def usual_cycles(counts: Counter[Cycle]) -> dict[Cycle, Cycle]:
@@ -75,15 +75,15 @@ def instrument_for(sound: Sound, uses: list[Use]) -> Instrument:
     spare = len(pitches) // 50
     cycle = tuple(_in_range(step, pitches[spare], pitches[-1 - spare]) for step in sound.cycle)
     cycle = cycle if any(cycle) else ()
-    sung = sum(use.seconds for use in uses if use.vibrato >= _VIBRATO_DEPTH)
+    with_vibrato = sum(use.seconds for use in uses if use.vibrato >= _VIBRATO_DEPTH)
     vibrato = (
         not cycle
         and median(use.seconds for use in uses) >= _VIBRATO_SECONDS
-        and sung * 2 >= sum(use.seconds for use in uses)
+        and with_vibrato * 2 >= sum(use.seconds for use in uses)
     )
     volume = volume_sequence(sound.envelope)
     return Instrument(
-        f"{_name(cycle, volume, pitches[len(pitches) // 2])} {sound.envelope.adsr:04X}",
+        f"{_name(cycle, volume, pitches[len(pitches) // 2])} {sound.envelope.timbre:04X}",
         volume,
         Sequence(cycle, 0) if cycle else Sequence(),
         _VIBRATO if vibrato else Sequence(),

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from tracker.importers.formats.sid.envelope import Envelope
-from tracker.importers.formats.sid.recording import PAL
-from tracker.importers.formats.sid.triggers import MUTED, NOISY, TONE, Trigger
+from tracker.importers.chiplog.envelope import Envelope
+from tracker.importers.chiplog.triggers import MUTED, NOISY, TONE, Trigger
 from tracker.importers.score import Drum
 
-# Lengths are in frames of 1/50 s, and pitches are MIDI numbers.
+# Lengths are in frames, and pitches are MIDI numbers.
+_FRAME_HZ = 50
 _ONSET_FRAMES = 12
 _SIGNATURE = 5  # triggers that agree for this long are one sound, cut to different lengths
 _ATTACK = 3  # a pitched sound may have noise for this long
@@ -27,7 +27,7 @@ _FRAMES_TO_FALL = 8  # a shorter trigger may be a drum that had no time to fall
 
 
 class _Onset(NamedTuple):
-    adsr: int
+    envelope: Envelope
     kinds: bytes
     pitches: tuple[float, ...]
     gate: int | None
@@ -39,7 +39,7 @@ class _Onset(NamedTuple):
     @property
     def signature(self) -> tuple[object, ...]:
         frames = zip(self.pitches[:_SIGNATURE], self.kinds, strict=False)
-        return self.adsr, *((round(pitch), kind) for pitch, kind in frames)
+        return self.envelope, *((round(pitch), kind) for pitch, kind in frames)
 
 
 def find_drums(triggers: Mapping[Trigger, int], rate: float) -> dict[Trigger, Drum | None]:
@@ -47,23 +47,23 @@ def find_drums(triggers: Mapping[Trigger, int], rate: float) -> dict[Trigger, Dr
     fullest: dict[tuple[object, ...], _Onset] = {}
     for onset in sorted(dict.fromkeys(onsets.values()), key=lambda each: len(each.kinds)):
         fullest[onset.signature] = onset
-    landings = defaultdict(set)
+    final_pitches = defaultdict(set)
     for onset in fullest.values():
-        if _falls(onset) and (landing := _landing(onset)):
-            landings[onset.adsr].add(landing)
+        if _falls(onset) and (final := _final_pitch(onset)):
+            final_pitches[onset.envelope].add(final)
     # A bass with a thump for an attack falls like a kick, but lands on many notes.
-    melodic = {adsr for adsr, pitches in landings.items() if len(pitches) >= 3}
+    melodic = {envelope for envelope, pitches in final_pitches.items() if len(pitches) >= 3}
     verdicts = {
-        signature: _which(onset) if _is_drum(onset, onset.adsr in melodic) else None
+        signature: _drum_kind(onset) if _is_drum(onset, onset.envelope in melodic) else None
         for signature, onset in fullest.items()
     }
     drums = {}
     for trigger, onset in onsets.items():
-        lands = onset.adsr in melodic and _falls(onset) and _landing(onset)
+        lands = onset.envelope in melodic and _falls(onset) and _final_pitch(onset)
         drums[trigger] = None if lands else verdicts[onset.signature]
     _match_short_to_long(drums, onsets, triggers)
     _keep_sagging_notes(drums, onsets, triggers)
-    _find_the_kick(drums, onsets, triggers)
+    _pick_kick_among_snares(drums, onsets, triggers)
     return drums
 
 
@@ -71,12 +71,12 @@ def _match_short_to_long(
     drums: dict[Trigger, Drum | None], onsets: dict[Trigger, _Onset], counts: Mapping[Trigger, int]
 ) -> None:
     """A short trigger is a drum if the long ones with its envelope and waveforms all are."""
-    votes: dict[tuple[int, bytes], Counter[Drum | None]] = defaultdict(Counter)
+    votes: dict[tuple[Envelope, bytes], Counter[Drum | None]] = defaultdict(Counter)
     for trigger, onset in onsets.items():
         if len(onset.kinds) >= _FRAMES_TO_FALL:
-            votes[onset.adsr, onset.kinds[:_SIGNATURE]][drums[trigger]] += counts[trigger]
+            votes[onset.envelope, onset.kinds[:_SIGNATURE]][drums[trigger]] += counts[trigger]
     for trigger, onset in onsets.items():
-        family = votes[onset.adsr, onset.kinds[:_SIGNATURE]]
+        family = votes[onset.envelope, onset.kinds[:_SIGNATURE]]
         if family and not family[None] and not drums[trigger]:
             drums[trigger] = family.most_common(1)[0][0]
 
@@ -85,11 +85,11 @@ def _keep_sagging_notes(
     drums: dict[Trigger, Drum | None], onsets: dict[Trigger, _Onset], counts: Mapping[Trigger, int]
 ) -> None:
     """Notes that all sag by the same number of hertz fall like toms at the low end of the tune."""
-    by_adsr: dict[int, list[Trigger]] = defaultdict(list)
+    by_envelope: dict[Envelope, list[Trigger]] = defaultdict(list)
     for trigger, onset in onsets.items():
         if onset.tones and NOISY not in onset.kinds:
-            by_adsr[onset.adsr].append(trigger)
-    for family in by_adsr.values():
+            by_envelope[onset.envelope].append(trigger)
+    for family in by_envelope.values():
         falling = [trigger for trigger in family if drums[trigger]]
         pitches = {round(onsets[trigger].tones[0]) for trigger in falling}
         share = sum(counts[each] for each in falling) / sum(counts[each] for each in family)
@@ -97,31 +97,31 @@ def _keep_sagging_notes(
             drums |= dict.fromkeys(falling)
 
 
-def _find_the_kick(
+def _pick_kick_among_snares(
     drums: dict[Trigger, Drum | None], onsets: dict[Trigger, _Onset], counts: Mapping[Trigger, int]
 ) -> None:
     """Older tunes make every drum of tone and noise. Of two such, the deeper is the kick."""
-    hits: Counter[int] = Counter()
-    depths: dict[int, float] = {}
+    hits: Counter[Envelope] = Counter()
+    depths: dict[Envelope, float] = {}
     for trigger, onset in onsets.items():
         if drums[trigger] is Drum.SNARE and onset.tones:
-            hits[onset.adsr] += counts[trigger]
-            depths[onset.adsr] = min(depths.get(onset.adsr, _KICK_BELOW), *onset.tones[:3])
+            hits[onset.envelope] += counts[trigger]
+            depths[onset.envelope] = min(depths.get(onset.envelope, _KICK_BELOW), *onset.tones[:3])
     kicks = sum(count for trigger, count in counts.items() if drums[trigger] is Drum.KICK)
-    main = [adsr for adsr, count in hits.most_common(2) if count * 10 >= hits.total()]
+    main = [envelope for envelope, count in hits.most_common(2) if count * 10 >= hits.total()]
     if len(main) < 2 or kicks * 5 > hits.total() or depths[main[0]] == depths[main[1]]:
         return
-    kick = min(main, key=lambda adsr: depths[adsr])
+    kick = min(main, key=depths.__getitem__)
     for trigger, onset in onsets.items():
-        if drums[trigger] is Drum.SNARE and onset.adsr == kick and onset.tones:
+        if drums[trigger] is Drum.SNARE and onset.envelope == kick and onset.tones:
             drums[trigger] = Drum.KICK
 
 
 def _onset(trigger: Trigger, rate: float) -> _Onset:
-    stride = max(1, round(rate / PAL.frame_hz))
+    stride = max(1, round(rate / _FRAME_HZ))
     frames = slice(0, _ONSET_FRAMES * stride, stride)
     gate = None if trigger.gate is None else trigger.gate // stride
-    return _Onset(trigger.adsr, trigger.kinds[frames], trigger.pitches[frames], gate)
+    return _Onset(trigger.envelope, trigger.kinds[frames], trigger.pitches[frames], gate)
 
 
 def _is_drum(onset: _Onset, melodic: bool) -> bool:
@@ -131,7 +131,7 @@ def _is_drum(onset: _Onset, melodic: bool) -> bool:
     body = kinds[_ATTACK:]
     if body and body.count(NOISY) * 3 >= len(body):
         return True
-    return _falls(onset) and not (melodic and _landing(onset))
+    return _falls(onset) and not (melodic and _final_pitch(onset))
 
 
 def _falls(onset: _Onset) -> bool:
@@ -148,17 +148,17 @@ def _falls(onset: _Onset) -> bool:
     )
 
 
-def _landing(onset: _Onset) -> int | None:
+def _final_pitch(onset: _Onset) -> int | None:
     """The pitch on which a fall soon comes to rest."""
     tones = onset.tones
     rests = tones.index(tones[-1]) < _SIGNATURE and tones.count(tones[-1]) >= 2
     return round(tones[-1]) if rests else None
 
 
-def _which(onset: _Onset) -> Drum:
+def _drum_kind(onset: _Onset) -> Drum:
     tones, noise = onset.tones, onset.kinds.count(NOISY)
-    gate = None if onset.gate is None else onset.gate / PAL.frame_hz
-    ring = Envelope(onset.adsr).seconds_heard(gate)
+    gate = None if onset.gate is None else onset.gate / _FRAME_HZ
+    ring = onset.envelope.seconds_heard(gate)
     if not tones:
         bright = max(onset.pitches) >= _BRIGHT_NOISE
         if noise <= _ATTACK or ring < _CLOSED_HAT_SECONDS:

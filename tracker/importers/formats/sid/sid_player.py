@@ -1,10 +1,14 @@
 """Plays a .sid file on the emulator, and logs the SIDs' registers after each call of its player."""
 
 from array import array
+from math import log2
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.importers.chiplog.chip_log import ChipLog, check_rate, even_times
+from tracker.importers.chiplog.loop_finder import Call
 from tracker.importers.formats.sid.call_times import Times, evened, with_silent_calls
 from tracker.importers.formats.sid.emulator.c64 import C64
 from tracker.importers.formats.sid.emulator.free_run import FreeRun
@@ -16,29 +20,23 @@ from tracker.importers.formats.sid.emulator.sid_chip import (
     REGISTERS,
     VOICE_REGISTERS,
 )
-from tracker.importers.formats.sid.recording import (
-    GATE,
-    VOICES,
-    WAVEFORMS,
-    Recording,
-    System,
-    check_rate,
-    even_times,
-)
 from tracker.importers.formats.sid.sid_file import SidFile
+from tracker.importers.formats.sid.sid_log import GATE, NOISE, VOICES, WAVEFORMS, System, sid_log
 
 _INIT_INSTRUCTIONS = 5_000_000
 _CALL_COST = 300  # logging a call and looking for the loop, in instructions
 _THIRD_VOICE_FILTERED, _THIRD_VOICE_OFF = 0x04, 0x80
 
 
-class Machine:
+class SidPlayer:
     """`rate` is the calls a second to go by, whatever the tune's own are."""
+
+    stack = slice(0x100, 0x200)
 
     def __init__(self, file: SidFile, subtune: int, system: System, rate: float | None) -> None:
         if rate is not None:
             check_rate(rate)
-        self.c64, self.player = _started(file, subtune, system)
+        self.c64, self.driver = _started(file, subtune, system)
         self.memory = self.c64.bus.memory
         self.registers = bytearray(REGISTERS * len(self.c64.bus.sids))  # one chip after another
         self.voices = [
@@ -46,7 +44,7 @@ class Machine:
             for chip in range(0, len(self.registers), REGISTERS)
             for voice in range(VOICES)
         ]  # where each one's registers begin
-        self.struck = 0  # a bit for each voice whose gate rose in the last call
+        self._sound = itemgetter(*(at + n for at in self.voices for n in (0, 1, CONTROL)))
         self.times = array("d", [0])
         self.is_call = bytearray()  # 0 where a tune that drives itself wrote nothing
         self._rate, self._log, self._triggers = rate, bytearray(), array("H")
@@ -62,35 +60,50 @@ class Machine:
 
     @property
     def runs_freely(self) -> bool:
-        return isinstance(self.player, FreeRun)
+        return isinstance(self.driver, FreeRun)
 
     @property
     def has_triggered(self) -> bool:
         return any(self._triggers)
 
-    def play(self) -> None:
+    def play(self) -> Call:
         """Run the next call and log the registers."""
-        start, end, is_call = self.player.next_update()
-        self.struck = 0
+        start, end, is_call = self.driver.next_update()
+        struck = 0  # a bit for each voice whose gate rose
         for chip, sid in enumerate(self.c64.bus.sids):
             self.registers[chip * REGISTERS : (chip + 1) * REGISTERS] = sid.registers
-            self.struck |= (sid.triggered & ~sid.sampled) << chip * VOICES
+            struck |= (sid.triggered & ~sid.sampled) << chip * VOICES
             sid.triggered = 0
             for voice in range(VOICES if sid.sampled else 0):
                 if sid.sampled >> voice & 1:
                     self.registers[self.voices[chip * VOICES + voice] + CONTROL] = 0
         self._log += self.registers
-        self._triggers.append(self.struck)
+        self._triggers.append(struck)
         self.is_call.append(is_call)
         if self._rate and not self.runs_freely:
             start, end = self.calls / self._rate, (self.calls + 1) / self._rate
         self.times[-1] = start
         self.times.append(end)
+        sound = self._sound(self.registers)
+        return Call(
+            sound,
+            tuple(self._note(voice) for voice in range(len(self.voices)) if struck >> voice & 1),
+            any(control & GATE and control & WAVEFORMS for control in sound[2::3]),
+            bytes(self.registers) + repr(self.driver.state()).encode() if is_call else None,
+            self.c64.sample_frames,
+        )
 
-    def recording(self, calls: int) -> Recording:
+    def _note(self, voice: int) -> tuple[int, ...]:
+        """What makes two attacks the same note, whatever the phase of a vibrato."""
+        at = self.voices[voice]
+        low, high, _, _, control, *adsr = self.registers[at : at + VOICE_REGISTERS]
+        pitch = 0 if control & NOISE else round(12 * log2((high << 8 | low) + 1))
+        return voice, pitch, control, *adsr
+
+    def chip_log(self, calls: int) -> ChipLog:
         rows, times = self._rows(calls)
         log = np.frombuffer(bytes(self._log), np.uint8).reshape(self.calls, -1)[rows]
-        low, high, _, _, control, attack_decay, sustain_release = (
+        low, high, pulse_low, pulse_high, control, attack_decay, sustain_release = (
             log[:, np.add(self.voices, register)].astype(np.int32)
             for register in range(VOICE_REGISTERS)
         )
@@ -100,24 +113,25 @@ class Machine:
         )
         control[:, VOICES - 1 :: VOICES][unheard] &= ~(WAVEFORMS | GATE)
         triggers = np.where(np.diff(rows, prepend=-1), np.array(self._triggers)[rows], 0)
-        return Recording(
+        return sid_log(
+            times,
             (high << 8 | low) * self.c64.system.hz_a_step,
             control,
+            pulse_high << 8 | pulse_low,
             attack_decay << 8 | sustain_release,
             triggers[:, None] >> np.arange(len(self.voices)) & 1 > 0,
-            times,
         )
 
     def recorded_time(self, call: int, calls: int) -> float:
-        """When `call` is made in `recording(calls)`."""
+        """When `call` is made in `chip_log(calls)`."""
         rows, times = self._rows(calls)
         return float(times[np.searchsorted(rows, call)])
 
     def _rows(self, calls: int) -> tuple[NDArray[np.intp], Times]:
-        """For each row of the recording, its place in the log and its time."""
+        """For each row of the chip log, its place among the calls and its time."""
         rows = np.flatnonzero(self.is_call[:calls])
         times = np.array(self.times)[[*rows, calls]]
-        if periods := self.player.periods():
+        if periods := self.driver.periods():
             lengths, times = with_silent_calls(times, periods, any(self.is_call[calls : calls + 1]))
             rows = np.repeat(rows, lengths)
         return rows, even_times(len(rows), self._rate) if self._rate else evened(times)

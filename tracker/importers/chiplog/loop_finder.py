@@ -8,15 +8,12 @@ before, with no byte of memory having counted on since then as a place in an ord
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from hashlib import blake2b
-from math import inf, log2
-from operator import itemgetter
+from math import inf
 from typing import NamedTuple
 
-from tracker.importers.formats.sid.emulator.sid_chip import CONTROL, VOICE_REGISTERS
-from tracker.importers.formats.sid.machine import Machine
-from tracker.importers.formats.sid.memory_watch import MemoryWatch
-from tracker.importers.formats.sid.recording import GATE, NOISE, WAVEFORMS
+from tracker.importers.chiplog.memory_watch import MemoryWatch
 
 _CHECK_SECONDS = 4
 _MATCH_SECONDS = 8
@@ -33,58 +30,59 @@ _SAMPLES_ALONE_SECONDS = 60  # the voices may rest through a long drum break
 _RING_SECONDS = 3  # for which the last notes of a tune that ends may go on
 
 
+class Call(NamedTuple):
+    """What one call of a play routine has left the chip doing."""
+
+    sound: Hashable  # the voices' pitches and waveforms
+    struck: tuple[Hashable, ...]  # the notes that it starts, apart from any vibrato
+    held: bool  # some voice has its gate up and a waveform
+    state: bytes | None  # all that the next call depends on, outside the memory; None if unknown
+    samples: int = 0  # grows while the tune plays samples
+
+
 class Loop(NamedTuple):
     start: int | None  # a call; None when the tune just ends
     end: int
 
 
 class LoopFinder:
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
-        self._memory = MemoryWatch(machine.memory)
+    """`times` is the player's own growing list: when each call is made, then the last one's end."""
+
+    def __init__(self, memory: MemoryWatch, times: Sequence[float]) -> None:
+        self._memory, self._times = memory, times
         self._states: dict[bytes, int] = {}
         self._sounds = array("q")
-        self._sound = itemgetter(*(at + n for at in machine.voices for n in (0, 1, CONTROL)))
         self._last_change = self._last_held = 0
-        self._sample_frames, self._sampled_at = 0, -inf
+        self._samples, self._sampled_at = 0, -inf
         self._next_check: float = _CHECK_SECONDS
-        # An event is a call in which some gate rises.
+        # An event is a call in which some note starts.
         self._calls: list[int] = []
         self._notes: list[int] = []
         self._matches: dict[int, tuple[int, int]] = {}  # for a lag, the events known to repeat
         self._phrases: dict[int, list[int]] = defaultdict(list)
 
-    def after_call(self) -> Loop | None:
-        machine = self._machine
-        call = machine.calls - 1
-        state = self._memory.state()
-        self._listen(call)
-        if state is not None and machine.is_call[call]:
-            state += machine.registers + repr(machine.player.state()).encode()
-            digest = blake2b(state, digest_size=12).digest()
+    def after_call(self, made: Call) -> Loop | None:
+        call = len(self._sounds)
+        memory = self._memory.state()
+        self._record(made, call)
+        if memory is not None and made.state is not None:
+            digest = blake2b(memory + made.state, digest_size=12).digest()
             if (earlier := self._states.setdefault(digest, call)) != call:
                 return self._exact_loop(earlier, call)
-        if machine.times[-1] < self._next_check:
+        if self._times[-1] < self._next_check:
             return None
         self._next_check += _CHECK_SECONDS
-        return self._ending() or self._loop_of_notes()
+        return self._ending(made.samples) or self._loop_of_notes()
 
-    def _listen(self, call: int) -> None:
-        machine = self._machine
-        sound = self._sound(machine.registers)
-        self._sounds.append(hash(sound))
-        if machine.struck or (call and self._sounds[-1] != self._sounds[-2]):
+    def _record(self, made: Call, call: int) -> None:
+        self._sounds.append(hash(made.sound))
+        if made.struck or (call and self._sounds[-1] != self._sounds[-2]):
             self._last_change = call
-        if machine.struck or any(control & GATE and control & WAVEFORMS for control in sound[2::3]):
+        if made.struck or made.held:
             self._last_held = call
-        if machine.struck:
-            struck = [
-                (voice, *_note(machine.registers[at : at + VOICE_REGISTERS]))
-                for voice, at in enumerate(machine.voices)
-                if machine.struck >> voice & 1
-            ]
+        if made.struck:
             self._calls.append(call)
-            self._notes.append(hash(tuple(struck)))
+            self._notes.append(hash(made.struck))
             self._memory.mark()
             self._phrases[self._latest_phrase()].append(len(self._notes) - 1)
 
@@ -106,25 +104,25 @@ class LoopFinder:
                 return by_notes
         return Loop(start, end)
 
-    def _ending(self) -> Loop | None:
+    def _ending(self, samples: int) -> Loop | None:
         silence = _SILENCE_SECONDS if self._calls else _LEAD_IN_SECONDS
-        stillness, frames = _STILLNESS_SECONDS, self._machine.c64.sample_frames
-        if frames > self._sample_frames:
-            self._sample_frames, self._sampled_at = frames, self._machine.times[-1]
-        if self._machine.times[-1] - self._sampled_at < _SILENCE_SECONDS:
+        stillness = _STILLNESS_SECONDS
+        if samples > self._samples:
+            self._samples, self._sampled_at = samples, self._times[-1]
+        if self._times[-1] - self._sampled_at < _SILENCE_SECONDS:
             silence = stillness = _SAMPLES_ALONE_SECONDS
         return self._ended_on(self._last_held, silence) or self._ended_on(
             self._last_change, stillness
         )
 
-    def _ended_on(self, call: int, patience: float) -> Loop | None:
-        times = self._machine.times
-        if times[-1] - times[call] <= patience:
+    def _ended_on(self, call: int, after_seconds: float) -> Loop | None:
+        times = self._times
+        if times[-1] - times[call] <= after_seconds:
             return None
         return Loop(None, bisect_left(times, times[call] + _RING_SECONDS))
 
     def _loop_of_notes(self) -> Loop | None:
-        times, last = self._machine.times, len(self._calls) - 1
+        times, last = self._times, len(self._calls) - 1
         if last < _MATCH_EVENTS or times[-1] - times[self._calls[-1]] > _CHECK_SECONDS:
             return None
         now = times[self._calls[-1]]
@@ -159,7 +157,7 @@ class LoopFinder:
         return int((self._memory.differs(lag) & self._memory.in_step(first, lag)).sum())
 
     def _is_certain(self, loop: Loop, first: int, lag: int) -> bool:
-        times = self._machine.times
+        times = self._times
         length, heard_again = times[loop.end] - times[loop.start or 0], times[-1] - times[loop.end]
         if heard_again >= max(_NOTES_ALONE_SECONDS, _NOTES_ALONE_PASSES * length):
             return True
@@ -183,10 +181,3 @@ class LoopFinder:
         while event and self._alike(event - 1, event - 1 + lag):
             event -= 1
         return Loop(self._calls[event], self._calls[event + lag])
-
-
-def _note(voice: bytearray) -> tuple[int, ...]:
-    """What makes two attacks the same note, whatever the phase of a vibrato."""
-    frequency = voice[1] << 8 | voice[0]
-    pitch = 0 if voice[CONTROL] & NOISE else round(12 * log2(frequency + 1))
-    return pitch, *voice[CONTROL:]

@@ -3,8 +3,8 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from tracker.importers.formats.sid.emulator.opcodes import BRANCHES, MODIFIES, OPCODES, STORES
-from tracker.importers.formats.sid.emulator.translator import Instruction
+from tracker.cpu.mos6510.opcodes import BRANCHES, MODIFIES, OPCODES, STORES
+from tracker.cpu.mos6510.translator import Instruction
 
 FIRST_TRANSLATED = 0x200  # stores to the zero page and the stack are not watched
 _LAST_TRANSLATED = 0xFFFC

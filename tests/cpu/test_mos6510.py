@@ -4,26 +4,25 @@ from itertools import accumulate, product
 import pytest
 from py65.devices.mpu6502 import MPU
 
+from tests.cpu.reference_6502 import Processor
+from tracker.cpu.mos6510.core import Cpu, Halted
+from tracker.cpu.mos6510.opcodes import OPCODES
 from tracker.importers.formats.sid.emulator.bus import Bus
-from tracker.importers.formats.sid.emulator.cpu import Cpu, Halted
-from tracker.importers.formats.sid.emulator.opcodes import OPCODES
-from tracker.importers.formats.sid.processor import Processor
-from tracker.importers.formats.sid.recording import PAL
+from tracker.importers.formats.sid.sid_log import PAL
 
 START = 0x1000
-CARRY, DECIMAL = 1, 8
+DECIMAL = 8
 
 
 def run(program, a=0, x=0, carry=0, operand=0):
     """A, X, the carry and the byte at 0010h, after the program."""
-    memory = bytearray(0x10000)
-    setup = bytes([0x38 if carry else 0x18, 0xA2, x])
-    whole = setup + bytes.fromhex(program) + b"\x60"
-    memory[START : START + len(whole)] = whole
-    memory[0x10] = operand
-    cpu = Processor(memory, lambda address, value: True)
-    assert cpu.call(START, a, 100)
-    return cpu.a, cpu.x, cpu.p & CARRY, memory[0x10]
+    cpu = Cpu(Bus(PAL))
+    code = bytes.fromhex(program)
+    cpu.memory[START : START + len(code)] = code
+    cpu.a, cpu.x, cpu.c, cpu.memory[0x10], pc = a, x, carry, operand, START
+    while pc < START + len(code):
+        pc = cpu.step(pc)
+    return cpu.a, cpu.x, cpu.c, cpu.memory[0x10]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +59,7 @@ def both(image, **registers):
     cpu.memory[:] = image
     cpu.bus.io_visible = lambda: False
     cpu.bus._chips = [Ram(cpu)] * len(cpu.bus._chips)
-    reference = Processor(bytearray(image), lambda address, value: True)
+    reference = Processor(bytearray(image))
     vars(reference).update(registers)
     cpu.a, cpu.x, cpu.y, cpu.s = reference.a, reference.x, reference.y, reference.sp
     cpu.set_status(reference.p)
@@ -71,13 +70,6 @@ def both(image, **registers):
 class Ram:
     def __init__(self, cpu):
         self.write = lambda address, value, clock: cpu.poke(address, value)
-
-
-def step(reference):
-    opcode = reference.memory[reference.pc]
-    reference.pc += 1
-    reference._table[opcode](reference)
-    reference.pc &= 0xFFFF
 
 
 def assert_agree(cpu, reference, what):
@@ -97,7 +89,7 @@ def test_each_opcode_agrees_with_py65():
         reference.a, reference.x, reference.y, reference.sp = cpu.a, cpu.x, cpu.y, cpu.s
         reference.p = chance.randrange(256) & ~DECIMAL | 0x30
         cpu.set_status(reference.p)
-        step(reference)
+        reference.step()
         cpu.pc = cpu.step(pc)
         assert_agree(cpu, reference, hex(opcode))
 
@@ -155,7 +147,7 @@ def test_translated_code_that_changes_itself_agrees_with_py65(seed):
     while cpu.memory[0x2100] < 200:
         cpu.run(1, cpu.clock + 1)
     for _ in range(10_000):
-        step(reference)
+        reference.step()
         if reference.memory[0x2100] == 200 and reference.pc == cpu.pc:
             break
     assert cpu._translated

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 MAX_WATCHED = 1_024
 _BULK = 200  # bytes that first change in one call are being copied or unpacked
 _MARKS_AT_ONCE = 256
-_STACK = slice(0x100, 0x200)
 _WIDEST_STEP = 16  # a byte that moves further at once is being set, not counted
 
 
 class MemoryWatch:
-    def __init__(self, memory: bytearray) -> None:
+    def __init__(self, memory: bytearray, stack: slice) -> None:
+        self._stack = stack
         self._memory = np.frombuffer(memory, np.uint8)
         self._original = self._memory.copy()
         self._bytes, self._expected_bytes = memory, bytearray(memory)
@@ -28,7 +28,7 @@ class MemoryWatch:
             return None
         self._expected[self._watched] = values = self._memory[self._watched]
         # What lies on the stack is left over from calls.
-        self._expected_bytes[_STACK] = self._bytes[_STACK]
+        self._expected_bytes[self._stack] = self._bytes[self._stack]
         if self._expected_bytes == self._bytes:
             return self._copies.to_bytes(4) + values.tobytes()
         fresh = np.flatnonzero(self._memory != self._expected)

@@ -1,4 +1,4 @@
-"""From a recording of the registers to a score."""
+"""From a chip log to a score."""
 
 import itertools
 from bisect import bisect_left
@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from tracker.importers.formats.sid import contour
-from tracker.importers.formats.sid.drums import find_drums
-from tracker.importers.formats.sid.envelope import Envelope
-from tracker.importers.formats.sid.instruments import (
+from tracker.importers.chiplog import pitch_curve
+from tracker.importers.chiplog.chip_log import ChipLog
+from tracker.importers.chiplog.drum_detection import find_drums
+from tracker.importers.chiplog.envelope import Envelope
+from tracker.importers.chiplog.sounds import (
     Sound,
     Use,
     envelope_of,
@@ -17,9 +18,16 @@ from tracker.importers.formats.sid.instruments import (
     playable,
     usual_cycles,
 )
-from tracker.importers.formats.sid.recording import VOICES, Recording, check_duration
-from tracker.importers.formats.sid.triggers import MUTED, NOISY, TONE, Trigger, split_at_triggers
-from tracker.importers.score import REGISTER_LOG, Drum, Note, Part, Score, check_note_count
+from tracker.importers.chiplog.triggers import MUTED, NOISY, TONE, Trigger, split_at_triggers
+from tracker.importers.score import (
+    REGISTER_LOG,
+    Drum,
+    Note,
+    Part,
+    Score,
+    check_length,
+    check_note_count,
+)
 from tracker.song.model import Instrument
 from tracker.song.presets import PRESETS
 
@@ -33,7 +41,7 @@ _FEWEST_LINE_PITCHES = 3
 class _Segment(NamedTuple):
     """A note within a trigger, timed in calls from the attack."""
 
-    tone: contour.Tone
+    tone: pitch_curve.Tone
     end: int
     sound: Sound | Drum
     vibrato: float = 0
@@ -48,15 +56,15 @@ class _Curve(NamedTuple):
 
 
 def transcribe(
-    recording: Recording, kind: str, title: str = "", author: str = "", warnings: Iterable[str] = ()
+    log: ChipLog, kind: str, title: str = "", author: str = "", warnings: Iterable[str] = ()
 ) -> Score:
-    duration, rate = float(recording.times[-1]), recording.rate
-    check_duration(duration)
-    check_note_count(int(recording.attack.sum()))
-    times = recording.times.tolist()
-    voices = split_at_triggers(recording)
+    duration, rate = float(log.times[-1]), log.rate
+    check_length(duration)
+    check_note_count(int(log.attack.sum()))
+    times = log.times.tolist()
+    voices = split_at_triggers(log)
     counts = Counter(trigger for voice in voices for _, trigger in voice)
-    segments = _analyse(counts, rate, recording.complete)
+    segments = _analyse(counts, rate, log.complete)
     check_note_count(sum(len(segments[trigger]) * count for trigger, count in counts.items()))
     instruments = _instruments(segments, counts, rate)
     attacks = sorted({start for voice in voices for start, _ in voice})
@@ -76,13 +84,13 @@ def transcribe(
                         sound,
                         drum=segment.sound if isinstance(segment.sound, Drum) else None,
                         legato=sound is before,
-                        timbre=trigger.adsr,
+                        timbre=trigger.envelope.timbre,
                         number=next(numbers),
                     )
                 )
                 before = sound
         if notes:
-            parts.append(Part(number, _part_name(number), tuple(notes), shared=True))
+            parts.append(Part(number, log.voices[number - 1], tuple(notes), shared=True))
     muted = sum(
         n for each, n in counts.items() if segments[each] and _is_muted_note(each, segments)
     )
@@ -93,15 +101,10 @@ def transcribe(
         author,
         tuple(parts),
         duration,
-        tick=recording.tick,
+        tick=log.tick,
         warnings=(*warnings, *(muted_warning if muted else ())),
         traits=REGISTER_LOG,
     )
-
-
-def _part_name(number: int) -> str:
-    chip, voice = divmod(number - 1, VOICES)
-    return f"SID {chip + 1} voice {voice + 1}" if chip else f"Voice {number}"
 
 
 def _is_muted_note(trigger: Trigger, segments: Mapping[Trigger, list[_Segment]]) -> bool:
@@ -112,48 +115,52 @@ def _analyse(
     counts: Mapping[Trigger, int], rate: float, complete: bool
 ) -> dict[Trigger, list[_Segment]]:
     drums = find_drums(counts, rate)
-    melodic = {each.adsr for each in counts if not drums[each] and TONE in each.kinds}
+    melodic = {each.envelope for each in counts if not drums[each] and TONE in each.kinds}
     melodic |= _muted_lines(counts)
     segments: dict[Trigger, list[_Segment]] = {}
-    by_adsr: dict[int, dict[Trigger, int]] = defaultdict(dict)
+    by_envelope: dict[Envelope, dict[Trigger, int]] = defaultdict(dict)
     for trigger, count in counts.items():
         drum = drums[trigger]
         # A player may switch a sound's waveform off and go on playing its notes.
-        muted = trigger.kinds[0] == MUTED and TONE not in trigger.kinds and trigger.adsr in melodic
+        muted = (
+            trigger.kinds[0] == MUTED and TONE not in trigger.kinds and trigger.envelope in melodic
+        )
         if muted or (not drum and TONE in trigger.kinds):
-            by_adsr[trigger.adsr][trigger] = count
+            by_envelope[trigger.envelope][trigger] = count
         elif drum:
             end = trigger.delay + max(1, min(len(trigger.kinds), round(_DRUM_SECONDS * rate)))
-            segments[trigger] = [_Segment(contour.Tone(0, round(trigger.pitches[0])), end, drum)]
+            segments[trigger] = [
+                _Segment(pitch_curve.Tone(0, round(trigger.pitches[0])), end, drum)
+            ]
         else:
             segments[trigger] = []
-    for family in by_adsr.values():
+    for family in by_envelope.values():
         segments |= _pitched(family, rate, complete)
     return segments
 
 
-def _muted_lines(triggers: Iterable[Trigger]) -> set[int]:
+def _muted_lines(triggers: Iterable[Trigger]) -> set[Envelope]:
     """The envelopes that play a line of notes with no waveform but a tick of noise at most."""
     pitches = defaultdict(set)
     for trigger in triggers:
         if trigger.kinds[0] == MUTED and trigger.kinds.count(MUTED) > trigger.kinds.count(NOISY):
-            pitches[trigger.adsr].add(round(trigger.pitches[0]))
-    return {adsr for adsr, played in pitches.items() if len(played) >= _FEWEST_LINE_PITCHES}
+            pitches[trigger.envelope].add(round(trigger.pitches[0]))
+    return {envelope for envelope, played in pitches.items() if len(played) >= _FEWEST_LINE_PITCHES}
 
 
 def _pitched(
     family: Mapping[Trigger, int], rate: float, complete: bool
 ) -> dict[Trigger, list[_Segment]]:
-    """The notes of triggers with one ADSR. Long ones show which arpeggios short ones play."""
+    """The notes of triggers of one timbre. Long ones show which arpeggios short ones play."""
     envelope = envelope_of(family, rate)
     curves = {trigger: _curve(trigger, envelope, rate) for trigger in family}
     tones = {
-        trigger: contour.tones(curve.pitches, rate)
+        trigger: pitch_curve.tones(curve.pitches, rate)
         if complete
-        else [contour.Tone(0, round(curve.pitches[0]))]
+        else [pitch_curve.Tone(0, round(curve.pitches[0]))]
         for trigger, curve in curves.items()
     }
-    cycles: Counter[contour.Cycle] = Counter()
+    cycles: Counter[pitch_curve.Cycle] = Counter()
     for trigger, found in tones.items():
         for tone in found:
             cycles[tone.cycle] += family[trigger]
@@ -161,14 +168,14 @@ def _pitched(
     usual = usual_cycles(cycles)
     segments: dict[Trigger, list[_Segment]] = {}
     for trigger, curve in curves.items():
-        found = tones[trigger] or [contour.best_guess(curve.pitches, rate, known)]
+        found = tones[trigger] or [pitch_curve.best_guess(curve.pitches, rate, known)]
         stops = [*(tone.start for tone in found[1:]), len(curve.calls)]
         segments[trigger] = [
             _Segment(
                 tone._replace(start=curve.calls[tone.start] if tone.start else 0),
                 curve.end,
                 Sound(envelope, playable(usual.get(tone.cycle, tone.cycle))),
-                contour.vibrato_depth(curve.pitches[tone.start : stop], tone.pitch),
+                pitch_curve.vibrato_depth(curve.pitches[tone.start : stop], tone.pitch),
             )
             for tone, stop in zip(found, stops, strict=True)
         ]

@@ -1,0 +1,1 @@
+"""From a log of what any sound chip was told, to notes and instruments."""

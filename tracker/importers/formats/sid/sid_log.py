@@ -1,0 +1,67 @@
+"""The SID's registers as a chip log: what a .sid file and both text dumps give."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.importers.chiplog.chip_log import ChipLog
+from tracker.importers.formats.sid.adsr import Adsr
+
+VOICES = 3  # of one chip
+GATE, TEST, PULSE, NOISE, WAVEFORMS = 0x01, 0x08, 0x40, 0x80, 0xF0  # in the control register
+
+_PULSE_STEPS = 0x1000
+
+
+class System(NamedTuple):
+    clock_hz: int
+    frame_hz: int  # rounded, as the dump tools and the published song lengths have it
+    line_cycles: int
+    lines: int
+
+    @property
+    def frame_cycles(self) -> int:
+        return self.line_cycles * self.lines
+
+    @property
+    def hz_a_step(self) -> float:
+        """What one step of a frequency register is worth."""
+        return self.clock_hz / 2**24
+
+
+PAL = System(985_248, 50, 63, 312)
+NTSC = System(1_022_727, 60, 65, 263)
+
+
+def sid_log(
+    times: NDArray[np.float64],
+    hz: NDArray[np.float64],
+    control: NDArray[np.int32],
+    pulse: NDArray[np.int32],
+    adsr: NDArray[np.int32],
+    attack: NDArray[np.bool_],
+) -> ChipLog:
+    gate = control & GATE > 0
+    quickest = adsr & np.where(gate, 0xFFF, 0xF) == 0
+    # The wave is high for the steps from the register's value on.
+    high = 1 - pulse.astype(np.float32) % _PULSE_STEPS / _PULSE_STEPS
+    return ChipLog(
+        tuple(map(_voice_name, range(hz.shape[1]))),
+        times,
+        hz,
+        level=(control & TEST == 0).astype(np.float32),
+        tone=control & WAVEFORMS & ~NOISE > 0,
+        noise=control & NOISE > 0,
+        pulse=np.where(control & PULSE, high, 0.5),
+        gate=gate,
+        attack=attack,
+        hard_restart=quickest & (np.diff(adsr, axis=0, prepend=0) != 0),
+        timbre=adsr,
+        envelope=Adsr,
+    )
+
+
+def _voice_name(index: int) -> str:
+    chip, voice = divmod(index, VOICES)
+    return f"SID {chip + 1} voice {voice + 1}" if chip else f"Voice {voice + 1}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tracker.errors import located
+from tracker.errors import TrackerError, located
 from tracker.importers.link import linked
 from tracker.importers.options import split_options
 from tracker.importers.pipeline import arrange_score
@@ -15,6 +15,7 @@ from tracker.song.borrowing import find_tune
 from tracker.song.edits.banks import take_tune
 from tracker.song.model import Song, Tune
 from tracker.song.structure import restructure
+from tracker.song.unedited import has_handwriting, is_unedited
 from tracker.text import inert
 
 if TYPE_CHECKING:
@@ -58,6 +59,8 @@ def import_file(
             filler = {
                 (it.track, it.row, it.pitch) for it in arrangement.kept if it.filler and it.pitch
             }
+            if added and not _is_as_imported(song, tune, arrangement.song):
+                _refuse_to_fit(song, tune, max_bytes)
             fitting = fit_song(song, max_bytes, tune, progress, filler)
             # Bars that have become equal can now share patterns.
             song = restructure(fitting.song, tune) if fitting.changes else song
@@ -67,12 +70,29 @@ def import_file(
 def _added(song: Song, imported: Song, may_be_fitted: bool) -> tuple[Song, int, str]:
     tune = find_tune(song, imported, 0)
     if tune is None and may_be_fitted and (origin := _origin(imported.tunes[0])):
-        # An earlier run of this very command left a tune that no longer plays the same.
+        # An earlier run of this very command left a tune that was fitted or edited since.
         tune = next((n for n, it in enumerate(song.tunes) if _origin(it) == origin), None)
     if tune is not None:
         return song, tune, f"Already there: tune {tune} {inert(song.tunes[tune].name)}"
     song, tune = take_tune(song, imported, 0), len(song.tunes)
     return song, tune, f"Added tune {tune} {inert(song.tunes[tune].name)}"
+
+
+def _is_as_imported(song: Song, tune: int, imported: Song) -> bool:
+    """Whether nothing but an import and its fitting has touched the tune."""
+    plays_the_same = is_unedited(song, tune) or find_tune(song, imported, 0) == tune
+    return plays_the_same and not has_handwriting(song, tune)
+
+
+def _refuse_to_fit(song: Song, tune: int, max_bytes: int) -> None:
+    from tracker.export.build import measure
+
+    if (over := measure(song).total - max_bytes) > 0:
+        raise TrackerError(
+            f"it is in the song already, as tune {tune} {inert(song.tunes[tune].name)}, which has"
+            f" been edited and so is left as it is. The song is {over:,} bytes over"
+            f" {max_bytes:,}: fit it in the editor, or remove that tune first"
+        )
 
 
 def _origin(tune: Tune) -> object:

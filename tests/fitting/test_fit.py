@@ -16,13 +16,14 @@ from tracker.export.build import measure
 from tracker.fitting import fill, repeats, volumes
 from tracker.fitting.fit import _means, fit_song
 from tracker.fitting.shortening import phrase_ends, shortened
-from tracker.fitting.unrolling import lines_of, with_lines
 from tracker.song.edits.banks import take_tune
+from tracker.song.edits.splice import with_flat_tracks
 from tracker.song.file import as_saved
 from tracker.song.model import Instrument, Remark, Sequence, SourceLink, SourceSpan
 from tracker.song.notes import note_name
 from tracker.song.rows import format_row
 from tracker.song.sequences import parse_arpeggio
+from tracker.song.unroll import flat_tracks
 
 KIT = [
     Instrument("Flat"),
@@ -33,7 +34,7 @@ KIT = [
 
 
 def text(song, track=0):
-    line = lines_of(song, 0)[track]
+    line = flat_tracks(song, 0)[track]
     return ", ".join(re.sub(r"( \.+)+$", "", format_row(row)) for row in line.rows)
 
 
@@ -94,7 +95,7 @@ def test_other_tunes_and_effects_play_as_before(song):
     fitted = fit_song(both, measure(both).total - 200, tune=1).song
     assert fitted.tunes[1] != both.tunes[1] or fitted.patterns != both.patterns
     for kept in (fitted, both):
-        lead = lines_of(kept, 0)[0].rows
+        lead = flat_tracks(kept, 0)[0].rows
         assert [(kept.instruments[it.instrument], it.volume) for it in lead] == [
             (KIT[2], 7),
             (KIT[0], 9),
@@ -151,17 +152,17 @@ def test_fill_goes_but_still_ends_notes_and_keeps_speed_commands():
 def test_an_earlier_loop_keeps_the_intro_the_speed_the_source_and_the_comments():
     bars = ["C-4, ===", "..., D-4", *["E-4, F-4"] * 2, "G-4 .. . S3, A-4", *["B-4, ..."] * 6]
     song = song_of(",".join(bars), "C-2, G-2", bar=2)
-    lines = lines_of(song, 0)
+    lines = flat_tracks(song, 0)
     remark = Remark(1, "# The end of the intro", inline=True)
     song = replace(song, patterns=(replace(song.patterns[0], remarks=(remark,)), song.patterns[1]))
-    song = with_lines(song, 0, [lines[0]._replace(loop=2), lines[1]])
+    song = with_flat_tracks(song, 0, [lines[0]._replace(loop=2), lines[1]])
     link = SourceLink("tune.mid", "0", (), (SourceSpan(0, 22, 0, 11),))
     song = replace(song, tunes=(replace(song.tunes[0], source=link),))
     assert phrase_ends(song, 0) == [10, 18]
 
     cut = shortened(song, 0, 10)
     assert text(cut).startswith("C-4 00, ===, === .. . S6, D-4")
-    assert [(len(line.rows), line.loop) for line in lines_of(cut, 0)] == [(10, 2), (2, 0)]
+    assert [(len(line.rows), line.loop) for line in flat_tracks(cut, 0)] == [(10, 2), (2, 0)]
     lengths = [stop - start for start, stop in pairwise(row_frames(cut, cut.tunes[0], 18))]
     assert lengths[2:10] == lengths[10:]
     assert cut.tunes[0].source.spans == (SourceSpan(0, 10, 0, 5),)
@@ -170,7 +171,7 @@ def test_an_earlier_loop_keeps_the_intro_the_speed_the_source_and_the_comments()
 
 def test_a_tune_with_no_loop_ends_earlier():
     cut = shortened(song_of("C-4," * 9 + "D-4", "C-2, G-2", loop=None, bar=2), 0, 8)
-    assert lines_of(cut, 0) == [(rows("C-4 00") * 8, None), (rows("C-2 00, G-2 00"), None)]
+    assert flat_tracks(cut, 0) == [(rows("C-4 00") * 8, None), (rows("C-2 00, G-2 00"), None)]
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -23,16 +23,16 @@ SOURCE = '{ path = "../a b.mid", checksum = "0f", options = { lead = 3, fill = f
         ("speed = 4.5", "metre = [[0, 3], [6, 4], [10, 2], [12, 5]]"),
         ("speed = 4.5", 'mix = "duo"'),
         ("speed = 4.5", f"source = {SOURCE}[[0, 4, 0, 1.5], [6, 2, 0.25, 0.5]] }}"),
+        ("speed = 4.5", 'source = { path = "a.mid", unedited = "0a1b2c 3d4e5f" }'),
         ('pitch = ""', 'release = "9 6 3 0"'),
         ("# at the end", '[[effect]]\nname = "Hum"\nloop = 0\nrows = "C-3"'),
         *(("U10", command) for command in ("N02", "K01", "R22", "V04")),
     ],
 )
-def test_a_new_key_makes_a_song_format_2_and_is_kept(old, new):
-    assert "format = 1\n" in dumps(loads(TEXT.replace("format = 1", "format = 2")))
+def test_a_new_key_is_kept_in_the_latest_format(old, new):
     song = loads(TEXT.replace(old, new))
     assert song != loads(TEXT)
-    assert "format = 2\n" in dumps(song)
+    assert "format = 3\n" in dumps(song)
     assert loads(dumps(song)) == song
 
 
@@ -59,7 +59,8 @@ def test_comments_in_an_order_list_stay_by_their_entries():
     assert saved(verse, chorus, Order("a b", 1), again) == (
         '"a b", # verse # louder "a b +5", # chorus "a b +1", "a b", # again # end'
     )
-    assert saved(chorus, again) == '# verse # louder "a b +5", # chorus "a b", # again # end'
+    assert saved(chorus, again) == '# louder "a b +5", # chorus "a b", # again # end'
+    assert saved(again, verse) == '"a b", # again "a b", # verse # end'
 
 
 def test_bars_follow_the_pickup_and_the_metre():

@@ -12,7 +12,7 @@ from tracker.song.writer import dumps
 RELEASED = Path(__file__).parent / "released"
 FRAMES = 120
 EFFECT_AT_FRAME = {70: 0, 72: 1, 100: 1}
-every_format = pytest.mark.parametrize("version", range(1, FORMAT + 1))
+every_format = pytest.mark.parametrize("version", (1, 2))
 
 
 def trace(song):
@@ -38,7 +38,7 @@ def test_it_plays_as_it_did_and_still_does_after_a_save(version):
 def test_what_is_not_heard_is_kept_too(version):
     saved = dumps(load(RELEASED / f"format-{version}.tvcsong"))
     song = loads(saved)
-    assert f"format = {version}\n" in saved
+    assert f"format = {FORMAT}\n" in saved
     assert song == load(RELEASED / f"format-{version}.tvcsong")
     assert (song.title, song.budget) == ('Árvíztűrő "formátum" [1]', 2000)
     assert song.author.startswith("Model-composed")

@@ -1,12 +1,13 @@
 """Things in a valid song that its composer probably did not mean."""
 
-from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 from tracker.engine.flatten import flatten_track
 from tracker.engine.timing import loop_rows
-from tracker.song.model import NOTE_OFF, TRACK_NAMES, Song, Track, Tune
-from tracker.song.notes import clamp_note
+from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
+from tracker.song.model import TRACK_NAMES, Song, Track, Tune
+from tracker.song.unroll import is_attack, unroll
 
 
 def warnings(song: Song) -> list[str]:
@@ -24,9 +25,13 @@ def warnings(song: Song) -> list[str]:
 
 def loop_drift(song: Song, tune: Tune) -> str | None:
     """Why the tracks would not stay together. A loop that fits evenly into the other is fine."""
-    loops = loop_rows(song, tune)
-    if len(loops) == 2 and max(loops) % min(loops):
-        return f"the lead loops every {loops[0]} rows and the bass every {loops[1]}: they drift"
+    names = [name for name, it in zip(TRACK_NAMES, tune.tracks, strict=True) if it.loop is not None]
+    loops = zip(names, loop_rows(song, tune), strict=True)
+    for (one, rows), (other, other_rows) in combinations(loops, 2):
+        if max(rows, other_rows) % min(rows, other_rows):
+            return (
+                f"the {one} loops every {rows} rows and the {other} every {other_rows}: they drift"
+            )
     return None
 
 
@@ -45,10 +50,11 @@ def _tune_warnings(song: Song, tune: Tune) -> Iterator[str]:
 
 
 def _notes_out_of_range(song: Song, track: Track) -> int:
-    return sum(
-        uses
-        for (name, transpose), uses in Counter(track.orders).items()
-        for row in song.pattern_named[name].rows
-        if row.note is not None and row.note != NOTE_OFF
-        if clamp_note(row.note + transpose) != row.note + transpose
-    )
+    """Not counting drums, which sound the same on every note."""
+    count = 0
+    for slot in unroll(song, track).slots if any(it.transpose for it in track.orders) else ():
+        if slot.order and slot.row.note in (LOWEST_NOTE, HIGHEST_NOTE):
+            written = song.pattern_named[slot.order.pattern].rows[int(slot.offset)].note or 0
+            is_drum = is_attack(slot.row) and song.instruments[slot.instrument or 0].is_drum
+            count += written + slot.order.transpose != slot.row.note and not is_drum
+    return count

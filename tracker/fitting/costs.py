@@ -12,16 +12,15 @@ from tracker.song.model import Song
 class BarCost(NamedTuple):
     row: int
     rows: int
-    lead: float  # bytes
-    bass: float
+    tracks: tuple[float, ...]  # bytes
 
     @property
     def bytes(self) -> float:
-        return self.lead + self.bass
+        return sum(self.tracks)
 
 
 def bar_costs(song: Song, tune: int) -> tuple[BarCost, ...]:
-    """They add up to the tune's two streams. A replay's bytes are spread over what it plays."""
+    """They add up to the tune's streams. A replay's bytes are spread over what it plays."""
     plan = plan_song(song)
     rows = song.tune_rows(song.tunes[tune])
     lines = bar_lines(song.tunes[tune], rows)
@@ -29,14 +28,15 @@ def bar_costs(song: Song, tune: int) -> tuple[BarCost, ...]:
         return ()
     token_bytes = _token_bytes(plan)
     tracks = []
-    for number in (2 * tune, 2 * tune + 1):
+    first = sum(len(earlier.tracks) for earlier in song.tunes[:tune])
+    for number in range(first, first + len(song.tunes[tune].tracks)):
         costs, (start, _) = [0.0] * len(lines), plan.tracks[number]
         for position, row in enumerate(plan.streams[number].token_rows(), start):
             costs[bisect_right(lines, row) - 1] += token_bytes[position]
         tracks.append(costs)
     return tuple(
-        BarCost(start, stop - start, lead, bass)
-        for (start, stop), lead, bass in zip(pairwise([*lines, rows]), *tracks, strict=True)
+        BarCost(start, stop - start, tuple(costs))
+        for (start, stop), *costs in zip(pairwise([*lines, rows]), *tracks, strict=True)
     )
 
 

@@ -3,19 +3,24 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
-from tracker.fitting.unrolling import Line, is_attack, is_note, rewritten
+from tracker.fitting.rewriting import rewritten
 from tracker.fitting.volumes import attacks, envelope_frames
 from tracker.song.edits.instruments import renumbered
-from tracker.song.model import NOTE_OFF, CommandKind, FixedNote, Instrument, Row, Song
+from tracker.song.model import NOTE_OFF, FixedNote, Instrument, Row, Song
+from tracker.song.unroll import (
+    FlatRows,
+    fixed_command,
+    is_attack,
+    is_note,
+)
 
 _SLIGHT_DRUM = 40  # volumes added up over its frames: a hi-hat has less, a snare more
-_KEPT_COMMANDS = (CommandKind.SPEED, CommandKind.CUE)
 
 
 def drop_filler(song: Song, tunes: Sequence[int], filler: Collection[tuple[int, int, int]]) -> Song:
     """`filler` has the track, row and pitch of each note that is not the lead's or the bass's."""
 
-    def change(line: Line, _: int, track: int) -> Iterator[Row]:
+    def change(line: FlatRows, _: int, track: int) -> Iterator[Row]:
         return _without(song, line, lambda number, row: (track, number, row.note) in filler)
 
     return rewritten(song, tunes, change)
@@ -28,7 +33,7 @@ def drop_drums(song: Song, tunes: Sequence[int], slight_only: bool) -> Song:
         if sound.is_drum and (not slight_only or sum(envelope_frames(sound.volume)) < _SLIGHT_DRUM)
     }
 
-    def change(line: Line, *_: int) -> Iterator[Row]:
+    def change(line: FlatRows, *_: int) -> Iterator[Row]:
         return _without(song, line, lambda _, row: row.instrument in drums)
 
     # Where drums are all that a tune has, they are not its fill.
@@ -55,7 +60,7 @@ def _differ_in_arpeggio(one: Instrument, other: Instrument) -> bool:
     return replace(one, name=other.name, arpeggio=other.arpeggio) == other
 
 
-def _without(song: Song, line: Line, unwanted: Callable[[int, Row], bool]) -> Iterator[Row]:
+def _without(song: Song, line: FlatRows, unwanted: Callable[[int, Row], bool]) -> Iterator[Row]:
     """A note that goes takes along all up to the next attack, and still ends the one before it."""
     dropping = ringing = False
     for number, row in enumerate(line.rows):
@@ -63,9 +68,8 @@ def _without(song: Song, line: Line, unwanted: Callable[[int, Row], bool]) -> It
         if is_attack(row):
             dropping = unwanted(number, row)
         if dropping:
-            command = row.command if row.command and row.command.kind in _KEPT_COMMANDS else None
             ends = ringing and row.note is not None
-            row = Row(NOTE_OFF if ends else None, command=command)
+            row = Row(NOTE_OFF if ends else None, command=fixed_command(row))
         if row.note is not None:
             is_drum = row.instrument is not None and song.instruments[row.instrument].is_drum
             ringing = is_note(row) and not (is_drum and _dies(song, row))

@@ -1,7 +1,7 @@
-"""Making a song's export fit a budget, by the least audible means first."""
+"""Making a song's export fit a budget: the least audible means first, a person's edits last."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
@@ -12,15 +12,20 @@ from tracker.engine.timing import clock_text, loop_rows, row_frames, tune_frames
 from tracker.errors import TrackerError
 from tracker.export.build import measure
 from tracker.fitting import fill, repeats, volumes
+from tracker.fitting.rewriting import sparing
 from tracker.fitting.shortening import phrase_ends, shortened
-from tracker.fitting.unrolling import lines_of
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits import instruments
 from tracker.song.model import Song
+from tracker.song.unedited import TrackBar, edited_bars, is_unedited, marked_unedited
+from tracker.song.unroll import (
+    flat_tracks,
+)
 from tracker.song.validation import validate
 from tracker.text import inert
 
 _LEAST_SAVING = 4  # bytes; less is not worth a change that can be heard
+_MOST_NAMED = 8
 _SEARCH_STEPS = 10  # about how many sizes the search for an earlier loop measures
 
 
@@ -69,7 +74,7 @@ def _means(filler: Collection[tuple[int, int, int]]) -> Iterator[_Means]:
     yield _Means("Merged instruments with similar envelopes", partial(merge, tolerance=2.5))
     yield _Means("Set all notes to full volume", volumes.drop_volumes)
     for tolerance, what in (
-        (0, "only in note lengths or sounds"),
+        (0, "only in note lengths, volumes or timbre"),
         (1 / 8, "in about one note of eight"),
         (1 / 4, "in about one note of four"),
     ):
@@ -103,40 +108,54 @@ def fit_song(
                 progress(len(sizes), max(len(means) + _SEARCH_STEPS, len(sizes)))
         return sizes[candidate]
 
-    stages = [_Stage("", song)]
-    for description, apply in means:
-        last = stages[-1].song
-        if size(last) <= max_bytes:
+    def fits(candidate: Song) -> bool:
+        return size(candidate) <= max_bytes
+
+    stages, edited = [_Stage("", song)], {number: edited_bars(song, number) for number in tunes}
+    # First with a person's edits spared, and then, if there are any, with nothing spared.
+    for spared in [edited, {}] if any(edited.values()) else [edited]:
+        for description, apply in means:
+            if fits(last := stages[-1].song):
+                break
+            simpler = sparing(last, apply(last, tunes), spared)
+            if size(last) - size(simpler) >= _LEAST_SAVING or fits(simpler):
+                stages.append(_Stage(description + _extent(last, simpler, edited), simpler))
+        if fits(shortest := stages[-1].song):
             break
-        simpler = apply(last, tunes)
-        saved = size(last) - size(simpler)
-        if saved >= _LEAST_SAVING or size(simpler) <= max_bytes:
-            stages.append(_Stage(description + _extent(last, simpler, tunes), simpler))
-    if size(stages[-1].song) > max_bytes:
-        shortest = stages[-1].song
-        for number in tunes:
-            for end in phrase_ends(shortest, number)[:1]:
-                shortest = shortened(shortest, number, end)
-        if size(shortest) > max_bytes:
-            smallest = measure(min(sizes, key=size))
-            raise TrackerError(
-                f"it cannot fit {max_bytes:,} bytes: the smallest that it can be made is"
-                f" {smallest.total:,} bytes, of which the driver takes {smallest.driver:,}"
-            )
-        stages = _with_earlier_loop(stages, tunes, lambda it: size(it) <= max_bytes)
+        ends = {number: _ends(shortest, number, spared.get(number, ())) for number in tunes}
+        for number in filter(ends.get, tunes):
+            shortest = shortened(shortest, number, ends[number][0])
+        if fits(shortest):
+            stages = _with_earlier_loop(stages, ends, fits)
+            break
+    else:
+        smallest = measure(min(sizes, key=size))
+        raise TrackerError(
+            f"it cannot fit {max_bytes:,} bytes: the smallest that it can be made is"
+            f" {smallest.total:,} bytes, of which the driver takes {smallest.driver:,}"
+        )
     changes = (
         Change(new.description, size(old.song) - size(new.song)) for old, new in pairwise(stages)
     )
     fitted = validate(_without_orphans(song, stages[-1].song))
+    for number in tunes if len(stages) > 1 else ():
+        fitted = marked_unedited(
+            fitted, number, None if is_unedited(song, number) else edited[number]
+        )
     return Fitted(fitted, max_bytes, size(song), tuple(changes))
 
 
+def _ends(song: Song, tune: int, spared: Sequence[TrackBar]) -> list[int]:
+    """The rows at which a tune could stop without losing one of these bars."""
+    earliest = max((bar.rows.stop for bar in spared), default=0)
+    return [row for row in phrase_ends(song, tune) if row >= earliest]
+
+
 def _with_earlier_loop(
-    stages: list[_Stage], tunes: Sequence[int], fits: Callable[[Song], bool]
+    stages: list[_Stage], ends: Mapping[int, list[int]], fits: Callable[[Song], bool]
 ) -> list[_Stage]:
     """Keep as much music as will fit, then give back the means that it turns out not to need."""
-    whole = stages[-1].song
-    ends = {tune: phrase_ends(whole, tune) for tune in tunes}
+    whole, tunes = stages[-1].song, list(ends)
     frames = {tune: row_frames(whole, whole.tunes[tune]) for tune in tunes}
     limits = sorted({frames[tune][row] for tune in tunes for row in ends[tune]}, reverse=True)
 
@@ -173,14 +192,25 @@ def _describe_cut(whole: Song, song: Song, number: int) -> str:
     return f"{verb}{name} earlier, after bar {bar}: {now} of {before}"
 
 
-def _extent(before: Song, after: Song, tunes: Sequence[int]) -> str:
-    changed = 0
-    for tune in tunes:
-        rows = before.tune_rows(before.tunes[tune])
-        pairs = list(zip(lines_of(before, tune), lines_of(after, tune), strict=True))
-        for start, stop in pairwise([*bar_lines(before.tunes[tune], rows), rows]):
-            changed += any(old.rows[start:stop] != new.rows[start:stop] for old, new in pairs)
-    return f" ({changed:,} bar{'s' * (changed != 1)})" if changed else ""
+def _extent(before: Song, after: Song, edited: Mapping[int, Sequence[TrackBar]]) -> str:
+    """How many bars differ, and in an imported tune, which of those that a person has edited."""
+    changed, named = 0, []
+    for number, bars in edited.items():
+        tune, own = before.tunes[number], {(bar.track, bar.rows.start) for bar in bars}
+        rows = before.tune_rows(tune)
+        pairs = list(zip(flat_tracks(before, number), flat_tracks(after, number), strict=True))
+        for start, stop in pairwise([*bar_lines(tune, rows), rows]):
+            differing = {
+                (track, start)
+                for track, (old, new) in enumerate(pairs)
+                if old.rows[start:stop] != new.rows[start:stop]
+            }
+            changed += bool(differing)
+            if differing & own and tune.source and tune.source.unedited:
+                named.append(str(bar_at(tune, start).number))
+    listed = ", ".join(named[:_MOST_NAMED]) + ", ..." * (len(named) > _MOST_NAMED)
+    yours = f"; of your edits, bar{'s' * (len(named) > 1)} {listed}" if named else ""
+    return f" ({changed:,} bar{'s' * (changed != 1)}{yours})" if changed else ""
 
 
 def _without_orphans(before: Song, after: Song) -> Song:

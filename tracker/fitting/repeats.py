@@ -8,10 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.fitting.unrolling import Line, Rows, is_attack, is_note, rewritten
+from tracker.fitting.rewriting import rewritten
 from tracker.song.bars import bar_lines
-from tracker.song.model import NOTE_OFF, CommandKind, Row, Song
+from tracker.song.model import NOTE_OFF, Instrument, Row, Song
 from tracker.song.notes import clamp_note
+from tracker.song.unroll import (
+    FlatRows,
+    Rows,
+    fixed_command,
+    is_attack,
+    is_note,
+)
 
 _SILENT, _DRUM = -1000, -2000  # in a pitch's place, and beyond any transposition
 _MOST_CANDIDATES = 256  # the latest distinct bars; the packer cannot reach much further back
@@ -19,7 +26,6 @@ _MOST_SEMITONES = 24
 _BASS_LENIENCE = 1.5  # a wrong note is noticed sooner in the lead
 # What a row that differs counts for, where a wrong, missing or added note counts 1.
 _DRUM_COST, _LENGTH_COST, _SOUND_COST = 0.4, 0.1, 0.05
-_FIXED_COMMANDS = (CommandKind.SPEED, CommandKind.CUE)  # they belong to their place in the tune
 
 
 class _Bar(NamedTuple):
@@ -27,27 +33,31 @@ class _Bar(NamedTuple):
     starts: NDArray[np.int64]  # for each row: the pitch that starts on it, _DRUM or _SILENT
     sounds: NDArray[np.int64]  # a number for its instrument, volume and command
     pitches: list[int]
+    chords: NDArray[np.int64]  # for each row: the chord that its instrument plays
 
 
 def unify_repeats(song: Song, tunes: Sequence[int], tolerance: float) -> Song:
     """`tolerance` is the share of a bar's notes that may be wrong. At 0 none may."""
     drums = {number for number, sound in enumerate(song.instruments) if sound.is_drum}
+    chords = [_chord(sound) for sound in song.instruments]
 
-    def change(line: Line, tune: int, track: int) -> list[Row]:
+    def change(line: FlatRows, tune: int, track: int) -> list[Row]:
         lines = [*bar_lines(song.tunes[tune], len(line.rows)), len(line.rows)]
-        return _unified(line, lines, drums, tolerance * _BASS_LENIENCE**track)
+        return _unified(line, lines, drums, chords, tolerance * (_BASS_LENIENCE if track else 1))
 
     return rewritten(song, tunes, change)
 
 
-def _unified(line: Line, lines: list[int], drums: set[int], tolerance: float) -> list[Row]:
+def _unified(
+    line: FlatRows, lines: list[int], drums: set[int], chords: list[int], tolerance: float
+) -> list[Row]:
     rows = list(line.rows)
     sounds: dict[object, int] = {}
     earlier: dict[object, dict[Rows, _Bar]] = {}  # by what two bars must have in common
     follower: dict[Rows, Rows] = {}  # what came after each bar the last time
     previous: Rows = ()
     for start, stop in pairwise(lines):
-        bar = _bar(line.rows[start:stop], drums, sounds)
+        bar = _bar(line.rows[start:stop], drums, chords, sounds)
         candidates = earlier.setdefault(_frame(bar.rows), {})
         holds_loop = line.loop is not None and start < line.loop < stop
         following = stop if stop < len(rows) else line.loop
@@ -74,19 +84,25 @@ def _unified(line: Line, lines: list[int], drums: set[int], tolerance: float) ->
     return rows
 
 
-def _bar(rows: Rows, drums: set[int], sounds: dict[object, int]) -> _Bar:
+def _chord(sound: Instrument) -> int:
+    """A bit for each interval of its arpeggio, other than octaves."""
+    return sum({1 << it % 12 for it in sound.arpeggio.steps if isinstance(it, int) and it % 12})
+
+
+def _bar(rows: Rows, drums: set[int], chords: list[int], sounds: dict[object, int]) -> _Bar:
     starts = [
         _SILENT if not is_note(row) else _DRUM if row.instrument in drums else row.note or 0
         for row in rows
     ]
     marks = (row._replace(note=None) if is_note(row) else row for row in rows)
     numbers = [sounds.setdefault(mark, len(sounds)) for mark in marks]
-    return _Bar(rows, np.array(starts), np.array(numbers), [it for it in starts if it > 0])
+    played = [0 if row.instrument is None else chords[row.instrument] for row in rows]
+    pitches = [it for it in starts if it > 0]
+    return _Bar(rows, np.array(starts), np.array(numbers), pitches, np.array(played))
 
 
 def _frame(rows: Rows) -> object:
-    commands = ((number, row.command) for number, row in enumerate(rows) if row.command)
-    return len(rows), tuple(it for it in commands if it[1].kind in _FIXED_COMMANDS)
+    return len(rows), tuple((at, row.command) for at, row in enumerate(rows) if fixed_command(row))
 
 
 def _interval(bar: _Bar, other: _Bar) -> int:
@@ -100,7 +116,7 @@ def _interval(bar: _Bar, other: _Bar) -> int:
 def _difference(bar: _Bar, other: _Bar, shift: int, tolerance: float) -> float | None:
     """How audible the exchange is, or None if it is past the tolerance."""
     moved = np.where(other.starts > 0, other.starts + shift, other.starts)
-    differs = moved != bar.starts
+    differs = (moved != bar.starts) | (other.chords != bar.chords)
     notes = int((differs & ((moved > 0) | (bar.starts > 0))).sum())
     wrong = notes + _DRUM_COST * (int(differs.sum()) - notes)
     if wrong > tolerance * len(bar.pitches):

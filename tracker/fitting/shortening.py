@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from itertools import chain, cycle, islice
 
-from tracker.fitting.unrolling import Line, is_note, lines_of, with_lines
 from tracker.song.bars import bar_lines
 from tracker.song.edits.parts import change_tune
+from tracker.song.edits.splice import with_flat_tracks
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song
 from tracker.song.timeline import carried
+from tracker.song.unroll import (
+    FlatRows,
+    flat_tracks,
+    is_note,
+    speed_changes,
+)
 
 PHRASE_BARS = 4
 
@@ -16,7 +22,7 @@ def phrase_ends(song: Song, tune: int) -> list[int]:
     """The rows at which it could stop: whole phrases into its intro, or into its loop."""
     rows = song.tune_rows(song.tunes[tune])
     downbeats = _downbeats(song, tune)
-    loop = _loop_row(lines_of(song, tune)) or 0
+    loop = _loop_row(flat_tracks(song, tune)) or 0
     ends = [row for row in downbeats[PHRASE_BARS::PHRASE_BARS] if row <= loop]
     first = max((number for number, row in enumerate(downbeats) if row <= loop), default=0)
     offset = max(loop - downbeats[first], 0) if downbeats else 0  # the loop may start mid-bar
@@ -26,14 +32,14 @@ def phrase_ends(song: Song, tune: int) -> list[int]:
 
 def shortened(song: Song, tune: int, end: int) -> Song:
     """The tune's first `end` rows. If that cuts off its loop, it loops from its first bar line."""
-    lines = lines_of(song, tune)
+    lines = flat_tracks(song, tune)
     loop = _loop_row(lines)
     if loop is not None and loop >= end:
         loop = _downbeats(song, tune)[0]
     lines = [_cut(line, end, loop) for line in lines]
     if loop is not None:
         lines = _with_speed_restored(lines, song.tunes[tune].speed, loop, end)
-    song = with_lines(song, tune, lines)
+    song = with_flat_tracks(song, tune, lines)
     return change_tune(song, tune, **vars(carried(song.tunes[tune], range(end))))
 
 
@@ -42,15 +48,15 @@ def _downbeats(song: Song, tune: int) -> list[int]:
     return bar_lines(chosen, song.tune_rows(chosen))[bool(chosen.pickup) :]
 
 
-def _loop_row(lines: Sequence[Line]) -> int | None:
-    """Of the longer track that loops."""
+def _loop_row(lines: Sequence[FlatRows]) -> int | None:
+    """Of the longest track that loops."""
     looping = [line for line in lines if line.loop is not None]
     return max(looping, key=lambda line: len(line.rows)).loop if looping else None
 
 
-def _cut(line: Line, end: int, loop: int | None) -> Line:
+def _cut(line: FlatRows, end: int, loop: int | None) -> FlatRows:
     if loop is None or line.loop is None:
-        return Line(line.rows[:end], None)
+        return FlatRows(line.rows[:end], None)
     lap = line.rows[line.loop :]
     if len(line.rows) <= end and line.loop <= loop and (end - loop) % len(lap) == 0:
         return line  # a short loop under the other track, which stays in step
@@ -60,29 +66,26 @@ def _cut(line: Line, end: int, loop: int | None) -> Line:
         at = -1 if _rings(rows[:loop]) else loop
         if rows[at].note is None:
             rows[at] = rows[at]._replace(note=NOTE_OFF)
-    return Line(tuple(rows), loop)
+    return FlatRows(tuple(rows), loop)
 
 
 def _rings(rows: Sequence[Row]) -> bool:
     return is_note(next((row for row in reversed(rows) if row.note is not None), EMPTY_ROW))
 
 
-def _with_speed_restored(lines: list[Line], speed: float, loop: int, end: int) -> list[Line]:
+def _with_speed_restored(
+    lines: list[FlatRows], speed: float, loop: int, end: int
+) -> list[FlatRows]:
     """Each lap must start at the speed of the first."""
-    changes = {
-        number: row.command.value
-        for line in reversed(lines)  # the lead's command wins
-        for number, row in enumerate(line.rows)
-        if row.command and row.command.kind is CommandKind.SPEED
-    }
+    changes = speed_changes(line.rows for line in lines)
     at_loop, at_end = (
         changes.get(max((row for row in changes if row <= last), default=-1), speed)
         for last in (loop, end)
     )
-    carriers = [number for number in (1, 0) if lines[number].loop == loop]
+    carriers = [number for number in reversed(range(len(lines))) if lines[number].loop == loop]
     if at_loop == at_end or loop in changes or not carriers:
         return lines
     track = min(carriers, key=lambda number: lines[number].rows[loop].command is not None)
     rows = list(lines[track].rows)
     rows[loop] = rows[loop]._replace(command=Command(CommandKind.SPEED, at_loop))
-    return [Line(tuple(rows), loop) if n == track else line for n, line in enumerate(lines)]
+    return [FlatRows(tuple(rows), loop) if n == track else line for n, line in enumerate(lines)]

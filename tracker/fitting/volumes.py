@@ -5,19 +5,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median_high
 
-from tracker.fitting.unrolling import Line, is_attack, lines_of, rewritten
+from tracker.fitting.rewriting import rewritten
 from tracker.song import model
 from tracker.song.edits.instruments import renumbered
 from tracker.song.edits.parts import change_instrument
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Instrument, Row, Song
+from tracker.song.unroll import (
+    FlatRows,
+    flat_tracks,
+    is_attack,
+)
 
 _LEVELS = (0, 2, 6, 9, 12, 15)  # about as far apart as can be told from one note to the next
 _COMPARED_FRAMES = 32
 
 
 def round_volumes(song: Song, tunes: Sequence[int]) -> Song:
-    def change(line: Line, *_: int) -> Iterator[Row]:
+    def change(line: FlatRows, *_: int) -> Iterator[Row]:
         level = None
         for number, row in enumerate(line.rows):
             volume = None if row.volume is None else _nearest_level(row.volume)
@@ -38,7 +43,7 @@ def round_volumes(song: Song, tunes: Sequence[int]) -> Song:
 def level_volumes(song: Song, tunes: Sequence[int]) -> Song:
     """Each instrument plays at its usual volume on each track."""
 
-    def change(line: Line, *_: int) -> Iterator[Row]:
+    def change(line: FlatRows, *_: int) -> Iterator[Row]:
         played = defaultdict(list)
         for row in filter(is_attack, line.rows):
             played[row.instrument].append(row.volume or MAX_VOLUME)
@@ -82,7 +87,7 @@ def coarsen_envelopes(song: Song, tunes: Sequence[int]) -> Song:
 
 def attacks(song: Song, tunes: Sequence[int]) -> Counter[int]:
     """How often each instrument is started."""
-    rows = (row for tune in tunes for line in lines_of(song, tune) for row in line.rows)
+    rows = (row for tune in tunes for line in flat_tracks(song, tune) for row in line.rows)
     return Counter(row.instrument or 0 for row in rows if is_attack(row))
 
 
@@ -96,7 +101,7 @@ def _nearest_level(volume: int) -> int:
     return min(_LEVELS[bool(volume) :], key=lambda level: (abs(level - volume), -level))
 
 
-def _with_volumes(line: Line, volumes: dict[int | None, int]) -> Iterator[Row]:
+def _with_volumes(line: FlatRows, volumes: dict[int | None, int]) -> Iterator[Row]:
     """A volume of 0 is a rest, not a detail: it stays, and so does the volume that ends it."""
     silent = False
     for row in line.rows:

@@ -11,6 +11,7 @@ from tracker.importers.readers import MAX_SOURCE_BYTES
 from tracker.song.model import Song, SourceLink
 from tracker.song.sources import link_path
 from tracker.song.timeline import spans_from
+from tracker.song.unedited import marked_unedited
 
 
 def linked(
@@ -22,7 +23,7 @@ def linked(
         return song
     spans = spans_from(arrangement.row_times)
     link = SourceLink(link_path(path), checksum(path), option_pairs(options, reading), spans)
-    return replace(song, tunes=(replace(song.tunes[0], source=link),))
+    return marked_unedited(replace(song, tunes=(replace(song.tunes[0], source=link),)), 0)
 
 
 def checksum(path: Path) -> str:

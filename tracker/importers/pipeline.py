@@ -30,7 +30,8 @@ from tracker.importers.timing.loops import Span, find_span
 from tracker.importers.timing.pulse import Pulse, find_pulse
 from tracker.song.model import Song, Tune
 from tracker.song.rows import checked_speed
-from tracker.song.structure import RowTrack, cut_tracks
+from tracker.song.structure import cut_tracks
+from tracker.song.unroll import FlatRows
 from tracker.song.validation import validate
 
 __all__ = ["Arrangement", "ImportOptions", "Report", "arrange", "arrange_score"]
@@ -190,7 +191,7 @@ def _song(
     lead_rows, bass_rows = (write_rows(track, instruments, grid, span) for track in (lead, bass))
     rows = lead_rows, with_speeds(bass_rows, speeds, span.loop)
     patterns, (lead_orders, bass_orders) = cut_tracks(
-        [RowTrack(track, span.loop) for track in rows], grid.bar_rows, instruments
+        [FlatRows(tuple(track), span.loop) for track in rows], grid.bar_rows, instruments
     )
     song = Song(
         plain_text(score.title),

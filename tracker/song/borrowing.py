@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from tracker.errors import TrackerError
-from tracker.song.edits.parts import unique_name
+from tracker.song.edits.parts import unique_name, with_tracks
 from tracker.song.limits import MAX_EFFECTS, MAX_INSTRUMENTS
 from tracker.song.model import NOTE_OFF, Effect, Instrument, Row, Song, Track, Tune
+from tracker.song.unroll import flat_rows
 
 
 def take_instrument(song: Song, source: Song, index: int) -> Song:
@@ -85,12 +86,7 @@ def _tune_essence(song: Song, tune: Tune) -> object:
     """A tune without its names, numbers and source."""
     sounds = [replace(instrument, name="") for instrument in song.instruments]
     tracks = []
-    for track in tune.tracks:
-        sound, rows = sounds[0], []
-        for name, transpose in track.orders:
-            for row in song.pattern_named[name].rows:
-                sound = sound if row.instrument is None else sounds[row.instrument]
-                plays = None if row.note in (None, NOTE_OFF) else (sound, transpose)
-                rows.append((row._replace(instrument=None), plays))
-        tracks.append((rows, None if track.loop is None else song.order_rows(track)[track.loop]))
-    return tracks, replace(tune, name="", lead=Track(), bass=Track(), source=None)
+    for rows, loop in (flat_rows(song, track) for track in tune.tracks):
+        played = [None if row.instrument is None else sounds[row.instrument] for row in rows]
+        tracks.append(([row._replace(instrument=None) for row in rows], played, loop))
+    return tracks, with_tracks(replace(tune, name="", source=None), (Track() for _ in tracks))

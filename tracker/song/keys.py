@@ -20,7 +20,7 @@ from tracker.song.orders import parse_track
 from tracker.song.rows import checked_speed, format_speed
 from tracker.song.sequences import SEQUENCE_KEYS, SequenceKey, format_sequence
 
-FORMAT = 2  # the latest
+FORMAT = 3  # the latest
 
 
 class Key(NamedTuple):
@@ -29,7 +29,6 @@ class Key(NamedTuple):
     read: Callable[[Any], Any]  # from the TOML value
     write: Callable[[Any], str] | None  # to TOML text; None if the writer lays it out itself
     optional: bool = False  # left out while it has its default
-    since: int = 1  # the first format that has it
 
 
 def quoted(text: str) -> str:
@@ -93,7 +92,7 @@ def _metre(value: object) -> tuple[Metre, ...]:
 
 
 def _source(value: object) -> SourceLink:
-    names = ("path", "checksum", "options", "spans")
+    names = ("path", "checksum", "options", "spans", "unedited")
     if not isinstance(value, dict) or "path" not in value or not set(value) <= set(names):
         raise TrackerError(f'must be like {{ path = "tune.mid" }}; its keys are {", ".join(names)}')
     options = value.get("options", {})
@@ -107,16 +106,18 @@ def _source(value: object) -> SourceLink:
             for row, rows, start, end in _lists(value.get("spans", []), 4, "[row, rows, from, to]")
         )
     path, checksum = _text(value["path"]), _text(value.get("checksum", ""))
-    return SourceLink(path, checksum, tuple(options.items()), spans)
+    unedited = frozenset(_text(value.get("unedited", "")).split())
+    return SourceLink(path, checksum, tuple(options.items()), spans, unedited)
 
 
 def _source_text(link: SourceLink) -> str:
     import tomlkit
 
     options = ", ".join(tomlkit.dumps({name: value}).strip() for name, value in link.options)
+    unedited = f", unedited = {quoted(' '.join(sorted(link.unedited)))}" * bool(link.unedited)
     return (
         f"{{ path = {quoted(link.path)}, checksum = {quoted(link.checksum)},"
-        f" options = {{{options}}}, spans = {_lists_text(link.spans)} }}"
+        f" options = {{{options}}}, spans = {_lists_text(link.spans)}{unedited} }}"
     )
 
 
@@ -125,12 +126,11 @@ def _sequence_key(sequence: SequenceKey) -> Key:
         lambda value: sequence.parse(_text(value)),
         lambda steps: quoted(format_sequence(steps)),
         optional=not sequence.required,
-        since=sequence.since,
     )
 
 
 _TEXT, _WHOLE, _SPEED = Key(_text, quoted), Key(_whole, str), Key(_speed, format_speed)
-_NEW_WHOLE = Key(_whole, str, optional=True, since=2)
+_NEW_WHOLE = Key(_whole, str, optional=True)
 
 TOP_KEYS = {"title": _TEXT, "author": _TEXT, "budget": _WHOLE._replace(optional=True)}
 # In the order in which they are written.
@@ -150,10 +150,10 @@ TABLES: dict[str, tuple[type[Instrument | Tune | Pattern | Effect], dict[str, Ke
             "beat": _WHOLE,
             "bar": _WHOLE,
             "pickup": _NEW_WHOLE,
-            "metre": Key(_metre, _lists_text, optional=True, since=2),
+            "metre": Key(_metre, _lists_text, optional=True),
             "lead": Key(_track, None),
             "bass": Key(_track, None),
-            "source": Key(_source, _source_text, optional=True, since=2),
+            "source": Key(_source, _source_text, optional=True),
         },
     ),
     "pattern": (Pattern, {"name": _TEXT, "rows": Key(_text, None)}),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 NOTE_OFF = -1
 STRAIGHT = 50  # no swing
@@ -49,7 +49,7 @@ EMPTY_ROW = Row()
 class Remark(NamedTuple):
     """A comment that a person wrote in the file, kept so that a save can put it back."""
 
-    anchor: str | int  # a key, "lead 3" for a list's entry, a row, or "" for the table's header
+    anchor: str | int  # a key, "lead |" in an order list, a row, or "" for the part itself
     text: str
     inline: bool  # after its anchor on the same line, rather than above it
 
@@ -104,9 +104,23 @@ class Pattern:
     remarks: Remarks = field(default=(), compare=False)
 
 
-class Order(NamedTuple):
+class _OrderFields(NamedTuple):
     pattern: str
     transpose: int = 0
+
+
+class Order(_OrderFields):
+    """An entry of an order list. Its comments go wherever it goes, and are not compared."""
+
+    remarks: Remarks = ()
+
+    def with_remarks(self, remarks: Remarks) -> "Order":
+        order = Order(*self)
+        order.remarks = remarks
+        return order
+
+    def _replace(self, **changes: Any) -> "Order":  # type: ignore[misc,override]
+        return super()._replace(**changes).with_remarks(self.remarks)
 
 
 @dataclass(frozen=True)
@@ -140,6 +154,7 @@ class SourceLink:
     checksum: str = ""
     options: tuple[tuple[str, str | float | bool], ...] = ()  # of the import, by name
     spans: tuple[SourceSpan, ...] = ()  # by row
+    unedited: frozenset[str] = frozenset()  # checksums of what the import wrote
 
 
 @dataclass(frozen=True)
@@ -157,8 +172,6 @@ class Tune:
     pickup: int = 0  # rows before the first bar line
     metre: tuple[Metre, ...] = ()  # its changes, by row
     source: SourceLink | None = None
-    # The two order lists as the file had them, by which comments follow entries that move.
-    commented_orders: tuple[tuple[str, ...], ...] = field(default=(), compare=False, repr=False)
 
     @property
     def tracks(self) -> tuple[Track, Track]:

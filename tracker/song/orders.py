@@ -1,11 +1,14 @@
 """An order list as text: `["intro", "|", "verse", "verse +5"]`, where `|` starts the loop."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 from tracker.errors import TrackerError
-from tracker.song.model import Order, Track
+from tracker.song.model import Order, Remark, Remarks, Track
 
 LOOP_MARK = "|"
+_LIST_END = "end"
 _TRANSPOSED = re.compile(r"(.*\S)\s+([-+][0-9]{1,9})", re.DOTALL)
 
 
@@ -42,3 +45,38 @@ def format_track(track: Track) -> list[str]:
     if track.loop is not None:
         entries.insert(track.loop, LOOP_MARK)
     return entries
+
+
+def with_comments(track: Track, name: str, remarks: Iterable[Remark]) -> tuple[Track, list[Remark]]:
+    """Give each order the comments anchored on its entry, as "lead 3". Also returns the rest."""
+    orders, rest = list(track.orders), []
+    for remark in remarks:
+        key, _, entry = str(remark.anchor).partition(" ")
+        if key != name or not entry:
+            rest.append(remark)
+            continue
+        index = int(entry) - (track.loop is not None and int(entry) > track.loop)
+        if int(entry) == track.loop:
+            rest.append(remark._replace(anchor=f"{name} {LOOP_MARK}"))
+        elif index >= len(orders):
+            rest.append(remark._replace(anchor=f"{name} {_LIST_END}"))
+        else:
+            order = orders[index]
+            orders[index] = order.with_remarks((*order.remarks, remark._replace(anchor="")))
+    return replace(track, orders=tuple(orders)), rest
+
+
+def entry_comments(track: Track, name: str, tune_remarks: Remarks) -> Remarks:
+    """The comments inside an order list, anchored on the numbers of `format_track`'s entries."""
+    end = len(track.orders) + 1
+    places = {f"{name} {LOOP_MARK}": end if track.loop is None else track.loop}
+    places[f"{name} {_LIST_END}"] = end
+    comments = [
+        remark._replace(anchor=index + (track.loop is not None and index >= track.loop))
+        for index, order in enumerate(track.orders)
+        for remark in order.remarks
+    ]
+    for remark in tune_remarks:
+        if (place := places.get(str(remark.anchor))) is not None:
+            comments.append(Remark(place, remark.text, remark.inline and place != end))
+    return tuple(comments)

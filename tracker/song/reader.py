@@ -7,6 +7,7 @@ from tracker.errors import TrackerError, located, suggestion
 from tracker.song import limits, typed_toml
 from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key
 from tracker.song.model import TRACK_NAMES, Remark, Row, Song
+from tracker.song.orders import with_comments
 from tracker.song.outline import Section, outline
 from tracker.song.rows import parse_row
 from tracker.song.validation import InvalidSongError, validate
@@ -66,8 +67,9 @@ def _read_table(table: str, number: int, keys: dict[str, Any], section: Section)
             raise TrackerError(f"{_line(section, '')}{title}the key {key!r} is missing")
     if "rows" in values:
         values["rows"] = _read_rows(values["rows"], section, title)
-    if any(" " in str(remark.anchor) for remark in section.remarks) and table == "tune":
-        values["commented_orders"] = tuple(tuple(keys.get(track, ())) for track in TRACK_NAMES)
+    if table == "tune":
+        for name in values.keys() & set(TRACK_NAMES):
+            values[name], section.remarks = with_comments(values[name], name, section.remarks)
     return make(**values, remarks=tuple(section.remarks))
 
 

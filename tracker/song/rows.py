@@ -14,7 +14,6 @@ class CommandInfo(NamedTuple):
     name: str
     digits: str  # how the help calls them
     help: str
-    since: int = 1  # the first song format that has it
 
 
 COMMANDS = {
@@ -31,19 +30,27 @@ COMMANDS = {
         "speed", "xx", "Set the frames a row for both tracks, in decimal: S6 or S4.5"
     ),
     CommandKind.CUE: CommandInfo("cue", "xx", "Put xx in the cue byte that a game can read"),
-    CommandKind.DELAY: CommandInfo("note delay", "xx", "Play this row xx frames late", since=2),
+    CommandKind.DELAY: CommandInfo("note delay", "xx", "Play this row xx frames late"),
     CommandKind.CUT: CommandInfo(
-        "note cut", "xx", "Silence the track xx frames into this row, with no release", since=2
+        "note cut", "xx", "Silence the track xx frames into this row, with no release"
     ),
     CommandKind.RETRIGGER: CommandInfo(
-        "retrigger", "xy", "Start the note x more times in this row, y frames apart", since=2
+        "retrigger", "xy", "Start the note x more times in this row, y frames apart"
     ),
     CommandKind.VOLUME_SLIDE: CommandInfo(
-        "volume slide", "xy", "Slide the volume to x over the next y rows (0 is 16)", since=2
+        "volume slide", "xy", "Slide the volume to x over the next y rows (0 is 16)"
     ),
 }
 OFF_TEXT = "==="
 LEGATO_TEXT = "~~"
+LONGEST_VOLUME_SLIDE = 16  # rows; written as 0
+
+
+def volume_slide(start: int, value: int) -> list[int]:
+    """The volumes that a `V` with this value sets on the rows after it, the last first."""
+    end, rows = divmod(value, LONGEST_VOLUME_SLIDE)
+    rows = rows or LONGEST_VOLUME_SLIDE
+    return [round(start + (end - start) * row / rows) for row in range(rows, 0, -1)]
 
 
 def format_speed(speed: float) -> str:

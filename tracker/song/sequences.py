@@ -43,7 +43,6 @@ class SequenceKey(NamedTuple):
     parse: Callable[[str], Sequence[ArpeggioStep]]
     help: str
     required: bool = False  # it has a step at least
-    since: int = 1  # the first song format that has it
 
     def of(self, instrument: Instrument) -> Sequence[ArpeggioStep]:
         sequence: Sequence[ArpeggioStep] = getattr(instrument, self.key)
@@ -57,9 +56,7 @@ ARPEGGIO = SequenceKey(
 PITCH = SequenceKey(
     "pitch", -limits.MAX_FINE_PITCH, limits.MAX_FINE_PITCH, parse_pitch, "16ths of a semitone"
 )
-RELEASE = SequenceKey(
-    "release", 0, limits.MAX_VOLUME, parse_release, "the volumes after a ===", since=2
-)
+RELEASE = SequenceKey("release", 0, limits.MAX_VOLUME, parse_release, "the volumes after a ===")
 SEQUENCE_KEYS = (VOLUME, ARPEGGIO, PITCH, RELEASE)
 
 

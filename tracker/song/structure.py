@@ -7,12 +7,14 @@ from itertools import count, pairwise
 from typing import NamedTuple
 
 from tracker.song.bars import bar_lines
+from tracker.song.edits.parts import with_tracks, with_tune
+from tracker.song.edits.relabelling import with_handwriting
+from tracker.song.handwritten import is_named
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import (
     EMPTY_ROW,
     NOTE_OFF,
     TRACK_NAMES,
-    CommandKind,
     Instrument,
     Order,
     Pattern,
@@ -21,7 +23,7 @@ from tracker.song.model import (
     Track,
     Tune,
 )
-from tracker.song.notes import clamp_note
+from tracker.song.unroll import FlatRows, flat_tracks, is_attack
 from tracker.song.validation import validate
 
 _BARS = (1, 2, 3, 4, 6, 8, 12, 16)  # the lengths that a pattern may have
@@ -33,11 +35,6 @@ _FEWEST_ROWS = 8  # shorter bars are taken in twos or more
 _MOST_BARS = 4000  # so that the orders stay within their limit
 
 
-class RowTrack(NamedTuple):
-    rows: Sequence[Row]
-    loop: int | None  # a row
-
-
 class _Piece(NamedTuple):
     """Rows with their pitches counted from `base`, so that a transposed repeat is equal."""
 
@@ -47,19 +44,31 @@ class _Piece(NamedTuple):
 
 def restructure(song: Song, tune_index: int) -> Song:
     """The song with one tune cut into patterns afresh. It plays exactly as before."""
-    tune = song.tunes[tune_index]
-    tracks = [_unrolled(song, track) for track in tune.tracks]
+    tune, tracks = song.tunes[tune_index], flat_tracks(song, tune_index)
     others = [other for index, other in enumerate(song.tunes) if index != tune_index]
     shared = {order.pattern for other in others for t in other.tracks for order in t.orders}
     replaced = {order.pattern for track in tune.tracks for order in track.orders} - shared
     kept = tuple(pattern for pattern in song.patterns if pattern.name not in replaced)
-    results = [
-        cut_tracks(tracks, lines, song.instruments, kept) for lines in _possible_bars(song, tune)
-    ]
-    patterns, (lead, bass) = min(results, key=lambda cut: sum(len(p.rows) for p in cut[0]))
-    tunes = list(song.tunes)
-    tunes[tune_index] = replace(tune, lead=lead, bass=bass)
-    return validate(replace(song, patterns=patterns, tunes=tuple(tunes)))
+    results = []
+    for lines in _possible_bars(song, tune):
+        fixed = [_handwritten_cuts(song, track, lines) for track in tune.tracks]
+        results.append(cut_tracks(tracks, lines, song.instruments, kept, fixed))
+    patterns, orders = min(results, key=lambda cut: sum(len(p.rows) for p in cut[0]))
+    after = with_tune(replace(song, patterns=patterns), tune_index, with_tracks(tune, orders))
+    return validate(with_handwriting(song, after, tune_index, replaced))
+
+
+def _handwritten_cuts(song: Song, track: Track, bar_rows: Sequence[int]) -> set[int]:
+    """Where a person's own patterns begin and end. A name alone does not break up a bar."""
+    cuts, on_bar_lines = set(), set(bar_rows)
+    uses = Counter(order.pattern for order in track.orders)
+    for order, ends in zip(track.orders, pairwise(song.order_rows(track)), strict=True):
+        pattern = song.pattern_named[order.pattern]
+        if order.remarks or pattern.remarks or (is_named(pattern) and uses[pattern.name] > 1):
+            cuts.update(ends)
+        elif is_named(pattern):
+            cuts.update(on_bar_lines.intersection(ends))
+    return cuts
 
 
 def _possible_bars(song: Song, tune: Tune) -> list[Sequence[int]]:
@@ -75,12 +84,13 @@ def _possible_bars(song: Song, tune: Tune) -> list[Sequence[int]]:
 
 
 def cut_tracks(
-    tracks: Sequence[RowTrack],
+    tracks: Sequence[FlatRows],
     bar_rows: Sequence[int],
     instruments: Sequence[Instrument],
     existing: Sequence[Pattern] = (),
+    fixed: Sequence[set[int]] = (),
 ) -> tuple[tuple[Pattern, ...], list[Track]]:
-    """`existing` and the new patterns, and the order lists of lead and bass."""
+    """`existing` and the new patterns, and the order lists. `fixed` has cuts that must be made."""
     drums = frozenset(number for number, sound in enumerate(instruments) if sound.is_drum)
     patterns = {pattern.name: pattern for pattern in existing}
     known: dict[tuple[Row, ...], list[tuple[str, int | None]]] = {}
@@ -88,10 +98,11 @@ def cut_tracks(
         shape, base = _piece(pattern.rows, drums)
         known.setdefault(shape, []).append((pattern.name, base))
     result = []
-    for role, (rows, loop) in zip(TRACK_NAMES, tracks, strict=True):
+    for number, (rows, loop) in enumerate(tracks):
+        role, marks = TRACK_NAMES[number], {loop or 0, *(fixed[number] if fixed else ())}
         names = (name for n in count(1) if (name := f"{role} {n}") not in patterns)
         rests = (name for n in count(1) if (name := f"rest {n}") not in patterns)
-        cuts = _cuts(rows, _lines(bar_rows, len(rows), loop), loop, drums) if rows else [0]
+        cuts = _cuts(rows, _lines(bar_rows, len(rows), marks), loop, marks, drums) if rows else [0]
         orders = []
         for start, stop in pairwise(cuts):
             shape, base = _piece(rows[start:stop], drums)
@@ -109,31 +120,11 @@ def cut_tracks(
     return tuple(patterns.values()), result
 
 
-def _unrolled(song: Song, track: Track) -> RowTrack:
-    """The track's rows, transposed, with the instrument on every note that starts one."""
-    rows = []
-    instrument = 0
-    for name, transpose in track.orders:
-        for row in song.pattern_named[name].rows:
-            if row.instrument is not None:
-                instrument = row.instrument
-            if row.note is not None and row.note != NOTE_OFF:
-                row = row._replace(note=clamp_note(row.note + transpose))
-                if not _may_continue(row):
-                    row = row._replace(instrument=instrument)
-            rows.append(row)
-    return RowTrack(rows, None if track.loop is None else song.order_rows(track)[track.loop])
-
-
-def _may_continue(row: Row) -> bool:
-    return row.legato or (row.command is not None and row.command.kind is CommandKind.GLIDE)
-
-
 def _piece(rows: Iterable[Row], drums: frozenset[int]) -> _Piece:
     shape, base = [], None
     for row in rows:
         if (note := row.note) is not None and note != NOTE_OFF:
-            if row.instrument in drums and not _may_continue(row):
+            if row.instrument in drums and is_attack(row):
                 row = row._replace(note=0)
             else:
                 base = note if base is None else base
@@ -142,26 +133,26 @@ def _piece(rows: Iterable[Row], drums: frozenset[int]) -> _Piece:
     return _Piece(tuple(shape), base)
 
 
-def _lines(bar_rows: Sequence[int], rows: int, loop: int | None) -> list[int]:
+def _lines(bar_rows: Sequence[int], rows: int, fixed: set[int]) -> list[int]:
     """The rows at which a pattern may start, and the end."""
     inside = [row for row in bar_rows if row < rows]
     stride = 1
     while len(inside) > stride * max(min(rows / _FEWEST_ROWS + 1, _MOST_BARS), 1):
         stride *= 2
-    marks = sorted({0, loop or 0, rows, *inside[::stride]})
+    marks = sorted({0, *fixed, rows, *inside[::stride]})
     lines = [row for start, stop in pairwise(marks) for row in range(start, stop, MAX_PATTERN_ROWS)]
     return [*lines, rows]
 
 
 def _cuts(
-    rows: Sequence[Row], lines: list[int], loop: int | None, drums: frozenset[int]
+    rows: Sequence[Row], lines: list[int], loop: int | None, fixed: set[int], drums: frozenset[int]
 ) -> list[int]:
     """The cheapest cutting, where a pattern's uses share the cost of storing it.
 
     How often a pattern is used depends on the cutting, so start from how often it could be used
     and go round a few times.
     """
-    runs = _runs(rows, lines, loop, drums)
+    runs = _runs(rows, lines, fixed, drums)
     uses: Counter[int] = Counter()
     free_from: dict[int, int] = {}
     for start, choices in enumerate(runs):
@@ -186,7 +177,7 @@ def _cuts(
 
 
 def _runs(
-    rows: Sequence[Row], lines: list[int], loop: int | None, drums: frozenset[int]
+    rows: Sequence[Row], lines: list[int], fixed: set[int], drums: frozenset[int]
 ) -> list[list[tuple[int, int]]]:
     """For each bar, the patterns that could start there: (bars, a number that equal ones share)."""
     shapes: dict[tuple[Row, ...], int] = {}
@@ -198,7 +189,7 @@ def _runs(
         choices, kind, first_base = [], -1, None
         for length, (shape, base) in enumerate(bars[start : start + _BARS[-1]], 1):
             too_long = lines[start + length] - lines[start] > MAX_PATTERN_ROWS
-            if too_long or (length > 1 and lines[start + length - 1] == loop):
+            if too_long or (length > 1 and lines[start + length - 1] in fixed):
                 break
             first_base = base if first_base is None else first_base
             interval = 0 if base is None or first_base is None else base - first_base

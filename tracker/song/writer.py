@@ -3,41 +3,28 @@
 import re
 from collections import defaultdict
 from dataclasses import fields
-from difflib import SequenceMatcher
 from typing import Any
 
-from tracker.song.keys import TABLES, TOP_KEYS, Key, quoted
-from tracker.song.model import TRACK_NAMES, Effect, Mix, Pattern, Remark, Remarks, Song, Tune
-from tracker.song.orders import format_track
+from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key, quoted
+from tracker.song.model import TRACK_NAMES, Effect, Pattern, Remark, Remarks, Song, Tune
+from tracker.song.orders import entry_comments, format_track
 from tracker.song.outline import END
-from tracker.song.rows import COMMANDS, format_row
+from tracker.song.rows import format_row
 
 _LINE_WIDTH = 96
 _ROWS_A_PARAGRAPH = 16
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x08\x0b-\x1f\x7f]')
-_MIX_SINCE = {Mix.DUO: 2}
 
 
 def dumps(song: Song) -> str:
-    top = {"format": str(format_needed(song))} | _values(song, TOP_KEYS)
+    top = {"format": str(FORMAT)} | _values(song, TOP_KEYS)
     tables = [_table(None, top, tuple(each for each in song.remarks if each.anchor != END))]
     for name, (_, keys) in TABLES.items():
         for part in getattr(song, f"{name}s"):
-            remarks = tuple(each for each in part.remarks if _entry_of(each) is None)
+            remarks = tuple(each for each in part.remarks if not _in_order_list(each))
             tables.append(_table(name, _values(part, keys), remarks))
     tables.append("\n".join(remark.text for remark in song.remarks if remark.anchor == END))
     return "\n\n".join(filter(None, tables)) + "\n"
-
-
-def format_needed(song: Song) -> int:
-    """The oldest format that can hold the song, so that older copies open what they can."""
-    formats = {1, *(_MIX_SINCE.get(tune.mix, 1) for tune in song.tunes)}
-    for name, (_, keys) in TABLES.items():
-        for part in getattr(song, f"{name}s"):
-            formats.update(key.since for key in _written(part, keys).values())
-            rows = getattr(part, "rows", ())
-            formats.update(COMMANDS[row.command.kind].since for row in rows if row.command)
-    return max(formats)
 
 
 def _written(part: Any, keys: dict[str, Key]) -> dict[str, Key]:
@@ -61,7 +48,7 @@ def _values(part: Any, keys: dict[str, Key]) -> dict[str, str]:
 
 def _orders(tune: Tune, track: str) -> str:
     entries = format_track(getattr(tune, track))
-    if remarks := _order_comments(tune, track, entries):
+    if remarks := entry_comments(getattr(tune, track), track, tune.remarks):
         numbered: dict[str | int, str] = {n: f"{quoted(text)}," for n, text in enumerate(entries)}
         lines = [f" {line}" for text in _commented(numbered, remarks) for line in text.split("\n")]
     else:
@@ -75,33 +62,9 @@ def _orders(tune: Tune, track: str) -> str:
     return "[\n" + "".join(f"   {line}\n" for line in lines) + "]"
 
 
-def _entry_of(remark: Remark) -> tuple[str, int] | None:
-    """The order list and the entry of a comment inside one."""
+def _in_order_list(remark: Remark) -> bool:
     track, _, entry = str(remark.anchor).partition(" ")
-    return (track, int(entry)) if track in TRACK_NAMES and entry else None
-
-
-def _order_comments(tune: Tune, track: str, entries: list[str]) -> Remarks:
-    """Each comment at the place that its entry has now, or above the place of one that is gone."""
-    places = [
-        (place[1], each)
-        for each in tune.remarks
-        if (place := _entry_of(each)) and place[0] == track
-    ]
-    if not places:
-        return ()
-    before = tune.commented_orders[TRACK_NAMES.index(track)] if tune.commented_orders else entries
-    moved: dict[int, tuple[int, bool]] = {}
-    for _, old, old_end, new, new_end in SequenceMatcher(
-        None, before, entries, False
-    ).get_opcodes():
-        for offset in range(old_end - old):
-            moved[old + offset] = min(new + offset, new_end), new + offset < new_end
-    comments = []
-    for entry, remark in places:
-        now, kept = moved.get(entry, (len(entries), False))
-        comments.append(Remark(now, remark.text, remark.inline and kept))
-    return tuple(comments)
+    return track in TRACK_NAMES and bool(entry)
 
 
 def _rows(block: Pattern | Effect) -> str:

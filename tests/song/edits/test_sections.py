@@ -12,11 +12,12 @@ from tracker.engine.tempo import row_speeds
 from tracker.errors import TrackerError
 from tracker.song.bars import bar_lines
 from tracker.song.edits import patterns, sections, splice, tempo
-from tracker.song.edits.lanes import TrackLane, attacks
+from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.parts import change_tune
 from tracker.song.model import NOTE_OFF, Metre, SourceLink, SourceSpan
 from tracker.song.rows import parse_row
 from tracker.song.timeline import span_at
+from tracker.song.unroll import takes_instrument
 from tracker.song.validation import validate
 
 
@@ -27,7 +28,7 @@ def notes(song, tune, track, rows):
         heard = lane.cell(row).sounding
         instrument = instrument if heard.instrument is None else heard.instrument
         note = None if heard.note == NOTE_OFF else heard.note
-        found.append((note, instrument if attacks(heard) else None, heard.volume))
+        found.append((note, instrument if takes_instrument(heard) else None, heard.volume))
     flat = flatten_track(song, lane.track)
     return [(None,) * 3 if (at := flat.position(row)) is None else found[at] for row in range(rows)]
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from tracker.errors import TrackerError
 from tracker.song import borrowing
 from tracker.song.edits import instruments, orders
-from tracker.song.edits.parts import spliced, unique_name, with_patterns
+from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_tracks
 from tracker.song.limits import MAX_EFFECTS, MAX_TUNES
-from tracker.song.model import EMPTY_ROW, Effect, Song, Track, Tune
+from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Effect, Song, Track, Tune
 from tracker.song.presets import FIRST_TUNE, UNTITLED
 
 NEW_PATTERN_ROWS = 64
@@ -22,9 +22,9 @@ def add_tune(song: Song, tune: Tune) -> Song:
 
 
 def new_tune(song: Song, name: str) -> Song:
-    """With an empty, looping pattern on each track."""
-    song = add_tune(song, Tune(name, Track(), Track()))
-    for track in (0, 1):
+    """With an empty, looping pattern on the lead and on the bass."""
+    song = add_tune(song, Tune(name))
+    for track in map(TRACK_NAMES.index, ("lead", "bass")):
         place = orders.OrderPlace(len(song.tunes) - 1, track, -1)
         song = orders.add_pattern(song, place, NEW_PATTERN_ROWS)
         if place.track_in(song).loop is None:
@@ -53,11 +53,11 @@ def take_tune(song: Song, source: Song, index: int) -> Song:
         pattern, names[old] = source.pattern_named[old], unique_name(old, song.pattern_named)
         rows = instruments.renumbered(pattern.rows, numbers)
         song = with_patterns(song, replace(pattern, name=names[old], rows=rows))
-    lead, bass = (
+    tracks = (
         Track(tuple(it._replace(pattern=names[it.pattern]) for it in track.orders), track.loop)
         for track in tune.tracks
     )
-    return add_tune(song, replace(tune, name=name, lead=lead, bass=bass))
+    return add_tune(song, with_tracks(replace(tune, name=name), tracks))
 
 
 def remove_tune(song: Song, index: int) -> Song:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.edits.splice import rebuild
-from tracker.song.edits.unrolled import Slot, unroll_tune
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import NOTE_OFF, Row, Song
+from tracker.song.unroll import Slot, unroll_tune
 
 
 class Echo(NamedTuple):

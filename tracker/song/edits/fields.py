@@ -3,7 +3,6 @@
 from enum import IntEnum
 
 from tracker.errors import TrackerError
-from tracker.song.edits.lanes import transposed
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row
 
 
@@ -42,8 +41,7 @@ def with_note(row: Row, note: int, instrument: int) -> Row:
     """A legato note stays one when its pitch is corrected."""
     if note == NOTE_OFF:
         return row._replace(note=NOTE_OFF, instrument=None, legato=False)
-    row = row._replace(note=note, instrument=None if row.legato else instrument)
-    return transposed(row, 0)  # checks the range
+    return row._replace(note=note, instrument=None if row.legato else instrument)
 
 
 def with_instrument(row: Row, instrument: int) -> Row:

@@ -1,6 +1,6 @@
 """Bar lines and the source's time through edits of one track's orders.
 
-They follow the lead, or the bass if the lead is empty. So the same edit made on both tracks in
+They follow the first track that is not empty. So the same edit made on each track in
 turn moves them once.
 """
 
@@ -12,13 +12,13 @@ from tracker.song.timeline import carried
 
 
 def leading_track(song: Song, tune: int) -> int:
-    return 0 if song.tunes[tune].lead.orders else 1
+    return next((number for number, it in enumerate(song.tunes[tune].tracks) if it.orders), 0)
 
 
 def followed(before: Song, after: Song, tune: int, old_orders: Sequence[int | None]) -> Song:
     """`old_orders` says which order each of the leading track's was before; None for a new one."""
     old, new, track = before.tunes[tune], after.tunes[tune], leading_track(before, tune)
-    if not (old.source or old.pickup or old.metre):
+    if not (old.source or old.pickup or old.metre) or not old.tracks[track].orders:
         return after
     was, now = before.order_rows(old.tracks[track]), after.order_rows(new.tracks[track])
     old_rows: list[int | None] = []

@@ -10,7 +10,7 @@ from tracker.song.edits.fields import with_instrument
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane, write
 from tracker.song.edits.parts import moved, spliced, unique_name
 from tracker.song.limits import MAX_INSTRUMENTS
-from tracker.song.model import NOTE_OFF, Instrument, Row, Song
+from tracker.song.model import NOTE_OFF, TRACK_NAMES, Instrument, Row, Song
 
 
 def is_used(song: Song, index: int) -> bool:
@@ -53,7 +53,7 @@ def renumbered(rows: tuple[Row, ...], numbers: Mapping[int, int]) -> tuple[Row, 
 
 def with_first_named(song: Song) -> Song:
     """Write 00 on the first notes that rely on it being the default."""
-    for tune, track in product(range(len(song.tunes)), (0, 1)):
+    for tune, track in product(range(len(song.tunes)), range(len(TRACK_NAMES))):
         place = orders.OrderPlace(tune, track, 0)
         cell = _first_unnamed(TrackLane(song, place.track_in(song)))
         if cell and patterns.uses(song)[cell.block.name] > 1:  # its other uses may inherit another

@@ -1,7 +1,7 @@
 """A track or an effect as one run of rows, whatever patterns it is made of."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +11,8 @@ from tracker.song.edits.parts import spliced, with_patterns
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_PATTERN_ROWS
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Effect, Pattern, Row, Song, Track
 from tracker.song.notes import clamp_note, note_name
+from tracker.song.rows import format_row
+from tracker.song.unroll import is_attack, row_in_pass, sounding
 
 Block = Pattern | Effect
 _BlockT = TypeVar("_BlockT", Pattern, Effect)
@@ -19,6 +21,8 @@ _BlockT = TypeVar("_BlockT", Pattern, Effect)
 class Cell(NamedTuple):
     """Where one row of a lane is kept."""
 
+    lane: "Lane"
+    row: int  # in the lane's first pass
     block: Block
     home: str | int  # the pattern's name or the effect's number
     offset: int
@@ -37,7 +41,15 @@ class Cell(NamedTuple):
     def to_written(self, sounding: Row) -> Row:
         if sounding.note == self.sounding.note:
             return sounding._replace(note=self.written.note)
-        return transposed(sounding, -self.transpose)
+        in_range = transposed(sounding, 0, self.is_drum)
+        return transposed(in_range, -self.transpose, self.is_drum)
+
+    def is_drum(self, row: Row) -> bool:
+        """Whether that row's note would be a drum's here."""
+        named = row.instrument
+        number = instrument_before(self.lane, self.row) if named is None else named
+        instruments = self.lane.song.instruments
+        return is_attack(row) and number < len(instruments) and instruments[number].is_drum
 
 
 class TrackLane:
@@ -50,47 +62,42 @@ class TrackLane:
 
     def cell(self, row: int) -> Cell | None:
         """Past the track's end, this follows its loop."""
-        if row >= self.length:
-            if self.loop_row is None:
-                return None
-            row = self.loop_row + (row - self.loop_row) % (self.length - self.loop_row)
-        index = bisect_right(self.starts, row) - 1
+        if (at := row_in_pass(row, self.length, self.loop_row)) is None:
+            return None
+        index = bisect_right(self.starts, at) - 1
         name, transpose = self.track.orders[index]
-        return Cell(self.song.pattern_named[name], name, row - self.starts[index], index, transpose)
+        pattern = self.song.pattern_named[name]
+        return Cell(self, at, pattern, name, at - self.starts[index], index, transpose)
 
 
 class EffectLane:
     def __init__(self, song: Song, index: int) -> None:
+        self.song = song
         self.loop_row = song.effects[index].loop
         self._effect = song.effects[index]
         self._index = index
         self.length = len(self._effect.rows)
 
     def cell(self, row: int) -> Cell | None:
-        return Cell(self._effect, self._index, row) if row < self.length else None
+        return Cell(self, row, self._effect, self._index, row) if row < self.length else None
 
 
 Lane = TrackLane | EffectLane
 
 
-def attacks(row: Row) -> bool:
-    """Whether a row has a note that may name an instrument."""
-    return row.note not in (None, NOTE_OFF) and not row.legato
-
-
-def sounding(row: Row, transpose: int) -> Row:
-    """A row as an order plays it. Notes stop at the ends of the range."""
-    if not transpose or row.note is None or row.note == NOTE_OFF:
-        return row
-    return row._replace(note=clamp_note(row.note + transpose))
-
-
-def transposed(row: Row, semitones: int) -> Row:
+def transposed(row: Row, semitones: int, is_drum: Callable[[Row], bool] = lambda _: False) -> Row:
+    """A drum sounds the same on every note, so its note just stops at the ends of the range."""
     if row.note is None or row.note == NOTE_OFF:
         return row
-    if not LOWEST_NOTE <= row.note + semitones <= HIGHEST_NOTE:
+    if not LOWEST_NOTE <= row.note + semitones <= HIGHEST_NOTE and not is_drum(row):
         raise TrackerError(f"notes run from {note_name(LOWEST_NOTE)} to {note_name(HIGHEST_NOTE)}")
-    return row._replace(note=row.note + semitones)
+    return row._replace(note=clamp_note(row.note + semitones))
+
+
+def instrument_before(lane: Lane, row: int) -> int:
+    """The instrument that a note on this row inherits."""
+    earlier = (cell.written for cell in map(lane.cell, reversed(range(row))) if cell)
+    return next((it.instrument for it in earlier if it.instrument is not None), 0)
 
 
 def write(song: Song, changes: list[tuple[Cell, Row]]) -> Song:
@@ -112,8 +119,13 @@ def store(song: Song, blocks: Mapping[str | int, Block]) -> Song:
 
 
 def push_down(song: Song, cell: Cell) -> Song:
-    """Open an empty row. The pattern keeps its length, so that the other track stays in step."""
+    """Open an empty row. The pattern keeps its length, so that the tracks stay in step."""
     block, at = cell.block, cell.offset
+    if block.rows[-1] != EMPTY_ROW:
+        last = format_row(block.rows[-1]).rstrip(" .")
+        raise TrackerError(
+            f"no room: {last} would fall off the end of {block.name!r}; clear it or resize"
+        )
     rows = spliced(block.rows, at, 0, EMPTY_ROW)[:-1]
     remarks = renumbered(block.remarks, lambda row: row + (row >= at), len(rows))
     return store(song, {cell.home: replace(block, rows=rows, remarks=remarks)})

@@ -45,7 +45,7 @@ def add_pattern(song: Song, place: OrderPlace, rows: int) -> Song:
 def repeat(song: Song, place: OrderPlace, count: int = 1) -> Song:
     """More references to the patterns of `count` orders, after the last of them."""
     span = place.span(song, count)
-    again = place.track_in(song).orders[span.start : span.stop]
+    again = [it.with_remarks(()) for it in place.track_in(song).orders[span.start : span.stop]]
     return _inserted(song, place._replace(order=span[-1]), again, span)
 
 
@@ -106,24 +106,28 @@ def toggle_loop(song: Song, place: OrderPlace) -> Song:
 
 
 def pad_loops(song: Song, tune: int) -> Song:
-    """Add empty rows to the shorter loop until it is as long as the other."""
-    lengths = []
-    for track in song.tunes[tune].tracks:
-        if track.loop is None:
-            raise TrackerError("only a tune whose tracks both loop can drift")
-        starts = song.order_rows(track)
-        lengths.append(starts[-1] - starts[track.loop])
-    missing, shorter = max(lengths) - min(lengths), lengths.index(min(lengths))
-    if not missing:
-        raise TrackerError("the two loops have the same length already")
-    whole, rest = divmod(missing, MAX_PATTERN_ROWS)
-    track = song.tunes[tune].tracks[shorter]
-    for rows, times in ((MAX_PATTERN_ROWS, whole), (rest, 1)):
-        if rows and times:
-            name = unique_name("pad", song.pattern_named)
-            song = with_patterns(song, Pattern(name, (EMPTY_ROW,) * rows))
-            track = replace(track, orders=track.orders + (Order(name),) * times)
-    return with_track(song, tune, shorter, track)
+    """Add empty rows to each loop that drifts, until it is as long as the longest."""
+    lengths = {}
+    for number, track in enumerate(song.tunes[tune].tracks):
+        if track.loop is not None:
+            starts = song.order_rows(track)
+            lengths[number] = starts[-1] - starts[track.loop]
+    if len(lengths) <= 1:
+        raise TrackerError("only tracks that loop can drift apart")
+    longest = max(lengths.values())
+    shorter = [number for number, rows in lengths.items() if rows < longest]
+    if not shorter:
+        raise TrackerError("the loops have the same length already")
+    for number in [it for it in shorter if longest % lengths[it]] or shorter:
+        whole, rest = divmod(longest - lengths[number], MAX_PATTERN_ROWS)
+        track = song.tunes[tune].tracks[number]
+        for rows, times in ((MAX_PATTERN_ROWS, whole), (rest, 1)):
+            if rows and times:
+                name = unique_name("pad", song.pattern_named)
+                song = with_patterns(song, Pattern(name, (EMPTY_ROW,) * rows))
+                track = replace(track, orders=track.orders + (Order(name),) * times)
+        song = with_track(song, tune, number, track)
+    return song
 
 
 def _numbers(track: Track) -> tuple[int | None, ...]:
@@ -135,7 +139,7 @@ def _inserted(
 ) -> Song:
     track, at = place.track_in(song), place.order + 1
     loop = None if track.loop is None else track.loop + len(new) * (track.loop >= at)
-    if not track.orders and song.tunes[place.tune].tracks[1 - place.track].loop is not None:
+    if not track.orders and any(it.loop is not None for it in song.tunes[place.tune].tracks):
         loop = 0
     old_orders = spliced(_numbers(track), at, 0, *copied_from)
     return _with(song, place, Track(spliced(track.orders, at, 0, *new), loop), old_orders)

@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any, TypeVar
 
 from tracker.errors import TrackerError
+from tracker.song.edits.comments import without_file_text
 from tracker.song.limits import MAX_NAME_LENGTH
-from tracker.song.model import Pattern, Song, Track, Tune
+from tracker.song.model import TRACK_NAMES, Pattern, Song, Track, Tune
 
 _T = TypeVar("_T")
 
@@ -51,7 +52,14 @@ def with_tune(song: Song, index: int, tune: Tune) -> Song:
 
 
 def with_track(song: Song, tune: int, number: int, track: Track) -> Song:
-    return change_tune(song, tune, **{"bass" if number else "lead": track})
+    if any(order.remarks for order in track.orders):
+        song = without_file_text(song)  # equal orders may have changed places
+    return change_tune(song, tune, **{TRACK_NAMES[number]: track})
+
+
+def with_tracks(tune: Tune, tracks: Iterable[Track]) -> Tune:
+    changes: dict[str, Any] = dict(zip(TRACK_NAMES, tracks, strict=True))
+    return replace(tune, **changes)
 
 
 def with_patterns(song: Song, *patterns: Pattern) -> Song:

@@ -9,9 +9,9 @@ from tracker.song.edits.comments import on_rows, renumbered
 from tracker.song.edits.following import followed, leading_track
 from tracker.song.edits.lanes import TrackLane, resized, transposed
 from tracker.song.edits.orders import OrderPlace
-from tracker.song.edits.parts import spliced, unique_name, with_patterns
+from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_tracks
 from tracker.song.limits import MAX_PATTERN_ROWS
-from tracker.song.model import Order, Pattern, Remark, Song, Track
+from tracker.song.model import Order, Pattern, Song, Track
 from tracker.song.orders import check_pattern_name
 
 
@@ -67,7 +67,9 @@ def join(song: Song, place: OrderPlace) -> Song:
     second = track.orders[place.order + 1]
     head, tail = song.pattern_named[first.pattern], song.pattern_named[second.pattern]
     interval = second.transpose - first.transpose
-    rows = head.rows + tuple(transposed(row, interval) for row in tail.rows)
+    lane = TrackLane(song, track)
+    cells = map(lane.cell, range(*lane.starts[place.order + 1 : place.order + 3]))
+    rows = head.rows + tuple(transposed(it.written, interval, it.is_drum) for it in cells if it)
     if len(rows) > MAX_PATTERN_ROWS:
         raise TrackerError(f"together they have {len(rows)} rows; the limit is {MAX_PATTERN_ROWS}")
     shifted = renumbered(tail.remarks, lambda row: row + len(head.rows), len(rows))
@@ -101,23 +103,6 @@ def unshared(song: Song, index: int, wanted: Callable[[Pattern], bool] = lambda 
     return replace(alone, tunes=spliced(song.tunes, index, 1, *alone.tunes))
 
 
-def carry_comments(before: Song, after: Song, tune: int) -> Song:
-    """When a tune is cut anew, each comment goes to the row that plays at its first moment."""
-    kept = {id(pattern) for pattern in after.patterns}
-    waiting = {each.name: each for each in before.patterns if each.remarks and id(each) not in kept}
-    for old, new in zip(before.tunes[tune].tracks, after.tunes[tune].tracks, strict=True):
-        for order, start in zip(old.orders, before.order_rows(old), strict=False):
-            pattern = waiting.pop(order.pattern, None)
-            for anchor, text, inline in pattern.remarks if pattern else ():
-                lane = TrackLane(after, new)
-                row = min(start + (anchor if isinstance(anchor, int) else 0), lane.length - 1)
-                if (cell := lane.cell(row)) and isinstance(cell.block, Pattern):
-                    remark = Remark(cell.offset, text, inline and isinstance(anchor, int))
-                    remarks = (*cell.block.remarks, remark)
-                    after = with_patterns(after, replace(cell.block, remarks=remarks))
-    return after
-
-
 def _joined(track: Track, head: str, tail: str, interval: int, whole: str) -> Track:
     orders: list[Order] = []
     loop = None
@@ -125,7 +110,8 @@ def _joined(track: Track, head: str, tail: str, interval: int, whole: str) -> Tr
         if index == track.loop:
             loop = len(orders)
         elif orders and order.pattern == tail and orders[-1] == (head, order.transpose - interval):
-            orders[-1] = orders[-1]._replace(pattern=whole)
+            remarks = orders[-1].remarks + order.remarks
+            orders[-1] = orders[-1]._replace(pattern=whole).with_remarks(remarks)
             continue
         orders.append(order)
     return Track(tuple(orders), loop)
@@ -138,13 +124,13 @@ def _substitute(song: Song, old: str, names: tuple[str, ...]) -> Song:
         for index, order in enumerate(track.orders):
             if index == track.loop:
                 loop = len(orders)
-            played = names if order.pattern == old else (order.pattern,)
-            orders += [Order(name, order.transpose) for name in played]
+            first, *rest = names if order.pattern == old else (order.pattern,)
+            orders += [order._replace(pattern=first), *(Order(it, order.transpose) for it in rest)]
         return Track(tuple(orders), loop)
 
     return _each_track(song, substituted)
 
 
 def _each_track(song: Song, change: Callable[[Track], Track]) -> Song:
-    tunes = (replace(tune, lead=change(tune.lead), bass=change(tune.bass)) for tune in song.tunes)
+    tunes = (with_tracks(tune, map(change, tune.tracks)) for tune in song.tunes)
     return replace(song, tunes=tuple(tunes))

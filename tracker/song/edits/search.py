@@ -11,10 +11,10 @@ from tracker.song.edits import splice
 from tracker.song.edits.fields import Field
 from tracker.song.edits.lanes import transposed
 from tracker.song.edits.selections import Selection
-from tracker.song.edits.unrolled import Slot, Unrolled, unroll, unroll_effect, unroll_tune
 from tracker.song.model import NOTE_OFF, CommandKind, Song
 from tracker.song.notes import note_number
 from tracker.song.rows import COMMANDS, parse_command, parse_row
+from tracker.song.unroll import Slot, Unrolled, takes_instrument, unroll, unroll_effect, unroll_tune
 
 _ANY_OCTAVE = re.compile(r"[A-Ha-h][-#b♯♭]?")
 
@@ -82,7 +82,9 @@ def parse_wanted(target: Target, text: str) -> Matches:
         raise TrackerError(f"type the {target} to find")
     if target is Target.INSTRUMENT:
         number = _instrument(text)
-        return lambda slot: slot.instrument == number and (slot.attacks or _names_one(slot))
+        return lambda slot: (
+            slot.instrument == number and (takes_instrument(slot.row) or _names_one(slot))
+        )
     if target is Target.COMMAND:
         if text.upper() in COMMANDS:
             return lambda slot: bool(slot.row.command and slot.row.command.kind == text.upper())

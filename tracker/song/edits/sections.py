@@ -1,4 +1,4 @@
-"""Edits on both tracks of a tune at once: inserting, deleting, repeating and moving rows.
+"""Edits on all tracks of a tune at once: inserting, deleting, repeating and moving rows.
 
 The rows that stay keep their instruments and their speed, their bar lines and their place in
 the source. The editor aims these at whole bars.
@@ -9,17 +9,16 @@ from itertools import pairwise
 
 from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune, spliced, with_tune
-from tracker.song.edits.splice import rebuild
-from tracker.song.edits.unrolled import (
+from tracker.song.edits.splice import rebuild, with_notes_ended
+from tracker.song.model import Command, CommandKind, Song
+from tracker.song.timeline import carried
+from tracker.song.unroll import (
     Slot,
     Unrolled,
     row_speeds,
     speed_set,
     unroll_tune,
-    with_notes_ended,
 )
-from tracker.song.model import Command, CommandKind, Song
-from tracker.song.timeline import carried
 
 _OldRows = Sequence[int | None]  # for each row of the result: where it was, or None if it is new
 _LoopRule = Callable[[int | None], int | None]  # gives a track's new loop row from its old one
@@ -63,7 +62,7 @@ def end_at(song: Song, tune: int, row: int) -> Song:
 
 
 def loop_from(song: Song, tune: int, row: int | None) -> Song:
-    """Make both tracks go back to `row` at the tune's end, or with None, stop there."""
+    """Make all tracks go back to `row` at the tune's end, or with None, stop there."""
     return _rearranged(song, tune, _all_rows(song, tune), lambda _: row)
 
 
@@ -143,7 +142,7 @@ def _keep_speeds(
 
 
 def _write_speed(tracks: Sequence[Unrolled], row: int, speed: float) -> bool:
-    """False if both tracks' command columns are taken on this row."""
+    """False if all tracks' command columns are taken on this row."""
     for track in sorted(tracks, key=lambda track: track.slots[row].past_end):
         slot = track.slots[row]
         if slot.row.command is None:

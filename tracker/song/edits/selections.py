@@ -1,4 +1,4 @@
-"""Edits on a rectangle of rows and fields, which may cross patterns and both tracks."""
+"""Edits on a rectangle of rows and fields, which may cross patterns and tracks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.song.edits.fields import Field, is_empty, with_field, with_instrument
-from tracker.song.edits.lanes import Cell, Lane, attacks, transposed, write
+from tracker.song.edits.lanes import Cell, Lane, instrument_before, transposed, write
 from tracker.song.edits.parts import spliced
 from tracker.song.model import EMPTY_ROW, Row, Song
+from tracker.song.unroll import takes_instrument
 
 
 class Selection(NamedTuple):
@@ -41,10 +42,10 @@ def _copied_rows(lane: Lane, selected: range) -> tuple[Row, ...]:
     for at, row in enumerate(rows):
         if row.instrument is not None:
             break
-        if attacks(row):
-            earlier = (cell.written for cell in map(lane.cell, range(selected.start)[::-1]) if cell)
-            number = next((it.instrument for it in earlier if it.instrument is not None), 0)
-            return spliced(rows, at, 1, with_instrument(row, number))
+        if takes_instrument(row):
+            return spliced(
+                rows, at, 1, with_instrument(row, instrument_before(lane, selected.start))
+            )
     return rows
 
 
@@ -77,7 +78,8 @@ def paste_over(song: Song, lanes: Sequence[Lane], selection: Selection, clip: Cl
 
 
 def clear(song: Song, lanes: Sequence[Lane], selection: Selection) -> Song:
-    def emptied(row: Row, fields: tuple[Field, ...]) -> Row:
+    def emptied(cell: Cell, fields: tuple[Field, ...]) -> Row:
+        row = cell.written
         for field in fields:
             row = with_field(row, field, EMPTY_ROW)
         return row
@@ -86,12 +88,16 @@ def clear(song: Song, lanes: Sequence[Lane], selection: Selection) -> Song:
 
 
 def transpose(song: Song, lanes: Sequence[Lane], selection: Selection, semitones: int) -> Song:
-    return _change(song, lanes, selection, lambda row, _: transposed(row, semitones))
+    def moved(cell: Cell, _: object) -> Row:
+        return transposed(cell.written, semitones, cell.is_drum)
+
+    return _change(song, lanes, selection, moved)
 
 
 def set_instrument(song: Song, lanes: Sequence[Lane], selection: Selection, number: int) -> Song:
-    def played_by(row: Row, _: object) -> Row:
-        return with_instrument(row, number) if attacks(row) else row
+    def played_by(cell: Cell, _: object) -> Row:
+        row = cell.written
+        return with_instrument(row, number) if takes_instrument(row) else row
 
     return _change(song, lanes, selection, played_by)
 
@@ -124,11 +130,11 @@ def _change(
     song: Song,
     lanes: Sequence[Lane],
     selection: Selection,
-    change: Callable[[Row, tuple[Field, ...]], Row],
+    change: Callable[[Cell, tuple[Field, ...]], Row],
 ) -> Song:
     """Every change starts from the old row, so a pattern selected twice is changed once."""
     changes = [
-        (cell, change(cell.written, fields))
+        (cell, change(cell, fields))
         for cells, fields in _selected(lanes, selection)
         for cell in cells
     ]

@@ -1,7 +1,8 @@
 """Editing a track as a plain list of rows, and putting it back into patterns.
 
 An edit made this way changes only the place it is aimed at. Patterns that it leaves whole stay
-as they are, the others get a copy, and those that nothing plays any more are dropped.
+as they are, the others get a copy, and those that nothing plays any more are dropped, unless
+a person named them or commented on them.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,15 +10,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tracker.errors import TrackerError
-from tracker.song.edits.lanes import sounding, transposed
+from tracker.song.edits.lanes import transposed
 from tracker.song.edits.parts import change_effect, unique_name, with_track
 from tracker.song.edits.patterns import uses
-from tracker.song.edits.unrolled import Slot, Unrolled, unroll_tune, with_notes_ended
+from tracker.song.handwritten import is_handwritten
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import (
     EMPTY_ROW,
+    NOTE_OFF,
     TRACK_NAMES,
-    CommandKind,
     Order,
     Pattern,
     Remark,
@@ -25,8 +26,19 @@ from tracker.song.model import (
     Song,
     Track,
 )
-
-_OF_THE_PLACE = (CommandKind.SPEED, CommandKind.CUE)  # these belong to a moment, not to a note
+from tracker.song.unroll import (
+    FlatRows,
+    Slot,
+    Unrolled,
+    fixed_command,
+    flat_tracks,
+    is_attack,
+    lengthened,
+    sounding,
+    takes_instrument,
+    unroll,
+    unroll_tune,
+)
 
 
 class _Piece(NamedTuple):
@@ -41,12 +53,45 @@ def overwrite(song: Song, tune: int, track: int, start: int, rows: Sequence[Row]
     unrolled = unroll_tune(song, song.tunes[tune])[track]
     slots, stop = list(unrolled.slots), min(start + len(rows), len(unrolled.slots))
     for at, row in zip(range(start, stop), rows, strict=False):
-        old = slots[at].row.command
-        if old and old.kind in _OF_THE_PLACE:
-            row = row._replace(command=old)
+        row = row._replace(command=fixed_command(slots[at].row) or row.command)
         slots[at] = slots[at]._replace(row=row, instrument=None, past_end=False)
     slots = with_notes_ended(song, slots, [stop])
     return rebuild(song, tune, {track: unrolled._replace(slots=slots)})
+
+
+def with_flat_tracks(song: Song, tune: int, tracks: Sequence[FlatRows]) -> Song:
+    """The tune plays these. Each row takes the place of the one that played at its moment."""
+    changed = {}
+    for number, (old, new) in enumerate(zip(flat_tracks(song, tune), tracks, strict=True)):
+        if new != old:
+            unrolled = lengthened(
+                unroll(song, song.tunes[tune].tracks[number]), len(new.rows), None
+            )
+            changed[number] = Unrolled(list(map(_playing, unrolled.slots, new.rows)), new.loop)
+    return rebuild(song, tune, changed)
+
+
+def _playing(slot: Slot, row: Row) -> Slot:
+    """A note that inherited its instrument goes on doing so where it can."""
+    instrument = row.instrument if is_attack(row) else None
+    if instrument is not None and slot.row.instrument is None:
+        row = row._replace(instrument=None)
+    return slot._replace(row=row, instrument=instrument, past_end=False)
+
+
+def with_notes_ended(song: Song, slots: Sequence[Slot], joins: Iterable[int]) -> list[Slot]:
+    """Where an edit has put a held note before what used to be silence, end the note."""
+    ended, joins = list(slots), set(joins)
+    instrument, held = 0, False
+    for at, slot in enumerate(slots):
+        if held and at in joins and slot.silent and slot.row.note is None:
+            ended[at] = slot = slot._replace(row=slot.row._replace(note=NOTE_OFF))
+        for number in (slot.instrument, slot.row.instrument):
+            instrument = instrument if number is None else number
+        if slot.row.note is not None:
+            volume = song.instruments[instrument].volume
+            held = slot.row.note != NOTE_OFF and any(volume.steps[volume.restart :])
+    return ended
 
 
 def rebuild(song: Song, tune: int, tracks: Mapping[int, Unrolled]) -> Song:
@@ -65,10 +110,15 @@ def rebuild(song: Song, tune: int, tracks: Mapping[int, Unrolled]) -> Song:
     for number, unrolled in tracks.items():
         orders: list[Order] = []
         loop, row = None, 0
+        # An order's comments go to the first piece that plays any of it.
+        old_orders = song.tunes[tune].tracks[number].orders
+        waiting = {at: order.remarks for at, order in enumerate(old_orders)}
         for piece in pieces[number]:
             if row == unrolled.loop:
                 loop = len(orders)
-            orders.append(pool.order_for(piece, TRACK_NAMES[number]))
+            visits = dict.fromkeys(slot.visit for slot in piece.slots if slot.order)
+            remarks = tuple(it for at in visits for it in waiting.pop(at % len(old_orders), ()))
+            orders.append(pool.order_for(piece, TRACK_NAMES[number]).with_remarks(remarks))
             row += len(piece.slots)
         track = Track(tuple(orders), loop)
         song = with_track(song, tune, number, _folded(track) if unrolled.repeated else track)
@@ -91,7 +141,8 @@ class _PatternPool:
         }
 
     def patterns(self) -> tuple[Pattern, ...]:
-        return tuple(each for name, each in self._patterns.items() if name not in self._free)
+        patterns = self._patterns.values()
+        return tuple(it for it in patterns if it.name not in self._free or is_handwritten(it))
 
     def order_for(self, piece: _Piece, track_name: str) -> Order:
         origin = next((slot.order for slot in piece.slots if slot.order), None)
@@ -106,9 +157,11 @@ class _PatternPool:
         # Empty rows are there to be written in, so they share only what they shared before.
         is_own = bool(remarks) or all(row == EMPTY_ROW for row in rows)
         key = (origin.pattern if origin else object(), rows, remarks) if is_own else rows
-        if key not in self._by_rows:
+        # A pattern that a person named is not given up for another with the same rows.
+        is_free = origin and origin.pattern in self._free
+        if key not in self._by_rows or (origin and is_free and self._is_handwritten(origin)):
             name = origin.pattern if origin else f"{track_name} 1"
-            if origin and name in self._free:
+            if is_free:
                 self._free.remove(name)
                 old = self._song.pattern_named[name].remarks
                 remarks = (*(each for each in old if isinstance(each.anchor, str)), *remarks)
@@ -116,6 +169,9 @@ class _PatternPool:
                 name = unique_name(name, self._patterns)
             self._patterns[name], self._by_rows[key] = Pattern(name, rows, remarks), name
         return Order(self._by_rows[key], transpose)
+
+    def _is_handwritten(self, order: Order) -> bool:
+        return is_handwritten(self._song.pattern_named[order.pattern])
 
 
 def _as_written(slots: Sequence[Slot], transpose: int) -> tuple[tuple[Row, ...], int]:
@@ -132,7 +188,7 @@ def _pieces(song: Song, unrolled: Unrolled) -> list[_Piece]:
         slots.pop()
     pieces = []
     for part in (slots[: unrolled.loop or 0], slots[unrolled.loop or 0 :]):
-        for run, whole in _merged(_Piece(run, _is_whole(song, run)) for run in _runs(part)):
+        for run, whole in _merged(song, (_Piece(run, _is_whole(song, run)) for run in _runs(part))):
             starts = range(0, len(run), MAX_PATTERN_ROWS)
             pieces += [_Piece(run[at : at + MAX_PATTERN_ROWS], whole) for at in starts]
     return pieces
@@ -142,7 +198,11 @@ def _with_instruments_named(slots: Iterable[Slot]) -> Iterator[Slot]:
     """Name the instrument on each note that would now inherit another than it did."""
     playing = 0
     for slot in slots:
-        if slot.row.instrument is None and slot.attacks and slot.instrument not in (None, playing):
+        if (
+            slot.row.instrument is None
+            and takes_instrument(slot.row)
+            and slot.instrument not in (None, playing)
+        ):
             slot = slot._replace(row=slot.row._replace(instrument=slot.instrument))
         if slot.row.instrument is not None:
             playing = slot.row.instrument
@@ -170,12 +230,16 @@ def _is_whole(song: Song, run: Sequence[Slot]) -> bool:
     )
 
 
-def _merged(pieces: Iterable[_Piece]) -> list[_Piece]:
-    """Keep the parts of one pattern together, with what was put between them."""
+def _merged(song: Song, pieces: Iterable[_Piece]) -> list[_Piece]:
+    """Keep the parts of one pattern together, with what was put between them unless it is a
+    pattern of its own.
+    """
     merged: list[_Piece] = []
     for piece in pieces:
         for back in (1, 2):
             first = merged[-back] if len(merged) >= back else None
+            if back > 1 and first and _covers_pattern(song, merged[-1], first):
+                break
             if first and not (first.whole or piece.whole) and _same_visit(first, piece):
                 slots = [slot for each in (*merged[-back:], piece) for slot in each.slots]
                 if len(slots) <= MAX_PATTERN_ROWS:
@@ -184,6 +248,14 @@ def _merged(pieces: Iterable[_Piece]) -> list[_Piece]:
                 break
         merged.append(piece)
     return merged
+
+
+def _covers_pattern(song: Song, piece: _Piece, around: _Piece) -> bool:
+    """Whether it has all rows of another pattern, even if an instrument or a `===` was added."""
+    order = piece.slots[0].order
+    if order is None or _same_visit(around, piece):
+        return False
+    return len(piece.slots) >= len(song.pattern_named[order.pattern].rows)
 
 
 def _same_visit(one: _Piece, other: _Piece) -> bool:
@@ -196,8 +268,9 @@ def _folded(track: Track) -> Track:
         return track
     orders, loop = track.orders, track.loop
     lap = orders[loop:]
-    period = next(n for n in range(1, len(lap) + 1) if lap[:n] * (len(lap) // n) == lap)
-    orders = orders[: loop + period]
-    while loop and orders[loop - 1] == orders[-1]:
+    commented = max((at for at, order in enumerate(lap) if order.remarks), default=0)
+    periods = range(commented + 1, len(lap) + 1)
+    orders = orders[: loop + next(n for n in periods if lap[:n] * (len(lap) // n) == lap)]
+    while loop and orders[loop - 1] == orders[-1] and not orders[-1].remarks:
         orders, loop = orders[:-1], loop - 1
     return Track(orders, loop)

@@ -8,17 +8,14 @@ from tracker.song.edits.parts import change_tune, with_patterns
 from tracker.song.edits.patterns import unshared
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import Command, CommandKind, Row, Song, Tune
-
-
-def speed_of(row: Row) -> float | None:
-    return row.command.value if row.command and row.command.kind is CommandKind.SPEED else None
+from tracker.song.unroll import speed_of
 
 
 def main_speed(song: Song, tune: Tune) -> float:
     """The speed at which the tune spends the most time."""
     changes: dict[int, float] = {0: tune.speed}
     found = {pattern.name: _speed_changes(pattern.rows) for pattern in song.patterns}
-    for track in reversed(tune.tracks):  # the lead's command wins
+    for track in reversed(tune.tracks):  # the first track's command wins
         for order, start in zip(track.orders, song.order_rows(track), strict=False):
             for offset, speed in found[order.pattern]:
                 changes[start + offset] = speed

@@ -10,11 +10,11 @@ from tracker.song.edits.fields import Field
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
 from tracker.song.notes import clamp_note
-from tracker.song.rows import COMMANDS, format_speed, parse_speed
+from tracker.song.rows import COMMANDS, format_speed, parse_speed, row_fields
 from tracker.ui.commands import recording
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp, first_stop
-from tracker.ui.state.editor import Editor
+from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Entry, Menu, prompt
 
 ENTRY = Group("Entering notes", Focus.ROWS)
@@ -48,8 +48,23 @@ def play_note(editor: Editor, note: int) -> None:
     if editor.transport.recording:
         recording.write(editor, note)
     elif editor.editing and cursor.focus in Focus.ROWS:
-        _put(editor, "note", fields.with_note(editor.cell.sounding, note, cursor.instrument))
-        _advance(editor)
+        _put_note(editor, "note", note)
+
+
+def _put_note(editor: Editor, label: str, note: int) -> None:
+    """The cursor cannot leave the last row, so a run of notes would overwrite itself there."""
+    old, spot = editor.cell.sounding, editor.spot
+    _put(editor, label, fields.with_note(old, note, editor.cursor.instrument))
+    start, last = spot.row, max(lane.length for lane in editor.lanes) - 1
+    _advance(editor)
+    if spot.row > last:
+        more = "resize" if editor.cursor.focus in Focus.EFFECTS else "add a pattern"
+        if start == last and old.note not in (None, note):
+            undo = editor.keymap.label("undo")
+            lost = row_fields(old)[0]
+            editor.say(f"Replaced {lost} on the last row; {undo} undoes", Tone.WARNING)
+        else:
+            editor.say(f"This is the last row; {more} to go on")
 
 
 def _type_in_field(editor: Editor, character: str) -> None:
@@ -180,8 +195,7 @@ def choose_instrument(editor: Editor) -> None:
 
 @ENTRY.command("alt+shift+w,o", "Note off (1 on the piano)", words="release rest ===")
 def note_off(editor: Editor) -> None:
-    _put(editor, "note off", fields.with_note(editor.cell.sounding, NOTE_OFF, 0))
-    _advance(editor)
+    _put_note(editor, "note off", NOTE_OFF)
 
 
 @ENTRY.command("~ alt+h", "Legato: no new attack", words="tie slur")

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from functools import partial
 
 from tracker.song.edits import orders, patterns
+from tracker.ui.commands.losses import say_losses
 from tracker.ui.commands.orders import follow_orders, go_to_order, select_orders, selected_orders
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
@@ -108,3 +109,5 @@ def remove_order(editor: Editor) -> None:
         editor.say(f"Its pattern is kept; {editor.keymap.label('drop_unused')} drops unused ones")
     editor.apply("remove order", song)
     go_to_order(editor, place.order)
+    if song is tidy or any(it.remarks for it in place.track_in(before).orders):
+        say_losses(editor, before)

@@ -14,11 +14,14 @@ from tracker.song.edits.parts import with_patterns
 from tracker.song.edits.selections import Selection
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import Order, Song
+from tracker.song.unroll import is_note
+from tracker.ui.commands.losses import say_losses
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, clamp, lane_columns
-from tracker.ui.state.editor import Editor
+from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
 from tracker.ui.system import tasks
+from tracker.ui.text import counted
 
 PATTERNS = Group("Patterns (also in the Orders view)", Focus.TRACKS)
 
@@ -164,6 +167,9 @@ def resize_pattern(editor: Editor) -> None:
     def accept(entry: Entry) -> None:
         rows = entry.whole(1, MAX_PATTERN_ROWS)
         editor.apply("resize pattern", patterns.resize(editor.song, pattern.name, rows))
+        if notes := sum(map(is_note, pattern.rows[rows:])):
+            undo = editor.keymap.label("undo")
+            editor.say(f"Cut off {counted(notes, 'note')}; {undo} undoes", Tone.WARNING)
 
     entry = Entry("Rows", str(len(pattern.rows)), f"1 to {MAX_PATTERN_ROWS}")
     editor.ask(prompt(f"Resize {pattern.name}", entry, accept))
@@ -205,14 +211,15 @@ def transpose_order(editor: Editor) -> None:
 @PATTERNS.command("alt+shift+l", "Pad the shorter loop to stop drift")
 def pad_loops(editor: Editor) -> None:
     editor.apply("pad loop", orders.pad_loops(editor.song, editor.cursor.tune))
-    editor.say("The two loops now have the same length")
+    editor.say("The loops now stay together")
 
 
 @PATTERNS.command("alt+shift+z,u", "Drop the unused patterns")
 def drop_unused(editor: Editor) -> None:
-    before = len(editor.song.patterns)
+    before = editor.song
     editor.apply("drop unused patterns", patterns.drop_unused(editor.song))
-    editor.say(f"Unused patterns dropped: {before - len(editor.song.patterns)}")
+    editor.say(f"Unused patterns dropped: {len(before.patterns) - len(editor.song.patterns)}")
+    say_losses(editor, before)
 
 
 @PATTERNS.command("alt+shift+z,p", "Find the structure: share repeats", words="optimise")
@@ -228,5 +235,6 @@ def find_structure(editor: Editor) -> None:
             f"Patterns: {len(before.patterns)} of {was:,} rows before,"
             f" {len(song.patterns)} of {now:,} rows now"
         )
+        say_losses(editor, before)
 
     editor.start_work("Finding the structure", found, tasks.restructure, before, editor.cursor.tune)

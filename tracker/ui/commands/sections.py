@@ -10,6 +10,8 @@ from tracker.song.edits import metres, sections, spacing
 from tracker.song.edits.selections import Selection
 from tracker.song.edits.tempo import scale_speeds
 from tracker.song.limits import MAX_PATTERN_ROWS
+from tracker.song.unroll import row_speeds, unroll_tune
+from tracker.ui.commands.losses import say_losses
 from tracker.ui.commands.motion import bar_entry, bar_start
 from tracker.ui.commands.orders import selected_rows
 from tracker.ui.keymap import Group
@@ -79,11 +81,12 @@ for _name, _key, _title, _after in (
 @BARS.command("alt+shift+b,x alt+shift+b,delete", "Delete the bars", words="measure remove cut")
 def delete_bars(editor: Editor) -> None:
     bars = _bars(editor)
-    name = _named(editor, bars)
+    name, before = _named(editor, bars), editor.song
     editor.apply(f"delete {name}", sections.delete(editor.song, editor.cursor.tune, bars))
     editor.spot.marked = None
     editor.go_to_row(bars.start)
     _say_length(editor, f"Deleted {name}")
+    say_losses(editor, before)
 
 
 @BARS.command("alt+shift+b,d", "Duplicate the bars", words="measure repeat copy")
@@ -133,9 +136,11 @@ def move_bars(editor: Editor) -> None:
 def end_here(editor: Editor) -> None:
     """The cursor's row is the first to go; a selection's last row is the last to stay."""
     row = editor.spot.marked.rows.stop if editor.spot.marked else editor.spot.row
+    before = editor.song
     editor.apply("end the tune", sections.end_at(editor.song, editor.cursor.tune, row))
     editor.spot.marked = None
     _say_length(editor, "Dropped the rest")
+    say_losses(editor, before)
 
 
 @BARS.command("alt+shift+b,l", "Loop the tune back to the cursor", words="intro repeat restart")
@@ -186,6 +191,18 @@ def start_bar(editor: Editor) -> None:
 _SPACED = Focus.TRACKS | Focus.EFFECT_ROWS
 
 
+def _speed(editor: Editor) -> float:
+    """Of the first selected row."""
+    if editor.cursor.focus is Focus.EFFECT_ROWS:
+        return editor.song.effects[editor.cursor.effect].speed
+    speeds = row_speeds(unroll_tune(editor.song, editor.tune), editor.tune.speed)
+    return (
+        speeds[min(editor.spot.selection.rows.start, len(speeds) - 1)]
+        if speeds
+        else editor.tune.speed
+    )
+
+
 def _spaced_selection(editor: Editor) -> Selection | None:
     """None stands for the whole tune."""
     if editor.cursor.focus is Focus.EFFECT_ROWS and not editor.spot.marked:
@@ -196,11 +213,16 @@ def _spaced_selection(editor: Editor) -> Selection | None:
 @BARS.command("alt+shift+b,2", "Expand the rows: selection or tune", _SPACED, "double finer grid")
 def expand_rows(editor: Editor) -> None:
     if marked := _spaced_selection(editor):
-        lost, undo = spacing.notes_below(editor.lanes, marked), editor.keymap.label("undo")
-        editor.apply("expand rows", spacing.expand(editor.song, editor.lanes, marked))
+        if notes := spacing.notes_below(editor.lanes, marked):
+            raise TrackerError(
+                f"it would overwrite {counted(notes, 'note')} below it; clear them or insert bars"
+            )
+        if marked.rows.stop + len(marked.rows) - 1 > max(lane.length for lane in editor.lanes):
+            raise TrackerError("there are too few rows below it; add some first")
+        editor.apply(
+            "expand rows", spacing.expand(editor.song, editor.lanes, marked, _speed(editor))
+        )
         editor.spot.marked = None
-        if lost:
-            editor.say(f"Overwrote {counted(lost, 'note')} below it; {undo} undoes", Tone.WARNING)
         return
     editor.apply("expand the tune", spacing.expand_tune(editor.song, editor.cursor.tune))
     editor.go_to_row(2 * editor.spot.row)
@@ -211,14 +233,15 @@ def expand_rows(editor: Editor) -> None:
 def shrink_rows(editor: Editor) -> None:
     row = editor.spot.row
     if marked := _spaced_selection(editor):
-        song, lost = spacing.shrink(editor.song, editor.lanes, marked)
+        song, lost, changed = spacing.shrink(editor.song, editor.lanes, marked, _speed(editor))
     else:
-        (song, lost), row = spacing.shrink_tune(editor.song, editor.cursor.tune), row // 2
+        (song, lost, changed), row = spacing.shrink_tune(editor.song, editor.cursor.tune), row // 2
     editor.apply("shrink rows", song)
     editor.spot.marked = None
     editor.go_to_row(row)
-    if lost:
-        undo = editor.keymap.label("undo")
-        editor.say(f"No room was left for {counted(lost, 'note')}; {undo} undoes", Tone.WARNING)
+    problems = [f"no room was left for {counted(lost, 'note')}"] * bool(lost)
+    problems += [f"{counted(changed, 'row')} lost a detail or moved up"] * bool(changed)
+    if problems:
+        editor.say(f"{', and '.join(problems)}; {editor.keymap.label('undo')} undoes", Tone.WARNING)
     else:
         editor.say("Every note kept a row")

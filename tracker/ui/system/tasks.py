@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from tracker.errors import located
 from tracker.export.options import ExportOptions
 from tracker.importers.options import ImportOptions, ReadOptions
-from tracker.song.edits.patterns import carry_comments
 from tracker.song.model import Song
 
 Progress = Callable[[int, int], None]
@@ -61,7 +60,7 @@ def measure(song: Song, progress: Progress) -> Iterator[Measures]:
         for tune, size in zip(song.tunes, sizes.tunes, strict=True)
     )
     bars = tuple(
-        tuple(BarBytes(bar.row, bar.rows, (bar.lead, bar.bass)) for bar in bar_costs(song, tune))
+        tuple(BarBytes(bar.row, bar.rows, bar.tracks) for bar in bar_costs(song, tune))
         for tune in range(len(song.tunes))
     )
     measures = Measures(sizes.total, parts, tunes, sizes.ram, tuple(warnings(song)), bars)
@@ -110,7 +109,7 @@ def render(song: Song, path: Path, options: dict[str, Any], progress: Progress) 
 def restructure(song: Song, tune: int, progress: Progress) -> Song:
     from tracker.song.structure import restructure
 
-    return carry_comments(song, restructure(song, tune), tune)
+    return restructure(song, tune)
 
 
 class ReadScore(NamedTuple):

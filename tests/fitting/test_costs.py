@@ -15,8 +15,10 @@ def test_new_music_is_dear_and_a_repeat_or_a_rest_is_not():
     song = song_of(",".join(["C-4"] * 2 + first + first + ["..."] * 16 + second), "C-2", pickup=2)
     _, new, repeat, rest, other = costs = bar_costs(song, 0)
     assert [cost[:2] for cost in costs] == [(0, 2), (2, 16), (18, 16), (34, 16), (50, 16)]
-    assert min(new.lead, other.lead) >= 15 and repeat.lead < 6 and rest.lead == 0
-    assert [cost.bass > 0 for cost in costs] == [True, False, False, False, False]
+    assert (
+        min(new.tracks[0], other.tracks[0]) >= 15 and repeat.tracks[0] < 6 and rest.tracks[0] == 0
+    )
+    assert [cost.tracks[1] > 0 for cost in costs] == [True, False, False, False, False]
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -22,7 +22,7 @@ def written_out(rows, cuts=(), loop=0):
     """A song whose lead has these rows, in patterns that ignore the music."""
     marks = sorted({*range(0, len(rows), 250), *cuts, len(rows)})
     patterns = tuple(
-        Pattern(f"part {start}", tuple(rows[start:stop])) for start, stop in pairwise(marks)
+        Pattern(f"bass {start}", tuple(rows[start:stop])) for start, stop in pairwise(marks)
     )
     lead = Track(tuple(Order(pattern.name) for pattern in patterns), marks.index(loop))
     return Song("", "", (PRESETS["Lead"], PRESETS["Kick"]), patterns, (Tune("Main", lead),))
@@ -64,7 +64,7 @@ def test_patterns_are_cut_on_the_tunes_own_bar_lines():
 def test_other_tunes_and_unused_patterns_are_left_alone():
     song = written_out(phrase(2) * 12)
     sketch = Pattern("lead 1", (Row(50, 0),))
-    other = Tune("Other", Track((Order("part 0"),)))
+    other = Tune("Other", Track((Order("bass 0"),)))
     song = replace(song, patterns=(*song.patterns, sketch), tunes=(*song.tunes, other))
     result = restructure(song, 0)
     assert result.tunes[1] == other

@@ -119,7 +119,7 @@ class Order(_OrderFields):
         order.remarks = remarks
         return order
 
-    def _replace(self, **changes: Any) -> "Order":  # type: ignore[misc,override]
+    def _replace(self, **changes: Any) -> "Order":
         return super()._replace(**changes).with_remarks(self.remarks)
 
 

@@ -60,7 +60,7 @@ def restructure(song: Song, tune_index: int) -> Song:
 
 def _handwritten_cuts(song: Song, track: Track, bar_rows: Sequence[int]) -> set[int]:
     """Where a person's own patterns begin and end. A name alone does not break up a bar."""
-    cuts, on_bar_lines = set(), set(bar_rows)
+    cuts, on_bar_lines = set[int](), set(bar_rows)
     uses = Counter(order.pattern for order in track.orders)
     for order, ends in zip(track.orders, pairwise(song.order_rows(track)), strict=True):
         pattern = song.pattern_named[order.pattern]

@@ -99,7 +99,7 @@ def test_a_join_does_not_swallow_the_loop_point():
 
 
 def test_comments_move_with_pushed_rows_and_outlive_dropped_ones():
-    pushed = lanes.push_down(SONG, lead(SONG).cell(0))
+    pushed = lanes.push_down(roomy := patterns.resize(SONG, "a", 8), lead(roomy).cell(0))
     assert comments(pushed, "a") == {"# about a": "", "# first": 1, "# above second": 2}
     assert "# above second" in comments(patterns.resize(SONG, "a", 1), "a")
 

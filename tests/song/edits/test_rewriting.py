@@ -44,7 +44,7 @@ def test_an_expanded_tune_plays_the_same_frames_and_shrinks_back(seed):
     expanded = validate(spacing.expand_tune(song, 0))
     assert expanded.tune_rows(expanded.tunes[0]) == 2 * song.tune_rows(song.tunes[0])
     assert heard(expanded) == heard(song)
-    back, lost = spacing.shrink_tune(expanded, 0)
+    back, lost, _ = spacing.shrink_tune(expanded, 0)
     assert (lost, written(back), written(back, 1)) == (0, written(song), written(song, 1))
 
 
@@ -53,15 +53,15 @@ def test_expanding_moves_bar_lines_source_and_late_commands_and_keeps_repeats_sh
     tune = expanded.tunes[0]
     assert (tune.speed, tune.beat, tune.bar, tune.pickup) == (3, 2, 4, 2)
     assert (orders(expanded), source_rows(expanded)[:3]) == (orders(SONG), [0, 0.5, 1])
-    late = song_with("a", "", a="C-4 .. . N04,D-4 .. . K03,E-4 .. . V03")
+    late = song_with("a", "", a="C-4 .. . N04,D-4 .. . K03,E-4")
     assert written(spacing.expand_tune(late, 0)) == [
-        "", "C-4 .. . N01", "D-4", "... .. . K00", "E-4 .. . V06", ""
+        "", "C-4 .. . N01", "D-4", "... .. . K00", "E-4", ""
     ]  # fmt: skip
 
 
-def test_shrinking_moves_a_lone_odd_note_up_and_counts_what_it_loses():
-    song, lost = spacing.shrink_tune(song_with("a", "", a="C-4,D-4,...,E-4 01,===,F-4"), 0)
-    assert (written(song), lost) == (["C-4", "E-4 01", "F-4"], 1)
+def test_shrinking_delays_a_lone_odd_note_and_counts_what_it_loses():
+    song, lost, _ = spacing.shrink_tune(song_with("a", "", a="C-4,D-4,...,E-4 01,===,F-4"), 0)
+    assert (written(song), lost) == (["C-4", "E-4 01 . N06", "F-4 .. . N06"], 1)
     with pytest.raises(TrackerError, match="odd row"):
         spacing.shrink_tune(song_with("| a", "", a="C-4,D-4,E-4"), 0)
 

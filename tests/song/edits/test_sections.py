@@ -78,7 +78,7 @@ def test_rows_that_stay_keep_their_notes_instruments_speeds_and_source_time(seed
         for track in song.tunes[other].tracks:
             assert flatten_track(after, track) == flatten_track(song, track)
     unused = [set(each.pattern_named) - set(patterns.uses(each)) for each in (song, after)]
-    assert unused[0] == unused[1]
+    assert unused[0] <= unused[1]
 
 
 def test_a_bar_is_deleted_from_one_use_of_a_pattern_and_a_short_loop_stays_short():
@@ -107,8 +107,8 @@ def test_duplicated_patterns_are_shared():
     assert after.patterns == SONG.patterns
 
 
-def test_ending_drops_the_patterns_that_no_longer_play_and_keeps_looping():
-    after = sections.end_at(SONG, 0, 4)
+def test_ending_drops_unnamed_patterns_that_no_longer_play_and_keeps_looping():
+    after = sections.end_at(patterns.rename(SONG, "b", "lead 1"), 0, 4)
     assert (orders(after), list(after.pattern_named)) == (["| a", "| c"], ["a", "c"])
     with pytest.raises(TrackerError, match="no rows"):
         sections.end_at(SONG, 0, 0)

@@ -51,6 +51,9 @@ def _remarks(song: Song) -> list[Remarks]:
     tracks = (track for tune in song.tunes for track in tune.tracks)
     return [
         song.remarks,
-        *(part.remarks for part in (*song.instruments, *song.patterns, *song.tunes, *song.effects)),
+        *(part.remarks for part in song.instruments),
+        *(part.remarks for part in song.patterns),
+        *(part.remarks for part in song.tunes),
+        *(part.remarks for part in song.effects),
         *(order.remarks for track in tracks for order in track.orders),
     ]

@@ -16,7 +16,7 @@ Progress = Callable[[int, int], None]
 class BarBytes(NamedTuple):
     row: int
     rows: int
-    tracks: tuple[float, float]
+    tracks: tuple[float, ...]
 
 
 class TuneMeasures(NamedTuple):

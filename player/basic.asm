@@ -13,7 +13,6 @@
 ;   USR(6677)            1 if the tune has ended or was stopped, else 0
 ;   USR(6680,T)          play tune T in two voices until it ends or a key is pressed
 ;   USR(6683)            leave; the next NEW or LOAD takes the memory back
-  IF Controls
 ;   USR(6686,P)          pause if P is 1, carry on if it is 0
 ;   USR(6689,V)          set the music's volume, 0 to 15
 ;   USR(6692,V+256*F)    fade to volume V, a step every F frames
@@ -24,7 +23,6 @@
 ;   USR(6707)            1 while an effect is playing, else 0
 ;   USR(6710,T)          change to tune T, and let the effect finish
 ;   USR(6713)            1 while a jingle is playing
-  ENDIF
 ;
 ; Each call takes USR's second argument in HL and gives its value in HL: -1 if the
 ; export has no such tune, effect or control. It changes AF, BC and DE too.
@@ -40,11 +38,9 @@ BasicBottom: EQU $1720          ; where NEW and LOAD start a program
 BasicText: EQU $1722            ; where the present one starts
 BasicBuffer: EQU $1831          ; for typed lines, so free while a program runs
 Program: EQU $19EF              ; BasicBottom's usual value
-  IF Sound
 Port6Copy: EQU $0B13            ; with the volume of the last SOUND
 SoundIsOn: EQU $0B14
 SoundLeft: EQU $0BEF            ; its frames to go
-  ENDIF
 
   IF High
         ORG PlayerAddress
@@ -77,7 +73,6 @@ Entry:
         JP OnCue
         JP OnEnded
         JP OnPlayDac
-  IF Controls
         JP OnLeave
         JP OnPause
         JP OnSetVolume
@@ -89,11 +84,6 @@ Entry:
         JP OnEffectPlaying
         JP OnChangeTune
         JP OnJinglePlaying
-  ELSE
-    IF High
-        JP OnLeave
-    ENDIF
-  ENDIF
 
 ; Stops, and gives BASIC its memory and the system its interrupt back.
 OnLeave:
@@ -264,7 +254,6 @@ Hook:
         JR NZ,Chain             ; it came from an expansion card
         PUSH BC
         PUSH DE
-  IF Sound
         CALL IsSounding
         LD HL,TvcWritePorts
         LD B,(HL)
@@ -272,13 +261,10 @@ Hook:
         JR Z,PlayFrame
         LD (HL),$C9             ; RET: the music keeps time and leaves the ports to SOUND
 PlayFrame:
-  ENDIF
         LD HL,TvcFrame
         CALL CallDriver
-  IF Sound
         POP AF
         LD (TvcWritePorts),A
-  ENDIF
         POP DE
         POP BC
 Chain:
@@ -286,7 +272,6 @@ Chain:
         EX (SP),HL
         RET
 
-  IF Sound
 ; Out: NZ while a SOUND has the voice. Call it once a frame. Changes A, B and HL.
 IsSounding:
         LD A,(SoundLeft)
@@ -308,7 +293,6 @@ IsSounding:
 
 LastSoundLeft:
         DB 0
-  ENDIF
   IF High
 OldHighestRam:
         DW 0

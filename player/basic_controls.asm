@@ -1,4 +1,5 @@
 ; The controls. Each takes HL and gives HL, as the other calls do.
+; One that the export lacks keeps its place in the jump table, and gives -1.
 
   IF PauseControl
 ; Pauses unless HL is 0.

@@ -19,10 +19,7 @@ LaunchEnd:
         CPL
         LD (HL),A
         JR NZ,NoRam
-        LD DE,PlayerOn32K
-        CALL RemoveEarlier
-        LD DE,PlayerOn64K
-        CALL RemoveEarlier
+        CALL RemoveHigh
         LD HL,ResidentEnd-1
         LD DE,TvcStart+ResidentEnd-Resident-1
         LD BC,ResidentEnd-Resident
@@ -64,17 +61,6 @@ NoRam:
         DB $22
         LD HL,-1
         RET
-
-; Makes a player at DE leave, if one there has the interrupt.
-; Changes AF, BC, DE and HL.
-RemoveEarlier:
-        LD HL,(JumpTarget)
-        OR A
-        SBC HL,DE
-        RET NZ
-        LD HL,6683-6659
-        ADD HL,DE
-        JP (HL)
 
 Refusal:
         DB "This needs 64K of RAM",13,10

@@ -6,6 +6,7 @@ OnRun:
         OR A
         SBC HL,DE
         JR NZ,MakeWay
+        CALL RemoveHigh
   IF Game
         LD HL,TvcRamEnd         ; the game's lines follow the variables
         LD (BasicText),HL
@@ -15,7 +16,7 @@ OnRun:
         RST $30                 ; system call: print BC characters from DE
         DB $22
   ENDIF
-        JR Begin
+        JP Begin
 
 ; In: HL = how far above Program the new one lies. Moves it down and enters it,
 ; unless it starts with another line than ours.

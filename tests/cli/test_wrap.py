@@ -14,6 +14,7 @@ CODE, TUNE = b"\x21\x00\x00\xc9", bytes(range(200))
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     files = {"game.bin": CODE, "whole.bin": LAUNCHER + CODE, "music-0.bin": TUNE, "empty.bin": b""}
+    files["cut.cas"] = cas_file(TUNE)[:-1]
     for name, content in (files | {"big.bin": bytes(26_000), "game.ihx": b":00"}).items():
         (tmp_path / name).write_bytes(content)
 
@@ -40,6 +41,25 @@ def test_other_files_follow_on_disk_and_tape_and_do_not_start(tmp_path):
     assert (tmp_path / "a.wav").read_bytes() == tape
 
 
+@pytest.mark.parametrize("starts", [True, False])
+def test_a_finished_cas_goes_on_disk_and_tape_as_it_is(tmp_path, starts):
+    files = {"A.CAS": cas_file(LAUNCHER + CODE, starts), "B.CAS": cas_file(TUNE, False)}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content + b"a disk's padding")
+    wrap("A.CAS B.CAS -o a.dsk")
+    disk = Disk.of((tmp_path / "a.dsk").read_bytes())
+    assert {name: disk.read(name) for name in disk.names()} == files
+    wrap("A.CAS -o a.wav")
+    tape = tape_of([("A", program_header(LAUNCHER + CODE, starts), LAUNCHER + CODE)])
+    assert (tmp_path / "a.wav").read_bytes() == tape
+
+
+def test_a_listing_becomes_a_program(tmp_path):
+    (tmp_path / "a.bas").write_text("10 cls")
+    wrap("a.bas -o a.cas")
+    assert (tmp_path / "a.cas").read_bytes() == cas_file(b"\x05\x0a\x00\xf9\xff\0")
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -50,6 +70,7 @@ def test_other_files_follow_on_disk_and_tape_and_do_not_start(tmp_path):
         ("big.bin -o a.cas --machine 32k", "by 249 bytes"),
         ("empty.bin -o a.cas", "is empty"),
         ("game.ihx -o a.cas", "plain binary"),
+        ("cut.cas -o a.dsk", "cut.cas: the file is cut short"),
         ("missing.bin -o a.cas", "cannot read"),
     ],
 )

@@ -13,6 +13,7 @@ from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
+from tracker.export.basic_layout import TABLE, calls
 from tracker.export.formats import export_song
 from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.media.cas import LOAD_ADDRESS, cas_file, program_body
@@ -23,7 +24,10 @@ SONG = with_parts(tunes=3, effects=2)
 PLAY, EFFECT, STOP, ENABLE, CUE, ENDED, PLAY_DAC, LEAVE = range(6662, 6686, 3)
 PAUSE, VOLUME, FADE, JINGLE, TEMPO, STOP_EFFECT, BEND, EFFECT_PLAYING, CHANGE = range(6686, 6713, 3)
 HIGH = 41_900
+TABLE_END = calls(TABLE).stop
 HIGHEST_RAM, SOUND_IS_ON, SOUND_LEFT, PORT_6_COPY = 0x0B19, 0x0B14, 0x0BEF, 0x0B13
+CODE = r"\x21\x2a\x00\xc9"  # LD HL,42 and RET
+CODE_LINE = "REM" + CODE
 CLS_AND_RUN = bytes.fromhex("FD F9 FD D8 FF")
 
 
@@ -63,8 +67,13 @@ def at(tvc, address, length):
     [
         (["X=USR(6662,1)", 'PRINT "LOMEM 7000":REM POKE 6700,1', "GOTO 6639"], None, PLAY),
         (["P=6662", "X=USR(P,1)", "DATA 6639"], None, PLAY),
-        (["LOMEM 8000", "X=USR(6662,1):POKE 7000,201"], 6686, PLAY),
-        (["LOMEM 86*256", "X=USR(6662,1)"], 6686, PLAY),
+        (["LOMEM 8000", "X=USR(6662,1):POKE 7000,201"], TABLE_END, PLAY),
+        (["LOMEM 86*256", "X=USR(6662,1)"], TABLE_END, PLAY),
+        (["LOMEM 6700", "X=USR(6662,1)"], 6698, PLAY),
+        (["X=USR(6659+3,1)"], None, PLAY),
+        (["GOSUB 30", "X=USR(ZENE+(2-1)*03,1):END", "ZENE=26*256+3:RETURN"], None, PLAY),
+        (["READ P:POKE 30000,1", "X=USR(P,1)", "DATA 6662"], None, PLAY),
+        (["INPUT N", "X=USR(6659+3*N,1)"], None, PLAY),
         (["X=USR(48562,1)"], LOAD_ADDRESS, PLAY + HIGH),
     ],
 )
@@ -88,6 +97,11 @@ def test_a_game_is_in_place_and_basic_goes_on_to_run_it(export, lines, first_lin
         (["POKE 5920,239"], b"", "sets LOMEM"),
         (["REM xxxxxxxx", "POKE 6645,201"], b"", "uses address 6645"),
         (["PRINT"] * 4, b"\x21\x2a\x00\xc9", "follows the program's lines"),
+        ([CODE_LINE, "POKE 33,243:POKE 34,25", "EXT 0"], b"", "uses address 6643"),
+        (["REM" + "x" * 61 + CODE, "X=USR(6704)"], b"", "uses address 6704"),
+        (["REM" + "x" * 19 + CODE, "X=USR(6662)"], b"", "uses address 6662"),
+        ([CODE_LINE, "READ A,B:POKE 33,A:POKE 34,B:EXT 0"], b"", "machine code in its lines"),
+        (["PRINT 1"], b"", "never calls it"),
     ],
 )
 def test_a_game_that_needs_low_memory_keeps_it_and_gets_music(export, lines, code, reason):
@@ -102,7 +116,7 @@ def test_a_game_that_needs_low_memory_keeps_it_and_gets_music(export, lines, cod
 
 @pytest.mark.parametrize(("machine", "offset", "top"), [(64, HIGH, 0xBFFF), (32, 25_500, 0x7FFF)])
 def test_the_fullest_high_player_spares_the_systems_last_bytes(export, machine, offset, top):
-    tvc, options = MockTvc(), {"high": True, "sound": True, "controls": True, "machine": machine}
+    tvc, options = MockTvc(), {"high": True, "controls": True, "machine": machine}
     tvc.cpu.set_memory_block(top - 99, b"\xa5" * 100)
     installed(export(saved("PRINT"), with_dac_title(SONG), **options), tvc)
     assert plays(tvc, PLAY + offset, 1)
@@ -151,7 +165,7 @@ def test_a_stopped_tune_has_ended(export):
 def test_sound_takes_the_voice_while_the_music_keeps_time(
     export, volume, is_on, heard, frames_taken
 ):
-    tvc = installed(export(sound=True))
+    tvc = installed(export())
     tvc.usr(ENABLE, heard)
     tvc.usr(PLAY, 0)
     mark, expected = len(tvc.writes), frames(Sequencer(SONG, 0), 30)
@@ -174,19 +188,55 @@ def test_the_source_builds_the_same_program(export, tmp_path, options):
     assert assemble_with("pasmo", source, tmp_path) == (tmp_path / "a.bin").read_bytes()
 
 
-def test_a_game_that_moves_the_top_of_memory_gets_a_warning(export):
-    assert "address 2842" in export(saved("LOMEM 7000:POKE 2842,160")).warnings[0]
-    assert "address 48000" in export(saved("LOMEM 7000:POKE -17536,1")).warnings[0]
-    assert export(saved("POKE 2842,160")).warnings == ()
+@pytest.mark.parametrize(
+    "line",
+    [
+        "POKE 2842,160",
+        "POKE -17536,1",
+        "FOR I=0 TO 99:POKE 47900+I,0:NEXT",
+        "POKE 3,80:OUT 2,80",
+    ],
+)
+def test_the_player_keeps_clear_of_a_game_that_uses_the_top_of_ram(export, line):
+    assert not export(saved(line)).basic.high
+    result = export(saved("LOMEM 7000", line))
+    tvc = installed(result)
+    tvc.cpu.set_memory_block(0x8000, bytes(0x4000))
+    assert tvc.peek(BASIC_TEXT) == LOAD_ADDRESS
+    assert plays(tvc, result.basic.play, 1)
+
+
+def test_a_game_that_calls_the_low_addresses_works_with_a_high_player(export):
+    assert plays(installed(export(saved("X=USR(6662,1)"), high=True)), PLAY, 1)
+
+
+def test_a_low_player_replaces_a_high_one(export):
+    tvc = installed(export(), installed(export(high=True, tune=0)))
+    assert plays(tvc, PLAY, 1)
+    assert tvc.peek(HIGHEST_RAM) == 0xBFFF
+
+
+def test_a_listing_is_joined_like_the_saved_program(export, tmp_path):
+    export(b'10 x=usr(6662,1)\r\n20 print "Hi"\r\n', name="a.cas")
+    export(saved("X=USR(6662,1)", 'PRINT "Hi"'), name="b.cas")
+    assert (tmp_path / "a.cas").read_bytes() == (tmp_path / "b.cas").read_bytes()
+
+
+def test_the_report_names_the_tunes_that_play_on_one_voice(export):
+    mixes = zip(SONG.tunes, [Mix.SMART, Mix.DUO, Mix.DAC], strict=True)
+    tunes = (replace(tune, mix=mix) for tune, mix in mixes)
+    duo, dac = export(song=replace(SONG, tunes=tuple(tunes))).notes
+    assert duo == "Tune 1 has duo mixing, but plays on one voice while BASIC runs"
+    assert dac.startswith("Tune 2 has dac mixing, but plays on one voice")
+    assert f"USR({PLAY_DAC},2)" in dac
 
 
 @pytest.mark.parametrize(
     ("game", "options", "message"),
     [
-        (b'\xef\xbb\xbf10 PRINT "HI"\r\n', {}, "game.cas: this is text"),
-        ("10 CLS".encode("utf-16"), {}, "this is text"),
+        (b"10 CLS\nPRINT", {}, "game.cas: line 2: 'PRINT' has no line number"),
         (b"", {}, "not a .cas file"),
-        (b"MThd" + bytes(200), {}, "not a .cas file"),
+        (b"MThd" + bytes(200), {}, "line 1: .* has no line number"),
         (saved("PRINT")[:129] + bytes(40), {}, "holds data"),
         (saved("PRINT 1")[:-3], {}, "cut short: it has 5 of 8 bytes"),
         (cas_file(b"\xf3\x31\xff\x7f" * 100), {}, "does not begin with a program line"),
@@ -196,6 +246,9 @@ def test_a_game_that_moves_the_top_of_memory_gets_a_warning(export):
         (saved("LOMEM 48000"), {}, "does not fit with its LOMEM 48000"),
         (saved("LOMEM 8000"), {"org": 0x3000}, r"BASIC has 13\d\d\d to .* high"),
         (saved("LOMEM 6670", "X=USR(6662,0)"), {}, "call 48562 in place of 6662.*first free"),
+        (saved(CODE_LINE, "POKE 33,243:POKE 34,25:X=USR(6662,0)"), {}, "call 48562 in place"),
+        (saved("OUT 2,80:X=USR(48562,0)"), {}, "pages the screen in"),
+        (saved("LOMEM 7000:POKE 2842,100"), {}, "moves BASIC's limit"),
         (saved("X=USR(6662,0):X=USR(6692,768)"), {}, "6692, which is the volume control"),
         (saved("X=USR(6662,0):X=USR(6695,1)"), {"controls": ["pause"]}, "the jingle control"),
         (saved("PRINT"), {"player": "game"}, "with is for player='basic'"),
@@ -209,11 +262,8 @@ def test_a_game_that_cannot_be_joined_is_refused(export, tmp_path, game, options
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [game]
 
 
-@pytest.mark.parametrize(("player", "released_end"), [("basic", 7033), ("game", 7013)])
-def test_a_player_with_no_new_option_is_no_larger_than_released(export, player, released_end):
-    assert (
-        export(song=with_dac_title(SONG), player=player).built.symbols["TvcStart"] <= released_end
-    )
+def test_the_example_game_with_no_new_option_is_no_larger_than_released(export):
+    assert export(song=with_dac_title(SONG), player="game").built.symbols["TvcStart"] <= 7013
 
 
 @pytest.mark.parametrize("offset", [0, HIGH])
@@ -247,6 +297,20 @@ def test_a_control_that_was_left_out_gives_minus_one(export):
     tvc = installed(export(controls="change"))
     assert {tvc.usr(address, 1) for address in range(PAUSE, CHANGE, 3)} == {-1}
     assert plays(tvc, CHANGE, 1)
+
+
+@pytest.mark.parametrize("offset", [0, HIGH])
+def test_with_no_control_each_of_their_calls_gives_minus_one(export, offset):
+    tvc = installed(export(high=bool(offset)))
+    bottom = tvc.peek(BASIC_BOTTOM)
+    assert {tvc.usr(address + offset, 8) for address in range(PAUSE, TABLE_END, 3)} == {-1}
+    assert tvc.peek(BASIC_BOTTOM) == bottom
+
+
+def test_a_missing_control_whose_address_is_a_sum_gives_minus_one(export):
+    result = export(saved("P=6662:X=USR(P,0)", "PRINT USR(P+27,8)"))
+    assert "6689, which is the volume control" in result.warnings[0]
+    assert installed(result).usr(VOLUME, 8) == -1
 
 
 def test_a_looping_effect_can_be_stopped_with_no_option(export):

@@ -23,13 +23,13 @@ def test_parallel_exports_to_one_disk_lose_no_program(tmp_path):
 def test_a_split_export_removes_only_its_own_stale_tunes(tmp_path, ending):
     def export(tunes):
         song = replace(SONG, tunes=[replace(SONG.tunes[0], name=f"T{n}") for n in range(tunes)])
-        export_song(song, tmp_path / f"m.{ending}", data=0x8000, split=True, verify=False)
+        return export_song(song, tmp_path / f"m.{ending}", data=0x8000, split=True, verify=False)
 
     export(4)
     (tmp_path / f"m-2.{ending}").write_text("edited")
     export_song(SONG, tmp_path / f"m-7.{ending}", verify=False)
     with pytest.warns(TrackerWarning, match="left alone") as warnings:
-        export(1)
+        assert [path.stem for path in export(1).removed] == ["m-1", "m-3"]
     assert len(warnings) == 2
     assert sorted(path.stem for path in tmp_path.iterdir()) == ["m", "m-0", "m-2", "m-7"]
 

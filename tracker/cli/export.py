@@ -103,9 +103,13 @@ def _describe(result: "ExportResult", memory: int) -> None:
     from tracker.cli.report import print_basic_memory, print_files, print_report
 
     print_files(result.files, result.name)
+    for path in result.removed:
+        click.echo(f"Removed {options.shown(path)}, a tune of an earlier export")
     if result.free is not None:
         click.echo(f"It leaves {result.free:,} bytes free on a {memory}K machine")
     if result.basic:
         print_basic_memory(result.basic)
+    for note in result.notes:
+        click.echo(note)
     if result.built:
         print_report(result.song, result.built, result.cost)

@@ -14,14 +14,15 @@ from tracker.export.options import export_options
 @click.option("-o", "--output", required=True, type=options.OUTPUT, help="The file to write.")
 @flags("format", "machine", "rom", "disk", "name")
 def wrap(program: Path, files: tuple[Path, ...], output: Path, **given: Any) -> None:
-    """Put your own machine code on a .cas, a disk or a tape.
+    """Put your own program on a .cas, a disk or a tape (.wav).
 
-    PROGRAM is a binary for 1A03h, or one for 19EFh that begins with its own BASIC line. It starts
-    when it is loaded. FILES follow it on the disk or tape, for it to load by name.
+    PROGRAM is a finished .cas, a BASIC listing (.bas), a binary for 1A03h, or one for 19EFh that
+    begins with its own BASIC line. FILES follow it on the disk or tape, for it to load by name.
 
     \b
     Example:
       tvctracker wrap game.bin -o game.cas
+      tvctracker wrap game.cas -o game.wav
       tvctracker wrap game.bin music-0.bin music-1.bin -o game.dsk
     """
     from tracker.cli.report import print_files

@@ -20,9 +20,10 @@ _CONTROL_CALLS = [
 ]
 
 _BASIC_STACK = 256  # what BASIC keeps free above a program
+_SCREEN = 0x8000
 # The system's variables that programs POKE to move BASIC's memory.
 _PROGRAM_POINTERS = {5920, 5921, 5922, 5923}
-_MEMORY_LIMIT = {2841, 2842}
+_LIMIT_HIGH_BYTE = 2842
 
 
 class BasicMemory(NamedTuple):
@@ -33,61 +34,103 @@ class BasicMemory(NamedTuple):
     reason: str | None = None  # why the player lies high although nobody asked
 
 
-def calls(table: int, with_controls: bool = True) -> range:
+def calls(table: int) -> range:
     """The USR addresses of a jump table."""
-    count = _PLAIN_CALLS + len(_CONTROL_CALLS) * with_controls
+    count = _PLAIN_CALLS + len(_CONTROL_CALLS)
     return range(table + JUMP_SIZE, table + JUMP_SIZE * (1 + count), JUMP_SIZE)
 
 
 def table_called(game: BasicProgram, options: ExportOptions) -> int | None:
     """The jump table through which the game calls the player, if it does."""
-    tables = [HIGH_TABLES[options.memory]]
-    # Many programs have machine code of their own at these addresses.
-    if not options.high and (calls(TABLE)[0] in game.calls() or not _uses_table(game, True)):
-        tables.append(TABLE)
-    for table in tables:
-        called = game.calls() & set(calls(table))
-        if called or calls(table)[0] in game.numbers() - game.pokes():
-            _refuse_missing_controls(called, table, options)
-            return table
+    found, high = game.addresses, HIGH_TABLES[options.memory]
+    named = found.calls | game.numbers() - set(found.pokes)
+    if found.unknown_calls:  # the address may be read from DATA
+        named |= {table + JUMP_SIZE for table in (TABLE, high) if game.mentions(table + JUMP_SIZE)}
+    if calls(high)[0] in named or found.calls & set(calls(high)):
+        return high
+    # Many programs have machine code of their own at the low addresses.
+    play, called = calls(TABLE)[0], found.calls & set(calls(TABLE))
+    if not _may_have_code(game):
+        if found.unknown_calls and options.high and not called:
+            return high
+        return TABLE if called or found.unknown_calls or play in named else None
+    starts_tunes = play in named and not _is_own_code(game, play)
+    if _first_own_address(game):
+        return TABLE if starts_tunes and not options.high else None
+    return TABLE if starts_tunes or called else None
+
+
+def _is_own_code(game: BasicProgram, address: int) -> bool:
+    return address in game.addresses.pokes or any(address in line for line in game.code_lines)
+
+
+def _may_have_code(game: BasicProgram) -> bool:
+    found = game.addresses
+    pokes = found.unknown_pokes or any(LOAD_ADDRESS <= at < 0xC000 for at in found.pokes)
+    in_variable = any(b"VARPTR" in line for line in game.lines)
+    return bool(game.has_code or game.code_lines or found.lomems or pokes or in_variable)
+
+
+def _own_addresses(game: BasicProgram, table: int | None) -> set[int]:
+    found = game.addresses
+    return {*found.pokes, *found.ext_calls, *found.calls - set(calls(table) if table else ())}
+
+
+def _first_own_address(game: BasicProgram) -> int | None:
+    """Where the game starts to need the memory of the low jump table for itself, if it does."""
+    found = game.addresses
+    own = _own_addresses(game, TABLE) | set(filter(None, found.lomems))
+    own |= game.numbers() & {LOAD_ADDRESS}
+    # The table would push the lines up, and with them whatever the program keeps there.
+    in_lines = not found.lomems and own & set(range(LOAD_ADDRESS, LOAD_ADDRESS + len(game.body)))
+    called_in_lines = any(_is_own_code(game, address) for address in found.calls & {*calls(TABLE)})
+    if game.has_code or in_lines or called_in_lines or _PROGRAM_POINTERS & set(found.pokes):
+        return LOAD_ADDRESS
+    return min(own & set(range(LOAD_ADDRESS, calls(TABLE).stop)), default=None)
+
+
+def missing_controls(game: BasicProgram, table: int, options: ExportOptions) -> tuple[str, ...]:
+    """Refuse a call that would do nothing; only warn if its address had to be worked out."""
+    warnings = []
+    for address, control in zip(calls(table)[_PLAIN_CALLS:], _CONTROL_CALLS, strict=True):
+        if address in game.addresses.calls and control not in options.controls:
+            text = f"the BASIC program calls {address}, which is the {control} control"
+            if address in game.plain_calls() and not _is_own_code(game, address):
+                raise TrackerError(f"{text}. Add {option('controls')}")
+            warnings.append(f"{text}. It gives -1 without {option('controls')}")
+    return tuple(warnings)
+
+
+def need_of_low_memory(game: BasicProgram, table: int | None, low: BasicMemory) -> str | None:
+    """Why the game would not run from above the player."""
+    if game.has_code:
+        return "machine code or data follows the program's lines"
+    if game.addresses.lomems or _PROGRAM_POINTERS & set(game.addresses.pokes):
+        return "the program sets LOMEM"
+    own = _own_addresses(game, table) | game.numbers() & {LOAD_ADDRESS}
+    if used := own & set(range(LOAD_ADDRESS, low.first_free + len(game.body))):
+        return f"the program uses address {min(used)}"
+    if table is None and game.code_lines:
+        return "the program has machine code in its lines"
     return None
 
 
-def _refuse_missing_controls(called: set[int], table: int, options: ExportOptions) -> None:
-    """Such a call would do nothing; or crash, since with no control the jump table is shorter."""
-    for address, control in zip(calls(table)[_PLAIN_CALLS:], _CONTROL_CALLS, strict=True):
-        if address in called and control not in options.controls:
-            raise TrackerError(
-                f"the BASIC program calls {address}, which is the {control} control. Add"
-                f" {option('controls')}; or {option('high')}, if that is its own machine code"
-            )
-
-
-def _uses_table(game: BasicProgram, with_controls: bool) -> bool:
-    """Whether the game needs the memory up to the end of the low jump table for itself."""
-    entries = calls(TABLE, with_controls)
-    own = game.numbers() - set(entries) | game.pokes() | set(game.lomems())
-    in_table = own & set(range(LOAD_ADDRESS, entries.stop))
-    return bool(in_table or game.has_code or game.pokes() & _PROGRAM_POINTERS)
-
-
-def reason_to_lie_high(game: BasicProgram, table: int | None, low: BasicMemory) -> str | None:
-    """Why the game would not run from above the player."""
-    if table not in (None, TABLE):
-        return "the program calls it there"
-    if game.has_code:
-        return "machine code or data follows the program's lines"
-    if game.lomems() or game.pokes() & _PROGRAM_POINTERS:
-        return "the program sets LOMEM"
-    own = game.pokes() | game.calls() - set(calls(table) if table else ())
-    own |= game.numbers() & {LOAD_ADDRESS}
-    if used := own & set(range(LOAD_ADDRESS, low.first_free + len(game.body))):
+def need_of_high_memory(game: BasicProgram, table: int | None, player: range) -> str | None:
+    """Why the game would not run with the player and its music at these addresses."""
+    if used := _own_addresses(game, table) & set(player):
         return f"the program uses address {min(used)}"
+    if game.addresses.pages_screen_in and player.stop > _SCREEN:
+        return "the program pages the screen in"
+    # BASIC's stack lies just below its limit, and the program's own data above it.
+    if (pages := game.addresses.pokes.get(_LIMIT_HIGH_BYTE)) is not None:
+        limit = 256 * min(pages, default=TOP_OF_RAM[64] // 256)
+        if limit - _BASIC_STACK < player.stop:
+            return f"the program moves BASIC's limit, at address {_LIMIT_HIGH_BYTE}"
     return None
 
 
 def check_lomem(game: BasicProgram, memory: BasicMemory) -> None:
-    for address in filter(None, game.lomems()):
+    for address in filter(None, game.addresses.lomems):
         if not memory.first_free <= address <= memory.last_free - len(game.body) - _BASIC_STACK:
             way = f"; for a lower one, give {option('high')} in place of {option('org')}"
             raise TrackerError(
@@ -97,22 +140,19 @@ def check_lomem(game: BasicProgram, memory: BasicMemory) -> None:
             )
 
 
-def check_table_is_free(game: BasicProgram, options: ExportOptions, low: BasicMemory) -> None:
-    if _uses_table(game, bool(options.controls)):
-        play = calls(HIGH_TABLES[options.memory])[0]
-        raise TrackerError(
-            f"the BASIC program calls the player at {low.play} and up, but needs that memory"
-            f" itself. Add {option('high')}, and call {play} in place of {low.play}, and so on;"
-            f" or keep its LOMEM and machine code at {low.first_free}, the first free address,"
-            " or above"
-        )
+def kept_table_end(game: BasicProgram) -> int | None:
+    """The end of as much of the low jump table as the game has room for; None if too little."""
+    entries = calls(TABLE)
+    last = max({entries[_PLAIN_CALLS - 1], *game.addresses.calls & set(entries)})
+    own = _first_own_address(game) or entries.stop
+    return own - (own - TABLE) % JUMP_SIZE if own >= last + JUMP_SIZE else None
 
 
-def clashes(game: BasicProgram, music: range) -> tuple[str, ...]:
-    used = game.pokes() & {*music, *_MEMORY_LIMIT}
-    if not used:
-        return ()
-    return (
-        f"the BASIC program uses address {min(used)}, so it may use the top of RAM too."
-        f" The music is there, from {music.start}, and must not be overwritten",
+def table_clash(options: ExportOptions, low: BasicMemory) -> TrackerError:
+    play = calls(HIGH_TABLES[options.memory])[0]
+    return TrackerError(
+        f"the BASIC program calls the player at {low.play} and up, but needs that memory"
+        f" itself. Add {option('high')}, and call {play} in place of {low.play}, and so on;"
+        f" or keep its LOMEM and machine code at {low.first_free}, the first free address,"
+        " or above"
     )

@@ -71,4 +71,5 @@ def export_facts(result: ExportResult, kind: Format, options: ExportOptions) -> 
             "controls": [each for each in Control if each in built.controls],
             "basic": result.basic and result.basic._asdict(),
         }
-    return facts | {"warnings": result.warnings}
+    removed = [str(path) for path in result.removed]
+    return facts | {"removed": removed, "notes": result.notes, "warnings": result.warnings}

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracker.errors import located
-from tracker.export.basic import as_basic_plays_it, link_basic, read_game
+from tracker.export.basic import as_basic_plays_it, link_basic, one_voice_notes, read_game
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, Placement, build, measure
 from tracker.export.fit import check_budget, check_machine, loaded_at_once, paging_warning
-from tracker.export.loadable import Medium, load_name, medium
+from tracker.export.loadable import Medium, Stored, load_name, medium
 from tracker.export.media.midi import midi_file
 from tracker.export.music_files import (
     assembly_file,
@@ -49,6 +49,8 @@ class ExportResult:
     free: int | None = None  # bytes of the machine that a player and its music leave
     warnings: tuple[str, ...] = ()
     basic: BasicMemory | None = None  # with the resident player
+    notes: tuple[str, ...] = ()  # sentences for the report
+    removed: tuple[Path, ...] = ()  # the further tunes of an earlier split export
 
 
 def output_paths(path: Path, options: ExportOptions, tunes: int = 1) -> list[Path]:
@@ -82,7 +84,8 @@ def _export_program(
     options: ExportOptions,
     progress: Progress | None,
 ) -> ExportResult:
-    game = read_game(options.game) if options.game else None
+    game = read_game(options.game, options.rom) if options.game else None
+    written = song
     if player is Player.BASIC:
         song = as_basic_plays_it(song)
     if player is not Player.STANDALONE:  # a looping effect brings the controls that stop it
@@ -100,13 +103,14 @@ def _export_program(
         cost = prove(song, program.music, progress) if options.verify else None
     with taking_turns(paths[0], wanted=kind is Format.DSK):
         if kind.runnable:
-            main = medium(paths[0], kind, {name or "": program.body}, options.disk)
+            main = medium(paths[0], kind, {name or "": Stored(program.body)}, options.disk)
         elif kind is Format.ASM:
             main = Medium(assembly_file(program.source, program.music, cost, options.prefix))
         else:
             main = Medium(program.body)
         warnings += main.warnings
-        result = ExportResult({}, song, program.music, cost, name, free, warnings, memory)
+        notes = one_voice_notes(written, memory) if memory else ()
+        result = ExportResult({}, song, program.music, cost, name, free, warnings, memory, notes)
         return _written(result, paths, [main.content], options, main.updated)
 
 
@@ -124,8 +128,10 @@ def _export_music(
         cost = prove(song, built, progress) if options.verify else None
     result = ExportResult({}, song, built, cost, warnings=warnings)
     result = _written(result, paths, music_contents(built, cost, kind, options), options)
-    stale = clear_stale_tunes(paths[0], kind, options, len(song.tunes)) if options.split else ()
-    return replace(result, warnings=result.warnings + stale)
+    if not options.split:
+        return result
+    removed, warnings = clear_stale_tunes(paths[0], kind, options, len(song.tunes))
+    return replace(result, removed=removed, warnings=result.warnings + warnings)
 
 
 def _written(

@@ -23,6 +23,11 @@ class Medium(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
+class Stored(NamedTuple):
+    body: bytes
+    autostart: bool = True
+
+
 def load_name(path: Path, kind: Format, options: ExportOptions) -> str | None:
     """The name for LOAD, on the media that have names."""
     if not (length := FORMATS[kind].name_length):
@@ -32,9 +37,9 @@ def load_name(path: Path, kind: Format, options: ExportOptions) -> str | None:
     return checked_name(options.name, length)
 
 
-def medium(path: Path, kind: Format, bodies: Mapping[str, bytes], kilobytes: int) -> Medium:
-    """The new content of `path`. The first of the named `bodies` starts when it is loaded."""
-    files = [(name, body, not number) for number, (name, body) in enumerate(bodies.items())]
+def medium(path: Path, kind: Format, programs: Mapping[str, Stored], kilobytes: int) -> Medium:
+    """The new content of `path`. It has each of `programs` under its name."""
+    files = [(name, *each) for name, each in programs.items()]
     if kind is Format.TAPE:
         return Medium(tape_of((name, program_header(body, run), body) for name, body, run in files))
     stored = {f"{name}.CAS": cas_file(body, run) for name, body, run in files}

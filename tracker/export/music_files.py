@@ -28,17 +28,18 @@ def companions(path: Path, kind: Format, options: ExportOptions, tunes: int) -> 
 
 def clear_stale_tunes(
     path: Path, kind: Format, options: ExportOptions, tunes: int
-) -> tuple[str, ...]:
-    """Remove the further tunes of an earlier split export. Warn of each that has to stay."""
-    warnings = []
+) -> tuple[tuple[Path, ...], tuple[str, ...]]:
+    """Remove and return the further tunes of an earlier split export. Warn of each that stays."""
+    removed, warnings = [], []
     for number, stale in enumerate(companions(path, kind, options, MAX_TUNES)[-MAX_TUNES:]):
         if number >= tunes and stale.is_file():
             with suppress(OSError):
                 if is_own_file(stale) and _is_one_tune(stale.read_bytes(), number, kind):
                     stale.unlink()
+                    removed.append(stale)
             if stale.exists():
                 warnings.append(f"{stale} is left alone, but is no tune of this export")
-    return tuple(warnings)
+    return tuple(removed), tuple(warnings)
 
 
 def _is_one_tune(content: bytes, number: int, kind: Format) -> bool:

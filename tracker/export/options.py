@@ -151,7 +151,7 @@ class ExportOptions:
         default=False,
     )
     sound: bool = _option(
-        values.SWITCH, "Let BASIC's SOUND take the voice while it lasts", _PLACED, default=False
+        values.SWITCH, "The BASIC player, which always lets SOUND be heard", _PLACED, default=False
     )
 
 

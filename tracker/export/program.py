@@ -75,7 +75,6 @@ class Variant(NamedTuple):
     first_tune: int | None = None
     controls: frozenset[Control] = frozenset()
     # These are for the BASIC player.
-    sound: bool = False
     game: bool = False
     high: bool = False
 
@@ -88,7 +87,6 @@ def player_part(name: str, song: Song, variant: Variant) -> str:
         "Effects": bool(song.effects),
         "Stages": bool(stages_of(song)),
         "Controls": bool(variant.controls),
-        "Sound": variant.sound,
         "Game": variant.game,
         "High": variant.high,
         **entry_switches(song, variant.controls),
@@ -112,8 +110,8 @@ def player_text(song: Song, player: Player, variant: Variant) -> str:
     if player is Player.STANDALONE:
         names += ["page.asm", "keyboard.asm"]
     if player is Player.BASIC and not variant.high:
-        names.append("basic_low.asm")
-    if player is not Player.STANDALONE and variant.controls:
+        names += ["basic_low.asm", "basic_replace.asm"]
+    if player is Player.BASIC or (player is Player.GAME and variant.controls):
         names.append(f"{player}_controls.asm")
     source = "\n".join(player_part(name, song, variant) for name in names)
     if player is Player.STANDALONE:

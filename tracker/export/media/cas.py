@@ -1,6 +1,5 @@
 """The .cas file: a program as emulators and the disk system store it."""
 
-import re
 import struct
 
 from tracker.errors import TrackerError
@@ -25,16 +24,23 @@ def cas_file(body: bytes, autostart: bool = True) -> bytes:
     return struct.pack("<BxHB", _UNBUFFERED_FILE, records, rest).ljust(_RECORD, b"\0") + content
 
 
+def is_cas(content: bytes) -> bool:
+    """Rather than text, which never begins with a control code, as each kind of .cas does."""
+    return content[:1] < b"\t" or content[0] == _UNBUFFERED_FILE
+
+
+def starts_itself(cas: bytes) -> bool:
+    return bool(_HEADER.unpack_from(cas, _RECORD)[2])
+
+
 def program_body(cas: bytes) -> bytes:
     """What LOAD would put in memory. Disks pad a file, so any bytes after that are dropped."""
     start = _RECORD + _HEADER.size
-    if re.match(rb"\W{0,8}[0-9]", cas) and cas[0] != _UNBUFFERED_FILE:
-        raise TrackerError("this is text; enter the listing on a TVC or an emulator and SAVE it")
     if len(cas) < start or cas[0] != _UNBUFFERED_FILE:
-        raise TrackerError("this is no BASIC program: it is not a .cas file as SAVE writes it")
+        raise TrackerError("this is not a .cas file as SAVE writes it")
     kind, length, _ = _HEADER.unpack_from(cas, _RECORD)
     if kind != _PROGRAM:
-        raise TrackerError("this is no BASIC program: its header says that it holds data")
+        raise TrackerError("this is no program: its header says that it holds data")
     if start + length > len(cas):
         raise TrackerError(
             f"the file is cut short: it has {len(cas) - start:,} of {length:,} bytes"

@@ -6,7 +6,7 @@ import unicodedata
 from tracker.errors import TrackerError
 from tracker.export.z80.source import ascii_text
 
-_ACCENTED = {
+ACCENTED = {
     letter: first + offset
     for first, letters in ((0x80, "ÁÉÍÓÖŐÚÜŰ"), (0x90, "áéíóöőúüű"))
     for offset, letter in enumerate(letters)
@@ -17,12 +17,12 @@ _NOT_IN_A_NAME = re.compile(r"[^A-Z0-9_-]")
 def screen_text(text: str) -> str:
     """The text on one line, in characters that the TVC has. None of them is a control code."""
     composed = unicodedata.normalize("NFC", text)
-    return " ".join("".join(c if c in _ACCENTED else ascii_text(c) for c in composed).split())
+    return " ".join("".join(c if c in ACCENTED else ascii_text(c) for c in composed).split())
 
 
 def screen_codes(shown: str) -> bytes:
     """The TVC's codes for text that has been through `screen_text`."""
-    return bytes(_ACCENTED.get(character, ord(character)) for character in shown)
+    return bytes(ACCENTED.get(character, ord(character)) for character in shown)
 
 
 def name_from(stem: str, length: int) -> str:

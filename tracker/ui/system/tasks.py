@@ -92,10 +92,12 @@ def export(song: Song, path: Path, options: ExportOptions, progress: Progress) -
     result = export_song(song, path, options, progress)
     files = ", ".join(f"{file.name} ({size:,} bytes)" for file, size in result.files.items())
     summary = f"Wrote {files}"
+    if result.removed:
+        summary += f". Removed {', '.join(file.name for file in result.removed)}"
     if basic := result.basic:
         summary += f". X=USR({basic.play},T) plays tune T; BASIC has {basic.first_free}"
         summary += f" to {basic.last_free}"
-    return Written(summary, tuple(result.warnings))
+    return Written(". ".join([summary, *result.notes]), tuple(result.warnings))
 
 
 def render(song: Song, path: Path, options: dict[str, Any], progress: Progress) -> Written:

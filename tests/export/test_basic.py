@@ -211,7 +211,8 @@ def test_a_game_that_calls_the_low_addresses_works_with_a_high_player(export):
 
 
 def test_a_low_player_replaces_a_high_one(export):
-    tvc = installed(export(), installed(export(high=True, tune=0)))
+    tvc = installed(export(high=True, tune=0))
+    installed(export(), tvc)
     assert plays(tvc, PLAY, 1)
     assert tvc.peek(HIGHEST_RAM) == 0xBFFF
 

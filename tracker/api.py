@@ -26,10 +26,12 @@ def load_song(path: AnyPath) -> Song:
     from tracker.engine.timing import check_duration
     from tracker.song.demos import locate
     from tracker.song.file import load
+    from tracker.song.notes import spelling_warnings
 
     song = load(locate(Path(path)))
     with located(path):
         check_duration(song)
+    _warn(f"{path}: {each}" for each in spelling_warnings(song.source))
     return song
 
 
@@ -81,16 +83,19 @@ def render_song(
     seconds: float | None = None,
     track: Literal["lead", "bass"] | None = None,
     rate: int = 48_000,
+    fade: float | None = None,
     progress: Progress | None = None,
 ) -> "Rendered":
-    """Write one tune as WAV, OGG, MP3 or FLAC, as the name's ending says: one pass by default."""
+    """Write one tune as WAV, OGG, MP3 or FLAC, as the name's ending says: one pass by default.
+
+    A tune that loops is marked as such, unless it is cut to `seconds` or has a `fade` of seconds.
+    """
     from tracker.engine.render import write_audio
 
     if passes is not None and seconds is not None:
         raise TrackerError(f"give {option('passes')} or {option('seconds')}, not both")
     song = with_mix(_checked(song), mix)
-    passes = 1 if passes is None else passes
-    rendered = write_audio(song, Path(path), tune, passes, seconds, track, rate, progress)
+    rendered = write_audio(song, Path(path), tune, passes, seconds, track, rate, progress, fade)
     _warn(rendered.warnings)
     return rendered
 

@@ -108,6 +108,13 @@ def replaceable(path: Path) -> Path:
     return target
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    """However their paths are spelt, and also if there is no such file yet."""
+    with suppress(OSError):
+        return one.samefile(other)
+    return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
+
+
 def is_stream(path: Path) -> bool:
     """Whether it is a pipe, a terminal, the null device or an open file such as /dev/stdout."""
     if descriptor_of(path) is not None:

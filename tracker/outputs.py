@@ -48,15 +48,15 @@ _SNIFFED_BYTES = 1 << 18
 _LOCKS = 256
 
 
-def check_ending(path: Path, content: str, endings: Sequence[str]) -> None:
-    """Refuse an ending that belongs to another format. One that belongs to none is let through."""
+def check_ending(path: Path, content: str, endings: Sequence[str], only: bool = False) -> None:
+    """Refuse an ending that belongs to another format or, with `only`, any other at all."""
     ending = path.suffix.lower()
-    if ending in _FORMAT_OF and ending not in endings:
+    if ending not in endings and (ending in _FORMAT_OF or (only and ending)):
+        owner = _FORMAT_OF.get(ending, "a format that TVC Tracker does not write")
         *others, last = endings
         choice = f"{', '.join(others)} or {last}" if others else last
         raise TrackerError(
-            f"{path}: {ending} is for {_FORMAT_OF[ending]}, and this is {content};"
-            f" end the name in {choice}"
+            f"{path}: {ending} is for {owner}, and this is {content}; end the name in {choice}"
         )
 
 
@@ -105,13 +105,18 @@ def write_outputs(
 
 
 @contextmanager
-def output_file(path: Path, warnings: list[str], song: bool = False) -> Iterator[BinaryIO]:
-    """One file to write bit by bit, or a `song`. A backup's warning is added to `warnings`."""
+def output_file(
+    path: Path, warnings: list[str], song: bool = False, claim: bool = True
+) -> Iterator[BinaryIO]:
+    """One file to write bit by bit, or a `song`. A backup's warning is added to `warnings`.
+
+    Without `claim` it is a person's work, which later output never replaces without a backup.
+    """
     if not song:
         refuse_song(path)
     with drafting(path) as draft:
         yield draft.file
-        warnings += _publish([draft])
+        warnings += _publish([draft], claim=claim)
 
 
 @contextmanager
@@ -128,7 +133,9 @@ def taking_turns(path: Path, wanted: bool = True) -> Iterator[None]:
         yield
 
 
-def _publish(drafts: Sequence[Draft], updated: Collection[Path] = ()) -> tuple[str, ...]:
+def _publish(
+    drafts: Sequence[Draft], updated: Collection[Path] = (), claim: bool = True
+) -> tuple[str, ...]:
     warnings = []
     for draft in drafts:
         draft.finish()
@@ -141,7 +148,8 @@ def _publish(drafts: Sequence[Draft], updated: Collection[Path] = ()) -> tuple[s
                         f"{draft.path} was edited, or not written by TVC Tracker;"
                         f" it is kept as {_back_up(draft.target).name}"
                     )
-                claim_file(draft.temporary)  # first, so that a parallel build never sees a stranger
+                if claim:  # first, so that a parallel build never sees a stranger
+                    claim_file(draft.temporary)
     for draft in drafts:
         draft.publish()
     return tuple(warnings)

@@ -23,8 +23,10 @@ def decoded(data: bytes, encoding: str | None = None) -> Decoded:
     from bs4 import UnicodeDammit
 
     page = code_page(encoding)
-    read = UnicodeDammit(data or "", user_encodings=["utf-8", page, "latin-1"])  # it logs b""
-    legacy = bool(data) and read.original_encoding not in _UNICODE
+    if not data:  # the library would log a warning
+        return Decoded("", legacy=False)
+    read = UnicodeDammit(data, user_encodings=["utf-8", page, "latin-1"])
+    legacy = read.original_encoding not in _UNICODE
     if legacy and page.startswith("utf"):
         raise TrackerError(
             f"{option('encoding', encoding)} does not fit: the text is in an older code page."

@@ -183,8 +183,10 @@ def test_a_script_that_fits_a_tune_into_a_song_can_be_run_again(folder):
     assert path.read_bytes() == fitted and measure(load(path)).total <= budget
 
 
-def test_rebuilding_a_set_leaves_no_backups(folder):
-    for semitones in "123":
+@pytest.mark.parametrize("adding", ["take demo:game-set --effect Jump", "import in --transpose 1"])
+def test_a_set_that_was_added_to_is_kept_once_when_an_import_replaces_it(folder, adding):
+    for _ in range(3):
         call("-o", "set.tvcsong", "--force")
-        call("--into", "set.tvcsong", "--transpose", semitones)
-    assert sorted(path.name for path in folder.iterdir()) == ["in", "set.tvcsong"]
+        CliRunner().invoke(commands, [*adding.split(), "--into", "set.tvcsong"])
+    assert (folder / "set.tvcsong.bak").read_bytes() == (folder / "set.tvcsong").read_bytes()
+    assert sorted(path.name for path in folder.glob("set*")) == ["set.tvcsong", "set.tvcsong.bak"]

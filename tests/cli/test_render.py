@@ -29,7 +29,7 @@ def render(name, *more):
 
 @pytest.mark.parametrize(
     ("name", "kind", "title"),
-    [("á.OGG", "OGG", "Tűz"), ("a.mp3", "MP3", "Tuz"), ("a.flac", "FLAC", "Tűz"), ("a", "WAV", "")],
+    [("á.OGG", "OGG", "Tűz"), ("a.mp3", "MP3", "Tűz"), ("a.flac", "FLAC", "Tűz"), ("a", "WAV", "")],
 )
 def test_each_ending_gives_its_format_with_the_tune_in_it(name, kind, title):
     assert render(name).exit_code == render("plain.wav").exit_code == 0
@@ -48,6 +48,9 @@ def test_each_ending_gives_its_format_with_the_tune_in_it(name, kind, title):
         ("b.tvcsong", "is for a song"),
         ("a.cas", ".cas is for a TVC program"),
         ("a.m4a", "end the name in .wav, .ogg, .mp3 or .flac"),
+        ("a.wv", "end the name in .wav, .ogg, .mp3 or .flac"),
+        ("a.flac --rate 70001", "above 65,535 its rate is a multiple of 10"),
+        ("a.wav --track bass", "has no patterns in its bass"),
         ("a.mp3 --rate 96000", "MP3 cannot have --rate 96000"),
     ],
 )
@@ -85,3 +88,29 @@ for ending in "wav", "ogg", "mp3", "flac":
 def test_the_shortest_render_is_still_a_file_of_its_format(name):
     assert render(name, "--seconds", "0.00001").exit_code == 0
     assert soundfile.info(name).frames >= 1
+
+
+def test_a_length_may_be_written_as_a_time():
+    assert render("a.wav", "--seconds", "0:02", "--fade", "0,5").exit_code == 0
+    assert soundfile.info("a.wav").frames == 96_000
+
+
+@pytest.mark.parametrize(
+    ("rows", "arpeggio", "doubted"),
+    [
+        ("H4\nB4", "0", "line 11: B4"),
+        ("b-3 00\nh-3", "0", "line 10: b-3"),
+        ("H4", "C#3 ?B3", "line 4: B3"),
+        ("H4\nBb4 ; not B4", "0", ""),
+        ("B4\nB-3", "0", ""),
+    ],
+)
+def test_b_beside_h_is_doubted(folder, rows, arpeggio, doubted):
+    (folder / "a.tvcsong").write_text(
+        f'format = 1\n[[instrument]]\nname = "a"\narpeggio = "{arpeggio}"\n'
+        f"[[pattern]]\nname = 'p'\n\n\nrows = '''\n{rows}\n'''\n"
+        '[[tune]]\nname = "t"\nlead = ["p"]\n'
+    )
+    result = render("a.wav", "--seconds", "0.1")
+    assert result.exit_code == 0 and doubted in result.stderr
+    assert ("may mean B flat" in result.stderr) == bool(doubted)

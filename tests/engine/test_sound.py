@@ -9,7 +9,7 @@ from tests.songs_by_text import song_of
 from tests.spectra import RATE, spectrum, stray_level
 from tracker.engine.chip import Chip
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, pitch_hz
-from tracker.engine.render import Renderer, write_wav
+from tracker.engine.render import Renderer, write_audio
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.synth import Synth
 from tracker.song.model import Mix
@@ -97,9 +97,9 @@ def read_wav(path):
 def test_wav_lengths_and_single_tracks(tmp_path):
     song, path = song_of("A-5, ...", "A-3, ...", speed=25), tmp_path / "out.wav"
     for arguments, samples in (({}, 48_230), ({"passes": 2}, 96_460), ({"seconds": 0.5}, 24_000)):
-        write_wav(song, path, **arguments)
+        write_audio(song, path, **arguments)
         assert len(read_wav(path)) == samples
     for track, expected in (("lead", 880), ("bass", 220)):
-        write_wav(song, path, track=track)
+        write_audio(song, path, track=track)
         hz, power = spectrum(read_wav(path))
         assert hz[power.argmax()] == pytest.approx(expected, abs=2)

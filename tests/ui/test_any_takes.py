@@ -83,7 +83,7 @@ def test_takes_change_no_other_place_and_are_undone_with_the_rest(seed):
     [
         ({"path": "."}, "missing"),
         ({"path": "song.tvcsong"}, "song already"),
-        ({"path": "//server/share/tune.mid"}, "on the network"),
+        ({"path": "//server/share/tune.mid"}, "outside the song"),
         ({"options": (("transpose", "far"),)}, "transpose"),
         ({"options": (("from_a_later_version", 1),)}, "All parts"),
         ({"spans": (SourceSpan(0, 1, 0, 7000), SourceSpan(3, 9, 5, 5))}, "All parts"),

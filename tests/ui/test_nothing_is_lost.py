@@ -80,6 +80,47 @@ async def test_a_file_that_changed_on_disk_is_not_overwritten_unasked(tmp_path):
         assert path.read_text() == theirs
         await user.type("alt+o")
         assert load(path) == user.song
+        assert (tmp_path / "song.tvcsong.bak").read_text() == theirs
+
+
+def test_each_of_two_editors_keeps_what_the_other_saved(tmp_path):
+    press(open_editor(), "ctrl+s")
+    editors, saved = [open_editor(), open_editor()], []
+    for editor, key in zip(editors * 2, "zxcv", strict=True):
+        press(editor, key)
+        editor.document.save(editor.document.path)
+        saved.append(editor.song)
+    names = ("song.tvcsong.bak", "song.tvcsong.2.bak", "song.tvcsong.3.bak", "song.tvcsong")
+    assert [load(tmp_path / name) for name in names] == saved
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_song_in_any_form_of_text_is_saved_with_no_question(tmp_path, encoding, line_end):
+    path = tmp_path / "song.tvcsong"
+    press(open_editor(), "ctrl+s")
+    path.write_text(path.read_text("utf-8"), encoding, newline=line_end)
+    editor = open_editor()
+    for key in ("z", "ctrl+s"):
+        press(editor, key)
+    assert editor.question is None and load(path) == editor.song
+    assert not list(tmp_path.glob("*.bak"))
+
+
+@pytest.mark.parametrize("how", ["dots", "link", "moved"])
+def test_recovery_is_offered_by_another_path_to_the_song(tmp_path, how):
+    (tmp_path / "a").mkdir()
+    press(open_editor("a/song.tvcsong"), "ctrl+s")
+    lost = killed_while_editing("a/song.tvcsong")
+    path = tmp_path / ("a/../a/song.tvcsong" if how == "dots" else "b/song.tvcsong")
+    if how == "link":
+        path.parent.mkdir()
+        path = path.with_name("other.tvcsong")
+        path.hardlink_to(tmp_path / "a/song.tvcsong")
+    elif how == "moved":
+        (tmp_path / "a").rename(path.parent)
+    editor = open_editor(path)
+    editor.question.choices[0].choose()
+    assert (editor.song, editor.document.path) == (lost, path)
 
 
 async def test_recovered_work_does_not_overwrite_a_newer_file_unasked(tmp_path):

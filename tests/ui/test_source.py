@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -111,7 +112,7 @@ async def test_a_missing_source_is_pointed_at_again_and_survives_save_as(tmp_pat
         await user.sees("All parts", "The tune's source is moved.mid")
         assert user.editor.tune.source.spans == song.tunes[0].source.spans
         await user.type("alt+shift+s =new/copy enter")
-    assert 'path = "../old/moved.mid"' in (tmp_path / "new/copy.tvcsong").read_text("utf-8")
+    assert 'path = "moved.mid"' in (tmp_path / "new/copy.tvcsong").read_text("utf-8")
 
 
 async def test_the_file_is_looked_at_again_on_entering_the_view(tmp_path):
@@ -175,3 +176,19 @@ async def test_the_import_picker_lists_likely_sources_and_the_result_has_its_sou
         assert user.editor.tune.source.options == (("lead", "guitar"),)
         await user.type("ctrl+s enter")
     assert 'path = "tune.mid"' in (tmp_path / "tune.tvcsong").read_text("utf-8")
+
+
+async def test_a_source_outside_the_folder_is_read_once_it_is_chosen(tmp_path, song, monkeypatch):
+    use_quick_jobs(monkeypatch, "state.editor")
+    theirs = (tmp_path / "tune.mid").rename(tmp_path / "private.mid")
+    link = replace(song.tunes[0].source, path=theirs.as_posix())
+    (tmp_path / "got").mkdir()
+    save_song(change_tune(song, 0, source=link), tmp_path / "got" / "song.tvcsong")
+    async with editing("got/song.tvcsong") as user:
+        await user.type("alt+shift+k")
+        await user.sees("outside the song's folder")
+        assert user.editor.desk.source.file is None
+        await user.type("alt+shift+q l enter")
+        await user.sees("All parts")
+    async with editing("got/song.tvcsong") as user:
+        await user.until(lambda: user.editor.desk.source.file)

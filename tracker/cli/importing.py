@@ -111,7 +111,7 @@ def import_command(
         with progress_bar("Importing") as progress:
             song = tracker.import_song(
                 source,
-                into=into,
+                into=into and options.open_song(into),
                 max_bytes=max_bytes,
                 on_report=reports.append,
                 progress=progress,

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +31,17 @@ class _Output(click.Path):
 
 OUTPUT = _Output(path_type=Path, readable=False)
 
+
+def time(text: str) -> float:
+    """An option's type: a length, written as an import's times are."""
+    from tracker.importers.options import OPTIONS
+
+    with suppress(TrackerError):
+        if isinstance(seconds := OPTIONS["end"].parse(text), float) and seconds:
+            return seconds
+    raise click.BadParameter(f"it must be seconds above 0, like 90.5 or 1:30, not {text!r}")
+
+
 song_argument = click.argument("song_path", metavar="SONG", type=FILE)
 tune_option = click.option(
     "--tune", type=click.IntRange(0), metavar="N", help="Which tune, counted from 0."
@@ -45,8 +56,10 @@ mix_option = click.option(
 def open_song(path: Path, tune: int | None = None, mix: str | None = None) -> "Song":
     """The song at `path`, or the demo of that name, with --tune checked and --mix applied."""
     from tracker.api import load_song, with_mix
+    from tracker.song.notes import spelling_warnings
 
     song = load_song(path)
+    print_warnings(f"{path}: {each}" for each in spelling_warnings(song.source))
     if tune is not None and tune >= len(song.tunes):
         raise TrackerError(f"{path}: there is no tune {tune}; it has 0 to {len(song.tunes) - 1}")
     return with_mix(song, mix)

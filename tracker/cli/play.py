@@ -36,7 +36,7 @@ def _list_devices(context: click.Context, _: click.Parameter, wanted: bool) -> N
 @options.mix_option
 @click.option("--row", type=click.IntRange(0), default=0, metavar="N", help="Start from this row.")
 @click.option("--passes", type=click.IntRange(1, 100), help="One pass, then laps of the loop.")
-@click.option("--seconds", type=click.FloatRange(0, min_open=True), help="A length instead.")
+@click.option("--seconds", type=options.time, help="A length instead, like 20 or 1:30.")
 @click.option("--loop", is_flag=True, help="Go on until Ctrl+C.")
 @click.option("--device", metavar="DEVICE", help="A sound device's number, or part of its name.")
 @click.option(

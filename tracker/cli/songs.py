@@ -41,7 +41,7 @@ def songs(name: str | None, output: Path | None) -> None:
     path = Path(name if is_file else PREFIX + name.removeprefix(PREFIX))
     song = options.open_song(path)
     if output:
-        _copy(locate(path), output)
+        _copy(song, locate(path).name, output)
     else:
         _show_contents(song)
 
@@ -86,16 +86,16 @@ def _show_contents(song: "Song") -> None:
         click.echo(f"  {number:2}  {inert(effect.name)} (priority {effect.priority})")
 
 
-def _copy(source: Path, output: Path) -> None:
-    from tracker.files import is_stream, write_atomically
-    from tracker.song.file import SUFFIX, check_name
+def _copy(song: "Song", name: str, output: Path) -> None:
+    from tracker.files import is_stream
+    from tracker.song.file import SUFFIX, check_name, save
 
     if output.is_dir():
-        output /= source.name
+        output /= name
     elif not output.suffix and not is_stream(output):
         output = output.with_suffix(SUFFIX)
     check_name(output)
     if output.exists() and not is_stream(output):
         raise TrackerError(f"{output}: this file exists already; choose another name")
-    write_atomically(output, source.read_bytes())
+    save(song, output)
     click.echo(f"Wrote {options.shown(output)}")

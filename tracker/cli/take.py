@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-import tracker
 from tracker.cli import options
 from tracker.errors import TrackerError, located, suggestion
 from tracker.text import inert
@@ -74,7 +73,7 @@ def take(
     if not (instruments or effects or tunes or all_effects):
         raise click.UsageError("say what to take: --instrument, --effect, --tune or --all-effects")
     refuse_demo(into)
-    source = tracker.load_song(source_path)
+    source = options.open_song(source_path)
     with located(source_path):
         if all_effects and not source.effects:
             raise TrackerError("it has no effects")
@@ -85,7 +84,7 @@ def take(
             [_find("tune", it, source.tunes) for it in tunes],
         )
     with taking_turns(into):
-        before = tracker.load_song(into)
+        before = options.open_song(into)
         with located(into):
             song = _taken(before, source, choice)
         if song != before:

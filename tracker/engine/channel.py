@@ -33,6 +33,11 @@ class Channel:
         self.later: tuple[tuple[int, Step], ...] = ()
         self._waited = 0
 
+    @property
+    def note(self) -> int:
+        """As slides have moved it, and before the instrument does."""
+        return self._pitch // FINE_STEPS
+
     def play(self, step: Step, instruments: Listing[Instrument], transpose: int = 0) -> bool:
         """Take a row; return whether it attacks."""
         if step.later:

@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.engine.audio_files import audio_format, encoder
-from tracker.engine.machine import FRAME_HZ
+from tracker.engine.audio_loop import Join, loop_frames
+from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
 from tracker.engine.mixer import Source
 from tracker.engine.ports import PortWriter
 from tracker.engine.sequencer import Frame, Sequencer
 from tracker.engine.synth import Synth, to_pcm
-from tracker.engine.timing import clock_text, tune_frames
+from tracker.engine.timing import clock_text, loop_rows, tune_frames
 from tracker.errors import TrackerError, option
 from tracker.outputs import output_file, refuse_song
 from tracker.song.limits import MAX_SECONDS
@@ -25,6 +26,7 @@ from tracker.text import inert
 DEFAULT_RATE = 48_000
 MIN_RATE, MAX_RATE = 8_000, 192_000
 MAX_PASSES = 100
+_MAX_FRAMES = ceil(MAX_SECONDS * FRAME_HZ)
 _BLOCK_FRAMES = 48  # just under the second that the synth takes at once
 
 
@@ -55,20 +57,23 @@ def write_audio(
     song: Song,
     path: Path,
     tune: int = 0,
-    passes: int = 1,
+    passes: int | None = None,
     seconds: float | None = None,
     track: str | None = None,
     rate: int = DEFAULT_RATE,
     progress: Callable[[int, int], None] | None = None,
+    fade: float | None = None,
 ) -> Rendered:
     """Write mono audio of `passes` or of `seconds`, in the format that the name's ending says."""
     _check_whole("tune", tune, 0, len(song.tunes) - 1)
     _check_whole("rate", rate, MIN_RATE, MAX_RATE)
-    if track not in (None, *TRACK_NAMES):
-        raise TrackerError(f"{option('track')} must be lead or bass, not {track!r}")
+    _check_track(song, tune, track)
     refuse_song(path)
     ending = audio_format(path, rate)
-    total = _frames(song, tune, passes, seconds)
+    total, looped = _frames(song, tune, passes, seconds, fade)
+    length = _samples(total, rate) if seconds is None else max(round(seconds * rate), 1)
+    loop = looped and range(_samples(looped.start, rate), length)
+    join = loop and Join(loop, rate)
     sequencer, renderer = Sequencer(song, tune), Renderer(rate)
     if track is not None:
         sequencer.muted = frozenset({Source(1 - TRACK_NAMES.index(track))})
@@ -77,13 +82,16 @@ def write_audio(
     written = 0
     with (
         output_file(path, warnings) as file,
-        encoder(file, ending, rate, inert(title), inert(song.author)) as write,
+        encoder(file, ending, rate, inert(title), inert(song.author), loop) as write,
     ):
         for done in range(0, total, _BLOCK_FRAMES):
             count = min(_BLOCK_FRAMES, total - done)
-            samples = renderer.render([sequencer.frame() for _ in range(count)])
-            if seconds is not None:
-                samples = samples[: max(round(seconds * rate), 1) - written]
+            samples = renderer.render([sequencer.frame() for _ in range(count)])[: length - written]
+            if join:
+                join.apply(samples, written)
+            if fade:
+                left = length - 1 - np.arange(written, written + len(samples))
+                samples[:] = np.rint(samples * np.minimum(left / min(fade * rate, length), 1))
             write(samples)
             written += len(samples)
             if progress:
@@ -91,34 +99,48 @@ def write_audio(
     return Rendered(path, total, tuple(warnings))
 
 
-def write_wav(
-    song: Song,
-    path: Path,
-    tune: int = 0,
-    passes: int = 1,
-    seconds: float | None = None,
-    track: str | None = None,
-    rate: int = DEFAULT_RATE,
-    progress: Callable[[int, int], None] | None = None,
-) -> int:
-    """As `write_audio`, giving only the number of frames."""
-    return write_audio(song, path, tune, passes, seconds, track, rate, progress).frames
+def _samples(frames: int, rate: int) -> int:
+    return frames * FRAME_TSTATES * rate // CLOCK_HZ
 
 
-def _frames(song: Song, tune: int, passes: int, seconds: float | None) -> int:
-    if seconds is None:
-        _check_whole("passes", passes, 1, MAX_PASSES)
-        total = tune_frames(song, song.tunes[tune], passes)
-    elif not isinstance(seconds, Real):
-        raise TrackerError(f"{option('seconds')} must be a number, not {seconds!r}")
-    elif 0 < seconds <= MAX_SECONDS:
-        total = ceil(seconds * FRAME_HZ)
-    else:
-        raise TrackerError(f"the length must be above 0 and at most {MAX_SECONDS:,} seconds")
-    if total > ceil(MAX_SECONDS * FRAME_HZ):
+def _frames(
+    song: Song, tune: int, passes: int | None, seconds: float | None, fade: float | None
+) -> tuple[int, range | None]:
+    """How many frames to write, and those at the end that a player may repeat."""
+    fading = _frames_in("fade", fade) if fade else 0
+    if seconds is not None:
+        return _frames_in("seconds", seconds), None
+    _check_whole("passes", 1 if passes is None else passes, 1, MAX_PASSES)
+    total, loop = tune_frames(song, song.tunes[tune], passes or 1), None
+    if fading:
+        total += fading if loop_rows(song, song.tunes[tune]) else 0
+    elif first := loop_frames(song, tune):
+        if passes is None and first.stop <= _MAX_FRAMES:
+            total = max(total, first.stop)
+        # Where the passes asked for end before the tune repeats itself, their last lap will do.
+        lap = tune_frames(song, song.tunes[tune], 2) - tune_frames(song, song.tunes[tune])
+        loop = range(max(total - (len(first) if total >= first.stop else lap), 0), total)
+    if total > _MAX_FRAMES:
         length, limit = clock_text(total / FRAME_HZ), clock_text(MAX_SECONDS)
         raise TrackerError(f"the audio would last {length}; the limit is {limit}")
-    return total
+    return total, loop
+
+
+def _frames_in(name: str, seconds: float) -> int:
+    if not isinstance(seconds, Real):
+        raise TrackerError(f"{option(name)} must be a number, not {seconds!r}")
+    if not 0 < seconds <= MAX_SECONDS:
+        raise TrackerError(f"{option(name)} must be above 0 and at most {MAX_SECONDS:,} seconds")
+    return ceil(seconds * FRAME_HZ)
+
+
+def _check_track(song: Song, number: int, track: str | None) -> None:
+    tune = song.tunes[number]
+    if track not in (None, *TRACK_NAMES):
+        raise TrackerError(f"{option('track')} must be lead or bass, not {track!r}")
+    if not (getattr(tune, track).orders if track else song.tune_rows(tune)):
+        where = f" in its {track}" if track else ""
+        raise TrackerError(f"tune {tune.name!r} has no patterns{where} to render")
 
 
 def _check_whole(name: str, value: object, lowest: int, highest: int) -> None:

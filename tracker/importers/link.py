@@ -9,6 +9,7 @@ from tracker.importers.options import ImportOptions, ReadOptions, option_pairs
 from tracker.importers.pipeline import Arrangement
 from tracker.importers.readers import MAX_SOURCE_BYTES
 from tracker.song.model import Song, SourceLink
+from tracker.song.source_places import choose
 from tracker.song.sources import link_path
 from tracker.song.timeline import spans_from
 from tracker.song.unedited import marked_unedited
@@ -23,6 +24,7 @@ def linked(
         return song
     spans = spans_from(arrangement.row_times)
     link = SourceLink(link_path(path), checksum(path), option_pairs(options, reading), spans)
+    choose(link.path)
     return marked_unedited(replace(song, tunes=(replace(song.tunes[0], source=link),)), 0)
 
 

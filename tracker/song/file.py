@@ -10,7 +10,6 @@ from pathlib import Path
 from tracker.errors import TrackerError, located
 from tracker.files import is_stream, read_limited, replaceable, write_atomically
 from tracker.outputs import SONG_ENDING, check_ending, holds_song, output_file
-from tracker.own_files import claim_file, is_own_file
 from tracker.song.field_types import type_faults
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Effect, Pattern, Song
@@ -49,11 +48,14 @@ def file_text(song: Song) -> str:
     return dumps(song)
 
 
-def save(song: Song, path: Path, keep_edited: bool = False) -> tuple[str, ...]:
+def save(
+    song: Song, path: Path, keep_edited: bool = False, by_hand: bool = False
+) -> tuple[str, ...]:
     """Returns a warning if the file in the way was kept under a backup name.
 
     That is any file but a song. With `keep_edited` it is a song too, unless it is our own
-    unedited output, or the one that `song` was loaded from.
+    unedited output, or the one that `song` was loaded from. A song that is updated so, or was
+    made `by_hand` in the editor, is the user's work from then on.
     """
     check_name(path)
     if not is_stream(path):
@@ -64,14 +66,11 @@ def save(song: Song, path: Path, keep_edited: bool = False) -> tuple[str, ...]:
         if len(data) > MAX_FILE_BYTES:
             raise TrackerError(f"the song is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     warnings: list[str] = []
-    if keep_edited and _was_loaded_from(song, path):
-        ours = is_own_file(path)  # if not, it stays the user's work
+    if keep_edited and not by_hand and _was_loaded_from(song, path):
         write_atomically(path, data)
         _updates[os.path.realpath(path)] = hash(song.source), hash(text)
-        if ours:
-            claim_file(path)
     elif keep_edited or (path.exists() and not holds_song(path)):
-        with output_file(path, warnings, song=True) as file:
+        with output_file(path, warnings, song=True, claim=not by_hand) as file:
             file.write(data)
     else:
         write_atomically(path, data)

@@ -10,8 +10,8 @@ from tracker.errors import TrackerError
 from tracker.song import demos
 from tracker.ui.commands import files, general, table
 from tracker.ui.state.document import Document
-from tracker.ui.state.editor import Editor
-from tracker.ui.system.settings import Settings
+from tracker.ui.state.editor import Editor, Tone
+from tracker.ui.system.settings import Settings, default_path
 
 FIRST_DEMO = Path(f"{demos.PREFIX}first-light")
 
@@ -20,6 +20,8 @@ def make_editor(path: Path | None, settings: Settings, audio: AudioClient) -> Ed
     editor = Editor(Document.open(path or FIRST_DEMO), settings, table.make_keymap(settings), audio)
     with editor.acting():
         files.greet(editor, any_leftover=path is None)
+        if settings.path != default_path() and not settings.path.exists():
+            editor.say(f"There is no {settings.path} yet, so no settings apply", Tone.WARNING)
         if settings.midi_input:
             general.connect_midi(editor, settings.midi_input)
     return editor

@@ -9,6 +9,7 @@ from pathlib import Path
 from tracker.errors import TrackerError
 from tracker.song import demos
 from tracker.song.file import SUFFIX, check_name, load
+from tracker.song.notes import spelling_warnings
 from tracker.song.presets import new_song
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import Document, with_song_suffix
@@ -114,6 +115,7 @@ def _save(editor: Editor, then: Then) -> None:
             CANCEL,
         ]
         text = f"Another program has changed {path.name} since it was opened or saved here."
+        text += " Overwriting keeps a backup of that work."
         editor.ask(Menu("Changed on disk", choices, text))
     else:
         try:
@@ -148,10 +150,14 @@ def greet(editor: Editor, any_leftover: bool = False) -> None:
         editor.say(
             f"A demo: {play} plays it, {new} starts a song, {keys} shows the keys, {leave} quits"
         )
+    elif document.path and document.checksum is None:
+        editor.say(f"{document.name} does not exist yet, so this is a new song")
+    for warning in spelling_warnings(document.song.source):
+        editor.say(warning, Tone.WARNING)
     for leftover in editor.autosave.leftovers():
-        is_this_song = (leftover.path, leftover.stem) == (document.path, document.stem)
+        is_this_song = leftover.belongs_to(document)
         if (any_leftover or is_this_song) and not leftover.discarded:
-            _offer(editor, leftover)
+            _offer(editor, leftover._replace(path=document.path) if is_this_song else leftover)
             return
 
 

@@ -137,11 +137,12 @@ def render(editor: Editor) -> None:
     kinds = tuple(ending[1:] for ending in ENDINGS)
     entries = (
         name := Entry("File", editor.document.stem, "Beside the song; the format adds its ending"),
-        passes := Entry("Passes", "1", "One pass, then laps of the loop"),
+        passes := Entry("Passes", "", "One pass, then laps of the loop"),
         seconds := Entry("Length", "", "Instead of passes: seconds, or M:SS"),
         track := Entry("Track", "both", "One track alone, or both", ("both", *TRACK_NAMES)),
         rate := Entry("Rate", "48000", "Samples a second"),
         kind := Entry("Format", kinds[0], "An ending typed in the name also chooses it", kinds),
+        fade := Entry("Fade", "", "Play on for these seconds, fading out"),
     )
     store = _remembered(editor, "render", *entries)
 
@@ -149,7 +150,8 @@ def render(editor: Editor) -> None:
         path = _output_path(editor, name, (f".{kind.value}", *ENDINGS))
         tune = _tune_finder(editor)
         options = {
-            "passes": passes.whole(1, 100),
+            "passes": passes.whole(1, 100) if passes.value.strip() else None,
+            "fade": fade.optional_seconds(),
             "seconds": seconds.optional_seconds(),
             "track": None if track.value == "both" else track.value,
             "rate": rate.whole(8_000, 192_000),

@@ -12,14 +12,14 @@ from tracker.song.edits.parts import change_tune
 from tracker.song.model import TRACK_NAMES, Song, SourceLink
 from tracker.song.sources import link_path
 from tracker.song.timeline import spans_from
-from tracker.ui.commands.files import folder
+from tracker.ui.commands.files import CANCEL, folder
 from tracker.ui.commands.importing import ask_for_source
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Menu
 from tracker.ui.state.roll_marks import RollMarks
-from tracker.ui.state.source import SourceState, network_share
+from tracker.ui.state.source import SourceState
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
 
 SOURCE = Group("The source")
@@ -46,6 +46,8 @@ def why_no_source(editor: Editor) -> str:
     source, locate = editor.desk.source, editor.keymap.label("locate_source")
     if source.link is None:
         return f"this tune has no source; {locate} points it at a file"
+    if source.problem and source.is_barred:
+        return f"{source.problem}; {locate} lets you choose it"
     if source.problem:
         return f"{source.problem}; {locate} points the tune at its source"
     done = f" ({source.fraction:.0%})" if source.fraction else ""
@@ -155,8 +157,19 @@ def locate_source(editor: Editor) -> None:
         else:
             editor.say(f"The tune's source is {name}")
 
-    known = Path(old.path).parent if old and not network_share(old.path) else None
-    ask_for_source(editor, "Source", accept, known if known and known.is_dir() else folder(editor))
+    def browse(start: Path) -> None:
+        ask_for_source(editor, "Source", accept, start if start.is_dir() else folder(editor))
+
+    editor.desk.follow_source(editor)
+    if old and editor.desk.source.is_barred:
+        choices = [
+            Choice("Read it", partial(accept, Path(old.path))),
+            Choice("Another file", partial(browse, folder(editor))),
+            CANCEL,
+        ]
+        editor.ask(Menu("Source", choices, f"The song names {old.path}, outside its folder."))
+    else:
+        browse(Path(old.path).parent if old else folder(editor))
 
 
 @SOURCE.command("alt+shift+q,u", "Forget the tune's source", words="unlink remove")

@@ -40,7 +40,7 @@ class Desk:
             editor.say(f"Recorded {notes} note{'s' * (notes != 1)}; {undo} undoes the take")
 
     def follow_source(self, editor: "Editor") -> None:
-        self.source.follow(editor.tune.source, (editor.document.path, editor.import_folder))
+        self.source.follow(editor.tune.source, editor.document.path)
         place = editor.document, editor.cursor.focus is Focus.SOURCE
         if place != self._place:
             self._place = place

@@ -4,8 +4,9 @@ from pathlib import Path
 from zlib import crc32
 
 from tracker.errors import TrackerError
-from tracker.files import read_limited
-from tracker.song import demos, file
+from tracker.files import is_same_file, read_limited
+from tracker.outputs import taking_turns
+from tracker.song import demos, file, source_places
 from tracker.song.edits.history import History
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Song
@@ -28,8 +29,7 @@ class Document:
         self.stem = path.stem if path else stem
         self.is_demo = False
         self.saved: Song | None = song  # None for work that no file holds
-        # What the file held when it was last read or written here.
-        self.checksum = crc32(song.source.encode()) if path and song.source else None
+        self.checksum: int | None = None  # of the file, when it was last read or written here
 
     @classmethod
     def open(cls, path: Path) -> "Document":
@@ -40,7 +40,10 @@ class Document:
         if not path.exists():
             return cls(new_song(), path)
         if not demos.is_demo(path):
-            return cls(file.load(path), path)
+            checksum = _checksum(path)  # first, so that a change in between counts as one
+            document = cls(file.load(path), path)
+            document.checksum = checksum
+            return document
         document = cls(file.load(path), stem=path.stem)
         document.is_demo = True
         return document
@@ -63,7 +66,7 @@ class Document:
         if self.path is None or not self.path.is_file():
             return False
         try:
-            return crc32(read_limited(self.path, MAX_FILE_BYTES)) != self.checksum
+            return _checksum(self.path) != self.checksum
         except TrackerError:
             return True
 
@@ -71,7 +74,17 @@ class Document:
         """Returns a warning if another file of that name was kept as a backup."""
         if demos.is_demo(path):
             raise TrackerError(f"{path} is a bundled demo; save your copy somewhere else")
-        warnings = file.save(self.song, path)
+        with taking_turns(path):
+            is_ours = self.path and is_same_file(self.path, path) and not self.changed_on_disk
+            warnings = file.save(self.song, path, keep_edited=not is_ours, by_hand=True)
+            self.checksum = _checksum(path)
+        if path != self.path:  # a source that was beside the song stays readable
+            for link in (tune.source for tune in self.song.tunes):
+                if link and source_places.may_read(link.path, self.path):
+                    source_places.choose(link.path)
         self.path, self.stem, self.is_demo, self.saved = path, path.stem, False, self.song
-        self.checksum = crc32(read_limited(path, MAX_FILE_BYTES))
         return warnings
+
+
+def _checksum(path: Path) -> int:
+    return crc32(read_limited(path, MAX_FILE_BYTES))

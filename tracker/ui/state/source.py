@@ -1,16 +1,16 @@
 """The current tune's source: reading it in the background, and which part of it is chosen."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
 from dataclasses import replace
 from math import floor
 from operator import attrgetter
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.importers.score import Note
 from tracker.song.model import SourceLink
+from tracker.song.source_places import choose, may_read
 from tracker.song.timeline import span_at
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
@@ -36,7 +36,8 @@ class SourceState:
         # A SID takes seconds to read.
         self._files: dict[SourceLink, tuple[_Version, SourceFile]] = {}
         self._rows: dict[int, RowNotes] = {}
-        self._shares = {""}
+        self._song_file: Path | None = None
+        self._chosen: set[str] = set()  # in case the state folder cannot be written
 
     @property
     def name(self) -> str:
@@ -55,13 +56,18 @@ class SourceState:
     def fraction(self) -> float | None:
         return self._job.fraction if self._job else None
 
-    def follow(self, link: SourceLink | None, folders: Iterable[Path | None] = ()) -> None:
-        """`folders` are places that the user has chosen, and whose network shares may be read."""
-        if link is self.link:
+    @property
+    def is_barred(self) -> bool:
+        """Someone else's song must not read a file, or log in to a server, of its own choice."""
+        path = self.link.path if self.link else None
+        return path is not None and not (path in self._chosen or may_read(path, self._song_file))
+
+    def follow(self, link: SourceLink | None, song_file: Path | None = None) -> None:
+        moved, self._song_file = song_file != self._song_file, song_file
+        if link is self.link and not moved:
             return
-        self._shares |= {network_share(str(folder)) for folder in folders if folder}
         before, self.link, self._rows = self.link, link, {}
-        if _file_key(link) != _file_key(before):
+        if _file_key(link) != _file_key(before) or (moved and (self.problem or self.is_barred)):
             self._open()
 
     def poll(self) -> None:
@@ -73,16 +79,15 @@ class SourceState:
 
     def remember(self, link: SourceLink, file: SourceFile) -> None:
         """Use a file that the user has chosen, and that has just been read."""
-        self._shares.add(network_share(link.path))
+        choose(link.path)
+        self._chosen.add(link.path)
         self._keep(link, _version(link.path), file)
         if _file_key(link) == _file_key(self.link):
             self._open()
 
     def look_again(self) -> None:
         """Read the file anew if it has been changed, removed or put back."""
-        link = self.link
-        may_look = link and network_share(link.path) in self._shares
-        if link and may_look and _version(link.path) != self._version:
+        if self.link and not self.is_barred and _version(self.link.path) != self._version:
             self._open()
 
     def cancel(self) -> None:
@@ -131,9 +136,9 @@ class SourceState:
         self.file, self.problem, self.choice, self._rows = None, "", 0, {}
         if key is None:
             return
-        if network_share(key.path) not in self._shares:
-            # Someone else's song must not make Windows log in to a server of its choice.
-            self.problem = f"{key.path} is on the network, and is read only if you choose it"
+        if self.is_barred:
+            self._version = None
+            self.problem = f"{self.name} is outside the song's folder"
             return
         self._version = _version(key.path)
         version, file = self._files.get(key, (None, None))
@@ -159,12 +164,6 @@ def _version(path: str) -> _Version:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size
-
-
-def network_share(path: str) -> str:
-    """The server and share of a UNC path; empty for any other."""
-    drive = PureWindowsPath(path).drive.casefold()
-    return drive if drive.startswith("\\") else ""
 
 
 def _file_key(link: SourceLink | None) -> SourceLink | None:

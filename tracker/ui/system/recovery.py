@@ -13,7 +13,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from tracker.errors import TrackerError, located
-from tracker.files import read_limited, write_atomically
+from tracker.files import is_same_file, read_limited, write_atomically
 from tracker.song.file import SUFFIX
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Song
@@ -40,6 +40,14 @@ class Leftover(NamedTuple):
     @property
     def discarded(self) -> bool:
         return self.file.name.startswith(_DISCARDED)
+
+    def belongs_to(self, document: Document) -> bool:
+        """By any spelling of its path, and after its folder was moved or renamed."""
+        if not (self.path and document.path):
+            return (self.path, self.stem) == (document.path, document.stem)
+        unchanged = self.checksum is not None and self.checksum == document.checksum
+        moved = unchanged and self.stem == document.stem and not os.path.lexists(self.path)
+        return moved or is_same_file(self.path, document.path)
 
     def song(self) -> Song:
         text = read_limited(self.file, 2 * MAX_FILE_BYTES).decode(errors="replace")

@@ -86,6 +86,9 @@ TvcOnStop:
   ELSE
         XOR A
         LD (TvcRunning),A
+    IF BeatControl
+        LD (TvcBeat),A
+    ENDIF
     IF EffectsControl
         LD (TvcEffectPlaying),A
     ENDIF

@@ -38,6 +38,9 @@
 ;   TvcBendEffect  C = the effect's new transposition. There is no new attack.
 ;   TvcEffectPlaying  A byte to read: not 0 while an effect plays.
   ENDIF
+  IF BeatControl
+;   TvcBeat    A byte to read: the beat of the bar, from 1; 0 while no tune plays.
+  ENDIF
 ;   TvcCue     A byte to read: the last cue command's value, 0 after TvcStart.
 ;   TvcEnded   A byte to read: not 0 once the tune has ended.
 ;

@@ -180,22 +180,52 @@ TvcTimeRow:
   ENDIF
         LD A,(TvcLead+TvcStatus)
         LD (TvcEnded),A
+  IF BeatControl
+        CP 1
+        SBC A,A                 ; a tune that has ended has no beat
+        LD HL,TvcComingBeat
+        AND (HL)
+        LD (TvcBeat),A
+        INC HL
+        DEC (HL)
+; ASSERT TvcBeatCount=TvcComingBeat+1
+        JR NZ,TvcBeatCounted
+        LD BC,(TvcBeatRows)
+; ASSERT TvcBarBeats=TvcBeatRows+1
+        LD (HL),C
+        DEC HL
+        INC (HL)
+        CP B
+        JR NZ,TvcBeatCounted
+        LD (HL),1
+TvcBeatCounted:
+  ENDIF
   IF Swing
-        LD HL,TvcOddRow
-        LD A,(TvcSwing)
-        XOR (HL)
-        SUB (HL)                ; negates it on an odd row
-        LD B,A
-        LD A,(HL)
-        CPL
+        LD HL,TvcPairCount
+        DEC (HL)
+        JP P,TvcFirstHalf
+        LD A,(TvcSwingRows)
+        ADD A,(HL)
+        JR NC,TvcNextPair
+        LD A,(TvcSecondSpeed)
+    IF Tempo
+        LD HL,(TvcSecondFraction)
+    ENDIF
+        JR TvcSpeedKnown
+TvcNextPair:
+        SUB (HL)
+        DEC A
         LD (HL),A
+TvcFirstHalf:
   ENDIF
         LD A,(TvcSpeed)
-  IF Swing
-        ADD A,B
-  ENDIF
   IF Tempo
         LD HL,(TvcSpeedFraction)
+  ENDIF
+  IF Swing
+TvcSpeedKnown:
+  ENDIF
+  IF Tempo
         LD DE,(TvcLateness)
         ADD HL,DE
         LD (TvcLateness),HL

@@ -161,13 +161,28 @@ TvcNotSlide:
         PUSH HL
         EX DE,HL
         LD DE,TvcSettings
-        LD BC,TvcSlot-TvcSettings
+        LD BC,TvcCounters-TvcSettings
         LDIR
         EX DE,HL
         POP HL
         POP BC
         JP TvcNextCode
 TvcNotSpeed:
+  ENDIF
+  IF Recounts
+        INC A
+        JR NZ,TvcNotCounters
+        PUSH BC                 ; as with a speed, only the coming row reads them
+        PUSH HL
+        EX DE,HL
+        LD DE,TvcCounters
+        LD BC,TvcCountersEnd-TvcCounters
+        LDIR
+        EX DE,HL
+        POP HL
+        POP BC
+        JP TvcNextCode
+TvcNotCounters:
   ENDIF
   IF Cues
         INC A

@@ -33,13 +33,30 @@ TvcBassPlaces: FIELD TvcPlaceSize*TvcPlaces
 TvcBass: FIELD TvcChannelSize
 TvcCue: FIELD 1
 TvcEnded: FIELD 1
-TvcSettings: FIELD 0            ; as in TvcTunes; a speed code has all up to TvcSlot
+TvcSettings: FIELD 0            ; as in TvcTunes; a speed code has all up to TvcCounters
   IF Tempo
 TvcSpeedFraction: FIELD 2       ; 65536ths of a frame
   ENDIF
 TvcSpeed: FIELD 1               ; whole frames a row - 3
   IF Swing
-TvcSwing: FIELD 1               ; frames that an even row takes from the next
+    IF Tempo
+TvcSecondFraction: FIELD 2
+    ENDIF
+TvcSecondSpeed: FIELD 1         ; the same for the second half of a swung pair
+  ENDIF
+TvcCounters: FIELD 0            ; for the coming row; a counters code has all up to TvcCountersEnd
+  IF Swing
+TvcPairCount: FIELD 1           ; counts down: the first half's rows to 0, then to -TvcSwingRows
+  ENDIF
+  IF BeatControl
+TvcComingBeat: FIELD 1
+TvcBeatCount: FIELD 1           ; rows left of that beat
+TvcBeatRows: FIELD 1
+TvcBarBeats: FIELD 1
+  ENDIF
+TvcCountersEnd: FIELD 0
+  IF Swing
+TvcSwingRows: FIELD 1           ; in each half of a pair
   ENDIF
 TvcSlot: FIELD 1                ; frames of a turn at the voice
   IF Strict
@@ -49,8 +66,8 @@ TvcTurn: FIELD 1                ; counts down: the bass's to 0, then the lead's 
   IF Tempo
 TvcLateness: FIELD 2            ; the rows' fractions of a frame, added up
   ENDIF
-  IF Swing
-TvcOddRow: FIELD 1              ; 255 if the next row is one
+  IF BeatControl
+TvcBeat: FIELD 1
   ENDIF
   IF Delays
 TvcPostponed: FIELD 1           ; not 0 if delayed events keep the next row from being unpacked

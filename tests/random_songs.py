@@ -15,6 +15,7 @@ from tracker.song.model import (
     Effect,
     FixedNote,
     Instrument,
+    Metre,
     Mix,
     Order,
     Pattern,
@@ -159,7 +160,17 @@ class _Composer:
             mix = Mix.DUO
         tracks = self.track(patterns), self.track(patterns)
         tune = Tune(f"t{number}", *tracks, self.speed(), mix, self.edge(1, limits.MAX_SLOT))
+        rng = self.rng
         if "swing" in self.features:
             swing = self.edge(limits.MIN_SWING, limits.MAX_SWING)
-            tune = replace(tune, swing=swing, pickup=self.rng.randrange(4))
-        return tune
+            # A swing of several rows can give a row a fraction, which is another feature.
+            rows = [1] + [2, 3, limits.MAX_SWING_ROWS] * ("tempo" in self.features)
+            tune = replace(tune, swing=swing, swing_rows=rng.choice(rows))
+        return self.with_bars(tune) if rng.random() < 0.7 else tune
+
+    def with_bars(self, tune):
+        rng, lengths = self.rng, [1, 2, 3, 4, 4, 7, 12, limits.MAX_PATTERN_ROWS]
+        changes = sorted(rng.sample(range(5, 60), rng.choice([0, 0, 1, 4])))
+        metre = tuple(Metre(row, rng.choice(lengths)) for row in changes)
+        beat, bar = rng.choice(lengths), rng.choice(lengths)
+        return replace(tune, beat=beat, bar=bar, pickup=rng.randrange(6), metre=metre)

@@ -17,12 +17,12 @@ from tests.export.test_driver import song_with_exactly
 from tests.random_songs import ONE_VOICE_FEATURES
 from tracker.engine.controls import Control
 from tracker.engine.flatten import FlatTrack
+from tracker.engine.tails import flatten_tune
 from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
 from tracker.export.build import build
 from tracker.export.pack.packer import MAX_NESTING
 from tracker.export.pack.plan import plan_song
-from tracker.export.pack.streams import tune_tracks
 from tracker.importers.options import ImportOptions
 from tracker.importers.pipeline import arrange
 from tracker.importers.readers import read_score
@@ -50,7 +50,7 @@ def fixed_patterns(plan, rows):
     blocks = [
         track.steps[start : start + rows]
         for tune in plan.song.tunes
-        for track in tune_tracks(plan.song, tune)
+        for track in flatten_tune(plan.song, tune)
         for start in range(0, len(track.steps), rows)
     ]
     streams = (writer.stream(FlatTrack(block)).tokens for block in set(blocks))

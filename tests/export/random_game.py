@@ -1,5 +1,6 @@
 """A game that calls the driver's entries at random, and does the same to a sequencer."""
 
+from tracker.engine.controls import Control
 from tracker.engine.mixing import MODES
 from tracker.engine.sequencer import Sequencer
 
@@ -13,7 +14,7 @@ class RandomGame:
         self.song, self.built, self.rig, self.rng, self.mix = song, built, rig, rng, mix
         self.sequencer = Sequencer(song, None, mix, built.controls)
         self.actions = [self.enable] + [self.fire] * (4 * bool(song.effects))
-        for control in sorted(built.controls):
+        for control in sorted(built.controls - {Control.BEAT}):
             self.actions.append(getattr(self, control))
 
     def start(self, number):

@@ -33,6 +33,8 @@ def assert_agreement(song, built, rng, most_frames=3000):
             assert played == (voice.pitch, voice.volume, sequencer.cue, ended), frame
             if Control.JINGLE in built.controls:
                 assert bool(rig.peek("TvcJinglePlaying")) == sequencer.in_jingle
+            if Control.BEAT in built.controls:
+                assert rig.peek("TvcBeat") == sequencer.beat, frame
             if Control.EFFECTS in built.controls:
                 assert bool(rig.peek("TvcEffectPlaying")) == (sequencer.effect_row is not None)
         rig.assert_tidy()

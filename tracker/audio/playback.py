@@ -133,7 +133,7 @@ class Playback:
             row, positions = self._play.row, (self._play.row,) * 2
         elif self._play and not self._wanted and (music := sequencer.music).row >= 0:
             row = music.folded(music.row)
-            positions = tuple(track.position(music.row) for track in music.tracks)
+            positions = tuple(track.written_position(music.row) for track in music.tracks)
         overlaid = sequencer.effect_row is not None
         channels = [_channel_status(channel) for channel in sequencer.channels]
         return Status(

@@ -39,8 +39,8 @@ class LiveSequencer(Sequencer):
 
     def folded(self, row: int) -> int | None:
         """A row on the tune's time axis, taken back where the tune loops. None after its end."""
-        longest_first = sorted(self.tracks, key=lambda track: -len(track.steps))
-        positions = (track.position(row) for track in longest_first)
+        longest_first = sorted(self.tracks, key=lambda track: -track.rows)
+        positions = (track.written_position(row) for track in longest_first)
         return next((position for position in positions if position is not None), None)
 
     def carry_on_from(self, other: "LiveSequencer") -> None:

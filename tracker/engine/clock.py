@@ -1,12 +1,58 @@
-"""Counts off rows whose length is not a whole number of frames."""
+"""The length of each row, which need not be a whole number of frames, with its swing."""
 
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from tracker.engine.beats import bar_place
 from tracker.engine.controls import WRITTEN_TEMPO
-from tracker.engine.timing import TICKS_A_FRAME, speed_ticks, swing_frames
+from tracker.engine.flatten import FlatTrack
+from tracker.song.model import STRAIGHT, Tune
+
+TICKS_A_FRAME = 1 << 16  # the driver keeps 16 bits of a speed's fraction
+_LONGEST_ROW = 127  # frames: the driver counts them in a signed byte
+
+
+def speed_ticks(speed: float) -> int:
+    return round(speed * TICKS_A_FRAME)
+
+
+def swing_frames(speed: float, share: int, rows: int = 1) -> int:
+    """The whole frames that `rows` rows take from as many after them. Each keeps one at least."""
+    wanted = int(rows * speed * abs(share - STRAIGHT) / STRAIGHT + 0.5)
+    frames = min(wanted, rows * (int(speed) - 1), rows * (_LONGEST_ROW - int(speed)))
+    return frames if share > STRAIGHT else -frames
+
+
+def swung_ticks(tune: Tune, speed: float) -> tuple[int, int]:
+    """The length of a row in the first half of a swung pair, and in the second."""
+    moved = swing_frames(speed, tune.swing, tune.swing_rows) * TICKS_A_FRAME
+    each = -(-moved // tune.swing_rows)  # rounded up, so that the half reaches its whole frame
+    return speed_ticks(speed) + each, speed_ticks(speed) - each
+
+
+def row_ticks(tune: Tune, tracks: Sequence[FlatTrack], row: int, speed: float) -> int:
+    """Swung pairs are counted from each bar line."""
+    if tune.swing == STRAIGHT:
+        return speed_ticks(speed)
+    return swung_ticks(tune, speed)[bar_place(tune, tracks, row).offset // tune.swing_rows % 2]
+
+
+def row_starts(tune: Tune, tracks: Sequence[FlatTrack]) -> Iterator[int]:
+    """The frame on which each row starts, without end. The first track's speed command wins."""
+    ticks, speed = 0, tune.speed
+    for row in count():
+        yield ticks // TICKS_A_FRAME
+        tail = 0
+        for track in reversed(tracks):
+            step = track.step_at(row)
+            speed, tail = step.speed or speed, step.tail or tail
+        ticks += tail * TICKS_A_FRAME or row_ticks(tune, tracks, row, speed)
 
 
 class RowClock:
     def __init__(self, speed: float) -> None:
         self.speed = speed
+        self.tail = 0  # the present row's `Step.tail`
         self.row = -1
         self.frames_left = 0  # of this row, after the present frame
         self._fraction = 0
@@ -21,10 +67,10 @@ class RowClock:
         if self.frames_left:
             self.frames_left -= 1
             return False
-        self.row += 1
+        self.row, self.tail = self.row + 1, 0
         return True
 
-    def time_row(self, swing: int) -> None:
-        frames, self._fraction = divmod(self._fraction + speed_ticks(self.speed), TICKS_A_FRAME)
-        borrowed = swing_frames(self.speed, swing)
-        self.frames_left = frames - 1 + (-borrowed if self.row % 2 else borrowed)
+    def time_row(self, tune: Tune, tracks: Sequence[FlatTrack]) -> None:
+        ticks = self.tail * TICKS_A_FRAME or row_ticks(tune, tracks, self.row, self.speed)
+        frames, self._fraction = divmod(self._fraction + ticks, TICKS_A_FRAME)
+        self.frames_left = frames - 1

@@ -16,6 +16,7 @@ class Control(StrEnum):
     TEMPO = "tempo"
     EFFECTS = "effects"
     CHANGE = "change"
+    BEAT = "beat"
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -31,6 +32,7 @@ _LABELS = {
     Control.TEMPO: ("TvcSetTempo",),
     Control.EFFECTS: ("TvcStopEffect", "TvcBendEffect", "TvcEffectPlaying"),
     Control.CHANGE: ("TvcChangeTune",),
+    Control.BEAT: ("TvcBeat",),
 }
 
 

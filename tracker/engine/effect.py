@@ -4,9 +4,10 @@ from bisect import bisect_right
 from itertools import islice
 from typing import NamedTuple
 
+from tracker.engine.clock import row_starts
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack, Step, flatten_rows
-from tracker.engine.timing import row_starts
-from tracker.song.model import Effect, Song
+from tracker.engine.tails import release_end
+from tracker.song.model import Effect, Song, Tune
 
 
 class EffectFrames(NamedTuple):
@@ -19,14 +20,16 @@ class EffectFrames(NamedTuple):
 
 def effect_frames(song: Song, effect: Effect) -> EffectFrames:
     rows = flatten_rows(song, effect.rows)
-    *starts, length = islice(row_starts([rows], effect.speed), len(rows.steps) + 1)
+    *starts, end = islice(row_starts(Tune("", speed=effect.speed), [rows]), rows.rows + 1)
+    stops = [*starts[1:], end]
+    length = max(end, release_end(song, rows, iter([*starts, end]))) if effect.loop is None else end
     steps = [EMPTY_STEP] * length
-    for step, start, end in zip(rows.steps, starts, [*starts[1:], length], strict=True):
+    for step, start, stop in zip(rows.steps, starts, stops, strict=True):
         if step is EMPTY_STEP:
             continue
         frame = start
         for delay, part in ((0, step._replace(speed=None, later=())), *step.later):
-            frame = min(frame + delay, end)  # what is overdue plays as the next row starts
+            frame = min(frame + delay, stop)  # what is overdue plays as the next row starts
             if frame < length:
                 steps[frame] = _together(steps[frame], part)
     loop = None if effect.loop is None else starts[effect.loop]

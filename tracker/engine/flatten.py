@@ -35,6 +35,8 @@ class Step(NamedTuple):
     # More steps within the row, each that many frames after the one before. Those that are
     # still to come when the next row starts are played then.
     later: tuple[tuple[int, "Step"], ...] = ()
+    tail: int = 0  # the frames of a row after the tune's last, whatever the speed and the swing
+    counters: bytes = b""  # set by the exporter: see export/pack/counters.py
 
 
 EMPTY_STEP = Step()
@@ -46,6 +48,14 @@ _LONGEST_VOLUME_SLIDE = 16  # rows
 class FlatTrack:
     steps: tuple[Step, ...]
     loop: int | None = None  # a row
+    tail: int = 0  # the last steps, which are not written rows but let a release play out
+
+    @property
+    def rows(self) -> int:
+        return len(self.steps) - self.tail
+
+    def with_tail(self, steps: list[Step]) -> "FlatTrack":
+        return FlatTrack((*self.steps, *steps), self.loop, len(steps)) if steps else self
 
     def position(self, row: int) -> int | None:
         """The step that plays on a tune's row, or None once the track has ended."""
@@ -54,6 +64,10 @@ class FlatTrack:
         if self.loop is None:
             return None
         return self.loop + (row - self.loop) % (len(self.steps) - self.loop)
+
+    def written_position(self, row: int) -> int | None:
+        """Likewise, but None in the tail too."""
+        return None if self.loop is None and row >= self.rows else self.position(row)
 
     def distinct_steps(self) -> list[Step]:
         """In the order in which they first play, with those that come later in a row."""

@@ -5,16 +5,17 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Self
 
+from tracker.engine.beats import bar_place, beat_number
 from tracker.engine.channel import Channel
 from tracker.engine.clock import RowClock
 from tracker.engine.controls import MAX_TEMPO, WRITTEN_TEMPO, Control, Fader
 from tracker.engine.effect import EffectFrames, effect_frames
-from tracker.engine.flatten import EMPTY_STEP, Step, flatten_track
+from tracker.engine.flatten import EMPTY_STEP, Step
 from tracker.engine.mixer import Mixer, Source
 from tracker.engine.mixing import MODES
 from tracker.engine.mixing.mode import SILENT, Voice
 from tracker.engine.mixing.mode import Frame as Frame
-from tracker.engine.timing import even_row_share
+from tracker.engine.tails import flatten_tune
 from tracker.engine.tuning import transposed_pitch
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Effect, Mix, Song, Tune
@@ -73,7 +74,7 @@ class Sequencer:
         self.song = song
         self._tune = _NO_TUNE if tune is None else song.tunes[tune]
         self.mix = mix or self._tune.mix
-        self.tracks = tuple(flatten_track(song, track) for track in self._tune.tracks)
+        self.tracks = flatten_tune(song, self._tune)
         if self._tune.speed != before.speed:
             self._clock.speed = self._tune.speed
         self._mode = MODES[self.mix]
@@ -103,6 +104,13 @@ class Sequencer:
     def ended(self) -> bool:
         row = max(self._clock.row, 0)
         return self.tracks[0].position(row) is None and self.tracks[1].position(row) is None
+
+    @property
+    def beat(self) -> int:
+        """The last frame's beat in its bar, from 1; 0 before the first frame and after the end."""
+        if self.row < 0 or self.ended:
+            return 0
+        return beat_number(self._tune, bar_place(self._tune, self.tracks, self.row)) % 256
 
     @property
     def in_jingle(self) -> bool:
@@ -207,7 +215,7 @@ class Sequencer:
                     self._play_delayed(at_once=True)
                 for track in _PLAYING_ORDER:
                     self._play(track, self.tracks[track].step_at(clock.row))
-                clock.time_row(even_row_share(self._tune))
+                clock.time_row(self._tune, self.tracks)
 
     def _play_delayed(self, at_once: bool) -> None:
         for track in _PLAYING_ORDER:
@@ -218,6 +226,8 @@ class Sequencer:
             return
         if self.channels[track].play(step, self.song.instruments):
             self.mixer.attack(track)
+        if step.tail:
+            self._clock.tail = step.tail
         if step.speed is not None:
             self._clock.speed = step.speed
         if step.cue is not None:

@@ -62,6 +62,7 @@ ENTRIES = (
     Entry("StopEffect", "Ends the effect."),
     Entry("BendEffect", "Changes the effect's pitch with no new attack.", (_SEMITONES,)),
     Entry("EffectPlaying", "Not 0 while an effect is playing.", is_byte=True),
+    Entry("Beat", "The beat of the bar, from 1; 0 while no tune plays.", is_byte=True),
     Entry("ChangeTune", "Starts a tune, keeping the switches and a sounding effect.", (_TUNE,)),
 )
 _PUBLIC = re.compile(

@@ -168,10 +168,11 @@ class Tune:
     beat: int = 4  # rows a beat
     bar: int = 16  # rows a bar
     remarks: Remarks = field(default=(), compare=False)
-    swing: int = STRAIGHT  # the percentage of two rows' time that the first gets
+    swing: int = STRAIGHT  # the percentage of a pair's time that its first half gets
     pickup: int = 0  # rows before the first bar line
     metre: tuple[Metre, ...] = ()  # its changes, by row
     source: SourceLink | None = None
+    swing_rows: int = 1  # in each half of a swung pair: 2 swings eighths where rows are sixteenths
 
     @property
     def tracks(self) -> tuple[Track, Track]:

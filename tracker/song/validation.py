@@ -97,6 +97,7 @@ def _tune_faults(song: Song, tune: Tune) -> _Faults:
     yield from _range("beat", tune.beat, 1, limits.MAX_PATTERN_ROWS)
     yield from _range("bar", tune.bar, 1, limits.MAX_PATTERN_ROWS)
     yield from _range("swing", tune.swing, limits.MIN_SWING, limits.MAX_SWING)
+    yield from _range("swing_rows", tune.swing_rows, 1, limits.MAX_SWING_ROWS)
     yield from _range("pickup", tune.pickup, 0, limits.MAX_PATTERN_ROWS - 1)
     earliest = tune.pickup
     for row, bar in tune.metre:

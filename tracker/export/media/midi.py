@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import mido
 
-from tracker.engine.flatten import FlatTrack, flatten_track
+from tracker.engine.flatten import FlatTrack
+from tracker.engine.tails import flatten_tune
 from tracker.export.media.midi_notes import SoundedNote, sounded_notes
 from tracker.export.media.midi_time import Event, MidiTime
 from tracker.song.limits import MAX_VOLUME
@@ -119,9 +120,9 @@ def _track(name: str, events: Iterable[Event], end: int) -> mido.MidiTrack:
 def midi_file(song: Song, number: int = 0) -> bytes:
     """One pass of a tune."""
     tune = song.tunes[number]
-    tracks = [flatten_track(song, track) for track in tune.tracks]
-    time = MidiTime(song, tune)
-    ticks, end = time.frame_ticks, time.row_ticks[-1]
+    tracks = flatten_tune(song, tune)
+    time = MidiTime(song, tune, tracks)
+    ticks, end = time.frame_ticks, time.frame_ticks[-1]
 
     conductor = [*time.time_signatures(), *_markers(tracks, time.row_ticks), *time.tempi()]
     if song.author:

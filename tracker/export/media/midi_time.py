@@ -1,22 +1,18 @@
 """A tune's rows as MIDI ticks, with the tempi and time signatures that go with them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from math import ceil, lcm
 
 import mido
 import numpy as np
 
+from tracker.engine.beats import bar_place
+from tracker.engine.clock import TICKS_A_FRAME, row_starts, row_ticks
+from tracker.engine.flatten import FlatTrack
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.tempo import row_speeds
-from tracker.engine.timing import (
-    TICKS_A_FRAME,
-    even_row_share,
-    row_frames,
-    speed_ticks,
-    swing_frames,
-)
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.model import STRAIGHT, Song, Tune
 
@@ -33,11 +29,16 @@ _NEARLY_WHOLE = 0.085  # of a bar
 class MidiTime:
     """Rows lie on the beat grid and the tempo follows the speed. Swing moves notes, not tempi."""
 
-    def __init__(self, song: Song, tune: Tune) -> None:
-        self.frames = row_frames(song, tune)
+    def __init__(self, song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> None:
         self._tune = tune
-        swung = _swung_lengths(tune, row_speeds(song, tune))
-        self._lengths = _straight_lengths(tune, swung)
+        swung = [
+            row_ticks(tune, tracks, row, speed) / TICKS_A_FRAME
+            for row, speed in enumerate(row_speeds(song, tune))
+        ]
+        ends = all(track.loop is None for track in tracks)
+        rows = max(len(track.steps) for track in tracks) if ends else len(swung)
+        self.frames = list(islice(row_starts(tune, tracks), rows + 1))  # a last release's too
+        self._lengths = _straight_lengths(tune, tracks, swung)
         self._beat = min(
             tune.beat, int(_SLOWEST_TEMPO / _microseconds(max(self._lengths, default=1)))
         )
@@ -50,8 +51,14 @@ class MidiTime:
             self.row_ticks += (line + row * ticks // rows for row in range(1, rows + 1))
         del self.row_ticks[len(swung) + 1 :]
         played, written = ([0, *accumulate(lengths)] for lengths in (swung, self._lengths))
-        row_starts = np.interp(played, written, self.row_ticks)
-        in_ticks = np.interp(np.arange(self.frames[-1] + 1), self.frames, row_starts)
+        frames, starts = self.frames[: len(swung) + 1], np.interp(played, written, self.row_ticks)
+        if tail := self.frames[-1] - frames[-1]:  # it keeps the last row's tempo
+            ticks_a_frame = (self.row_ticks[-1] - self.row_ticks[-2]) / self._lengths[-1]
+            frames, starts = (
+                [*frames, self.frames[-1]],
+                np.append(starts, starts[-1] + tail * ticks_a_frame),
+            )
+        in_ticks = np.interp(np.arange(frames[-1] + 1), frames, starts)
         self.frame_ticks: list[int] = np.rint(in_ticks).astype(int).tolist()
 
     def tempi(self) -> Iterator[Event]:
@@ -96,22 +103,16 @@ def _signature(beats: Fraction) -> tuple[int, int] | None:
     return None
 
 
-def _swung_lengths(tune: Tune, speeds: list[float]) -> list[float]:
-    """Each row's frames, with their fraction."""
-    share = even_row_share(tune)
-    return [
-        speed_ticks(speed) / TICKS_A_FRAME + swing_frames(speed, share) * (-1) ** row
-        for row, speed in enumerate(speeds)
-    ]
+def _straight_lengths(tune: Tune, tracks: Sequence[FlatTrack], swung: list[float]) -> list[float]:
+    """Each row's frames, with the rows of each swung pair made even."""
+    if tune.swing == STRAIGHT:
+        return swung
 
+    def pair_start(row: int) -> int:
+        return row - bar_place(tune, tracks, row).offset % (2 * tune.swing_rows)
 
-def _straight_lengths(tune: Tune, swung: list[float]) -> list[float]:
-    """With each swung pair of rows made even."""
-    lengths = list(swung)
-    if tune.swing != STRAIGHT:
-        for row in range(tune.pickup % 2, len(swung) - 1, 2):
-            lengths[row] = lengths[row + 1] = (swung[row] + swung[row + 1]) / 2
-    return lengths
+    pairs = ([swung[row] for row in rows] for _, rows in groupby(range(len(swung)), pair_start))
+    return [sum(pair) / len(pair) for pair in pairs for _ in pair]
 
 
 def _microseconds(frames: float) -> float:

@@ -28,6 +28,7 @@ class Kind(Enum):
     VOLUME = "volume"
     SLIDE = "slide"
     SPEED = "speed"
+    COUNTERS = "counters"
     CUE = "cue"
     DELAY = "delay"
     END = "end"
@@ -35,6 +36,7 @@ class Kind(Enum):
 
 
 EVENTS = frozenset({Kind.NOTE, Kind.HIT, Kind.RELEASE, Kind.WAIT})  # the kinds that take time
+_COPIED = (Kind.SPEED, Kind.COUNTERS)  # the driver copies their bytes, as many as the song needs
 _OPERAND_BYTES = {Kind.SLIDE: 2, Kind.CUE: 1, Kind.DELAY: 1, Kind.GO_TO: 2}
 # The driver's names for the size of a range. The other kinds have one code, if they are used.
 _RANGES = dict.fromkeys(EVENTS, "TvcEventCodes") | {
@@ -47,13 +49,13 @@ _RANGES = dict.fromkeys(EVENTS, "TvcEventCodes") | {
 
 class Token(NamedTuple):
     kind: Kind
-    value: int = 0  # within the kind's range of codes; for a speed, the bytes of its operand
-    operand: int = 0  # a slide's rate, a speed, a cue or a delay's frames
+    value: int = 0  # within the kind's range of codes; for a speed or counters, their bytes
+    operand: int = 0  # a slide's rate, a speed, counters, a cue or a delay's frames
     note: int | None = None  # a note or a slide's target, which a replay can transpose
 
     @property
     def size(self) -> int:
-        return 1 + (self.value if self.kind is Kind.SPEED else _OPERAND_BYTES.get(self.kind, 0))
+        return 1 + (self.value if self.kind in _COPIED else _OPERAND_BYTES.get(self.kind, 0))
 
 
 def replay_size(near: bool, transpose: int) -> int:
@@ -126,4 +128,4 @@ class CodeTable:
     def _value(self, token: Token) -> int:
         if token.kind is Kind.NOTE:
             return self._top_note - (token.note or 0)
-        return 0 if token.kind is Kind.SPEED else token.value
+        return 0 if token.kind in _COPIED else token.value

@@ -5,16 +5,18 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
+from tracker.engine.clock import TICKS_A_FRAME, swung_ticks
 from tracker.engine.controls import Control
 from tracker.engine.effect import effect_frames
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.mixing import MODES, has_strict_tune
-from tracker.engine.timing import even_row_share, swing_frames
+from tracker.engine.tails import flatten_tune
 from tracker.export.pack.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
+from tracker.export.pack.counters import Counters
 from tracker.export.pack.instruments import InstrumentBank, encode_instrument
 from tracker.export.pack.packer import Limits, Piece, TooLargeError, pack
 from tracker.export.pack.reach import note_range
-from tracker.export.pack.streams import Stream, StreamWriter, tune_tracks
+from tracker.export.pack.streams import Stream, StreamWriter, with_lead_to_the_end
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 from tracker.song.model import Mix, Song, Tune
 from tracker.song.notes import clamp_note
@@ -63,6 +65,7 @@ class Plan:
     controls: frozenset[Control]
     split: bool  # whether each tune is packed by itself, to be loaded apart
     writer: StreamWriter
+    counters: Counters
     codes: CodeTable
     kinds: frozenset[Kind]  # of all the tokens
     legato: bool
@@ -89,8 +92,9 @@ class Plan:
     def tune_settings(self, tune: Tune) -> bytes:
         """What follows the two addresses in a tune's entry."""
         strict = [MODES[tune.mix].strict] * has_strict_tune(self.song)
-        speed = self.writer.speed_bytes(tune.speed, even_row_share(tune))
-        return bytes([*speed, tune.slot, *strict])
+        speed = self.writer.speed_bytes(tune, tune.speed)
+        swing_rows = [tune.swing_rows] * self.counters.swing
+        return bytes([*speed, *self.counters.at(tune, (), 0), *swing_rows, tune.slot, *strict])
 
 
 def plan_song(song: Song, controls: Collection[Control] = (), split: bool = False) -> Plan:
@@ -101,15 +105,15 @@ def plan_song(song: Song, controls: Collection[Control] = (), split: bool = Fals
 
 @lru_cache(maxsize=2)  # an export asks for the same song more than once
 def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
-    tunes = [(tune, *tune_tracks(song, tune)) for tune in song.tunes]
-    tracks = [track for _, *pair in tunes for track in pair]
+    tunes = [(tune, flatten_tune(song, tune)) for tune in song.tunes]
+    tracks = [track for _, own in tunes for track in own]
     effects = [effect_frames(song, effect).track for effect in song.effects]
     writer = _writer(song, tunes, effects)
-    streams = [
-        writer.stream(track, track is lead and bass.loop is None, even_row_share(tune))
-        for tune, lead, bass in tunes
-        for track in (lead, bass)
-    ]
+    counters = Counters(writer.swing, Control.BEAT in controls)
+    streams = []
+    for tune, own in tunes:
+        lead, bass = with_lead_to_the_end(*counters.marked(tune, own))
+        streams += writer.stream(lead, tune, bass.loop is None), writer.stream(bass, tune)
     effect_streams = [writer.stream(effect) for effect in effects]
     tokens = [token for stream in streams for token in stream.tokens]
     distinct = {*tokens, *(token for stream in effect_streams for token in stream.tokens)}
@@ -146,6 +150,7 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
         controls,
         split,
         writer,
+        counters,
         codes,
         kinds,
         legato,
@@ -161,13 +166,14 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
 
 
 def _writer(
-    song: Song, tunes: list[tuple[Tune, FlatTrack, FlatTrack]], effects: list[FlatTrack]
+    song: Song, tunes: list[tuple[Tune, tuple[FlatTrack, ...]]], effects: list[FlatTrack]
 ) -> StreamWriter:
     steps = []
-    speeds: set[tuple[float, int]] = set()
-    for tune, lead, bass in tunes:
-        own = [*lead.distinct_steps(), *bass.distinct_steps()]
-        speeds |= {(speed, tune.swing) for speed in (tune.speed, *(s.speed for s in own)) if speed}
+    lengths: set[tuple[int, int]] = set()
+    for tune, tracks in tunes:
+        own = [step for track in tracks for step in track.distinct_steps()]
+        speeds = {tune.speed, *(step.speed for step in own if step.speed)}
+        lengths |= {swung_ticks(tune, speed) for speed in speeds}
         steps += own
     steps += [step for effect in effects for step in effect.distinct_steps()]
     bank = InstrumentBank(
@@ -177,8 +183,8 @@ def _writer(
     )
     return StreamWriter(
         bank,
-        fractional_speeds=any(speed % 1 for speed, _ in speeds),
-        swing=any(swing_frames(*pair) for pair in speeds),
+        fractional_speeds=any(ticks % TICKS_A_FRAME for pair in lengths for ticks in pair),
+        swing=any(first != second for first, second in lengths),
     )
 
 

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from tracker.engine.flatten import CUT_STEP, EMPTY_STEP, NO_SLIDE, FlatTrack, Step, flatten_track
-from tracker.engine.timing import TICKS_A_FRAME, speed_ticks, swing_frames
+from tracker.engine.clock import TICKS_A_FRAME, swung_ticks
+from tracker.engine.flatten import CUT_STEP, EMPTY_STEP, NO_SLIDE, FlatTrack, Step
 from tracker.export.pack.codes import EVENTS, MAX_DURATION, Kind, Token
 from tracker.export.pack.instruments import InstrumentBank
 from tracker.song.limits import MAX_VOLUME
-from tracker.song.model import STRAIGHT, Song, Tune
+from tracker.song.model import Tune
 
 _UNPACKING_FRAMES = 3  # the driver's countdown is this much short: see player/rows.asm
+_UNSWUNG = Tune("")
 _WAIT = Token(Kind.WAIT)
 # What the driver's cleared variables amount to. Each stays set until a token changes it.
 _AT_START = {
@@ -38,9 +39,8 @@ class _Event(NamedTuple):
     token: Token
 
 
-def tune_tracks(song: Song, tune: Tune) -> tuple[FlatTrack, FlatTrack]:
-    """The tracks as the driver plays them: in a tune that ends, the lead lasts to the end."""
-    lead, bass = (flatten_track(song, track) for track in tune.tracks)
+def with_lead_to_the_end(lead: FlatTrack, bass: FlatTrack) -> tuple[FlatTrack, FlatTrack]:
+    """The driver learns from the lead's stream that a tune has ended."""
     shortfall = len(bass.steps) - len(lead.steps)
     if lead.loop is None and bass.loop is None and shortfall > 0:
         lead = FlatTrack((*lead.steps, CUT_STEP) + (EMPTY_STEP,) * (shortfall - 1))
@@ -54,15 +54,18 @@ class StreamWriter:
         self.swing = swing
         self._releases = any(instrument.release.steps for instrument in bank.instruments)
 
-    def speed_bytes(self, speed: float, share: int) -> bytes:
-        """`share` is the swing, as the percentage that even rows get."""
-        ticks = speed_ticks(speed) - _UNPACKING_FRAMES * TICKS_A_FRAME
-        whole = ticks.to_bytes(3, "little", signed=True)[0 if self.fractional_speeds else 2 :]
-        return whole + bytes([swing_frames(speed, share) % 256]) * self.swing
+    def speed_bytes(self, tune: Tune, speed: float) -> bytes:
+        """A row's length, and in a song with swing a second one for the second half of a pair."""
+        return b"".join(
+            (ticks - _UNPACKING_FRAMES * TICKS_A_FRAME).to_bytes(3, "little", signed=True)[
+                0 if self.fractional_speeds else 2 :
+            ]
+            for ticks in swung_ticks(tune, speed)[: 1 + self.swing]
+        )
 
-    def stream(self, track: FlatTrack, ends_tune: bool = False, share: int = STRAIGHT) -> Stream:
+    def stream(self, track: FlatTrack, tune: Tune = _UNSWUNG, ends_tune: bool = False) -> Stream:
         length, track = len(track.steps), _with_first_sound(track)
-        events = self._timed(self._events(track, share), len(track.steps))
+        events = self._timed(self._events(track, tune), len(track.steps))
         at_end = _AT_START | {token.kind: token for event in events for token in event.settings}
         state, tokens, loop = dict(_AT_START), list[Token](), None
         for row, settings, event in events:
@@ -79,22 +82,22 @@ class StreamWriter:
         tokens.append(Token(Kind.END, int(ends_tune)) if loop is None else Token(Kind.GO_TO))
         return Stream(tokens, loop, [event.row % length for event in events])
 
-    def _events(self, track: FlatTrack, share: int) -> list[_Event]:
+    def _events(self, track: FlatTrack, tune: Tune) -> list[_Event]:
         known: dict[Step, list[tuple[list[Token], Token]]] = {}
         events = []
         for row, step in enumerate(track.steps):
             if step != EMPTY_STEP or row == track.loop:
                 if step not in known:
-                    known[step] = self._row_events(step, share)
+                    known[step] = self._row_events(step, tune)
                 events += [_Event(row, *event) for event in known[step]]
         return events
 
-    def _row_events(self, step: Step, share: int) -> list[tuple[list[Token], Token]]:
+    def _row_events(self, step: Step, tune: Tune) -> list[tuple[list[Token], Token]]:
         """Each but the last says how many frames later the next one comes."""
         parts = [step, *(part for _, part in step.later)]
         delays = [[Token(Kind.DELAY, 0, frames)] for frames, _ in step.later]
         return [
-            (delay + self._settings(part, share), self._event(part))
+            (delay + self._settings(part, tune), self._event(part))
             for part, delay in zip(parts, [*delays, []], strict=True)
         ]
 
@@ -107,13 +110,16 @@ class StreamWriter:
             return Token(Kind.RELEASE if self._releases and not step.cut else Kind.HIT)
         return _WAIT
 
-    def _settings(self, step: Step, share: int) -> list[Token]:
+    def _settings(self, step: Step, tune: Tune) -> list[Token]:
         tokens = []
         if step.cue is not None:
             tokens.append(Token(Kind.CUE, 0, step.cue))
         if step.speed is not None:
-            speed = self.speed_bytes(step.speed, share)
-            tokens.append(Token(Kind.SPEED, len(speed), int.from_bytes(speed, "little")))
+            tokens.append(_copied(Kind.SPEED, self.speed_bytes(tune, step.speed)))
+        if step.tail:
+            tokens.append(_copied(Kind.SPEED, self.speed_bytes(_UNSWUNG, step.tail)))
+        if step.counters:
+            tokens.append(_copied(Kind.COUNTERS, step.counters))
         if step.note is not None:
             number = self.bank.legato if step.attack is None else self.bank.numbers[step.attack]
             tokens.append(Token(Kind.INSTRUMENT, number))
@@ -138,6 +144,10 @@ class StreamWriter:
                 timed.append(_Event(row, [*settings, Token(Kind.DURATION, length - 1)], token))
                 row, settings, token = row + length, [], _WAIT
         return timed
+
+
+def _copied(kind: Kind, operand: bytes) -> Token:
+    return Token(kind, len(operand), int.from_bytes(operand, "little"))
 
 
 def _with_first_sound(track: FlatTrack) -> FlatTrack:

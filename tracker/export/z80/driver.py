@@ -23,6 +23,7 @@ FILES = [
 ]
 # The switches under which TvcPlayEvent reaches fields through IX.
 _INDEXED_IN_EVENTS = ("Volumes", "Slides", "Cues", "Delays", "Legato", "Releases")
+_CLOCKLESS_CONTROLS = {Control.EFFECTS, Control.CHANGE, Control.BEAT}
 _INCLUDE = re.compile(r"^ +INCLUDE (\S+)\n", re.MULTILINE)
 _CONSTANTS = {
     "TvcPort5Copy": ("$0B12", "the copies that the system keeps of the sound ports"),
@@ -82,6 +83,7 @@ def switches(plan: Plan) -> dict[str, bool]:
         "Releases": used.releases,
         "Delays": used.delays,
         "Speeds": Kind.SPEED in plan.kinds,
+        "Recounts": Kind.COUNTERS in plan.kinds,
         "Cues": Kind.CUE in plan.kinds,
         "Legato": plan.legato,
         "Strict": has_strict_tune(plan.song),
@@ -95,7 +97,7 @@ def switches(plan: Plan) -> dict[str, bool]:
     # Code that one caller needs is written in line; these make it a subroutine.
     return on | {
         "SharedVoice": used.effects or bool(stages),
-        "SharedClock": bool(stages or controls - {Control.EFFECTS, Control.CHANGE}) or used.delays,
+        "SharedClock": bool(stages or controls - _CLOCKLESS_CONTROLS) or used.delays,
         # Whether an effect that was fired after TvcStop could be seen, or heard later.
         "StopsEffects": used.effects and (on["Restarts"] or on["EffectsControl"]),
         "WholeNotes": used.arpeggios or on["Limits"],

@@ -113,12 +113,15 @@ class _Proof:
 
     def _plain_frames(self, sequencer: Sequencer) -> Iterator[int]:
         z80, cue = self.z80, self.z80.symbols["TvcCue"]
+        beat = z80.symbols.get("TvcBeat")
         while True:
             tstates = z80.call("TvcFrame")
             (voice,) = sequencer.frame()
             played = *z80.sound(), z80.memory[cue]
             if played != (expected := (voice.pitch, voice.volume, sequencer.cue)):
                 raise Mismatch(f"pitch, volume and cue are {played}, not {expected}")
+            if beat and z80.memory[beat] != sequencer.beat:
+                raise Mismatch(f"the beat is {z80.memory[beat]}, not {sequencer.beat}")
             yield tstates
 
     def _run(self, what: str, frames: Iterator[int], length: int) -> list[int]:

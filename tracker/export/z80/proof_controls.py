@@ -42,6 +42,8 @@ def control_calls(control: Control, sequencer: Sequencer, split: bool) -> Iterat
             yield Call("TvcChangeTune", tune)
         case Control.EFFECTS:
             yield from _effect_calls(sequencer)
+        case Control.BEAT:
+            pass  # it has no entry; every frame of the proof checks its byte
         case _:
             assert_never(control)
 

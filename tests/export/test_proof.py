@@ -11,6 +11,7 @@ from tracker.engine.mixing import MODES
 from tracker.engine.timing import tune_frames
 from tracker.errors import TrackerError
 from tracker.export.build import Placement, build
+from tracker.export.labels import ENTRIES
 from tracker.export.z80.cores import CompiledCore, PureCore, quickest_core
 from tracker.export.z80.proof import prove
 
@@ -101,9 +102,19 @@ def test_each_split_tune_is_proven():
         prove(song, replace(built, tune_binaries=built.tune_binaries[:1] * 2))
 
 
+def test_a_wrong_beat_is_caught():
+    song = small_song()
+    built = build(song, controls=ALL_CONTROLS)
+    with pytest.raises(TrackerError, match="the beat is"):
+        prove(replace(song, tunes=tuple(replace(tune, beat=1) for tune in song.tunes)), built)
+
+
+BYTES = {f"Tvc{entry.label}" for entry in ENTRIES if entry.is_byte}
+
+
 @pytest.mark.parametrize(
     "entry",
-    [name for each in sorted(ALL_CONTROLS) for name in each.labels if "Playing" not in name],
+    [name for each in sorted(ALL_CONTROLS) for name in each.labels if name not in BYTES],
 )
 def test_a_control_that_does_nothing_is_caught(entry):
     song = replace(small_song(), effects=(effect("C-6, ...", loop=0),))

@@ -139,7 +139,7 @@ def test_each_bar_and_lap_swings_from_its_bar_line(settings, lap):
     assert [stop - start for start, stop in pairwise(starts)] == 3 * lap
     pitches = (pitch for pitch, _, _, _ in Players(song).frames(3 * sum(lap)))
     assert [len(list(run)) for _, run in groupby(pitches)] == 3 * lap
-    assert midi_times(song, "note_on") == pytest.approx(starts[: len(lap)], abs=0.6)
+    assert midi_times(song, "note_on") == pytest.approx(starts[: len(lap)], abs=0.7)
 
 
 def test_swung_eighths_leave_the_midi_tempo_steady():

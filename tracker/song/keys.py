@@ -145,7 +145,7 @@ TABLES: dict[str, tuple[type[Instrument | Tune | Pattern | Effect], dict[str, Ke
             "name": _TEXT,
             "speed": _SPEED,
             "swing": _NEW_WHOLE,
-            "swing_rows": _NEW_WHOLE._replace(since=3),
+            "swing_rows": _NEW_WHOLE,
             "mix": Key(_mix, quoted),
             "slot": _WHOLE,
             "beat": _WHOLE,

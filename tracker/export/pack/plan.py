@@ -110,7 +110,7 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
     effects = [effect_frames(song, effect).track for effect in song.effects]
     writer = _writer(song, tunes, effects)
     counters = Counters(writer.swing, Control.BEAT in controls)
-    streams = []
+    streams: list[Stream] = []
     for tune, own in tunes:
         lead, bass = with_lead_to_the_end(*counters.marked(tune, own))
         streams += writer.stream(lead, tune, bass.loop is None), writer.stream(bass, tune)

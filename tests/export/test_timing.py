@@ -151,8 +151,8 @@ def test_a_short_odd_loop_under_a_longer_one_follows_the_longer():
     assert row_frames(song, song.tunes[0], 8) == [0, 8, 12, 20, 24, 32, 36, 44, 48]
 
 
-def test_only_swing_rows_needs_format_3():
-    assert "format = 2\n" in dumps(song_of("C-4", swing=60))
+def test_swing_rows_is_written_only_if_it_is_used():
+    assert "swing_rows" not in dumps(song_of("C-4", swing=60))
     song = song_of("C-4", swing=60, swing_rows=2)
     assert "format = 3\n" in dumps(song)
     assert loads(dumps(song)) == song

@@ -57,7 +57,9 @@ def import_file(
             from tracker.fitting.fit import fit_song
 
             filler = {
-                (it.track, it.row, it.pitch) for it in arrangement.kept if it.filler and it.pitch
+                (it.track, it.row, it.pitch)
+                for it in arrangement.report.kept
+                if it.filler and it.pitch
             }
             if added and not _is_as_imported(song, tune, arrangement.song):
                 _refuse_to_fit(song, tune, max_bytes)

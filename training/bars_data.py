@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.errors import TrackerError
+from tracker.importers.options import ReadOptions
 from tracker.importers.readers import read_score
-from tracker.importers.score import Drum, ReadOptions, Score
+from tracker.importers.score import Drum, Score
 from tracker.importers.timing.bar_features import (
     PITCHED,
     STEPS_A_BEAT,

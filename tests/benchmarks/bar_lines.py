@@ -22,7 +22,7 @@ import mido
 import numpy as np
 
 from tracker.export.media.midi import midi_file
-from tracker.importers.pipeline import arrange
+from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
 from training.bars_data import LABELS, keeps_to_its_clock, midi_paths
 
@@ -91,7 +91,7 @@ def main():
             true, result = true_bar_lines(path, score), {}
             for name, variant in variants(score, path.name).items():
                 began = time.process_time()
-                song, _ = arrange(variant)
+                song = arrange_score(variant).song
                 paces.append((time.process_time() - began) * 240 / score.duration)
                 result[name] = f1(exported_bar_lines(midi_file(song)), true)
             results.append(result)

@@ -21,7 +21,8 @@ import mido
 
 from tests.importers.played import played
 from tracker.errors import TrackerError
-from tracker.importers.pipeline import ImportOptions, arrange
+from tracker.importers.options import ImportOptions
+from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
 
 TOLERANCE = 0.05
@@ -59,7 +60,7 @@ def share_on_time(onsets, notes):
 
 
 def forced_shares(path, score, report, every_part):
-    if score.kind != "MIDI" or not report.lead:
+    if score.kind != "MIDI" or not report.shares["lead"]:
         return []
     try:
         onsets = channel_onsets(path)
@@ -71,12 +72,14 @@ def forced_shares(path, score, report, every_part):
         pairs = zip(long[::2], [*long[1::2], *long[:1]], strict=False)
     else:
         # A part that is not a whole channel is numbered from 100 times its channel.
-        lead, *others = [s.part // 100 or s.part for s in (report.lead[0], *report.bass)] + long
+        lead, *others = [
+            s.part // 100 or s.part for s in (report.shares["lead"][0], *report.shares["bass"])
+        ] + long
         pairs = [(lead, part) for part in others if part != lead][:1]
     shares = []
     for parts in pairs:
         if parts[0] != parts[1]:
-            song, _ = arrange(score, ImportOptions(*parts, fill=False))
+            song = arrange_score(score, ImportOptions(*parts, fill=False)).song
             shares += [
                 share_on_time(onsets[part], played(song, track))
                 for track, part in enumerate(parts)
@@ -135,7 +138,7 @@ def main():
         began = time.process_time()
         try:
             score = read_score(path)
-            song, report = arrange(score)
+            song, report, _ = arrange_score(score)
         except TrackerError as error:
             refused += 1
             print(f"{path.name:38} refused: {str(error).removeprefix(f'{path}: ')}")
@@ -143,7 +146,9 @@ def main():
         seconds = time.process_time() - began
         forced = forced_shares(path, score, report, arguments.every_part)
         shares += forced
-        parts = "; ".join(" ".join(str(s.part) for s in t) for t in (report.lead, report.bass))
+        parts = "; ".join(
+            " ".join(str(s.part) for s in t) for t in (report.shares["lead"], report.shares["bass"])
+        )
         print(
             f"{path.name[:38]:38} {seconds:5.2f} {report.rows:7} {report.beat:4}/{report.bar:<3}"
             f" {report.speed:6.3f} {report.speed_changes:2}"

@@ -17,10 +17,11 @@ import numpy as np
 
 from tests.benchmarks.imports import with_plain_keys
 from tests.importers.played import played
-from tracker.importers.arrange.lines import Side, every_onset, let_go
-from tracker.importers.formats.midi import reader as midi
-from tracker.importers.pipeline import arrange
-from tracker.importers.score import Part, ReadOptions
+from tracker.importers.arrange.lines import Side, every_onset, key_up_time
+from tracker.importers.formats.midi import midi_reader as midi
+from tracker.importers.options import ReadOptions
+from tracker.importers.pipeline import arrange_score
+from tracker.importers.score import Part
 from training.melody_songs import in_long_rest, is_validation, melody_notes
 
 TOLERANCE = 0.05
@@ -59,7 +60,7 @@ def f1_scores(melody, notes, tolerance):
         same = [n for n in near if n in missed and (melody[n].pitch - note.pitch) % 12 == 0]
         missed -= set(same[:1])
         right.append(bool(same))
-    ends = np.array([let_go(note) for note in melody])
+    ends = np.array([key_up_time(note) for note in melody])
     resting = in_long_rest(np.array([note.start for note in notes]), starts, ends)
     counted = int((np.array(right, bool) | ~resting).sum())
     return [2 * sum(right) / (count + len(melody)) for count in (counted, len(notes))]
@@ -82,8 +83,8 @@ def draw_roll(score, melody, song, picture, seconds=(20, 80)):
     axes = figure.subplots()
     source = [note for part in score.parts for note in part.notes if not note.drum]
     for label, notes, colour, width in (
-        ("source", [(n.pitch, n.start, let_go(n)) for n in source], "silver", 4),
-        ("melody", [(n.pitch, n.start, let_go(n)) for n in melody], "gold", 8),
+        ("source", [(n.pitch, n.start, key_up_time(n)) for n in source], "silver", 4),
+        ("melody", [(n.pitch, n.start, key_up_time(n)) for n in melody], "gold", 8),
         ("lead", [(n.pitch, n.start, n.end - 0.03) for n in lead_notes(song)], "red", 2),
         ("bass", [(n.pitch, n.start, n.end) for n in played(song, 1) if n.pitch], "blue", 2),
     ):
@@ -100,7 +101,7 @@ def measure(path, rolls):
     melody = melody_notes(midi.read(data, ReadOptions()))
     for form in FORMS if melody else ():
         score = midi.read(unnamed(data, form), ReadOptions())
-        song, report = arrange(score)
+        song, report, _ = arrange_score(score)
         tolerance = max(TOLERANCE, report.seconds / report.rows)
         sung = {(round(note.start, 2), note.pitch) for note in melody}
         lead, bass = (

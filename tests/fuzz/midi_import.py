@@ -19,8 +19,8 @@ def seeds():
 
 def check_reader(data):
     from tracker.errors import TrackerError
-    from tracker.importers.formats.midi import reader as midi
-    from tracker.importers.score import ReadOptions
+    from tracker.importers.formats.midi import midi_reader as midi
+    from tracker.importers.options import ReadOptions
 
     try:
         score = midi.read(data, ReadOptions())
@@ -32,15 +32,17 @@ def check_reader(data):
 def check(data):
     """Any bytes give a sound song that accounts for every note, or a refusal."""
     from tracker.errors import TrackerError
-    from tracker.importers.formats.midi import reader as midi
-    from tracker.importers.pipeline import arrange
-    from tracker.importers.score import ReadOptions
+    from tracker.importers.formats.midi import midi_reader as midi
+    from tracker.importers.options import ReadOptions
+    from tracker.importers.pipeline import arrange_score
     from tracker.song.reader import loads
     from tracker.song.validation import InvalidSongError
     from tracker.song.writer import dumps
 
     try:
-        song, report = arrange(midi.read(data, ReadOptions(seconds=20)))  # keeps runs short
+        song, report, _ = arrange_score(
+            midi.read(data, ReadOptions(seconds=20))
+        )  # keeps runs short
     except InvalidSongError:
         raise
     except TrackerError:
@@ -54,7 +56,7 @@ def main():
     import atheris
 
     with atheris.instrument_imports(include=["tracker.importers"]):
-        import tracker.importers.formats.midi.reader
+        import tracker.importers.formats.midi.midi_reader
         import tracker.importers.pipeline  # noqa: F401
 
     target = {"reader": check_reader, "pipeline": check}[sys.argv[1]]

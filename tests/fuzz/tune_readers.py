@@ -12,7 +12,13 @@ from pathlib import Path
 from tests.importers import mod_files, sid_files
 
 # `registers` is siddump text made from the fuzzer's bytes, to reach the analysis behind the parser.
-READERS = ("sid2midi", "siddump", "psid", "mod", "registers")
+READERS = {
+    "sid2midi": "sid.sid2midi",
+    "siddump": "sid.siddump",
+    "psid": "sid.psid",
+    "mod": "mod.mod_reader",
+    "registers": "sid.siddump",
+}
 
 
 def seeds(name):
@@ -37,12 +43,12 @@ def seeds(name):
 
 def check(name, data):
     from tracker.errors import TrackerError
-    from tracker.importers.score import ReadOptions
+    from tracker.importers.options import ReadOptions
 
     options = ReadOptions(seconds=3 if name == "psid" else None)
     if name == "registers":
-        name, data = "siddump", _dump_of(data)
-    reader = import_module(f"tracker.importers.{name}")
+        data = _dump_of(data)
+    reader = import_module(f"tracker.importers.formats.{READERS[name]}")
     if reader.recognises(data):
         try:
             score = reader.read(data, options)
@@ -84,7 +90,7 @@ def main():
     # atheris keeps the result of every comparison, and this module compares all 64 KB on each call.
     leaking = ["tracker.importers.chiplog.memory_watch"]
     with atheris.instrument_imports(include=["tracker"], exclude=leaking):
-        import_module(f"tracker.importers.{'siddump' if name == 'registers' else name}")
+        import_module(f"tracker.importers.formats.{READERS[name]}")
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(seeds(name)):
             (Path(folder) / str(number)).write_bytes(seed)

@@ -3,9 +3,10 @@
 import random
 
 from tests.importers.played import played
-from tracker.importers.formats.midi import reader as midi
-from tracker.importers.pipeline import ImportOptions, arrange
-from tracker.importers.score import Note, Part, ReadOptions, Score
+from tracker.importers.formats.midi import midi_reader as midi
+from tracker.importers.options import ImportOptions, ReadOptions
+from tracker.importers.pipeline import arrange_score
+from tracker.importers.score import REGISTER_LOG, SEQUENCED, Note, Part, Score
 from tracker.song.presets import PRESETS
 
 CALL = 0.02
@@ -55,7 +56,7 @@ def score(*parts, beat=0.5, **details):
         duration,
         beats=tuple(n * beat for n in range(int(duration / beat) + 2)) if beat else (),
         tick=None if beat else CALL,
-        **details,
+        **{"traits": SEQUENCED if beat else REGISTER_LOG} | details,
     )
 
 
@@ -67,7 +68,7 @@ def arranged(source, **options):
     """The song, the report, and the notes that the lead and the bass play."""
     if isinstance(source, bytes):
         source = midi.read(source, ReadOptions())
-    song, report = arrange(source, ImportOptions(**options))
+    song, report, _ = arrange_score(source, ImportOptions(**options))
     return song, report, played(song, 0), played(song, 1)
 
 

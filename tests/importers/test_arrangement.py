@@ -11,8 +11,9 @@ from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.errors import TrackerError
 from tracker.importers import note_counts
-from tracker.importers.arrange.instruments import MAX_PITCHED
-from tracker.importers.pipeline import ImportOptions, arrange_score
+from tracker.importers.arrange.instrument_choice import MAX_PITCHED
+from tracker.importers.options import ImportOptions
+from tracker.importers.pipeline import arrange_score
 from tracker.importers.score import Drum, Note
 from tracker.song.presets import PRESETS, instrument
 from tracker.song.reader import loads
@@ -58,7 +59,7 @@ def test_the_lead_follows_the_tune_from_part_to_part():
     held = line(beats(8, 32, 4), [64] * 8, 2)
     _, report, lead, _ = arranged(score(verse + held, answer, bass_line(64)), fill=False)
     assert pitches(lead) == pitches(verse + answer)
-    assert {share.part for share in report.lead} == {1, 2}
+    assert {share.part for share in report.shares["lead"]} == {1, 2}
 
 
 @pytest.mark.parametrize("loudness", [1, 0.95])
@@ -66,13 +67,13 @@ def test_the_tune_is_not_taken_from_its_echo(loudness):
     tune = line(beats(64), length=0.25)
     echo = line(beats(64, 0.75), length=0.5, loudness=loudness)
     _, report, _, _ = arranged(score(echo, tune, bass_line(64)), fill=False)
-    assert [share.part for share in report.lead] == [2]
+    assert [share.part for share in report.shares["lead"]] == [2]
 
 
 def test_the_first_of_three_voices_in_a_round_of_echoes_is_the_tune():
     echoes = [line(beats(64, delay), length=0.25) for delay in (0.5, 1)]
     _, report, _, _ = arranged(score(*echoes, line(beats(64), length=0.2), bass_line(64)))
-    assert report.lead[0] == (3, "", 64)
+    assert report.shares["lead"][0] == (3, "", 64)
 
 
 @pytest.mark.parametrize(("names", "part"), [(("Melody", ""), 1), (("", "Vocal"), 2)])
@@ -81,7 +82,7 @@ def test_a_name_decides_between_two_like_tunes(names, part):
     source = score(line(beats(64), tune), line(beats(64), [p + 1 for p in tune]), bass_line(64))
     parts = [replace(p, name=name) for p, name in zip(source.parts, (*names, ""), strict=True)]
     report = arranged(replace(source, parts=tuple(parts)), fill=False)[1]
-    assert [share.part for share in report.lead] == [part]
+    assert [share.part for share in report.shares["lead"]] == [part]
 
 
 def test_a_singer_who_repeats_a_note_keeps_the_lead_from_a_riff():
@@ -89,7 +90,7 @@ def test_a_singer_who_repeats_a_note_keeps_the_lead_from_a_riff():
     sung = line(starts, [pitch for pitch in melody(150) for _ in range(4)][: len(starts)], 0.22)
     riff = line(beats(320, step=0.5), [76, 79, 81, 84, 83, 79, 81, 74] * 40)
     report = arranged(score(riff, sung, bass_line(160)), fill=False)[1]
-    assert {share.part: share.notes for share in report.lead}[2] > 0.75 * len(sung)
+    assert {share.part: share.notes for share in report.shares["lead"]}[2] > 0.75 * len(sung)
 
 
 def test_the_lead_does_not_hop_between_parts_that_take_turns_to_be_louder():
@@ -99,7 +100,7 @@ def test_the_lead_does_not_hop_between_parts_that_take_turns_to_be_louder():
 
     tune = melody(128)
     source = score(swelling(tune, 0), swelling([p + 1 for p in tune], 1), bass_line(128))
-    assert len(arranged(source, fill=False)[1].lead) == 1
+    assert len(arranged(source, fill=False)[1].shares["lead"]) == 1
 
 
 def test_ghost_notes_are_not_played():
@@ -113,18 +114,15 @@ def test_the_arrangement_says_where_each_note_went_in_the_whole_source():
     parts = line(beats(32), length=0.5), bass_line(32), line(beats(32), [55] * 32)
     source = score(*parts, bars=tuple(beats(8, step=4)))
     result = arrange_score(source, ImportOptions(lead=1, bass=2, start=4, end=12))
-    notes = {note.number: note for part in source.parts for note in part.notes}
+    notes = {(part.number, note.start): note for part in source.parts for note in part.notes}
     assert len(result.row_times) == result.report.rows + 1
-    assert [result.row_times[row] for row in result.bar_lines] == pytest.approx([4, 6, 8, 10])
-    for kept in result.kept:
-        assert result.row_times[kept.row] == pytest.approx(notes[kept.note].start)
-        assert kept.pitch == notes[kept.note].pitch
-    assert len(result.kept) == 32
-    assert set(result.dropped) == {n.number for n in source.parts[2].notes if 4 <= n.start < 12}
+    assert len(result.report.kept) == 32
+    for kept in result.report.kept:
+        assert kept.pitch == notes[kept.part, round(result.row_times[kept.row], 3)].pitch
 
 
 def test_a_part_can_be_asked_for_by_name():
-    assert arranged(tiny_midi(), lead="bass", bass="flute")[1].lead[0].part == 2
+    assert arranged(tiny_midi(), lead="bass", bass="flute")[1].shares["lead"][0].part == 2
 
 
 def test_channels_that_swap_instruments_swap_roles():

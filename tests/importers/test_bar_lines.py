@@ -186,11 +186,14 @@ def test_a_file_in_one_four_does_not_know_its_bars():
     check_bars(midi_file([signature(0, 1)], events), lines)
 
 
-def test_playing_that_ignores_the_clock_gets_beats_and_bars_of_its_own():
+# Without the model's beat, the slow one is counted in eighths.
+@pytest.mark.parametrize("stretch", [1.27, 2.13])
+def test_playing_that_ignores_the_clock_gets_beats_and_bars_of_its_own(stretch):
     events, lines = band([4] * 16, 2, 1)
     wobble = random.Random(1)
-    played = [(beat * 1.27 + wobble.gauss(0, 0.01) - 0.05 * (e[0] < 0x90), e) for beat, e in events]
-    check_bars(midi_file([(0, tempo(120)), *played]), lines, 1.27 / 2)
+    played = [(at * stretch + wobble.gauss(0, 0.01) - 0.05 * (e[0] < 0x90), e) for at, e in events]
+    tune, _ = check_bars(midi_file([(0, tempo(120)), *played]), lines, stretch / 2)
+    assert tune.speed * tune.beat / FRAME_HZ == pytest.approx(stretch / 2, rel=0.02)
 
 
 @pytest.mark.parametrize(

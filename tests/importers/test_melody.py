@@ -161,7 +161,7 @@ def test_a_choir_that_holds_the_top_of_the_chords_does_not_take_the_lead(part_fo
     under = [[replace(note, pitch=note.pitch - drop) for note in choir] for drop in (4, 7, 12)]
     chords = under[:2] if part_for_each_voice else [[n for voice in under for n in voice]]
     _, report, _, _ = arranged(score(busy_tune(), choir, *chords, figure([0], 0.5, -1)))
-    assert [share.part for share in report.lead] == [1]
+    assert [share.part for share in report.shares["lead"]] == [1]
 
 
 def test_a_singer_who_repeats_one_note_wins_over_a_riff_even_with_chords_on_every_note():
@@ -170,7 +170,7 @@ def test_a_singer_who_repeats_one_note_wins_over_a_riff_even_with_chords_on_ever
     chords = [replace(note, pitch=note.pitch - drop) for note in sung for drop in (12, 15, 19)]
     riff = figure([0, 4, 7, 4], 0.25, 1, loudness=0.55)
     _, report, _, _ = arranged(score(sung, riff, chords, figure([0], 0.5, -1)))
-    assert report.lead[0][::2] == (1, len(sung))
+    assert report.shares["lead"][0][::2] == (1, len(sung))
 
 
 def test_the_report_names_a_bass_track_that_plays_only_fill():

@@ -23,8 +23,9 @@ from tests.importers.midi_files import (
     track,
 )
 from tracker.errors import TrackerError
-from tracker.importers.formats.midi import reader as midi
-from tracker.importers.score import Drum, ReadOptions
+from tracker.importers.formats.midi import midi_reader as midi
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import Drum
 
 SCALE = run(1, [60, 62, 64])
 PLAIN = midi_file(SCALE)

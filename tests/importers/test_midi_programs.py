@@ -7,9 +7,10 @@ import pytest
 from tests.importers.midi_files import control, meta, midi_file, note, program, run
 from tests.importers.scores import arranged, pitches
 from tracker.errors import TrackerError
+from tracker.importers.formats.midi import midi_reader as midi
 from tracker.importers.formats.midi import non_notes
-from tracker.importers.formats.midi import reader as midi
-from tracker.importers.score import Drum, ReadOptions
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import Drum
 
 TUNE = [72, 74, 76, 79, 77, 76, 74, 71, 72, 76, 79, 81, 79, 77, 74, 72]
 BASS = [48, 43, 45, 41, 48, 43, 41, 48]
@@ -57,7 +58,7 @@ def test_such_a_part_can_be_named(wanted):
 
 def test_a_plain_number_is_still_the_whole_channel():
     _, report, lead, _ = arranged(three_tracks_on_one_channel(), lead=1)
-    assert [share.part for share in report.lead] == [1]
+    assert [share.part for share in report.shares["lead"]] == [1]
     assert pitches(lead)[:5] == [84, 74, 76, 79, 88]
 
 

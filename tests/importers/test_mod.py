@@ -5,9 +5,9 @@ import pytest
 from tests.importers import libopenmpt_mod as libopenmpt
 from tests.importers.mod_files import MELODY, column, mod_file, square, tiny_mod
 from tracker.errors import TrackerError
-from tracker.importers.formats.mod import reader as mod
-from tracker.importers.pipeline import arrange
-from tracker.importers.score import ReadOptions
+from tracker.importers.formats.mod import mod_reader as mod
+from tracker.importers.options import ReadOptions
+from tracker.importers.pipeline import arrange_score
 from tracker.song.presets import PRESETS
 
 ROW = 0.12
@@ -137,7 +137,7 @@ def test_arpeggios_become_instruments():
 
 def test_a_melody_on_channel_4_is_found():
     score = read(tiny_mod())
-    song, _ = arrange(score)
+    song = arrange_score(score).song
     lead = [
         row.note + order.transpose
         for order in song.tunes[0].lead.orders

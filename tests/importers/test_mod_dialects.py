@@ -6,9 +6,9 @@ import pytest
 
 from tests.importers import libopenmpt_mod as libopenmpt
 from tests.importers.mod_files import MELODY, column, mod_file, square
-from tracker.importers.formats.mod import reader as mod
-from tracker.importers.pipeline import arrange
-from tracker.importers.score import ReadOptions
+from tracker.importers.formats.mod import mod_reader as mod
+from tracker.importers.options import ReadOptions
+from tracker.importers.pipeline import arrange_score
 
 NOTES = column(1, ["C-2 1"] * 32, 2)
 
@@ -110,7 +110,7 @@ def test_libopenmpt_has_the_same_pitches(name):
 def test_the_song_is_as_long_as_the_module_wherever_its_speed_changes(change):
     melody = column(1, [f"{note} 1" for note in MELODY.split()], 4)
     score = read(mod_file(melody | {(change[0], 2): f"... . {change[1]}"}))
-    assert arrange(score)[1].seconds == pytest.approx(score.duration, abs=0.025)
+    assert arrange_score(score).report.seconds == pytest.approx(score.duration, abs=0.025)
 
 
 def test_the_title_is_unicode_or_in_the_code_page():

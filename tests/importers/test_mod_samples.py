@@ -3,8 +3,9 @@
 import pytest
 
 from tests.importers.mod_files import column, kick, mod_file, noise, square, tone
-from tracker.importers.formats.mod import reader as mod
-from tracker.importers.score import Drum, ReadOptions
+from tracker.importers.formats.mod import mod_reader as mod
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import Drum
 
 
 def notes(sample, *names):

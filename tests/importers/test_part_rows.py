@@ -43,8 +43,6 @@ def test_a_line_lands_on_the_given_rows(selection, track, rows, pitches):
     taken = part_rows(SOURCE, 1, selection, SECOND_BAR, track, transpose=2)
     assert len(taken.rows) == 8
     assert notes(taken) == {row: pitch + 2 for row, pitch in zip(rows, pitches, strict=True)}
-    source = {note.number: note.pitch + 2 for note in SOURCE.parts[0].notes}
-    assert {row: source[number] for number, row in taken.notes.items()} == notes(taken)
 
 
 def test_drums_are_taken():

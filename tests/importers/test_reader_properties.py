@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.fuzz.tune_readers import READERS, check, check_score, seeds
 from tests.importers.sid_files import played, psid_file, sid2midi_text, siddump_text
 from tracker.importers.formats.sid import psid, sid2midi, siddump
-from tracker.importers.score import ReadOptions
+from tracker.importers.options import ReadOptions
 
 SEEDS = [(name, seed) for name in READERS for seed in seeds(name)]
 EDITS = st.lists(st.tuples(st.floats(0, 1), st.binary(max_size=3), st.integers(0, 3)), max_size=6)

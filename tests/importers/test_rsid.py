@@ -8,8 +8,8 @@ from tracker.importers.chiplog import playing
 from tracker.importers.formats.sid import psid, sid_file, sid_player
 from tracker.importers.formats.sid.emulator import free_run
 from tracker.importers.formats.sid.sid_log import PAL
-from tracker.importers.pipeline import arrange
-from tracker.importers.score import ReadOptions
+from tracker.importers.options import ReadOptions
+from tracker.importers.pipeline import arrange_score
 
 CLOCK, FRAME = 985_248, 19_656
 PLAY = " 20 40 10 "
@@ -245,8 +245,14 @@ def test_unpacking_in_init_does_not_hide_the_order_list():
 
 
 def test_an_rsid_becomes_a_song_with_lead_and_bass():
-    song, report = arrange(read(driven(HOOK + RASTER + "58 60", ON_RASTER, voices=tiny_tune())))
-    assert (report.lead[0].part, report.bass[0].part, song.title) == (1, 3, "Tiny tuné")
+    song, report, _ = arrange_score(
+        read(driven(HOOK + RASTER + "58 60", ON_RASTER, voices=tiny_tune()))
+    )
+    assert (report.shares["lead"][0].part, report.shares["bass"][0].part, song.title) == (
+        1,
+        3,
+        "Tiny tuné",
+    )
 
 
 def test_ntsc_has_its_own_frame():

@@ -11,8 +11,9 @@ from tests.importers.sid_files import BASS_LINE, MELODY, line, sid2midi_text, si
 from tracker.errors import TrackerError
 from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.formats.sid import psid, sid2midi, siddump
+from tracker.importers.options import ReadOptions
 from tracker.importers.readers import read_score
-from tracker.importers.score import Drum, ReadOptions
+from tracker.importers.score import Drum
 
 FORMATS = pytest.mark.parametrize(
     ("reader", "build"), [(sid2midi, sid2midi_text), (siddump, siddump_text)]

@@ -18,7 +18,8 @@ from tests.importers.sid_files import (
     siddump_text,
 )
 from tracker.importers.formats.sid import siddump
-from tracker.importers.score import Drum, ReadOptions
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import Drum
 from tracker.song.limits import HIGHEST_NOTE
 from tracker.song.model import Sequence
 

@@ -11,7 +11,7 @@ from tracker.importers.arrange.roles import Roles
 from tracker.importers.options import ImportOptions
 from tracker.importers.report import Kept, Share, plain_text
 from tracker.importers.score import Note, Score
-from tracker.importers.timing.grid import AUDIBLE_ERROR, Grid
+from tracker.importers.timing.row_grid import AUDIBLE_ERROR, Grid
 
 OUT_OF_RANGE = "by octaves, into the TVC's range"
 OFF_TIME = "in time by more than 50 ms"
@@ -30,9 +30,8 @@ def kept_notes(tracks: Sequence[Track]) -> tuple[Kept, ...]:
             note.row,
             None if note.sound.is_drum else note.pitch,
             note.part,
-            note.source.start,
+            note.original.start,
             note.filler,
-            note.source.number,
         )
         for number, track in enumerate(tracks)
         for note in track
@@ -50,13 +49,13 @@ def count_off_time(kept: Sequence[Kept], grid: Grid, frames: Sequence[int]) -> i
     return sum(abs(error) > AUDIBLE_ERROR for error in errors)
 
 
-def drop_reasons(
+def count_dropped(
     score: Score, roles: Roles, tracks: Sequence[Track], end: float, options: ImportOptions
-) -> dict[int, str]:
-    """Why each note that is on no track was dropped, by its number."""
+) -> Counter[str]:
+    """How many notes are on no track, by reason, with those that the reader left out."""
     placed = [note for track in tracks for note in track]
-    kept = {note.source.number for note in placed}
-    chosen = (*roles.lead, *roles.bass)
+    kept = {note.original.number for note in placed}
+    chosen = [each for role in roles.tracks for each in role.notes]
     crowded = numbers(chosen)
     in_chords = {n.number for notes in (placed, chosen) for each in notes for n in each.chord}
     no_row = f"{NO_ROW} (try {option('grid')})"
@@ -72,12 +71,5 @@ def drop_reasons(
             return NO_ROOM_FOR_DRUM if note.drum else NO_ROOM
         return NO_FILL
 
-    return {n.number: reason(n) for part in score.parts for n in part.notes if n.number not in kept}
-
-
-def dropped_notes(
-    score: Score, roles: Roles, tracks: Sequence[Track], end: float, options: ImportOptions
-) -> Counter[str]:
-    """How many notes were dropped for each reason, with those that the reader left out."""
-    reasons = Counter(drop_reasons(score, roles, tracks, end, options).values())
-    return reasons + Counter(dict(score.left_out))
+    dropped = (note for part in score.parts for note in part.notes if note.number not in kept)
+    return Counter(map(reason, dropped)) + Counter(dict(score.left_out))

@@ -8,12 +8,11 @@ from typing import Protocol
 
 from tracker.errors import TrackerError, located, option
 from tracker.files import read_limited
-from tracker.importers.formats.midi import reader as midi
-from tracker.importers.formats.mod import reader as mod
+from tracker.importers.formats.midi import midi_reader as midi
+from tracker.importers.formats.mod import mod_reader as mod
 from tracker.importers.formats.sid import psid, sid2midi, siddump
-from tracker.importers.score import ReadOptions, Score
-
-__all__ = ["ReadOptions", "Reader", "read_score"]
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import Score
 
 
 class Reader(Protocol):

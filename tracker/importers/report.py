@@ -16,6 +16,8 @@ _MOST_PARTS_NAMED = 4
 
 
 class Share(NamedTuple):
+    """How many of a track's notes come from one part."""
+
     part: int
     name: str
     notes: int
@@ -24,13 +26,12 @@ class Share(NamedTuple):
 class Kept(NamedTuple):
     """Where a note of the source went."""
 
-    track: int  # 0 for the lead, 1 for the bass
+    track: int
     row: int
     pitch: int | None  # None for a drum
     part: int
     source_time: float
     filler: bool
-    note: int = -1  # its number in the score
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,7 @@ class Report:
     grid_reason: str
     loop: int | None  # a row
     loop_reason: str
-    lead: tuple[Share, ...]  # the most used part first
-    bass: tuple[Share, ...]
+    shares: Mapping[str, tuple[Share, ...]]  # by track name, each with its most used part first
     instruments: int
     patterns: int
     orders: int
@@ -56,10 +56,10 @@ class Report:
     moved: Mapping[str, int]  # kept notes, by how they changed
     dropped: Mapping[str, int]  # by why
     warnings: tuple[str, ...]
-    pickup: int = 0  # rows
-    metre_changes: int = 0
-    bars_reason: str = ""
-    assumed: tuple[str, ...] = ()
+    pickup: int  # rows
+    metre_changes: int
+    bars_reason: str
+    assumed: tuple[str, ...]
 
     def lines(self) -> list[str]:
         """The report as plain text, without the warnings."""
@@ -77,8 +77,10 @@ class Report:
                 "Speed",
                 f"{format_speed(self.speed)} ({bpm(self.speed, self.beat):.1f} BPM){changes}",
             ),
-            ("Lead", _shares(self.lead) or self._only_fill(0)),
-            ("Bass", _shares(self.bass) or self._only_fill(1)),
+            *(
+                (name.capitalize(), _shares(shares) or self._only_fill(track))
+                for track, (name, shares) in enumerate(self.shares.items())
+            ),
             ("Fill", f"{_counted(drums, 'drum')}, {_counted(filler, 'third-voice note')}"),
             ("Loop", f"{loop}, {self.loop_reason}"),
             (
@@ -115,12 +117,12 @@ def summarise(part: Part) -> PartSummary:
     pitches = [note.pitch for note in part.notes if not note.drum]
     span = f"{_pitch_text(min(pitches))} to {_pitch_text(max(pitches))}" if pitches else ""
     drums = len(part.notes) - len(pitches)
-    name = plain_text(part.name) + (f" [left out: {part.aside}]" if part.aside else "")
+    name = plain_text(part.name) + (f" [left out: {part.not_music}]" if part.not_music else "")
     return PartSummary(part.number, name, len(pitches), drums, span)
 
 
 def plain_text(text: str) -> str:
-    """A name from a source file, on one line, with nothing that a terminal would obey."""
+    """A name from a source file, on one line, with no control characters."""
     return " ".join(inert(text[:1000]).split())[:MAX_NAME_LENGTH]
 
 

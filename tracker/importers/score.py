@@ -5,7 +5,6 @@ from enum import StrEnum
 from itertools import count
 
 from tracker.errors import TrackerError, option
-from tracker.importers.options import ReadOptions as ReadOptions
 from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import Instrument
 
@@ -41,7 +40,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Part:
-    """One player's notes.
+    """The notes of one channel or voice.
 
     `number` is the MIDI or MOD channel, or the SID voice counted on through the chips, from 1.
     A MIDI part that is not exactly one channel is 100 times its first channel plus 1, 2 and so on.
@@ -51,7 +50,7 @@ class Part:
     name: str
     notes: tuple[Note, ...]  # by start
     shared: bool = False  # instruments take turns on it, so its name and its role may not hold
-    aside: str = ""  # why it is not music, as the report says it; it is used only when named
+    not_music: str = ""  # why it is not music, as the report says it; it is used only when named
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,6 @@ SEQUENCED = Traits()
 REGISTER_LOG = Traits(
     frame_timed=True, open_ended=True, warm_up=True, own_sounds=True, own_bass_attack=True
 )
-_UNDECLARED = Traits()
 
 
 @dataclass(frozen=True)
@@ -88,27 +86,20 @@ class Score:
     tick: float | None = None
     # Where the source goes on after `duration`, when it says so.
     loop_start: float | None = None
-    warnings: tuple[str, ...] = field(default=())
+    warnings: tuple[str, ...] = ()
     # Where the source has them: the time of each bar line, and (beat, time) at each tempo change.
     bars: tuple[float, ...] = ()
     tempo_changes: tuple[tuple[float, float], ...] = ()
     ends: bool = False  # the source says that the music stops, so the song gets no loop
-    traits: Traits = _UNDECLARED  # if not given: SEQUENCED with beats, REGISTER_LOG without
+    traits: Traits = SEQUENCED
     left_out: tuple[tuple[str, int], ...] = ()  # (why, how many) for notes that are in no part
     loop_end: float | None = None  # where it goes back to `loop_start`, if it says so
     assumed: tuple[str, ...] = ()  # what the result depends on and the file does not state
 
     def __post_init__(self) -> None:
-        if self.traits is _UNDECLARED:
-            object.__setattr__(self, "traits", SEQUENCED if self.beats else REGISTER_LOG)
         numbers = [note.number for part in self.parts for note in part.notes]
         if -1 in numbers or len(set(numbers)) < len(numbers):
             object.__setattr__(self, "parts", _numbered(self.parts))
-
-    @property
-    def is_dump(self) -> bool:
-        """Whether it is a record of a player routine's writes, which knows nothing of beats."""
-        return not self.beats
 
 
 def check_note_count(notes: int) -> None:

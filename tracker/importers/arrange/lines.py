@@ -60,14 +60,14 @@ def outer_voice(part: Part, side: Side) -> Line:
         if voice and not note.drum:
             held = voice[-1].note
             inside = sign * (held.pitch - note.pitch) > _STEP
-            overlap = let_go(held) - note.start
-            if inside and overlap > max((let_go(note) - note.start) / 2, 2 * _TOGETHER):
+            overlap = key_up_time(held) - note.start
+            if inside and overlap > max((key_up_time(note) - note.start) / 2, 2 * _TOGETHER):
                 continue
         voice.append(each)
     return Line(part, side, tuple(voice))
 
 
-def hands(part: Part) -> tuple[Line, ...]:
+def split_lines(part: Part) -> tuple[Line, ...]:
     """The part's upper line, then its lower one if it ever plays two notes at once.
 
     The two may share notes that sound alone, unless they lie as far apart as a pianist's hands.
@@ -89,11 +89,11 @@ def hands(part: Part) -> tuple[Line, ...]:
     return replace(top, notes=tuple(upper)), replace(bottom, notes=tuple(lower))
 
 
-def hands_without(part: Part, taken: Iterable[LineNote]) -> tuple[Line, ...]:
-    """The `hands` of the pitched notes that are left, if any are."""
+def split_without(part: Part, taken: Iterable[LineNote]) -> tuple[Line, ...]:
+    """The `split_lines` of the pitched notes that are left, if any are."""
     gone = numbers(taken)
     rest = tuple(note for note in part.notes if not note.drum and note.number not in gone)
-    return hands(replace(part, notes=rest)) if rest else ()
+    return split_lines(replace(part, notes=rest)) if rest else ()
 
 
 def without(line: Line, other: Line) -> Line:
@@ -119,7 +119,7 @@ def chords(notes: Sequence[Note]) -> list[list[Note]]:
     return groups
 
 
-def let_go(note: Note) -> float:
+def key_up_time(note: Note) -> float:
     """When the key came up, which under a pedal is before the sound ends."""
     return note.end if note.release is None else note.release
 

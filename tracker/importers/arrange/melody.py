@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.importers.arrange.lines import Line, LineNote, Side, every_onset, hands, hands_without
+from tracker.importers.arrange.lines import (
+    Line,
+    LineNote,
+    Side,
+    every_onset,
+    split_lines,
+    split_without,
+)
 from tracker.importers.arrange.melody_features import (
     NoteTable,
     note_features,
@@ -21,8 +28,8 @@ _THRESHOLD = 0.3  # the chance above which a note is worth playing
 _LEAST_CHANCE = 0.1
 _OVERLAP_COST = 0.2  # of a note that starts while the last one is held throughout
 _LEAP_COST, _FREE_LEAP = 0.02, 9  # for each semitone beyond so many
-_BREATH = 1.0  # seconds of rest after which a line may go on anywhere
-_RIVALS = 8  # earlier notes that a note may follow
+_PHRASE_REST = 1.0  # seconds of rest after which a line may go on anywhere
+_LOOK_BACK = 8  # earlier notes that a note may follow
 # The share of a part's notes in its top voice that makes it one voice: alone, and accompanied.
 _NEARLY_ALL, _MOST = 0.9, 0.75
 _LEAST_COVER = 0.25  # the share of a part's seconds in which a real melody has notes
@@ -40,7 +47,7 @@ class Voices(NamedTuple):
 
 def outer_voices(part: Part) -> Voices:
     """With no help from the model."""
-    upper, *lower = hands(part)
+    upper, *lower = split_lines(part)
     return Voices(upper, lower[0] if lower else None, None)
 
 
@@ -72,7 +79,7 @@ def best_line(notes: NoteTable, chord: Ints, chances: Floats) -> list[int]:
     settled = -1  # the best ending among the notes that are no longer recent
 
     def total_after(last: int, note: int) -> float:
-        if last < 0 or start[note] - end[last] > _BREATH:
+        if last < 0 or start[note] - end[last] > _PHRASE_REST:
             return totals[last]
         overlap = (end[last] - start[note]) / max(end[note] - start[note], 1e-3)
         leap = max(abs(pitch[note] - pitch[last]) - _FREE_LEAP, 0)
@@ -84,8 +91,8 @@ def best_line(notes: NoteTable, chord: Ints, chances: Floats) -> list[int]:
             total, before[note] = max((total_after(n, note), n) for n in (settled, *recent))
             totals[note] = total + chance[note] - _THRESHOLD
         recent += struck
-        settled = max([settled, *recent[:-_RIVALS]], key=totals.__getitem__)
-        recent = recent[-_RIVALS:]
+        settled = max([settled, *recent[:-_LOOK_BACK]], key=totals.__getitem__)
+        recent = recent[-_LOOK_BACK:]
     path = [max(totals, key=totals.__getitem__)]
     while path[-1] >= 0:
         path.append(before[path[-1]])
@@ -118,7 +125,7 @@ def _line_notes(
 
 def _around(part: Part, melody: tuple[LineNote, ...]) -> Voices:
     upper = Line(part, Side.TOP, melody)
-    lines = hands_without(part, melody)
+    lines = split_without(part, melody)
     if not lines:
         return Voices(upper, None, None)
     return Voices(upper, replace(lines[-1], side=Side.BOTTOM), lines[0], separated=True)

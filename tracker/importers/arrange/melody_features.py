@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.importers.arrange.lines import let_go
+from tracker.importers.arrange.lines import key_up_time
 from tracker.importers.score import Note
 from tracker.importers.timing.beat_tracking import Floats, Ints
 
@@ -38,7 +38,7 @@ def note_table(notes: Sequence[Note]) -> NoteTable:
     return NoteTable(
         np.array([note.start for note in notes], float),
         # A key that was struck again before it came up has no length of its own.
-        np.array([let_go(n) if let_go(n) > n.start else n.end for n in notes], float),
+        np.array([key_up_time(n) if key_up_time(n) > n.start else n.end for n in notes], float),
         np.array([note.pitch for note in notes], np.int64),
         np.array([note.loudness for note in notes], float),
     )

@@ -6,8 +6,8 @@ from statistics import median
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.importers.arrange.placing import Placed, Track
-from tracker.importers.timing.grid import Grid
-from tracker.importers.timing.loops import Span
+from tracker.importers.timing.loop_point import Span
+from tracker.importers.timing.row_grid import Grid
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instrument, Row
 
@@ -21,15 +21,15 @@ def transposed(track: Track, semitones: int, whole_parts: bool) -> tuple[Track, 
 
     With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
     """
-    pitched = [note for note in track if not note.source.drum]
-    raised = _low_players(pitched, semitones) if whole_parts else set()
+    pitched = [note for note in track if not note.original.drum]
+    raised = _low_timbres(pitched, semitones) if whole_parts else set()
     notes = []
     moved = 0
     for note in track:
-        if note.source.drum:
+        if note.original.drum:
             notes.append(note)
         else:
-            pitch = _in_range(note.pitch + semitones + 12 * (_player(note) in raised))
+            pitch = _in_range(note.pitch + semitones + 12 * (_part_and_timbre(note) in raised))
             moved += pitch != note.pitch + semitones
             notes.append(note._replace(pitch=pitch))
     return tuple(notes), moved
@@ -84,15 +84,15 @@ def _in_range(pitch: int) -> int:
     return HIGHEST_NOTE - (HIGHEST_NOTE - pitch) % 12 if pitch > HIGHEST_NOTE else pitch
 
 
-def _low_players(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
+def _low_timbres(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
     """The bass instruments of each part that is often too low; its others stay where they are."""
     pitches: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for note in notes:
-        pitches[_player(note)].append(note.pitch + semitones)
+        pitches[_part_and_timbre(note)].append(note.pitch + semitones)
     # One that is too low throughout keeps its shape as it is, and need not move the others.
     low = [
-        player
-        for player, played in pitches.items()
+        key
+        for key, played in pitches.items()
         if median(played) < _BASS_BELOW and max(played) >= LOWEST_NOTE
     ]
     counts: Counter[int] = Counter()
@@ -107,13 +107,13 @@ def _low_players(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
     }
 
 
-def _player(note: Placed) -> tuple[int, int]:
-    return note.part, note.source.timbre
+def _part_and_timbre(note: Placed) -> tuple[int, int]:
+    return note.part, note.original.timbre
 
 
 def _continues(last: Placed, note: Placed) -> bool:
     return (
-        note.source.legato
+        note.original.legato
         and last.end == note.row
         and (last.part, last.sound) == (note.part, note.sound)
         and not note.sound.is_drum

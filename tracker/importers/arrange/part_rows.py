@@ -1,50 +1,50 @@
 """One line of one part, as rows at given times: for mending a few bars of an imported song."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tracker.errors import TrackerError
-from tracker.importers.arrange.fill import drum_hits
-from tracker.importers.arrange.instruments import choose_instruments, with_sounds_among
-from tracker.importers.arrange.lines import LineNote, Selection, Side, every_onset, hands
+from tracker.importers.arrange.gap_filling import drum_hits
+from tracker.importers.arrange.instrument_choice import choose_instruments, with_sounds_among
+from tracker.importers.arrange.lines import LineNote, Selection, Side, every_onset, split_lines
 from tracker.importers.arrange.melody import find_voices
 from tracker.importers.arrange.notation import transposed, write_rows
 from tracker.importers.arrange.placing import place
 from tracker.importers.score import Part, Score
-from tracker.importers.timing.grid import Grid, Timing
-from tracker.importers.timing.loops import Span
+from tracker.importers.timing.loop_point import Span
+from tracker.importers.timing.row_grid import Grid, Timing
 from tracker.song.model import Instrument, Row
 
+_BASS_TRACK = 1
 _SHORTEST_ROW = 1e-6  # seconds
 
 
 class PartRows(NamedTuple):
     rows: tuple[Row, ...]
     instruments: tuple[Instrument, ...]  # what the rows' instrument numbers count in
-    notes: Mapping[int, int]  # the row of each source note that was taken, by its number
 
 
 def selections(part: Part) -> tuple[Selection, ...]:
     """The ways of taking from this part that make sense."""
     drums = sum(bool(note.drum) for note in part.notes)
     found = [Selection.WHOLE] if drums < len(part.notes) else []
-    if found and len(hands(part)) > 1:
+    if found and len(split_lines(part)) > 1:
         found += [Selection.MELODY, Selection.UPPER, Selection.LOWER]
     return (*found, Selection.DRUMS) if drums else tuple(found)
 
 
 def selected_notes(part: Part, selection: Selection, track: int = 0) -> tuple[LineNote, ...]:
-    """From a whole part's chords the lead, track 0, takes the top note and the bass the lowest."""
+    """From a whole part's chords the bass takes the lowest note, and other tracks the top one."""
     if selection is Selection.DRUMS:
         return tuple(LineNote(note, part.number) for note in part.notes if note.drum)
     if selection is Selection.WHOLE:
-        return every_onset(part, Side.BOTTOM if track else Side.TOP).notes
+        return every_onset(part, _side(track)).notes
     if selection is Selection.MELODY and any(not note.drum for note in part.notes):
         return find_voices(part).upper.notes
-    return hands(part)[0 if selection is Selection.UPPER else -1].notes
+    return split_lines(part)[0 if selection is Selection.UPPER else -1].notes
 
 
 def part_rows(
@@ -67,7 +67,7 @@ def part_rows(
         raise TrackerError(f"the source has no part {part_number}")
     rows = len(row_times) - 1
     if rows < 1:
-        return PartRows((), (), {})
+        return PartRows((), ())
     times = np.maximum.accumulate(row_times) + _SHORTEST_ROW * np.arange(rows + 1)
     grid = Grid(times, beat=rows, bar=rows, bar_rows=(0,), skipped=0, timing=Timing(0, 0))
     line = selected_notes(part, selection, track) if notes is None else notes
@@ -81,12 +81,11 @@ def part_rows(
     else:
         placed = place(line[first:last], grid, rows)
     placed, _ = transposed(placed, transpose, whole_parts=False)
-    lead, bass = ((), placed) if track else (placed, ())
-    placed = choose_instruments(lead, bass, presets=not score.traits.own_sounds)[track]
+    (placed,) = choose_instruments([(_side(track), placed)], presets=not score.traits.own_sounds)
     placed = with_sounds_among(placed, among)
     instruments = tuple(dict.fromkeys(note.sound for note in placed))
-    return PartRows(
-        tuple(write_rows(placed, instruments, grid, Span(rows, None, ""))),
-        instruments,
-        {note.source.number: note.row for note in placed},
-    )
+    return PartRows(tuple(write_rows(placed, instruments, grid, Span(rows, None, ""))), instruments)
+
+
+def _side(track: int) -> Side:
+    return Side.BOTTOM if track == _BASS_TRACK else Side.TOP

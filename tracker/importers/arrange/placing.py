@@ -3,13 +3,13 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
 from tracker.importers.arrange.lines import LineNote
 from tracker.importers.score import Note
-from tracker.importers.timing.grid import Grid
+from tracker.importers.timing.row_grid import Grid
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Instrument
 
@@ -26,7 +26,7 @@ class Placed(NamedTuple):
 
     row: int
     length: int  # rows until it is released
-    source: Note
+    original: Note  # in the score
     part: int
     chord: tuple[Note, ...]  # the other notes that were struck with it
     pitch: int
@@ -53,6 +53,11 @@ def place(line: Sequence[LineNote], grid: Grid, rows: int) -> Track:
     )
 
 
+def notes_beside(tracks: Sequence[Track], number: int) -> Track:
+    """Those of every other track."""
+    return tuple(note for other, track in enumerate(tracks) if other != number for note in track)
+
+
 def _onsets(line: Sequence[LineNote], grid: Grid, rows: int) -> list[tuple[int, LineNote]]:
     wanted = list(zip(grid.rows([each.note.start for each in line]).tolist(), line, strict=True))
     attacked = {row for row, each in wanted if not each.note.legato}
@@ -60,16 +65,16 @@ def _onsets(line: Sequence[LineNote], grid: Grid, rows: int) -> list[tuple[int, 
     for row, group in groupby(wanted, key=lambda pair: pair[0]):
         if row >= rows:
             break
-        rivals = [each for _, each in group]
-        if len(rivals) > 1:
-            rivals = [each for each in rivals if not each.note.legato] or rivals[-1:]
+        candidates = [each for _, each in group]
+        if len(candidates) > 1:
+            candidates = [each for each in candidates if not each.note.legato] or candidates[-1:]
         # The row goes to the longest, so that a grace note yields to the note that it leads to.
-        best = max(range(len(rivals)), key=lambda n: round(_seconds(rivals[n].note), 2))
-        taken[row] = rivals[best]
+        best = max(range(len(candidates)), key=lambda n: round(_seconds(candidates[n].note), 2))
+        taken[row] = candidates[best]
         for index, beside in ((best - 1, row - 1), (best + 1, row + 1)):
-            free = 0 <= index < len(rivals) and 0 <= beside < rows and beside not in attacked
-            if free and abs(grid.times[beside] - rivals[index].note.start) <= _FURTHEST_PUSH:
-                taken.setdefault(beside, rivals[index])
+            free = 0 <= index < len(candidates) and 0 <= beside < rows and beside not in attacked
+            if free and abs(grid.times[beside] - candidates[index].note.start) <= _FURTHEST_PUSH:
+                taken.setdefault(beside, candidates[index])
     return sorted(taken.items())
 
 
@@ -106,13 +111,13 @@ def _clusters(members: list[tuple[float, int]], width: float) -> list[list[tuple
             done.append(group)
             continue
         low, high = group[0][0], group[-1][0]
-
-        def gap(at: int, group: list[tuple[float, int]] = group) -> float:
-            return group[at][0] - group[at - 1][0]
-
         inner = low + (high - low) / 4, high - (high - low) / 4
-        cuts = (n for n in range(1, len(group)) if group[n][0] >= inner[0] >= low)
-        cut = max((n for n in cuts if group[n - 1][0] <= inner[1]), key=gap)
+        gaps = {
+            at: after - before
+            for at, ((before, _), (after, _)) in enumerate(pairwise(group), 1)
+            if after >= inner[0] and before <= inner[1]
+        }
+        cut = max(gaps, key=gaps.__getitem__)
         waiting += [group[:cut], group[cut:]]
     return done
 

@@ -4,20 +4,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import TrackerError
-from tracker.importers.arrange import search
-from tracker.importers.arrange.bar_features import BarFeatures, bar_features
+from tracker.importers.arrange import line_search
+from tracker.importers.arrange.line_features import LineFeatures, line_features
 from tracker.importers.arrange.lines import (
     Line,
     LineNote,
     Side,
     every_onset,
-    hands_without,
     numbers,
+    split_without,
     without,
 )
 from tracker.importers.arrange.melody import Voices, find_voices, outer_voices
@@ -26,14 +27,22 @@ from tracker.importers.options import ImportOptions
 from tracker.importers.score import Part, Score
 from tracker.importers.timing.beat_tracking import Floats
 
-_HIGHEST_SOLO_BASS, _HIGHEST_BASS_PLAYER = 57, 50
+_HIGHEST_SOLO_BASS, _HIGHEST_BASS_TIMBRE = 57, 50
 _MOST_UNISON = 0.6  # the share of a bar's notes that lead and bass may have in common
+
+
+class Role(NamedTuple):
+    """The notes that are chosen for one track."""
+
+    name: str  # the track's, as a tune has it
+    side: Side
+    notes: tuple[LineNote, ...]
+    named: bool  # the user named its part
 
 
 @dataclass(frozen=True)
 class Roles:
-    lead: tuple[LineNote, ...]
-    bass: tuple[LineNote, ...]
+    tracks: tuple[Role, ...]  # in a tune's order
     fillers: tuple[Line, ...]  # every line, the most tuneful first, to fill gaps from
     chip_music: bool = False  # from a SID or a tracker, whose instruments share a few channels
 
@@ -47,14 +56,22 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
     split = outer_voices if chip_music else partial(find_voices, accompanied=len(pitched) > 1)
     voices = {part.number: split(part) for part in pitched}
     lines = [line for each in voices.values() for line in (each.upper, each.lower) if line]
-    features = {line: bar_features(line, bar_times) for line in lines}
+    features = {line: line_features(line, bar_times) for line in lines}
     chances = {each.upper: each.chances for each in voices.values() if each.chances is not None}
     tuneful = lead_scores(features, chances)
     ranked = sorted(lines, key=lambda line: -features[line].overall(tuneful[line]))
     fillers = (*ranked, *(each.inner for each in voices.values() if each.inner))
+
+    def roles(lead: tuple[LineNote, ...], bass: tuple[LineNote, ...]) -> Roles:
+        tracks = (
+            Role("lead", Side.TOP, lead, lead_part is not None),
+            Role("bass", Side.BOTTOM, bass, bass_part is not None),
+        )
+        return Roles(tracks, fillers, chip_music)
+
     if lead_part and options.lead == options.bass:
         upper, lower, *_ = voices.get(lead_part.number) or outer_voices(lead_part)
-        return Roles(upper.notes, without(lower, upper).notes if lower else (), fillers, chip_music)
+        return roles(upper.notes, without(lower, upper).notes if lower else ())
     lead = every_onset(lead_part, Side.TOP).notes if lead_part else None
     bass = every_onset(bass_part, Side.BOTTOM).notes if bass_part else None
     free = [line for line in ranked if line.part.number not in (options.lead, options.bass)]
@@ -68,13 +85,13 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
         bass = _choose_bass(free, melody, bar_times)
     if lead is None:
         lead = _choose_lead({line: tuneful[line] for line in upper_lines}, features, bass)
-    if not bass_part and (restored := _with_unsung_notes(free, voices, lead)) != free:
+    if not bass_part and (restored := _with_notes_left_by_lead(free, voices, lead)) != free:
         taken = numbers(lead)
         bass = _choose_bass(restored, melody, bar_times)
         bass = tuple(each for each in bass if each.note.number not in taken)
     if not lead and not bass:  # nothing but drums
         lead = every_onset(max(score.parts, key=lambda part: len(part.notes)), Side.TOP).notes
-    return Roles(lead, bass, fillers, chip_music)
+    return roles(lead, bass)
 
 
 def _named(score: Score, number: int | str | None, role: str) -> Part | None:
@@ -87,23 +104,23 @@ def _named(score: Score, number: int | str | None, role: str) -> Part | None:
     return None if number is None else parts[number]
 
 
-def _as_lead(line: Line, score: Floats, bars: BarFeatures) -> Line:
+def _as_lead(line: Line, score: Floats, bars: LineFeatures) -> Line:
     """The line without the bars in which it has changed to a bass instrument."""
-    overall = np.where(bars.onsets > 0, bars.by_player(score), -np.inf)
-    tuneful = (overall == overall.max()) | (bars.by_player(bars.pitch) > _HIGHEST_BASS_PLAYER)
+    overall = np.where(bars.onsets > 0, bars.by_timbre(score), -np.inf)
+    tuneful = (overall == overall.max()) | (bars.by_timbre(bars.pitch) > _HIGHEST_BASS_TIMBRE)
     return replace(line, notes=tuple(compress(line.notes, tuneful[bars.bar_of_note])))
 
 
-def _with_unsung_notes(
+def _with_notes_left_by_lead(
     lines: Sequence[Line], voices: Mapping[int, Voices], lead: Sequence[LineNote]
 ) -> list[Line]:
     """The model finds a line even in an accompaniment. What the lead leaves of it may be bass."""
-    sung = numbers(lead)
+    in_lead = numbers(lead)
     restored = []
     for line in lines:
         own = voices[line.part.number]
-        if own.separated and line is own.lower and not numbers(own.upper.notes) <= sung:
-            restored.append(replace(hands_without(own.upper.part, lead)[-1], side=Side.BOTTOM))
+        if own.separated and line is own.lower and not numbers(own.upper.notes) <= in_lead:
+            restored.append(replace(split_without(own.upper.part, lead)[-1], side=Side.BOTTOM))
         else:
             restored.append(line)
     return restored
@@ -116,37 +133,38 @@ def _choose_bass(
     lowest |= {line.part.number: line for line in lines if line.side is Side.BOTTOM}
     if melody:
         lowest[melody.part.number] = without(lowest[melody.part.number], melody)
-    features = {line: bar_features(line, bar_times) for line in lowest.values() if line.notes}
+    features = {line: line_features(line, bar_times) for line in lowest.values() if line.notes}
     scores = bass_scores(features)
     if melody and scores:
         # A high line that plays alone is the tune for the time being, unless it is the usual bass.
         # One in unison with the tune would only take that from the lead.
         usual = max(
-            scores, key=lambda n: features[n].overall(search.overall_score(scores[n], features[n]))
+            scores,
+            key=lambda n: features[n].overall(line_search.overall_score(scores[n], features[n])),
         )
         playing = sum((bars.onsets > 0).astype(int) for bars in features.values())
-        alone = (playing == 1) & (bar_features(melody, bar_times).onsets == 0)
+        alone = (playing == 1) & (line_features(melody, bar_times).onsets == 0)
         doubling = _bars_in_unison(features, melody.notes)
         for line, bars in features.items():
             tune = doubling[line] | (alone & (line is not usual))
             high = bars.pitch >= _HIGHEST_SOLO_BASS
             scores[line] = np.where(tune & high, -np.inf, scores[line])
-    return search.best_path(scores, features, search.BASS)
+    return line_search.best_path(scores, features, line_search.BASS)
 
 
 def _choose_lead(
-    scores: Mapping[Line, Floats], features: Mapping[Line, BarFeatures], bass: Sequence[LineNote]
+    scores: Mapping[Line, Floats], features: Mapping[Line, LineFeatures], bass: Sequence[LineNote]
 ) -> tuple[LineNote, ...]:
-    """A line is barred from the bars in which the bass has, or doubles, most of its notes."""
+    """A line is ruled out of the bars in which the bass has, or doubles, most of its notes."""
     doubling = _bars_in_unison({line: features[line] for line in scores}, bass)
     allowed = {line: np.where(doubling[line], -np.inf, score) for line, score in scores.items()}
     taken = numbers(bass)
-    path = search.best_path(allowed, features, search.LEAD)
+    path = line_search.best_path(allowed, features, line_search.LEAD)
     return tuple(each for each in path if each.note.number not in taken)
 
 
 def _bars_in_unison(
-    features: Mapping[Line, BarFeatures], other: Sequence[LineNote]
+    features: Mapping[Line, LineFeatures], other: Sequence[LineNote]
 ) -> dict[Line, NDArray[np.bool_]]:
     """For each bar of each line, whether `other` plays most of its notes too."""
     played = {(round(each.note.start, 1), each.note.pitch) for each in other}

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.importers.arrange.bar_features import BarFeatures
 from tracker.importers.arrange.doubling import chord_notes, echoes, second_voices
+from tracker.importers.arrange.line_features import LineFeatures
 from tracker.importers.arrange.lines import Line, Side
 from tracker.importers.timing.beat_tracking import Floats
 
 
 class Weight(NamedTuple):
     weight: float
-    most: float = np.inf  # more of the feature than this earns nothing
+    most: float = np.inf  # more of the feature than this adds nothing
 
     def of(self, feature: Floats | float) -> Floats:
         return np.asarray(self.weight * np.minimum(feature, self.most))
@@ -62,9 +62,9 @@ _SLOWEST_RATE, _SOFTEST = 0.1, 0.01
 
 
 def lead_scores(
-    features: Mapping[Line, BarFeatures], chances: Mapping[Line, Floats]
+    features: Mapping[Line, LineFeatures], chances: Mapping[Line, Floats]
 ) -> dict[Line, Floats]:
-    """`chances` is the melody model's opinion of each note of the lines that it has read."""
+    """`chances` is the melody model's probability for each note of the lines that it has read."""
     loudest = max((bars.overall(bars.loudness) for bars in features.values()), default=1)
     under, echoing = second_voices(features), echoes(features)
     modelled = _model_scores(features, chances)
@@ -87,7 +87,7 @@ def lead_scores(
     }
 
 
-def bass_scores(features: Mapping[Line, BarFeatures]) -> dict[Line, Floats]:
+def bass_scores(features: Mapping[Line, LineFeatures]) -> dict[Line, Floats]:
     echoing = echoes(features)
     return {
         line: _BASS_PITCH.of(bars.pitch)
@@ -102,7 +102,7 @@ def bass_scores(features: Mapping[Line, BarFeatures]) -> dict[Line, Floats]:
 
 
 def _model_scores(
-    features: Mapping[Line, BarFeatures], chances: Mapping[Line, Floats]
+    features: Mapping[Line, LineFeatures], chances: Mapping[Line, Floats]
 ) -> dict[Line, Floats]:
     """The model reads a few phrases of one part at a time, so it takes riffs and pads for tunes."""
     if not chances:

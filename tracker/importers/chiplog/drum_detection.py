@@ -62,7 +62,7 @@ def find_drums(triggers: Mapping[Trigger, int], rate: float) -> dict[Trigger, Dr
         lands = onset.envelope in melodic and _falls(onset) and _final_pitch(onset)
         drums[trigger] = None if lands else verdicts[onset.signature]
     _match_short_to_long(drums, onsets, triggers)
-    _keep_sagging_notes(drums, onsets, triggers)
+    _keep_falling_notes(drums, onsets, triggers)
     _pick_kick_among_snares(drums, onsets, triggers)
     return drums
 
@@ -81,10 +81,10 @@ def _match_short_to_long(
             drums[trigger] = family.most_common(1)[0][0]
 
 
-def _keep_sagging_notes(
+def _keep_falling_notes(
     drums: dict[Trigger, Drum | None], onsets: dict[Trigger, _Onset], counts: Mapping[Trigger, int]
 ) -> None:
-    """Notes that all sag by the same number of hertz fall like toms at the low end of the tune."""
+    """Notes that all drop by the same number of hertz fall like toms at the low end of the tune."""
     by_envelope: dict[Envelope, list[Trigger]] = defaultdict(list)
     for trigger, onset in onsets.items():
         if onset.tones and NOISY not in onset.kinds:

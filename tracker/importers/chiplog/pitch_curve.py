@@ -52,7 +52,7 @@ class _Stretch(NamedTuple):
 
 
 def tones(curve: Sequence[float], rate: float) -> list[Tone]:
-    """The notes of one gate. Empty if it is too short or too restless to tell."""
+    """The notes of one gate. Empty if it is too short, or no pitch is held."""
     found: list[Tone] = []
     left = 0
     for stretch in _stretches(curve, rate):

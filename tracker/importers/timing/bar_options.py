@@ -7,30 +7,32 @@ import numpy as np
 from tracker.errors import TrackerError, option
 from tracker.importers.score import Score
 from tracker.importers.timing.bar_features import STEPS_A_BEAT
-from tracker.importers.timing.beat_map import AS_ASKED, FROM_FILE, MARGIN, Pulse
-from tracker.importers.timing.downbeats import bars_in_beats, hear
+from tracker.importers.timing.beat_map import AS_ASKED, FROM_FILE, MARGIN, BeatMap
+from tracker.importers.timing.downbeats import bars_in_beats, run_bar_model
 
 _UNITS = (1, 2, 4, 8, 16)
 _FEWEST_BEATS, _MOST_BEATS = 1, 16  # quarter notes in a bar
 _SAME_PLACE = 0.01  # beats
 
 
-def with_asked_bars(pulse: Pulse, score: Score, seconds: float | None, metre: str | None) -> Pulse:
+def with_asked_bars(
+    beat_map: BeatMap, score: Score, seconds: float | None, metre: str | None
+) -> BeatMap:
     if metre is None and seconds is None:
-        return pulse
+        return beat_map
     if metre is not None:
-        length = bar_beats(metre, in_triplets=(pulse.rows_a_beat or 1) % 3 == 0)
+        length = bar_beats(metre, in_triplets=(beat_map.rows_a_beat or 1) % 3 == 0)
     else:
-        length = float(np.median(np.diff(pulse.bars).round(3))) if len(pulse.bars) > 1 else 4
+        length = float(np.median(np.diff(beat_map.bars).round(3))) if len(beat_map.bars) > 1 else 4
         length = max(round(length * STEPS_A_BEAT) / STEPS_A_BEAT, _FEWEST_BEATS)
     if seconds is None:
-        downbeat = _best_downbeat(pulse, score, length)
+        downbeat = _best_downbeat(beat_map, score, length)
     else:
-        downbeat = _asked_downbeat(pulse, score, seconds)
-        stated = pulse.bars_reason == FROM_FILE and metre is None
-        if stated and np.abs(pulse.bars - downbeat).min() < _SAME_PLACE:
-            return pulse  # with its changes of metre
-    return pulse.with_bars(np.array([downbeat]), length, AS_ASKED)
+        downbeat = _asked_downbeat(beat_map, score, seconds)
+        stated = beat_map.bars_reason == FROM_FILE and metre is None
+        if stated and np.abs(beat_map.bars - downbeat).min() < _SAME_PLACE:
+            return beat_map  # with its changes of metre
+    return beat_map.with_bars(np.array([downbeat]), length, AS_ASKED)
 
 
 def bar_beats(metre: str, in_triplets: bool = False) -> float:
@@ -45,27 +47,27 @@ def bar_beats(metre: str, in_triplets: bool = False) -> float:
     )
 
 
-def _asked_downbeat(pulse: Pulse, score: Score, seconds: float) -> float:
-    """The nearest row or sixteenth note, since a time is typed by eye or by ear."""
+def _asked_downbeat(beat_map: BeatMap, score: Score, seconds: float) -> float:
+    """The nearest row or sixteenth note, since a typed time is not exact."""
     if seconds > score.duration:
         raise TrackerError(f"{option('downbeat')} must not be after the end of what is imported")
-    if seconds < pulse.times[0]:
+    if seconds < beat_map.times[0]:
         raise TrackerError(
             f"{option('downbeat')} must not be more than {MARGIN:g} s before {option('start')}"
         )
-    usual = pulse.usual_division
-    division = pulse.rows_a_beat or (usual if usual % 3 == 0 else max(usual, STEPS_A_BEAT))
-    return float(np.rint(pulse.beat_at(np.array(seconds)) * division) / division)
+    usual = beat_map.usual_division
+    division = beat_map.rows_a_beat or (usual if usual % 3 == 0 else max(usual, STEPS_A_BEAT))
+    return float(np.rint(beat_map.beat_at(np.array(seconds)) * division) / division)
 
 
-def _best_downbeat(pulse: Pulse, score: Score, length: float) -> float:
+def _best_downbeat(beat_map: BeatMap, score: Score, length: float) -> float:
     """A bar line that was found, if even bars from it fit those found; or else the model's."""
-    first, last = pulse.beat_at(np.array([0, score.duration]))
-    bars = pulse.bars[(pulse.bars > first - _SAME_PLACE) & (pulse.bars < last)]
+    first, last = beat_map.beat_at(np.array([0, score.duration]))
+    bars = beat_map.bars[(beat_map.bars > first - _SAME_PLACE) & (beat_map.bars < last)]
     phases, counts = np.unique(bars.round(2) % length, return_counts=True)
     if counts.sum() > 2 and counts.max() > 2 / 3 * counts.sum():
         return float(bars[bars.round(2) % length == phases[counts.argmax()]][0])
-    hearing, steps = hear(pulse, score), round(length * STEPS_A_BEAT)
-    odds = hearing.odds()
+    output, steps = run_bar_model(beat_map, score), round(length * STEPS_A_BEAT)
+    odds = output.odds()
     best = int(np.bincount(np.arange(len(odds)) % steps, odds).argmax())
-    return float(bars_in_beats(np.arange(best, len(odds), steps), hearing, pulse)[0])
+    return float(bars_in_beats(np.arange(best, len(odds), steps), output, beat_map)[0])

@@ -1,6 +1,6 @@
 """The likeliest bar lines, given each step's odds of being a downbeat (a Viterbi search).
 
-Bars keep to a metre. One odd bar, or a change of metre, has to be paid for by the downbeats gained.
+An odd bar or a change of metre has a cost, so it is used only where the downbeats call for it.
 """
 
 from collections.abc import Mapping

@@ -16,7 +16,7 @@ _PACE_POINTS = 16  # at each end, which give the pace there
 
 
 @dataclass(frozen=True)
-class Pulse:
+class BeatMap:
     """It is straight between its points, and spans the music."""
 
     beats: Floats
@@ -26,7 +26,7 @@ class Pulse:
     rows_a_beat: int | None = None  # set when the rows were found from the notes themselves
     usual_division: int = 1  # of the source's own beat: the one that most notes keep to
     bars_reason: str = FROM_NOTES
-    deliberate: bool = False  # the bars are from time signatures that are no program's default
+    chosen_metre: bool = False  # the bars are from time signatures that are no program's default
 
     def beat_at(self, seconds: Floats) -> Floats:
         return np.interp(seconds, self.times, self.beats)
@@ -34,7 +34,7 @@ class Pulse:
     def time_at(self, beats: Floats) -> Floats:
         return np.interp(beats, self.beats, self.times)
 
-    def with_bars(self, bars: Floats, length: float, reason: str) -> "Pulse":
+    def with_bars(self, bars: Floats, length: float, reason: str) -> "BeatMap":
         """With these bar lines, carried on `length` beats apart to both ends of the map.
 
         The beats move so that most of the bar lines fall on them.
@@ -60,7 +60,7 @@ def commonest_phase(bars: Floats) -> float:
     return float(phases[counts.argmax()])
 
 
-def spanning(places: Floats, times: Floats, duration: float) -> tuple[Floats, Floats]:
+def extrapolated(places: Floats, times: Floats, duration: float) -> tuple[Floats, Floats]:
     """The same map, carried on at its opening and closing pace to well past both ends."""
     near = min(len(places) - 1, _PACE_POINTS)
     before, after = min(times[0], 0) - MARGIN, max(times[-1], duration) + MARGIN

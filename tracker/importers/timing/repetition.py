@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from tracker.importers.score import Note
-from tracker.importers.timing.beat_map import FROM_NOTES, USUAL_BEAT, Pulse, spanning
+from tracker.importers.timing.beat_map import FROM_NOTES, USUAL_BEAT, BeatMap, extrapolated
 from tracker.importers.timing.beat_tracking import Floats, Ints
 
 # Both with how likely they are beforehand.
@@ -19,18 +19,18 @@ _OPENING_WEIGHT = 2  # most music starts on a bar line
 _PITCH_CLASSES = 12
 
 
-def group_rows(notes: Sequence[Note], rows: Ints, times: Floats, duration: float) -> Pulse:
+def group_rows(notes: Sequence[Note], rows: Ints, times: Floats, duration: float) -> BeatMap:
     """`rows` and `times` give the row of each of some onsets."""
     row = float(np.median(np.diff(times) / np.diff(rows)))
-    places, times = spanning(rows.astype(float), times, duration)
+    places, times = extrapolated(rows.astype(float), times, duration)
     starts = np.rint(np.interp([note.start for note in notes], times, places)).astype(np.int64)
     pitches = np.array([0 if note.drum else 1 + note.pitch % _PITCH_CLASSES for note in notes])
     lengths = np.array([min(note.end - note.start, _LONGEST_ACCENT) for note in notes])
     beat, beats_a_bar = _metre(starts - starts.min(), pitches, lengths, row)
     accents = np.bincount(starts % (beat * beats_a_bar), lengths, beat * beats_a_bar)
     accents[0] *= _OPENING_WEIGHT
-    pulse = Pulse((places - accents.argmax()) / beat, times, np.zeros(1), beats_a_bar, beat)
-    return pulse.with_bars(pulse.bars, beats_a_bar, FROM_NOTES)
+    beat_map = BeatMap((places - accents.argmax()) / beat, times, np.zeros(1), beats_a_bar, beat)
+    return beat_map.with_bars(beat_map.bars, beats_a_bar, FROM_NOTES)
 
 
 def _metre(starts: Ints, pitches: Ints, lengths: Floats, row: float) -> tuple[int, int]:

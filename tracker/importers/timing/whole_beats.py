@@ -1,7 +1,7 @@
 """Makes every bar of free playing a whole number of beats.
 
 Where the player lingers or hurries, the rows that were found from the notes gain or lose a few.
-That is rubato, so the tempo takes it up, and the notes and the bar lines keep their times.
+That is rubato, so the tempo changes instead, and the notes and the bar lines keep their times.
 """
 
 from dataclasses import replace
@@ -10,21 +10,21 @@ from itertools import pairwise
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.importers.timing.beat_map import Pulse
+from tracker.importers.timing.beat_map import BeatMap
 from tracker.importers.timing.beat_tracking import Floats, Ints
 
 _SHORTEST_ROW = 1.05 / FRAME_HZ  # seconds
 
 
-def in_whole_beats(pulse: Pulse, onsets: Floats) -> Pulse:
+def in_whole_beats(beat_map: BeatMap, onsets: Floats) -> BeatMap:
     """Rows are added or removed in the longest gaps between the onsets. A pickup counts too."""
-    beat = pulse.rows_a_beat or 1
-    lines = np.rint(pulse.bars * beat).astype(np.int64)
-    struck = np.rint(pulse.beat_at(onsets) * beat).astype(np.int64)
-    opening = int(np.ceil(pulse.beat_at(np.array(1 / FRAME_HZ)) * beat)) - 1
+    beat = beat_map.rows_a_beat or 1
+    lines = np.rint(beat_map.bars * beat).astype(np.int64)
+    struck = np.rint(beat_map.beat_at(onsets) * beat).astype(np.int64)
+    opening = int(np.ceil(beat_map.beat_at(np.array(1 / FRAME_HZ)) * beat)) - 1
     edges = np.union1d(lines[lines > opening], [opening])
     rows = np.union1d(edges, struck[(struck > opening) & (struck < edges[-1])])
-    times = np.maximum(pulse.time_at(rows / beat), 0)
+    times = np.maximum(beat_map.time_at(rows / beat), 0)
     gaps, seconds = np.diff(rows), np.diff(times)
     for first, stop in pairwise(np.searchsorted(rows, edges)):
         # An upbeat of an eighth note is as it was meant.
@@ -32,15 +32,15 @@ def in_whole_beats(pulse: Pulse, onsets: Floats) -> Pulse:
         if not upbeat:
             gaps[first:stop] = _filling_beats(gaps[first:stop], seconds[first:stop], beat)
     if np.array_equal(gaps, np.diff(rows)):
-        return pulse
-    places = pulse.beat_at(times)
+        return beat_map
+    places = beat_map.beat_at(times)
     moves = (opening + np.concatenate(([0], np.cumsum(gaps)))) / beat - places
-    beats = np.unique(np.concatenate((pulse.beats, places)).round(9))
+    beats = np.unique(np.concatenate((beat_map.beats, places)).round(9))
     return replace(
-        pulse,
+        beat_map,
         beats=beats + np.interp(beats, places, moves),
-        times=pulse.time_at(beats),
-        bars=np.rint((pulse.bars + np.interp(pulse.bars, places, moves)) * beat) / beat,
+        times=beat_map.time_at(beats),
+        bars=np.rint((beat_map.bars + np.interp(beat_map.bars, places, moves)) * beat) / beat,
     )
 
 

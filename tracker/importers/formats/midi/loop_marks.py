@@ -9,7 +9,7 @@ from tracker.importers.formats.midi.events import CUE, MARKER, TEXT, Event, Meta
 # Texts, in lower case with nothing but their letters. The brackets are the Game Boy Advance's.
 _STARTS = re.compile(rb"loop(start|begin|point|in|from|a)?|(start|begin)(of)?loop|\[")
 _ENDS = re.compile(rb"loop(end|stop|out|back|b)|end(of)?loop|\]")
-_TRACK_LOOPS = re.compile(rb"(lead|bass)loop")  # our export's; version 1.0 wrote no others
+_TRACK_LOOPS = re.compile(rb"(lead|bass)loop")  # only our export writes these
 _NO_LOOP = re.compile(rb"noloop")
 # The controllers for the start and the end, in order of trust.
 _CONTROLLER_PAIRS = (
@@ -49,8 +49,6 @@ def _in_texts(events: list[Event]) -> LoopMarks | None:
         return LoopMarks(
             start, next((end for end in ends if end > start), None), exported=bool(tracks)
         )
-    if tracks:
-        return LoopMarks(tracks[-1], events[-1].tick, exported=True)
     return LoopMarks(ends=True, exported=True) if ticks(_NO_LOOP) else None
 
 

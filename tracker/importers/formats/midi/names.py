@@ -14,7 +14,6 @@ from tracker.importers.formats.midi.events import (
 from tracker.text import decoded, legacy_warning
 
 _KARAOKE_TITLE = b"@T"  # the first is the title, and the second the artist
-_EXPORTED_TRACKS = {1: b"Lead", 2: b"Bass"}  # version 1.0 of our export gave the author as text
 _LONGEST_NAME = 1000  # bytes
 
 
@@ -33,8 +32,6 @@ def read_names(events: list[Event], playing: Collection[int], encoding: str | No
     # The first track's name is the title, unless that track is one of several that play.
     title = tracks.pop(0, b"") if 0 not in playing or len(playing) == 1 else b""
     authors = [text for _, text in _texts(events, COPYRIGHT)] + karaoke[1:]
-    if _EXPORTED_TRACKS.items() <= tracks.items():
-        authors += [text for track, text in texts if track == 0]
     tracks = dict(reversed(_texts(events, INSTRUMENT_NAME))) | tracks
     legacy = []
 

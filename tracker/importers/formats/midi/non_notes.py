@@ -9,7 +9,7 @@ from math import inf
 from statistics import median, median_low
 
 from tracker.importers.formats.midi import general_midi as gm
-from tracker.importers.formats.midi.channel import Key
+from tracker.importers.formats.midi.midi_channel import Key
 from tracker.importers.score import Drum
 
 # Why a note was left out, as the report says it.
@@ -57,8 +57,8 @@ def are_drums(keys: Sequence[Key], name: str) -> bool | None:
     def share(numbers: Sequence[int]) -> float:
         return sum(counts[number] for number in numbers) / len(keys)
 
-    named_drums = any(_says(name, words) for words in (_KIT_NAMES, *_DRUM_NAMES.values()))
-    named_pitched = _says(name, _PITCHED_NAMES)
+    named_drums = any(_has_word(name, words) for words in (_KIT_NAMES, *_DRUM_NAMES.values()))
+    named_pitched = _has_word(name, _PITCHED_NAMES)
     kit = share((*_KICKS, *_SNARES, *_HATS, *_CYMBALS))
     if keys[0].drums:
         # A DAW gives its tenth instrument channel 10 like any other.
@@ -83,7 +83,7 @@ def are_drums(keys: Sequence[Key], name: str) -> bool | None:
 
 def named_drum(keys: Sequence[Key], name: str) -> Drum | None:
     """The drum of a sampler's track, which plays its one sound on whatever key."""
-    drums = [drum for drum, words in _DRUM_NAMES.items() if _says(name, words)]
+    drums = [drum for drum, words in _DRUM_NAMES.items() if _has_word(name, words)]
     one_sound = len({key.number for key in keys}) <= 2 and keys[0].channel != gm.DRUM_CHANNEL
     return drums[0] if len(drums) == 1 and one_sound else None
 
@@ -97,7 +97,7 @@ def why_not_music(keys: Sequence[Key], name: str) -> str:
     numbers = {key.number for key in keys}
     if all(map(is_silent, keys)):
         return SILENT
-    if len(numbers) <= 2 and _says(name, _CLICK_NAMES):
+    if len(numbers) <= 2 and _has_word(name, _CLICK_NAMES):
         return CLICKS
     if keys[0].drums:
         return CLICKS if numbers <= _METRONOME_KEYS else ""
@@ -144,9 +144,9 @@ def _are_switches(keys: Sequence[Key], numbers: set[int], gap: int, name: str) -
         return False
     program = suspects[0].program
     if max(numbers) < _LOW_SWITCHES:
-        unplayable = program in gm.TREBLE_PROGRAMS or _says(name, _TREBLE_NAMES)
+        unplayable = program in gm.TREBLE_PROGRAMS or _has_word(name, _TREBLE_NAMES)
     else:
-        unplayable = program in gm.BASSES or _says(name, "bass")
+        unplayable = program in gm.BASSES or _has_word(name, "bass")
     ahead = sum(_TOGETHER < seconds <= _AHEAD for seconds in waits) >= _MOST * len(waits)
     # Articulations lie on neighbouring keys, where a bass line would use a scale.
     in_a_row = len(numbers) > 1 and max(numbers) - min(numbers) < len(numbers)
@@ -158,6 +158,6 @@ def _held(key: Key) -> float:
     return (key.release or key.end) - key.start
 
 
-def _says(name: str, words: str) -> bool:
+def _has_word(name: str, words: str) -> bool:
     """Whether the name has one of the words. Digits and underscores part words too."""
     return bool(re.search(rf"(?<![^\W\d_])({words})(?![^\W\d_])", name.casefold()))

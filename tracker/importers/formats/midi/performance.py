@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import mido
 
-from tracker.importers.formats.midi.channel import PEDAL, Key, MidiChannel
-from tracker.importers.formats.midi.clock import Clock
 from tracker.importers.formats.midi.events import (
     DEVICE_NAME,
     PORT,
@@ -16,9 +14,11 @@ from tracker.importers.formats.midi.events import (
     Event,
     Meta,
 )
+from tracker.importers.formats.midi.midi_channel import PEDAL, Key, MidiChannel
+from tracker.importers.formats.midi.tempo_map import TempoMap
 from tracker.importers.score import check_note_count
 
-MOST_SOURCES_A_CHANNEL = 99  # part numbers have room for these; any more play as the last
+MOST_SENDERS_A_CHANNEL = 99  # part numbers have room for these; any more play as the last
 
 _PROGRESS_EVENTS = 20_000
 _YAMAHA_PORT = bytes.fromhex("430001")  # sequencer data, before the port's number
@@ -29,8 +29,8 @@ _GS_CHANNELS = (10, *range(1, 10), *range(11, 17))  # by the number of the GS pa
 _NOTES = ("note_on", "note_off")
 
 
-class Source(NamedTuple):
-    """Where a message comes from."""
+class Sender(NamedTuple):
+    """The channel, port and track that a message comes from."""
 
     channel: int  # from 1
     port: int
@@ -38,100 +38,102 @@ class Source(NamedTuple):
 
 
 def perform(
-    events: list[Event], clock: Clock, end: float, progress: Callable[[int, int], None] | None
-) -> dict[Source, list[Key]]:
-    """The keys that each source plays."""
+    events: list[Event], clock: TempoMap, end: float, progress: Callable[[int, int], None] | None
+) -> dict[Sender, list[Key]]:
+    """The keys that each sender plays."""
     routed = list(_with_ports(events))
     # On one tick, the sound is set up before the notes, wherever the file has put them.
     routed.sort(key=lambda pair: (pair[0].tick, _is_playing(pair[0].message)))
-    rack = _Rack(routed)
+    router = _Router(routed)
     for done, ((tick, track, message), port) in enumerate(routed):
         if progress and not done % _PROGRESS_EVENTS:
             progress(done, len(routed))
         if not isinstance(message, Meta):
             time = clock.seconds(tick)
-            for channel in rack.listeners(Source(message.channel + 1, port, track), message):
+            for channel in router.listeners(Sender(message.channel + 1, port, track), message):
                 channel.play(message, time)
         elif message.kind == SYSEX:
-            rack.system_exclusive(message.data[2:], port)
-    for channel in rack.channels.values():
+            router.system_exclusive(message.data[2:], port)
+    for channel in router.channels.values():
         channel.finish(end)
-    return {source: channel.played for source, channel in rack.channels.items()}
+    return {sender: channel.played for sender, channel in router.channels.items()}
 
 
-class _Rack:
-    """A MidiChannel for each source of notes.
+class _Router:
+    """A MidiChannel for each sender of notes.
 
-    A synthesizer would let every track on a channel steer the others. A DAW's tracks each had an
-    instrument of their own, so here a track obeys another only in what it never says itself.
+    A synthesizer would let every track on a channel control the others. A DAW's tracks each had
+    their own instrument, so here a track follows only kinds of message that it never sends itself.
     """
 
     def __init__(self, routed: list[tuple[Event, int]]) -> None:
-        self._says: defaultdict[Source, set[object]] = defaultdict(set)
-        self._programs: dict[Source, int] = {}
+        self._kinds_sent: defaultdict[Sender, set[object]] = defaultdict(set)
+        self._programs: dict[Sender, int] = {}
         notes = 0
         for (_, track, message), port in routed:
             if not isinstance(message, Meta):
-                source, subject = Source(message.channel + 1, port, track), _subject(message)
-                self._says[source].add(subject)
-                notes += subject == "note_on"
-                if subject == "program_change":
-                    self._programs.setdefault(source, message.program)
+                sender, kind = Sender(message.channel + 1, port, track), _message_kind(message)
+                self._kinds_sent[sender].add(kind)
+                notes += kind == "note_on"
+                if kind == "program_change":
+                    self._programs.setdefault(sender, message.program)
         check_note_count(notes)
-        self.channels: dict[Source, MidiChannel] = {}
-        self._own: dict[Source, MidiChannel] = {}
-        self._sharing: defaultdict[int, list[Source]] = defaultdict(list)
-        for source in sorted(source for source, says in self._says.items() if "note_on" in says):
-            sharers = self._sharing[source.channel]
-            if len(sharers) < MOST_SOURCES_A_CHANNEL:
-                sharers.append(source)
-                self.channels[source] = MidiChannel(source.channel)
-            self._own[source] = self.channels[sharers[-1]]
-        self._ports = {source.port for source in self.channels}
-        self._listeners: dict[tuple[Source, object], list[MidiChannel]] = {}
+        self.channels: dict[Sender, MidiChannel] = {}
+        self._own: dict[Sender, MidiChannel] = {}
+        self._by_channel: defaultdict[int, list[Sender]] = defaultdict(list)
+        for sender in sorted(
+            sender for sender, kinds in self._kinds_sent.items() if "note_on" in kinds
+        ):
+            sharers = self._by_channel[sender.channel]
+            if len(sharers) < MOST_SENDERS_A_CHANNEL:
+                sharers.append(sender)
+                self.channels[sender] = MidiChannel(sender.channel)
+            self._own[sender] = self.channels[sharers[-1]]
+        self._ports = {sender.port for sender in self.channels}
+        self._listeners: dict[tuple[Sender, object], list[MidiChannel]] = {}
 
-    def listeners(self, source: Source, message: mido.Message) -> list[MidiChannel]:
-        own, subject = self._own.get(source), _subject(message)
-        if own and (subject == "note_on" or (subject == "note_off" and own.holds(message.note))):
+    def listeners(self, sender: Sender, message: mido.Message) -> list[MidiChannel]:
+        own, kind = self._own.get(sender), _message_kind(message)
+        if own and (kind == "note_on" or (kind == "note_off" and own.holds(message.note))):
             return [own]
-        if subject == "note_off":  # some files end a note in another track than began it
-            others = (self.channels[other] for other in self._on_the_wire(source))
+        if kind == "note_off":  # some files end a note in another track than began it
+            others = (self.channels[other] for other in self._on_same_channel(sender))
             return [channel for channel in others if channel.holds(message.note)][:1]
-        if (source, subject) not in self._listeners:
-            followers = (s for s in self._on_the_wire(source) if self._obeys(s, source, subject))
+        if (sender, kind) not in self._listeners:
+            followers = (s for s in self._on_same_channel(sender) if self._follows(s, sender, kind))
             listeners = [own] if own else []
             listeners += (self.channels[s] for s in followers if self.channels[s] is not own)
-            self._listeners[source, subject] = listeners
-        return self._listeners[source, subject]
+            self._listeners[sender, kind] = listeners
+        return self._listeners[sender, kind]
 
     def system_exclusive(self, body: bytes, port: int) -> None:
         if body.startswith(_XG_ON):
             for channel in self.channels.values():
                 channel.xg = True
         elif body.startswith(_GS_PART) and len(body) > 5 and body[4] == _GS_DRUM_MAP:
-            self._set_drums(Source(_GS_CHANNELS[body[3] & 15], port, 0), bool(body[5]))
+            self._set_drums(Sender(_GS_CHANNELS[body[3] & 15], port, 0), bool(body[5]))
         elif body.startswith(_XG_PART) and len(body) > 4 and body[3] == _XG_PART_MODE:
-            self._set_drums(Source(body[2] + 1, port, 0), bool(body[4]))
+            self._set_drums(Sender(body[2] + 1, port, 0), bool(body[4]))
 
-    def _set_drums(self, source: Source, drums: bool) -> None:
-        for sharer in self._on_the_wire(source):
+    def _set_drums(self, sender: Sender, drums: bool) -> None:
+        for sharer in self._on_same_channel(sender):
             self.channels[sharer].drums = drums
 
-    def _on_the_wire(self, source: Source) -> list[Source]:
-        """The sources of notes on this channel and port. A port with no notes reaches them all."""
-        everywhere = source.port not in self._ports
-        return [s for s in self._sharing[source.channel] if everywhere or s.port == source.port]
+    def _on_same_channel(self, sender: Sender) -> list[Sender]:
+        """The senders of notes on this channel and port. A port with no notes reaches them all."""
+        everywhere = sender.port not in self._ports
+        return [s for s in self._by_channel[sender.channel] if everywhere or s.port == sender.port]
 
-    def _obeys(self, listener: Source, sender: Source, subject: object) -> bool:
-        if sender not in self._own:
+    def _follows(self, listener: Sender, other: Sender, kind: object) -> bool:
+        if other not in self._own:
             return True  # a track of nothing but controllers
-        program = self._programs.get(sender)
+        program = self._programs.get(other)
         one_instrument = program is None or self._programs.get(listener, program) == program
-        return one_instrument and subject != "pitchwheel" and subject not in self._says[listener]
+        return one_instrument and kind != "pitchwheel" and kind not in self._kinds_sent[listener]
 
 
-def _subject(message: mido.Message) -> object:
-    """What a message is about: its type, or its controller's number."""
+def _message_kind(message: mido.Message) -> object:
+    """Its type, or its controller's number."""
     if message.type == "note_on" and not message.velocity:
         return "note_off"
     return message.control if message.type == "control_change" else message.type

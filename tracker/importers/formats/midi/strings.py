@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from statistics import median
 
-from tracker.importers.formats.midi.channel import Key
 from tracker.importers.formats.midi.general_midi import BASSES, DRUM_CHANNEL, GUITARS
-from tracker.importers.formats.midi.performance import Source
+from tracker.importers.formats.midi.midi_channel import Key
+from tracker.importers.formats.midi.performance import Sender
 
 _OVERLAP = 0.03  # seconds by which a note may run into the next and not sound with it
 _RARELY = 0.15  # a share of the notes
@@ -15,22 +15,22 @@ _WIDEST_STEP = 12  # semitones between the middle pitches of neighbouring string
 _FEWEST_STRINGS, _FEWEST_STRINGS_AMONG_OTHERS = 3, 4  # in a track of their own, and otherwise
 _FEWEST_FINGERS = 6  # channels that an MPE keyboard goes round
 
-Played = Mapping[Source, Sequence[Key]]
+Played = Mapping[Sender, Sequence[Key]]
 
 
-def instruments(played: Played, names: Mapping[int, str]) -> list[list[Source]]:
-    """The sources, in groups that are each one instrument."""
-    several_tracks = len({source.track for source in played}) > 1
-    alike: defaultdict[object, list[Source]] = defaultdict(list)
-    for source, keys in sorted(played.items()):
-        label = names.get(source.track) or source.track
-        alike[source if keys[0].drums else (source.port, label, _program(keys))].append(source)
+def instruments(played: Played, names: Mapping[int, str]) -> list[list[Sender]]:
+    """The senders, in groups that are each one instrument."""
+    several_tracks = len({sender.track for sender in played}) > 1
+    alike: defaultdict[object, list[Sender]] = defaultdict(list)
+    for sender, keys in sorted(played.items()):
+        label = names.get(sender.track) or sender.track
+        alike[sender if keys[0].drums else (sender.port, label, _program(keys))].append(sender)
     groups = []
-    for sources in alike.values():
-        own_track = several_tracks and len({source.track for source in sources}) == 1
-        for run in [sources] if own_track else _neighbours(sources):
+    for senders in alike.values():
+        own_track = several_tracks and len({sender.track for sender in senders}) == 1
+        for run in [senders] if own_track else _neighbours(senders):
             joined = len(run) > 1 and _is_one_instrument([played[s] for s in run], own_track)
-            groups += [run] if joined else [[source] for source in run]
+            groups += [run] if joined else [[sender] for sender in run]
     return sorted(groups)
 
 
@@ -38,15 +38,15 @@ def _program(keys: Sequence[Key]) -> int:
     return Counter(key.program for key in keys).most_common(1)[0][0]
 
 
-def _neighbours(sources: list[Source]) -> Iterator[list[Source]]:
+def _neighbours(senders: list[Sender]) -> Iterator[list[Sender]]:
     """Runs of channels. One string may be unused, and the drums' channel is stepped over."""
-    run = sources[:1]
-    for source in sources[1:]:
+    run = senders[:1]
+    for sender in senders[1:]:
         last = run[-1].channel
-        if not 0 < source.channel - last - (last < DRUM_CHANNEL < source.channel) <= 2:
+        if not 0 < sender.channel - last - (last < DRUM_CHANNEL < sender.channel) <= 2:
             yield run
             run = []
-        run.append(source)
+        run.append(sender)
     yield run
 
 

@@ -13,7 +13,7 @@ _SLACK = 0.15
 
 
 def without_vibrato(times: Sequence[float], wheel: Sequence[float]) -> list[float]:
-    """The wheel's positions in semitones, with each vibrato held at the note that it adorns."""
+    """The wheel's positions in semitones, with each vibrato replaced by its centre note."""
     held = [*(stop - start for start, stop in pairwise(times)), SHORTEST_NOTE]
     rests = [
         seconds >= SHORTEST_NOTE and abs(position - round(position)) <= IN_TUNE

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.importers.formats.mod.channel import REFERENCE_RATE, PlayedNote
+from tracker.importers.formats.mod.mod_channel import REFERENCE_RATE, PlayedNote
 from tracker.importers.formats.mod.module import Sample
 from tracker.importers.formats.mod.waveform import Waveform, audible_bytes, measure
 from tracker.importers.score import Drum

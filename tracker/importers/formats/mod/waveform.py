@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.importers.formats.mod.channel import REFERENCE_RATE
+from tracker.importers.formats.mod.mod_channel import REFERENCE_RATE
 from tracker.importers.formats.mod.module import Sample
 
 _Wave = NDArray[np.float64]

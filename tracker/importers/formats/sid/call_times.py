@@ -17,7 +17,7 @@ _MOST_GAPS = 0.9
 
 
 def evened(times: Times) -> Times:
-    """Multispeed players may space their calls unevenly within each frame, to no musical end."""
+    """Multispeed players may space their calls unevenly within each frame, which is not heard."""
     # The first call may come before the player has set its timer.
     for known in (times, times[1:] - times[1]):
         rate = round((len(known) - 1) / known[-1], 6) if known[-1] else 0

@@ -11,7 +11,8 @@ from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import sid_file
 from tracker.importers.formats.sid.sid_log import NTSC, PAL
 from tracker.importers.formats.sid.sid_player import SidPlayer
-from tracker.importers.score import ReadOptions, Score
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import Score
 
 OPTIONS = ("subtune", "rate", "ntsc")
 

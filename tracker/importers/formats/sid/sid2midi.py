@@ -14,7 +14,8 @@ from tracker.importers.chiplog.chip_log import check_rate, even_times
 from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import dump_text
 from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_log
-from tracker.importers.score import ReadOptions, Score
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import Score
 from tracker.song.notes import note_hz, note_number
 from tracker.text import legacy_warning
 

@@ -52,12 +52,12 @@ class Skipping:
         )
         self._written, self._triggered, self._volume_writes = [0, 0, 0], [0, 0, 0], [0, 0, 0]
 
-        self.samples = samples_taken > _TRIAL_SAMPLES and self._is_spare(Level.SAMPLE_HANDLER)
+        self.samples = samples_taken > _TRIAL_SAMPLES and self._can_skip(Level.SAMPLE_HANDLER)
         recently = clock - _BUSY_SECONDS * second
         busy = self._main_sampled_at > recently or self._c64.cpu.woke_at < recently
-        self.main_cycles = _MAIN_CYCLES if busy and self._is_spare(Level.MAIN) else NEVER
+        self.main_cycles = _MAIN_CYCLES if busy and self._can_skip(Level.MAIN) else NEVER
 
-    def _is_spare(self, level: Level) -> bool:
+    def _can_skip(self, level: Level) -> bool:
         clock, second = self._c64.cpu.clock, self._c64.system.clock_hz
         others = max(self._triggered_at[other] for other in Level if other != level)
         return (

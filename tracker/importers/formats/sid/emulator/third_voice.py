@@ -1,4 +1,4 @@
-"""The third voice's oscillator and envelope, which players read for chance and for sweeps."""
+"""The third voice's oscillator and envelope, which players read for random numbers and sweeps."""
 
 from tracker.importers.formats.sid.sid_log import GATE, NOISE, TEST
 

@@ -19,13 +19,13 @@ _TINY = 1e-9
 
 
 @dataclass(frozen=True)
-class BarFeatures:
+class LineFeatures:
     """Each measure of a bar takes in the bars on either side, unless it says otherwise."""
 
     bar_of_note: Ints
     onsets: Floats  # in the bar alone
     presence: Floats  # 0 to 1: how much of the bar alone it fills
-    player: Ints  # from 0: which of the line's instruments has most of the bar alone
+    timbre: Ints  # from 0: which of the line's instruments has most of the bar alone
     pitch: Floats
     rate: Floats  # onsets a second
     variety: Floats  # 0 to 1: how many different notes
@@ -41,10 +41,10 @@ class BarFeatures:
         weighted, weights = self._weighted(values)
         return float(weighted.sum() / max(weights.sum(), _TINY))
 
-    def by_player(self, values: Floats) -> Floats:
+    def by_timbre(self, values: Floats) -> Floats:
         """For each bar, that mean over the bars of the same instrument."""
-        weighted, weights = (np.bincount(self.player, each) for each in self._weighted(values))
-        return np.asarray(weighted / np.maximum(weights, _TINY))[self.player]
+        weighted, weights = (np.bincount(self.timbre, each) for each in self._weighted(values))
+        return np.asarray(weighted / np.maximum(weights, _TINY))[self.timbre]
 
     def share(self, marked: list[bool]) -> Floats:
         """How many of each bar's notes are marked, from 0 to 1."""
@@ -60,7 +60,7 @@ class BarFeatures:
         return np.where(weights > 0, values, 0) * weights, weights
 
 
-def bar_features(line: Line, bar_times: Floats) -> BarFeatures:
+def line_features(line: Line, bar_times: Floats) -> LineFeatures:
     bars = len(bar_times) - 1
     notes = [each.note for each in line.notes]
     starts = np.array([note.start for note in notes])
@@ -79,11 +79,11 @@ def bar_features(line: Line, bar_times: Floats) -> BarFeatures:
     used = np.zeros((bars + 2, 12), bool)
     used[bar + 1, pitches % 12] = True
     chord_sizes = [len({(n.pitch - s.note.pitch) % 12 for n in s.chord} - {0}) for s in line.notes]
-    return BarFeatures(
+    return LineFeatures(
         bar_of_note=bar,
         onsets=onsets,
         presence=np.minimum(np.maximum(2 * cover, onsets / 3), 1),
-        player=_players(bar, [note.timbre for note in notes], bars),
+        timbre=_main_timbres(bar, [note.timbre for note in notes], bars),
         # A bar that only holds a note from before has that note's pitch.
         pitch=np.where(_around(onsets) > 0, mean(pitches), pitches[_latest(bar, bars)]),
         rate=_around(onsets) / np.maximum(_around(lengths * (onsets > 0)), _INSTANT),
@@ -112,7 +112,7 @@ def _latest(bar_of_note: Ints, bars: int) -> Ints:
     return np.maximum(np.searchsorted(bar_of_note, np.arange(bars), "right") - 1, 0)
 
 
-def _players(bar_of_note: Ints, timbres: list[int], bars: int) -> Ints:
+def _main_timbres(bar_of_note: Ints, timbres: list[int], bars: int) -> Ints:
     counts: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for bar, timbre in zip(bar_of_note.tolist(), timbres, strict=True):
         counts[bar][timbre] += 1

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import inf, log2
 
 from tracker.importers.formats.mod import effects as fx
+from tracker.importers.formats.mod.mod_playback import PlayedRow
 from tracker.importers.formats.mod.module import FULL_VOLUME, Cell, finetune_semitones
-from tracker.importers.formats.mod.playback import PlayedRow
 
 REFERENCE_PERIOD = 428
 REFERENCE_RATE = 3_546_895 / REFERENCE_PERIOD  # bytes a second on a PAL Amiga

@@ -10,7 +10,7 @@ import numpy as np
 from tracker.engine.machine import FRAME_HZ
 from tracker.errors import TrackerError, option
 from tracker.importers.score import Score
-from tracker.importers.timing.beat_map import Pulse
+from tracker.importers.timing.beat_map import BeatMap
 from tracker.importers.timing.beat_tracking import Floats, Ints
 from tracker.importers.timing.speeds import (
     find_swing,
@@ -35,13 +35,13 @@ _MOST_ROWS = 0.99 * MAX_TRACK_ROWS  # leaves room to round the end up
 _NEARLY_AUDIBLE = AUDIBLE_ERROR - 0.002
 _OFF_ROW, _ON_FRACTION = 0.2, 0.02  # of a row: how far off it an onset is, how near a half or third
 _OFF_TIME = 0.6 * _FRAME
-# Prices, as the share of a line's onsets that a thing has to save.
-_BEARABLE_LOSS = 0.015
-_ROW_PRICE, _TRACKED_ROW_PRICE = 0.0025, 0.005  # of each row in a second
-_EDITABLE_RATE = 25  # rows a second; past it the price climbs, unless a part was named
-_SPEED_PRICE = 0.35  # of a speed command, in onsets
+# Costs, as shares of a line's onsets: a finer grid is used only if it saves more than it costs.
+_ACCEPTED_LOSS = 0.015
+_ROW_COST, _TRACKED_ROW_COST = 0.0025, 0.005  # of each row in a second
+_EDITABLE_RATE = 25  # rows a second; past it the cost climbs, unless a part was named
+_SPEED_COST = 0.35  # of a speed command, in onsets
 _DRUM_WEIGHT = 0.1
-_QUANTISING = 0.25  # of a loosely played note that is put on the beat, in a part not asked for
+_QUANTISED_NOTE_LOSS = 0.25  # for a loose note that is put on the beat, in an unnamed part
 
 
 class Timing(NamedTuple):
@@ -110,48 +110,48 @@ class Grid:
 
 
 def fit_grid(
-    score: Score, pulse: Pulse, lines: Sequence[Onsets], drums: Floats, rows_a_beat: int | None
+    score: Score, beat_map: BeatMap, lines: Sequence[Onsets], drums: Floats, rows_a_beat: int | None
 ) -> Grid:
-    """`lines` holds the onsets of lead and bass, which must be kept; `drums` count for less."""
+    """`lines` holds each track's onsets, which must be kept; `drums` count for less."""
     frame_timed = score.traits.frame_timed
-    live = bool(pulse.rows_a_beat) and not frame_timed
+    live = bool(beat_map.rows_a_beat) and not frame_timed
     timings = _LIVE_TIMINGS if live else (_ROUTINE_TIMING if frame_timed else _CLOCK_TIMING,)
-    row_price = _TRACKED_ROW_PRICE if pulse.rows_a_beat else _ROW_PRICE
+    cost_a_row = _TRACKED_ROW_COST if beat_map.rows_a_beat else _ROW_COST
     onsets = np.concatenate([*(line.times for line in lines), drums])
     exact = any(line.exact for line in lines)
     choices: list[tuple[float, Grid]] = []
-    for beat in [rows_a_beat] if rows_a_beat else _divisions(score, pulse, onsets):
-        rate = _row_count(score, pulse, beat) / max(score.duration, _FRAME)
-        price = row_price * rate * (1 if exact else max(rate / _EDITABLE_RATE, 1) ** 2)
-        if choices and price >= min(cost for cost, _ in choices):
+    for beat in [rows_a_beat] if rows_a_beat else _divisions(score, beat_map, onsets):
+        rate = _row_count(score, beat_map, beat) / max(score.duration, _FRAME)
+        row_cost = cost_a_row * rate * (1 if exact else max(rate / _EDITABLE_RATE, 1) ** 2)
+        if choices and row_cost >= min(cost for cost, _ in choices):
             break
-        rows = _grid(score, pulse, beat, timings[0])
+        rows = _grid(score, beat_map, beat, timings[0])
         for grid in (replace(rows, timing=timing) for timing in timings):
             speeds = grid.speeds(len(grid.times) - 1)
             played = grid.played(speeds)
             losses = [_loss(grid, played, line) for line in lines]
             loss = max([*losses, _DRUM_WEIGHT * _loss(grid, played, Onsets(drums, False))])
-            if loss <= _BEARABLE_LOSS and not live:
+            if loss <= _ACCEPTED_LOSS and not live:
                 return grid
             commands = len(speeds) / len(onsets) if live else 0
-            choices.append((loss + price + _SPEED_PRICE * commands, grid))
+            choices.append((loss + row_cost + _SPEED_COST * commands, grid))
     return min(choices, key=lambda choice: choice[0])[1]
 
 
-def _divisions(score: Score, pulse: Pulse, onsets: Floats) -> Iterator[int]:
+def _divisions(score: Score, beat_map: BeatMap, onsets: Floats) -> Iterator[int]:
     """The rows a beat that are worth trying, coarsest first."""
-    beats = pulse.beat_at(onsets)
-    beat = float(np.median(pulse.time_at(beats + 0.5) - pulse.time_at(beats - 0.5)))
-    unit, usual = pulse.rows_a_beat or 1, pulse.usual_division
+    beats = beat_map.beat_at(onsets)
+    beat = float(np.median(beat_map.time_at(beats + 0.5) - beat_map.time_at(beats - 0.5)))
+    unit, usual = beat_map.rows_a_beat or 1, beat_map.usual_division
     possible = [
         rows
         for rows in (unit * division for division in _DIVISIONS)
         if beat / rows >= _FRAME
         and (rows % usual == 0 or usual % rows == 0)
-        and _row_count(score, pulse, rows) < _MOST_ROWS
+        and _row_count(score, beat_map, rows) < _MOST_ROWS
     ]
-    if pulse.deliberate:  # a bar of 7/16 needs sixteenths, even if no note does
-        possible = [rows for rows in possible if _on_rows(pulse.bars, rows)] or possible
+    if beat_map.chosen_metre:  # a bar of 7/16 needs sixteenths, even if no note does
+        possible = [rows for rows in possible if _on_rows(beat_map.bars, rows)] or possible
     yield from [rows for rows in possible if beat / rows <= _LONGEST_ROW] or possible[-1:] or [unit]
 
 
@@ -160,31 +160,31 @@ def _on_rows(beats: Floats, rows_a_beat: int) -> bool:
     return bool(np.abs(rows - np.rint(rows)).max() < _ON_FRACTION)
 
 
-def _row_count(score: Score, pulse: Pulse, beat: int) -> int:
-    return round(float(np.ptp(pulse.beat_at(np.array([0, score.duration])))) * beat)
+def _row_count(score: Score, beat_map: BeatMap, beat: int) -> int:
+    return round(float(np.ptp(beat_map.beat_at(np.array([0, score.duration])))) * beat)
 
 
-def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
-    if (rows := _row_count(score, pulse, beat)) > MAX_TRACK_ROWS:
+def _grid(score: Score, beat_map: BeatMap, beat: int, timing: Timing) -> Grid:
+    if (rows := _row_count(score, beat_map, beat)) > MAX_TRACK_ROWS:
         raise TrackerError(
             f"the song would have {rows:,} rows; the limit is {MAX_TRACK_ROWS:,}."
             f" Choose fewer rows a beat with {option('grid')},"
             f" or a part of the music with {option('end')}"
         )
-    times = _row_times(score, pulse, beat)
-    bars = pulse.time_at(pulse.bars)
+    times = _row_times(score, beat_map, beat)
+    bars = beat_map.time_at(beat_map.bars)
     bars = bars[(bars > 1.5 * times[0] - 0.5 * times[1]) & (bars <= times[-1])]
     lines = np.unique(np.rint(np.interp(bars, times, np.arange(len(times)))).astype(int)).tolist()
-    rounding = 1 if pulse.rows_a_beat else 0  # even bars may differ by a row of a fixed speed
+    rounding = 1 if beat_map.rows_a_beat else 0  # even bars may differ by a row of a fixed speed
     if len(lines) > 2 and lines[0] == 0 and lines[1] + rounding < lines[2] - lines[1]:
         del lines[0]  # a file writes a pickup as a short first bar
     pickup = lines[0] if lines else 0
     # Swing pairs the rows from the first bar line, so a bar of an odd length would turn it over.
-    paired = not pulse.rows_a_beat and not np.any(np.diff(lines) % 2) and beat % 2 == 0
+    paired = not beat_map.rows_a_beat and not np.any(np.diff(lines) % 2) and beat % 2 == 0
     return Grid(
         times,
         beat,
-        min(beat * pulse.beats_a_bar, MAX_PATTERN_ROWS),
+        min(beat * beat_map.beats_a_bar, MAX_PATTERN_ROWS),
         tuple(sorted({0, *lines})),
         float(times[0]) if score.traits.warm_up else 0,
         timing,
@@ -193,12 +193,12 @@ def _grid(score: Score, pulse: Pulse, beat: int, timing: Timing) -> Grid:
     )
 
 
-def _row_times(score: Score, pulse: Pulse, beat: int) -> Floats:
-    first, last = pulse.beat_at(np.array([0, score.duration]))
-    last += pulse.beats_a_bar * (1 + score.traits.ragged_end)  # room to round the end up
-    last = min(last, pulse.beats[-1])
+def _row_times(score: Score, beat_map: BeatMap, beat: int) -> Floats:
+    first, last = beat_map.beat_at(np.array([0, score.duration]))
+    last += beat_map.beats_a_bar * (1 + score.traits.ragged_end)  # room to round the end up
+    last = min(last, beat_map.beats[-1])
     rows = np.arange(np.floor(first * beat) - 1, np.ceil(last * beat) + 2)
-    times = pulse.time_at(rows / beat)
+    times = beat_map.time_at(rows / beat)
     if score.traits.warm_up:
         # A player routine's first few calls are not part of the music; a longer wait is.
         opening = min(part.notes[0].start for part in score.parts if part.notes)
@@ -225,7 +225,7 @@ def _loss(grid: Grid, played: Floats, line: Onsets) -> float:
         return 0
     rows = grid.rows(line.times)
     errors = np.abs(played[rows] - line.times)
-    lost = (errors > _NEARLY_AUDIBLE) * (1.0 if line.exact else _QUANTISING)
+    lost = (errors > _NEARLY_AUDIBLE) * (1.0 if line.exact else _QUANTISED_NOTE_LOSS)
     lost[errors > 2 * AUDIBLE_ERROR] = 1
     # Onsets that keep to halves or thirds of a row were written there; they are not loose playing.
     off = np.abs(grid.places(line.times) - rows)

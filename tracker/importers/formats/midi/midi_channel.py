@@ -48,7 +48,7 @@ class MidiChannel:
         self.xg = False
         self.played: list[Key] = []  # by start
         self._sounding: dict[int, Key] = {}
-        self._fingers: Counter[int] = Counter()  # note-ons that still await their note-off
+        self._open_note_ons: Counter[int] = Counter()  # note-ons that still await their note-off
         self._controls = dict(_DEFAULT_CONTROLS)
         self._program = self._tuning = self._wheel = 0
         self._bend_range = 2
@@ -68,7 +68,7 @@ class MidiChannel:
             self._turn_wheel(message.pitch, time)
 
     def holds(self, number: int) -> bool:
-        return self._fingers[number] > 0
+        return self._open_note_ons[number] > 0
 
     def finish(self, time: float) -> None:
         """End what still sounds. A key that was never lifted must not hide the notes after it."""
@@ -92,7 +92,7 @@ class MidiChannel:
                     key.bends.append((time, bend))
 
     def _press(self, number: int, velocity: int, time: float) -> None:
-        self._fingers[number] += 1
+        self._open_note_ons[number] += 1
         if key := self._sounding.get(number):
             if key.release is None and time - key.start < _SAME_STRIKE:
                 return
@@ -115,11 +115,11 @@ class MidiChannel:
         self.played.append(key)
 
     def _lift(self, number: int, time: float) -> None:
-        self._fingers[number] = max(self._fingers[number] - 1, 0)
+        self._open_note_ons[number] = max(self._open_note_ons[number] - 1, 0)
         key = self._sounding.get(number)
         if key is None or key.release is not None:
             return
-        if self._fingers[number] and time - key.start < _LATE_NOTE_OFF:
+        if self._open_note_ons[number] and time - key.start < _LATE_NOTE_OFF:
             return  # the late note-off of the note that this one cut short
         key.release = time
         if self._pedal_since in (None, time):
@@ -148,7 +148,7 @@ class MidiChannel:
             self._controls |= _DEFAULT_CONTROLS | {_VOLUME: self._controls[_VOLUME]}
             self._turn_wheel(0, time)
         elif control >= _NOTES_OFF or control == _SOUND_OFF:
-            self._fingers.clear()
+            self._open_note_ons.clear()
             for number in list(self._sounding):
                 self._lift(number, time)
         if self._controls[PEDAL] < _CENTRE:

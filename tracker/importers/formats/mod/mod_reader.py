@@ -8,14 +8,20 @@ from math import inf
 
 from tracker.errors import TrackerError, option
 from tracker.importers.formats.mod import module as module_file
-from tracker.importers.formats.mod.channel import Channel, PlayedNote
 from tracker.importers.formats.mod.dialects import as_protracker
 from tracker.importers.formats.mod.metre import metre
+from tracker.importers.formats.mod.mod_channel import Channel, PlayedNote
+from tracker.importers.formats.mod.mod_playback import (
+    Pass,
+    PlayedRow,
+    play_pass,
+    with_likely_timing,
+)
 from tracker.importers.formats.mod.module import FULL_VOLUME, Module
-from tracker.importers.formats.mod.playback import Pass, PlayedRow, play_pass, with_likely_timing
 from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
 from tracker.importers.formats.mod.waveform import audible_bytes
-from tracker.importers.score import SEQUENCED, Note, Part, ReadOptions, Score, check_note_count
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import SEQUENCED, Note, Part, Score, check_note_count
 from tracker.song import model
 from tracker.song.presets import PRESET_GROUPS
 

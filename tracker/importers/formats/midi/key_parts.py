@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from tracker.importers.formats.midi import non_notes
 from tracker.importers.formats.midi.bends import bent_pitches
-from tracker.importers.formats.midi.channel import Key
 from tracker.importers.formats.midi.general_midi import key_drum, program_name, program_preset
-from tracker.importers.formats.midi.performance import MOST_SOURCES_A_CHANNEL, Source
+from tracker.importers.formats.midi.midi_channel import Key
+from tracker.importers.formats.midi.performance import MOST_SENDERS_A_CHANNEL, Sender
 from tracker.importers.formats.midi.strings import Played, instruments
 from tracker.importers.score import Drum, Note, Part
 from tracker.song.presets import PRESETS
@@ -19,9 +19,9 @@ _HIGHEST_VELOCITY = 127
 def make_parts(played: Played, names: Mapping[int, str]) -> tuple[list[Part], Counter[str]]:
     """The parts, and how many keys are in none of them, by why. `names` are the tracks'."""
     # A name says nothing of one channel when its track has several, as in a file of type 0.
-    sources_a_track = Counter(source.track for source in played)
-    for source, keys in played.items():
-        name = names.get(source.track, "") if sources_a_track[source.track] == 1 else ""
+    senders_a_track = Counter(sender.track for sender in played)
+    for sender, keys in played.items():
+        name = names.get(sender.track, "") if senders_a_track[sender.track] == 1 else ""
         if (drums := non_notes.are_drums(keys, name)) is not None:
             for key in keys:
                 key.drums = drums
@@ -30,26 +30,26 @@ def make_parts(played: Played, names: Mapping[int, str]) -> tuple[list[Part], Co
     left_out: Counter[str] = Counter()
     for number, group in zip(_numbers(groups), groups, strict=True):
         name = names.get(group[0].track, "")
-        hint = name if sources_a_track[group[0].track] <= len(group) else ""
+        hint = name if senders_a_track[group[0].track] <= len(group) else ""
         all_keys = sorted((key for s in group for key in played[s]), key=lambda key: key.start)
-        aside = non_notes.why_not_music(all_keys, hint)
-        keys = all_keys if aside else _music(all_keys, hint, left_out)
+        not_music = non_notes.why_not_music(all_keys, hint)
+        keys = all_keys if not_music else _music(all_keys, hint, left_out)
         drum = non_notes.named_drum(keys, hint)
         notes = [note for key in keys for note in _notes(key, drum)]
         notes.sort(key=lambda note: (note.start, note.pitch))
-        parts.append(Part(number, _name(name, keys), tuple(notes), aside=aside))
+        parts.append(Part(number, _name(name, keys), tuple(notes), not_music=not_music))
     return parts, left_out
 
 
-def _numbers(groups: list[list[Source]]) -> Iterator[int]:
+def _numbers(groups: list[list[Sender]]) -> Iterator[int]:
     """A part that is exactly one channel has its number; others count on from 100 times it."""
-    users = Counter(source.channel for group in groups for source in group)
+    users = Counter(sender.channel for group in groups for sender in group)
     taken: Counter[int] = Counter()
     for group in groups:
         channel = group[0].channel
         taken[channel] += 1
         whole = len(group) == users[channel] == 1
-        yield channel if whole else (MOST_SOURCES_A_CHANNEL + 1) * channel + taken[channel]
+        yield channel if whole else (MOST_SENDERS_A_CHANNEL + 1) * channel + taken[channel]
 
 
 def _music(keys: list[Key], name: str, left_out: Counter[str]) -> list[Key]:

@@ -1,4 +1,4 @@
-"""Where the beats and bar lines are: by the source's clock if the notes follow it, or by ear."""
+"""Where the beats and bar lines are: the source's own if the notes keep to them, or found ones."""
 
 from bisect import bisect_left
 
@@ -12,16 +12,14 @@ from tracker.importers.timing.beat_map import (
     FROM_FILE,
     FROM_NOTES,
     USUAL_BEAT,
-    Pulse,
+    BeatMap,
     commonest_phase,
-    spanning,
+    extrapolated,
 )
 from tracker.importers.timing.beat_tracking import Floats, track_rows
-from tracker.importers.timing.downbeats import with_heard_bars, with_heard_beat
+from tracker.importers.timing.downbeats import with_model_bars, with_model_beat
 from tracker.importers.timing.repetition import group_rows
 from tracker.importers.timing.whole_beats import in_whole_beats
-
-__all__ = ["Pulse", "find_pulse"]
 
 # Seconds, for a play routine and for a musician.
 _FRAME_JITTER, _LIVE_JITTER = 0.013, 0.026  # the error of an onset
@@ -38,38 +36,42 @@ _LONGEST_LAG = 0.06  # seconds by which all the notes may trail bar lines that a
 _DEFAULT_BAR, _SAME_LENGTH = 4, 0.05  # beats
 
 
-def find_pulse(
+def find_beat_map(
     score: Score,
     speed: float | None = None,
     downbeat: float | None = None,
     metre: str | None = None,
-) -> Pulse:
+) -> BeatMap:
     """`speed` fixes the frames a row, and `downbeat` the time of a bar line in the score."""
     attacks = _timed_notes([note for part in score.parts for note in part.notes])
     onsets = _onsets(attacks, _FRAME_CHORD if score.traits.frame_timed else _LIVE_CHORD)
     row = None if speed is None else speed / FRAME_HZ
-    if len(score.beats) > 1 and (pulse := _clock_pulse(score, onsets)):
-        pulse = with_heard_bars(pulse, score) if score.traits.doubtful_bars else pulse
-        pulse = with_asked_bars(pulse, score, downbeat, metre)
+    if len(score.beats) > 1 and (beat_map := _file_beat_map(score, onsets)):
+        beat_map = with_model_bars(beat_map, score) if score.traits.doubtful_bars else beat_map
+        beat_map = with_asked_bars(beat_map, score, downbeat, metre)
         if row is None:
-            return pulse
-        if fixed := _on_fixed_rows(pulse, score, onsets[0], row):
+            return beat_map
+        if fixed := _on_fixed_rows(beat_map, score, onsets[0], row):
             return fixed
-    return with_asked_bars(_pulse_by_ear(score, attacks, onsets, row), score, downbeat, metre)
+    return with_asked_bars(
+        _beat_map_from_notes(score, attacks, onsets, row), score, downbeat, metre
+    )
 
 
-def _on_fixed_rows(pulse: Pulse, score: Score, origin: float, row: float) -> Pulse | None:
+def _on_fixed_rows(beat_map: BeatMap, score: Score, origin: float, row: float) -> BeatMap | None:
     """The same bar lines, each on the nearest of rows that are `row` seconds apart."""
     beat = round(float(np.median(np.diff(score.beats))) / row)
     if not 1 <= beat <= MAX_ROWS_A_BEAT:
         return None
-    times = pulse.times[[0, -1]]
-    bars = np.unique(np.rint((pulse.time_at(pulse.bars) - origin) / row)) / beat
+    times = beat_map.times[[0, -1]]
+    bars = np.unique(np.rint((beat_map.time_at(beat_map.bars) - origin) / row)) / beat
     beats = (times - origin) / row / beat
-    return Pulse(beats, times, bars, pulse.beats_a_bar, beat, bars_reason=pulse.bars_reason)
+    return BeatMap(beats, times, bars, beat_map.beats_a_bar, beat, bars_reason=beat_map.bars_reason)
 
 
-def _pulse_by_ear(score: Score, attacks: list[Note], onsets: Floats, row: float | None) -> Pulse:
+def _beat_map_from_notes(
+    score: Score, attacks: list[Note], onsets: Floats, row: float | None
+) -> BeatMap:
     if row is not None:
         rows = np.arange(int(score.duration / row) + 2)
         return group_rows(attacks, rows, onsets[0] + rows * row, score.duration)
@@ -78,10 +80,10 @@ def _pulse_by_ear(score: Score, attacks: list[Note], onsets: Floats, row: float 
         rows, row = np.arange(2), gap / np.ceil(gap / USUAL_BEAT) / 4
         return group_rows(attacks, rows, onsets[0] + rows * row, score.duration)
     rows, times = track_rows(onsets, _FRAME_JITTER if score.traits.frame_timed else _LIVE_JITTER)
-    pulse = group_rows(attacks, rows, times, score.duration)
+    beat_map = group_rows(attacks, rows, times, score.duration)
     if not score.traits.doubtful_bars:
-        return pulse
-    return in_whole_beats(with_heard_bars(with_heard_beat(pulse, score), score), onsets)
+        return beat_map
+    return in_whole_beats(with_model_bars(with_model_beat(beat_map, score), score), onsets)
 
 
 def _timed_notes(notes: list[Note]) -> list[Note]:
@@ -106,10 +108,10 @@ def _onsets(notes: list[Note], together: float) -> Floats:
     return np.array([group[(len(group) - 1) // 2] for group in groups])
 
 
-def _clock_pulse(score: Score, onsets: Floats) -> Pulse | None:
+def _file_beat_map(score: Score, onsets: Floats) -> BeatMap | None:
     """The source's own beats and bars, if its notes keep to some division of the beat."""
     points = np.array(sorted(dict([*enumerate(score.beats), *score.tempo_changes]).items()))
-    beats, times = spanning(points[:, 0], points[:, 1], score.duration)
+    beats, times = extrapolated(points[:, 0], points[:, 1], score.duration)
     bars, reason = np.interp(score.bars, times, beats), FROM_FILE
     positions = in_bars = np.interp(onsets, times, beats)
     if len(bars):
@@ -130,7 +132,7 @@ def _clock_pulse(score: Score, onsets: Floats) -> Pulse | None:
         if not score.traits.doubtful_bars or abs(late) * beat > _LONGEST_LAG:
             late, bars = late + np.rint((positions[0] - late) * rows) / rows, bars[:0]
         beats, reason = beats - late, FROM_NOTES
-    deliberate = not np.allclose(np.diff(bars), _DEFAULT_BAR, atol=_SAME_LENGTH)
+    chosen_metre = not np.allclose(np.diff(bars), _DEFAULT_BAR, atol=_SAME_LENGTH)
     if not len(bars):
         bars, reason = np.zeros(1), FROM_NOTES
     last_bars = np.diff(bars[-3:])
@@ -138,4 +140,4 @@ def _clock_pulse(score: Score, onsets: Floats) -> Pulse | None:
     length = last_bars[0] if steady else score.beats_a_bar
     earlier = np.arange(bars[0] - score.beats_a_bar, beats[0], -score.beats_a_bar)[::-1]
     bars = np.concatenate((earlier, bars, np.arange(bars[-1] + length, beats[-1], length)))
-    return Pulse(beats, times, bars, score.beats_a_bar, None, rows, reason, deliberate)
+    return BeatMap(beats, times, bars, score.beats_a_bar, None, rows, reason, chosen_metre)

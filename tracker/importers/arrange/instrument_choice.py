@@ -1,11 +1,12 @@
 """A small set of instruments for the notes that were kept."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, islice
 
+from tracker.importers.arrange.lines import Side
 from tracker.importers.arrange.placing import Placed, Track
 from tracker.song.model import ArpeggioStep, Instrument, Sequence
 from tracker.song.presets import PRESETS
@@ -23,7 +24,7 @@ _CHORD_NAMES: dict[tuple[int, ...], str] = {
     (0, 3, 6): "Diminished",
     (0, 5, 7): "Sus",
 }
-_HURRIED = 0.2  # seconds; in shorter notes a slow attack never gets loud
+_SHORT_NOTE = 0.2  # seconds; in shorter notes a slow attack never gets loud
 _SLOW_ATTACKS = {"Strings": "Organ", "Flute": "Singing lead"}
 _BASS_PRESETS = {"Pluck": "Short bass", "Short bass": "Short bass", "Slap bass": "Slap bass"}
 
@@ -34,12 +35,16 @@ _WRONG_NOTE, _MISSING_NOTE = 4.0, 0.6  # in a chord
 _OTHER_ARPEGGIO, _OTHER_VIBRATO, _OTHER_NAME, _DRUM_FOR_NOTE = 0.3, 0.2, 0.05, 20.0
 
 
-def choose_instruments(lead: Track, bass: Track, presets: bool) -> tuple[Track, Track]:
+def choose_instruments(tracks: Iterable[tuple[Side, Track]], presets: bool) -> list[Track]:
     """Each note with its final sound. `presets` is whether the reader had only those to offer."""
-    if presets:
-        lead, bass = _with_quick_attacks(lead), _with_bass_presets(bass)
-    both = _with_common_sounds((*_with_arpeggios(lead), *bass))
-    return both[: len(lead)], both[len(lead) :]
+    suited = [
+        _with_arpeggios(_with_quick_attacks(track) if presets else track)
+        if side is Side.TOP
+        else (_with_bass_presets(track) if presets else track)
+        for side, track in tracks
+    ]
+    notes = iter(_with_common_sounds(tuple(chain(*suited))))
+    return [tuple(islice(notes, len(track))) for track in suited]
 
 
 def with_sounds_among(notes: Track, known: Collection[Instrument]) -> Track:
@@ -81,11 +86,11 @@ def _with_quick_attacks(lead: Track) -> Track:
     lengths: defaultdict[Instrument, list[float]] = defaultdict(list)
     for note in lead:
         if note.sound.name in _SLOW_ATTACKS and _is_preset(note.sound):
-            lengths[note.sound].append(note.source.end - note.source.start)
+            lengths[note.sound].append(note.original.end - note.original.start)
     quicker = {
         sound: PRESETS[_SLOW_ATTACKS[sound.name]]
         for sound, played in lengths.items()
-        if sorted(played)[len(played) // 2] < _HURRIED
+        if sorted(played)[len(played) // 2] < _SHORT_NOTE
     }
     return tuple(note._replace(sound=quicker.get(note.sound, note.sound)) for note in lead)
 
@@ -100,7 +105,7 @@ def _with_arpeggios(lead: Track) -> Track:
             chords += [
                 (note, shape)
                 for note, shape in full
-                if note.source.end - note.source.start >= _SHORTEST_CHORD
+                if note.original.end - note.original.start >= _SHORTEST_CHORD
             ]
     sounds = {
         shape: Instrument(_chord_name(shape), PRESETS["Major"].volume, Sequence(shape, 0))
@@ -112,37 +117,39 @@ def _with_arpeggios(lead: Track) -> Track:
 
 def _with_common_sounds(notes: Track) -> Track:
     """Give the notes of rare sounds a common one that is like it."""
-    uses = Counter(note.sound for note in notes if not note.source.drum)
+    uses = Counter(note.sound for note in notes if not note.original.drum)
     stand_ins = _merge(uses)
     kits: defaultdict[str, Counter[Instrument]] = defaultdict(Counter)
     for note in notes:
-        if drum := note.source.drum:
+        if drum := note.original.drum:
             kits[drum][note.sound if note.sound.is_drum else PRESETS[drum]] += 1
     kit = {drum: sounds.most_common(1)[0][0] for drum, sounds in kits.items()}
     return tuple(
-        note._replace(sound=kit[note.source.drum] if note.source.drum else stand_ins[note.sound])
+        note._replace(
+            sound=kit[note.original.drum] if note.original.drum else stand_ins[note.sound]
+        )
         for note in notes
     )
 
 
 def _merge(uses: Counter[Instrument]) -> dict[Instrument, Instrument]:
-    """Drop the sound that is least missed, while there are too many or the loss is slight."""
+    """Merge the two sounds that differ least, while there are too many or they hardly differ."""
     sounds = [sound for sound, _ in uses.most_common(_MOST_CANDIDATES)]
     weights = [float(uses[sound]) for sound in sounds]
     distances = [[_distance(sound, other) for other in sounds] for sound in sounds]
     kept = list(range(len(sounds)))
     while len(kept) > 1:
-        harm, dropped, heir = min(
+        cost, dropped, replacement = min(
             (weights[one] * distances[one][other], one, other)
             for one in kept
             for other in kept
             if one != other
         )
-        slight = harm < _RARE * uses.total()
+        slight = cost < _RARE * uses.total()
         if len(kept) <= MAX_PITCHED and not slight:
             break
         kept.remove(dropped)
-        weights[heir] += weights[dropped]
+        weights[replacement] += weights[dropped]
     left = [sounds[index] for index in kept]
     return {
         sound: sound if sound in left else min(left, key=lambda other: _distance(sound, other))
@@ -178,7 +185,7 @@ def _chord_tones(sound: Instrument) -> set[int]:
 
 def _shape(note: Placed) -> tuple[int, ...]:
     """The top note and the next two pitch classes below it, in close position."""
-    drops = dict.fromkeys((note.source.pitch - n.pitch) % 12 for n in note.chord)
+    drops = dict.fromkeys((note.original.pitch - n.pitch) % 12 for n in note.chord)
     return (0, *(-drop for drop in sorted([drop for drop in drops if drop][:2])))
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from tracker.importers.score import Score
-from tracker.importers.timing.grid import Grid
+from tracker.importers.timing.row_grid import Grid
 from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
 
 _ROUNDING = 0.01  # the share by which an excerpt may grow so that it ends on a bar line or a beat

@@ -21,7 +21,7 @@ _SMALLEST_UNIT = 6  # of a time signature, as a power of two
 _DROP_FRAME_RATES = {29: 29.97}
 
 
-class Clock:
+class TempoMap:
     """Turns ticks into seconds and back."""
 
     def __init__(self, file: MidiFile) -> None:

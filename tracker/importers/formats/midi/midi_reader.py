@@ -5,13 +5,14 @@ from math import ceil
 
 from tracker.engine.timing import clock_text
 from tracker.errors import TrackerError, option
-from tracker.importers.formats.midi.clock import Clock, bar_lines
 from tracker.importers.formats.midi.events import Meta, header_position, parse
+from tracker.importers.formats.midi.key_parts import make_parts
 from tracker.importers.formats.midi.loop_marks import loop_marks
 from tracker.importers.formats.midi.names import read_names
-from tracker.importers.formats.midi.parts import make_parts
 from tracker.importers.formats.midi.performance import perform
-from tracker.importers.score import ReadOptions, Score, Traits
+from tracker.importers.formats.midi.tempo_map import TempoMap, bar_lines
+from tracker.importers.options import ReadOptions
+from tracker.importers.score import Score, Traits
 from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
 
 OPTIONS = ()
@@ -28,7 +29,7 @@ def read(
     data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
 ) -> Score:
     file = parse(data)
-    clock, events = Clock(file), file.events
+    clock, events = TempoMap(file), file.events
     end = clock.seconds(events[-1].tick) if events else 0
     cut_short = options.seconds is not None and end > options.seconds
     if options.seconds is not None and cut_short:
@@ -36,7 +37,7 @@ def read(
         events = [event for event in events if clock.seconds(event.tick) < end]
     meta_events = [event for event in events if isinstance(event.message, Meta)]
     played = perform(events, clock, end, progress)
-    names = read_names(meta_events, {source.track for source in played}, options.encoding)
+    names = read_names(meta_events, {sender.track for sender in played}, options.encoding)
     parts, left_out = make_parts(played, names.tracks)
     warnings = [*file.warnings[:_MOST_WARNINGS], *names.warnings]
     marks = loop_marks(events)
@@ -49,10 +50,10 @@ def read(
         end = last_needed
     beats = _checked_beats(clock, end)
     bars, beats_a_bar = bar_lines(meta_events, clock.ticks_a_beat, beats)
-    # Whoever marked a loop on the bar lines saw them, and found them right.
+    # Loop marks on bar lines show that the author worked with those bar lines.
     inner_marks = (tick for tick in (marks.start, marks.end) if tick and tick < events[-1].tick)
     on_lines = [tick / clock.ticks_a_beat in bars for tick in inner_marks]
-    vouched = marks.exported or (bool(on_lines) and all(on_lines))
+    bars_checked = marks.exported or (bool(on_lines) and all(on_lines))
     return Score(
         "MIDI",
         names.title,
@@ -67,12 +68,12 @@ def read(
         loop_end=loop_end,
         ends=marks.ends,
         warnings=tuple(warnings),
-        traits=Traits(doubtful_bars=not vouched, ragged_end=not cut_short),
+        traits=Traits(doubtful_bars=not bars_checked, ragged_end=not cut_short),
         left_out=tuple((+left_out).items()),
     )
 
 
-def _checked_beats(clock: Clock, end: float) -> int:
+def _checked_beats(clock: TempoMap, end: float) -> int:
     if end > MAX_SECONDS:
         raise TrackerError(
             f"the music lasts {clock_text(end)}; the limit is {clock_text(MAX_SECONDS)}."

@@ -33,13 +33,13 @@ def with_whole_channels(score: Score, *numbers: int | None) -> Score:
     for number in numbers:
         if number and all(part.number != number for part in score.parts):
             score = _with_whole_channel(score, number)
-    unwanted = [part for part in score.parts if part.aside and part.number not in numbers]
+    unwanted = [part for part in score.parts if part.not_music and part.number not in numbers]
     if len(unwanted) in (0, len(score.parts)):
         return score
     left_out = Counter(dict(score.left_out))
     for part in unwanted:
-        left_out[part.aside] += len(part.notes)
-    parts = tuple(part for part in score.parts if not part.aside or part.number in numbers)
+        left_out[part.not_music] += len(part.notes)
+    parts = tuple(part for part in score.parts if not part.not_music or part.number in numbers)
     return replace(score, parts=parts, left_out=tuple(left_out.items()))
 
 

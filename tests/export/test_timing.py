@@ -98,6 +98,12 @@ def test_a_track_that_ends_before_the_other_plays_its_release_out(track, other_l
     assert Players(replace(song, tunes=(tune,))).volumes(40) == [15] * 6 + FADE + [0, 0]
 
 
+@pytest.mark.parametrize("release, last", [("9 6", 0), ("9 6 0", 0), ("9 | 6", 6)])
+def test_a_release_falls_silent_unless_it_loops(release, last):
+    song = song_of("C-4, ===, ..., ..., ...", "", releasing(release), speed=1)
+    assert Players(song).volumes(5) == [15, 9, 6, last, last]
+
+
 def test_an_effect_and_a_jingle_play_their_release_out():
     song = song_of("C-4 .. 5", "", releasing(), [effect("C-5, ===")])
     jingle = song_of("", "C-5, ===", loop=None)

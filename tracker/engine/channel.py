@@ -72,7 +72,7 @@ class Channel:
         if self.number is not None and self.number >= len(instruments):
             self.number = None
         self.instrument = SILENCE if self.number is None else instruments[self.number]
-        self._volumes = self.instrument.release if self.released else self.instrument.volume
+        self._volumes = self.instrument.played_release if self.released else self.instrument.volume
         if not self._volumes.steps:
             self._volumes = SILENCE.volume
 

@@ -34,7 +34,7 @@ def flatten_tune(song: Song, tune: Tune) -> tuple[FlatTrack, ...]:
 def release_end(song: Song, track: FlatTrack, starts: Iterator[int]) -> int:
     """The frame after the last that is heard of the release in which a track ends, or 0.
 
-    `starts` are the rows' first frames. A release that never falls silent counts once through.
+    `starts` are the rows' first frames. A release that loops counts once through.
     """
     if track.loop is not None:
         return 0

@@ -91,6 +91,13 @@ class Instrument:
     release: Sequence[int] = field(default=Sequence())  # the volumes from a note-off onwards
 
     @cached_property
+    def played_release(self) -> Sequence[int]:
+        """It ends in silence, unless a loop mark asks otherwise."""
+        steps = self.release.steps
+        falls_short = steps and steps[-1] and self.release.loop is None
+        return Sequence((*steps, 0)) if falls_short else self.release
+
+    @cached_property
     def is_drum(self) -> bool:
         """Whether it sounds the same on every note."""
         steps = self.arpeggio.steps

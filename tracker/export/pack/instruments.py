@@ -60,7 +60,7 @@ def encode_instrument(instrument: Instrument) -> Sequences:
         _offset_bytes(*_split([_arpeggio_byte(step) for step in arpeggio.steps], arpeggio)),
         _offset_bytes(*_split([-step % 256 for step in pitch.steps], pitch)),
         _volume_bytes(instrument.volume),
-        _volume_bytes(instrument.release) if instrument.release.steps else b"",
+        _volume_bytes(instrument.played_release) if instrument.release.steps else b"",
     )
 
 

@@ -95,6 +95,7 @@ TUNE_SETTINGS = (
         limits.MAX_SWING,
         limits.MIN_SWING,
     ),
+    _whole("Swing on", "Rows a swung note: 2 for eighths", "swing_rows", limits.MAX_SWING_ROWS),
 )
 SONG_SETTINGS = (
     Setting(

@@ -23,6 +23,7 @@
 ;   USR(6707)            1 while an effect is playing, else 0
 ;   USR(6710,T)          change to tune T, and let the effect finish
 ;   USR(6713)            1 while a jingle is playing
+;   USR(6716)            the beat of the bar, from 1
 ;
 ; Each call takes USR's second argument in HL and gives its value in HL: -1 if the
 ; export has no such tune, effect or control. It changes AF, BC and DE too.
@@ -84,6 +85,7 @@ Entry:
         JP OnEffectPlaying
         JP OnChangeTune
         JP OnJinglePlaying
+        JP OnBeat
 
 ; Stops, and gives BASIC its memory and the system its interrupt back.
 OnLeave:

@@ -101,3 +101,15 @@ OnChangeTune:
   ELSE
 OnChangeTune: EQU Missing
   ENDIF
+
+  IF BeatControl
+; Gives the beat of the bar, or 0 while no tune plays.
+OnBeat:
+        LD A,(Stopped)
+        CPL
+        LD HL,TvcBeat
+        AND (HL)
+        JP Answer
+  ELSE
+OnBeat: EQU Missing
+  ENDIF

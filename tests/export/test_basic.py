@@ -23,6 +23,7 @@ from tracker.song.model import Mix, Track
 SONG = with_parts(tunes=3, effects=2)
 PLAY, EFFECT, STOP, ENABLE, CUE, ENDED, PLAY_DAC, LEAVE = range(6662, 6686, 3)
 PAUSE, VOLUME, FADE, JINGLE, TEMPO, STOP_EFFECT, BEND, EFFECT_PLAYING, CHANGE = range(6686, 6713, 3)
+BEAT = 6716
 HIGH = 41_900
 TABLE_END = calls(TABLE).stop
 HIGHEST_RAM, SOUND_IS_ON, SOUND_LEFT, PORT_6_COPY = 0x0B19, 0x0B14, 0x0BEF, 0x0B13
@@ -289,6 +290,7 @@ def test_the_controls_follow_the_sequencer(export, offset):
         tvc.run(13)
         expected += frames(sequencer, 13)
         assert tvc.usr(EFFECT_PLAYING + offset) == (sequencer.effect_row is not None)
+        assert tvc.usr(BEAT + offset) == sequencer.beat
     assert tvc.sound(mark) == expected
     for address, argument in [(VOLUME, 16), (FADE, 16), (TEMPO, 0), (TEMPO, 256), (JINGLE, 3)]:
         assert tvc.usr(address + offset, argument) == -1

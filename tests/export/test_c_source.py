@@ -115,6 +115,7 @@ def test_each_control_gets_its_arguments(tmp_path):
         "tvc_bend_effect(-3)": lambda: sequencer.bend_effect(-3),
         "tvc_change_tune(1)": lambda: sequencer.change_tune(1),
         "if (tvc_effect_playing()) tvc_stop_effect()": sequencer.stop_effect,
+        "tvc_set_volume(tvc_beat())": lambda: sequencer.set_volume(sequencer.beat),
         "tvc_enable(2)": lambda: setattr(sequencer, "music_heard", False),
     }
     main = f"""

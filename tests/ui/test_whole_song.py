@@ -100,9 +100,9 @@ async def test_bar_numbers_and_motion_follow_a_pickup_and_a_change_of_metre():
         assert user.editor.spot.row == 32
         await user.type("alt+g =0 enter")
         await user.sees("0.4 ↻  0", "1.1 ┃  4")
-        await user.type("f10 tab up up up up up right right ctrl+s")
+        await user.type("f10 tab up up up up up right up right right ctrl+s")
     tune = load(Path("song.tvcsong")).tunes[0]
-    assert (tune.pickup, tune.metre, tune.swing) == (4, ((20, 12),), 52)
+    assert (tune.pickup, tune.metre, tune.swing, tune.swing_rows) == (4, ((20, 12),), 52, 2)
 
 
 async def test_new_commands_are_typed_and_explained():

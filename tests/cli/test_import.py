@@ -190,3 +190,20 @@ def test_a_set_that_was_added_to_is_kept_once_when_an_import_replaces_it(folder,
         CliRunner().invoke(commands, [*adding.split(), "--into", "set.tvcsong"])
     assert (folder / "set.tvcsong.bak").read_bytes() == (folder / "set.tvcsong").read_bytes()
     assert sorted(path.name for path in folder.glob("set*")) == ["set.tvcsong", "set.tvcsong.bak"]
+
+
+        call("--into", "set.tvcsong", "--transpose", semitones)
+    assert sorted(path.name for path in folder.iterdir()) == ["in", "set.tvcsong"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(" 00 ", " 00 3 ...\nC-6 00 "), ('"""\n', '"""\n# mine\n'), ("", "")]
+)
+def test_fitting_into_a_song_changes_its_tune_only_if_nobody_has_edited_it(folder, old, new):
+    path = folder / "game.tvcsong"
+    call("-o", path.name)
+    call("--into", path.name, "--max-bytes", str(measure(load(path)).total - 10))
+    path.write_text(text := path.read_text("utf-8").replace(old, new, 1), "utf-8")
+    result = call("--into", path.name, "--max-bytes", str(measure(load(path)).total - 10))
+    assert (result.exit_code, path.read_text("utf-8") == text) == (bool(old), bool(old))
+    assert ("has been edited" in result.stderr) == bool(old)

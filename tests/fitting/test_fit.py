@@ -185,3 +185,52 @@ def test_every_means_leaves_any_song_valid_and_its_other_tunes_alone(seed):
         assert fitted.tune_rows(fitted.tunes[0]) == end
     assert as_saved(fitted).patterns == fitted.patterns
     assert all(steps(fitted, it) == steps(song, it) for it in range(1, len(song.tunes)))
+
+
+def test_an_instrument_that_an_effect_plays_is_not_altered():
+    sounds = [Instrument(name, Sequence((15, 14, 13, 12, 0))) for name in ("Shared", "Own")]
+    song = song_of("C-4 00, C-4 01", instruments=sounds, effects=[effect("C-4 00")])
+    shared, own = volumes.coarsen_envelopes(song, [0]).instruments
+    assert (shared, own.volume.steps) == (sounds[0], (15, 15, 13, 13, 0))
+
+
+def test_steps_that_an_earlier_loop_makes_needless_are_undone(song):
+    first, second = phrase_ends(song, 0)[:2]
+    lead = [f"{note_name(40 + at * at % 61)} 00" for at in range(2 * second)]
+    lead[1] += " D"
+    song = song_of(",".join(lead), instruments=KIT, beat=2, bar=8)
+    cut = shortened(song, 0, first)
+    fitted = fit_song(song, measure(cut).total)
+    (change,) = fitted.changes
+    assert change.description.startswith("Looped earlier")
+    assert steps(fitted.song, 0) == steps(cut, 0)
+
+
+def test_another_chord_is_more_than_another_timbre():
+    sounds = [Instrument(it, arpeggio=parse_arpeggio(it)) for it in ("0 4 7", "0 3 7")]
+    song = song_of("C-4 00, C-4 00, C-4 01, C-4 01", instruments=sounds, bar=2)
+    assert repeats.unify_repeats(song, [0], 0) == song
+
+
+@pytest.fixture(scope="module")
+def edited(song):
+    """As if imported, with bar 2 then made a near repeat of bar 1, at volumes of its own."""
+    song = marked_unedited(change_tune(song, 0, source=SourceLink("tune.mid")), 0)
+    bar = [row._replace(volume=7 + at) for at, row in enumerate(flat_tracks(song, 0)[0].rows[:8])]
+    return as_saved(overwrite(song, 0, 0, 8, bar))
+
+
+def test_edited_bars_are_spared_while_anything_else_can_go(edited):
+    assert edited_bars(edited, 0) == [(0, range(8, 16))]
+    fitted = edited
+    for saving in (60, 120):
+        fitted = fit_song(fitted, measure(edited).total - saving).song
+        assert flat_tracks(fitted, 0)[0].rows[8:16] == flat_tracks(edited, 0)[0].rows[8:16]
+        assert edited_bars(fitted, 0) == [(0, range(8, 16))]
+
+
+def test_edited_bars_that_must_change_are_named(edited):
+    with pytest.raises(TrackerError) as refusal:
+        fit_song(edited, 10)
+    least = int(re.search(r"made is ([\d,]+)", str(refusal.value))[1].replace(",", ""))
+    assert any("of your edits, bar 2)" in line for line in fit_song(edited, least).lines())

@@ -145,3 +145,15 @@ async def test_an_effect_is_generated_heard_varied_kept_and_looped():
         await user.sees("↻  1")
         await user.type("alt+z =1 enter")
         await user.sees("Loop must be a whole number from 0 to 0")
+
+
+async def test_edits_say_what_they_take_away():
+    async with opened() as user:
+        await user.type("alt+g =3 enter alt+shift+b =e")
+        await user.sees('Kept unplayed: "b"')
+        await user.type("up =qw")
+        assert user.message.startswith("Replaced F-4 on the last row")
+        await user.type("=e")
+        await user.sees("Replaced D-5 on the last row")
+        await user.type("alt+z =2 enter")
+        await user.sees("Cut off 2 notes")

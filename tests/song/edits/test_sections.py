@@ -159,3 +159,13 @@ def test_the_tempo_of_one_tune_is_scaled_with_its_speed_commands():
     assert [row_speeds(after, tune) for tune in after.tunes] == [[3, 2, 2, 2], [6, 4, 4, 4]]
     with pytest.raises(TrackerError, match="speed 6 would become 135"):
         tempo.with_main_speed(song, 0, 90)
+
+
+def test_a_bar_duplicated_at_the_loop_point_stays_on_its_side_of_it():
+    song = song_with("a | b", "", a="C-4 00,D-4", b="E-4,F-4")
+    assert orders(sections.duplicate(song, 0, range(2)))[0] == "a a | b"
+    assert orders(sections.duplicate(song, 0, range(2, 4)))[0] == "a | b b"
+
+
+def test_a_bar_inserted_at_the_loop_point_starts_the_loop():
+    assert orders(sections.insert(SONG, 0, 4, 2))[0] == "a | lead 1 b b +2"

@@ -202,7 +202,7 @@ def test_a_set_that_was_added_to_is_kept_once_when_an_import_replaces_it(folder,
 def test_fitting_into_a_song_changes_its_tune_only_if_nobody_has_edited_it(folder, old, new):
     path = folder / "game.tvcsong"
     call("-o", path.name)
-    call("--into", path.name, "--max-bytes", str(measure(load(path)).total - 10))
+    call("--into", path.name, "--max-bytes", str(measure(load(path)).total - 1))
     path.write_text(text := path.read_text("utf-8").replace(old, new, 1), "utf-8")
     result = call("--into", path.name, "--max-bytes", str(measure(load(path)).total - 10))
     assert (result.exit_code, path.read_text("utf-8") == text) == (bool(old), bool(old))

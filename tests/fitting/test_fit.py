@@ -17,12 +17,14 @@ from tracker.fitting import fill, repeats, volumes
 from tracker.fitting.fit import _means, fit_song
 from tracker.fitting.shortening import phrase_ends, shortened
 from tracker.song.edits.banks import take_tune
-from tracker.song.edits.splice import with_flat_tracks
+from tracker.song.edits.parts import change_tune
+from tracker.song.edits.splice import overwrite, with_flat_tracks
 from tracker.song.file import as_saved
 from tracker.song.model import Instrument, Remark, Sequence, SourceLink, SourceSpan
 from tracker.song.notes import note_name
 from tracker.song.rows import format_row
 from tracker.song.sequences import parse_arpeggio
+from tracker.song.unedited import edited_bars, marked_unedited
 from tracker.song.unroll import flat_tracks
 
 KIT = [
@@ -68,7 +70,7 @@ def test_a_song_that_fits_is_left_alone(song):
 def test_the_smallest_size_that_is_named_can_be_had_and_no_less(song, smallest):
     fitted = fit_song(song, smallest)
     assert measure(fitted.song).total == fitted.after == smallest
-    assert "Looped earlier, after bar 4" in fitted.lines()[-1]
+    assert "Looped earlier, after bar 4" in fitted.changes[-1].description
     with pytest.raises(TrackerError):
         fit_song(song, smallest - 1)
 
@@ -194,12 +196,12 @@ def test_an_instrument_that_an_effect_plays_is_not_altered():
     assert (shared, own.volume.steps) == (sounds[0], (15, 15, 13, 13, 0))
 
 
-def test_steps_that_an_earlier_loop_makes_needless_are_undone(song):
-    first, second = phrase_ends(song, 0)[:2]
-    lead = [f"{note_name(40 + at * at % 61)} 00" for at in range(2 * second)]
+def test_steps_that_an_earlier_loop_makes_needless_are_undone():
+    rng = random.Random(2)
+    lead = [f"{note_name(rng.randrange(40, 100))} 00" for _ in range(256)]
     lead[1] += " D"
-    song = song_of(",".join(lead), instruments=KIT, beat=2, bar=8)
-    cut = shortened(song, 0, first)
+    song = song_of(",".join(lead), instruments=KIT, beat=4, bar=32)
+    cut = shortened(song, 0, 128)
     fitted = fit_song(song, measure(cut).total)
     (change,) = fitted.changes
     assert change.description.startswith("Looped earlier")

@@ -72,6 +72,8 @@ async def test_the_tempo_changes_for_the_whole_tune_in_spite_of_speed_commands()
 async def test_rows_are_expanded_shrunk_and_filled_by_pasting():
     async with opened() as user:
         await user.type("shift+down alt+shift+b =2")
+        await user.sees("would overwrite 2 notes")
+        await user.type("escape alt+a down down delete delete alt+a shift+down alt+shift+b =2")
         assert notes(user).startswith("C-4 ... D-4 ... G-4")
         await user.type("ctrl+a alt+shift+b =h alt+a shift+down ctrl+c ctrl+a alt+shift+w =f")
         assert notes(user).startswith("C-4 D-4 C-4 D-4 G-4")

@@ -16,8 +16,15 @@ from tracker.fitting.rewriting import sparing
 from tracker.fitting.shortening import phrase_ends, shortened
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits import instruments
+from tracker.song.handwritten import losses
 from tracker.song.model import Song
-from tracker.song.unedited import TrackBar, edited_bars, is_unedited, marked_unedited
+from tracker.song.unedited import (
+    TrackBar,
+    edited_bars,
+    has_handwriting,
+    is_unedited,
+    marked_unedited,
+)
 from tracker.song.unroll import (
     flat_tracks,
 )
@@ -40,6 +47,7 @@ class Fitted:
     max_bytes: int
     before: int  # bytes of driver and data
     changes: tuple[Change, ...]
+    lost: str  # the names and comments that went
 
     @property
     def after(self) -> int:
@@ -51,6 +59,7 @@ class Fitted:
         return [
             f"Fit      {self.before:,} bytes to {self.after:,}, within {self.max_bytes:,}",
             *(f"{-saved:8,} {description}" for description, saved in self.changes),
+            *filter(None, [inert(self.lost)]),
         ]
 
 
@@ -142,7 +151,8 @@ def fit_song(
         fitted = marked_unedited(
             fitted, number, None if is_unedited(song, number) else edited[number]
         )
-    return Fitted(fitted, max_bytes, size(song), tuple(changes))
+    is_own = any(edited.values()) or any(has_handwriting(song, number) for number in tunes)
+    return Fitted(fitted, max_bytes, size(song), tuple(changes), losses(song, fitted) * is_own)
 
 
 def _ends(song: Song, tune: int, spared: Sequence[TrackBar]) -> list[int]:

@@ -37,7 +37,13 @@ def losses(before: Song, after: Song) -> str:
     comments = [text[1:].strip() for text in had if text not in has]
     unplayed = _played(before) - _played(after)
     spare = [it.name for it in after.patterns if it.name in unplayed]
-    parts = {"Patterns gone": gone, "Comments gone": comments, "Kept unplayed": spare}
+    sounds = {it.name for it in after.instruments}
+    parts = {
+        "Patterns gone": gone,
+        "Instruments gone": [it.name for it in before.instruments if it.name not in sounds],
+        "Comments gone": comments,
+        "Kept unplayed": spare,
+    }
     return ". ".join(f"{title}: {_listed(items)}" for title, items in parts.items() if items)
 
 

@@ -19,11 +19,18 @@ def heard(song):
 
 def test_an_expanded_retrigger_strikes_on_the_same_frames():
     song = spacing.expand_tune(song_of("C-4 00 . R22, ..., D-4, ...", instruments=FADING), 0)
-    assert [frame for frame, (_, volume) in enumerate(heard(song)[:12]) if volume == 15] == [0, 2, 4]
+    assert [frame for frame, (_, volume) in enumerate(heard(song)[:12]) if volume == 15] == [
+        0,
+        2,
+        4,
+    ]
 
 
 @pytest.mark.parametrize("speed", [4, 6, 7])
-@pytest.mark.parametrize("command", "N01 N03 N05 N20 K00 K02 K05 K20 R22 R51 R13 R04 RF3".split())
+@pytest.mark.parametrize(
+    "command",
+    ["N01", "N03", "N05", "N20", "K00", "K02", "K05", "K20", "R22", "R51", "R13", "R04", "RF3"],
+)
 def test_expanding_and_shrinking_back_change_no_frame(speed, command):
     song = song_of(f"E-4, C-4 00 . {command}, ..., D-4", instruments=FADING, speed=speed)
     expanded = spacing.expand_tune(song, 0)

@@ -192,10 +192,6 @@ def test_a_set_that_was_added_to_is_kept_once_when_an_import_replaces_it(folder,
     assert sorted(path.name for path in folder.glob("set*")) == ["set.tvcsong", "set.tvcsong.bak"]
 
 
-        call("--into", "set.tvcsong", "--transpose", semitones)
-    assert sorted(path.name for path in folder.iterdir()) == ["in", "set.tvcsong"]
-
-
 @pytest.mark.parametrize(
     ("old", "new"), [(" 00 ", " 00 3 ...\nC-6 00 "), ('"""\n', '"""\n# mine\n'), ("", "")]
 )

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tracker.importers.timing.bar_model import DILATIONS, WEIGHTS_FILE, Singles, forward
+from tracker.importers.arrays import Singles
+from tracker.importers.timing.bar_model import DILATIONS, WEIGHTS_FILE, forward
 from training.bars_data import MARGIN, Piece, example, pieces
 from training.bars_generated import generated_piece
 

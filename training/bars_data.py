@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.errors import TrackerError
+from tracker.importers.arrays import Floats, Singles
 from tracker.importers.options import ReadOptions
 from tracker.importers.readers import read_score
 from tracker.importers.score import Drum, Score
@@ -20,8 +21,6 @@ from tracker.importers.timing.bar_features import (
     in_steps,
     note_table,
 )
-from tracker.importers.timing.bar_model import Singles
-from tracker.importers.timing.beat_tracking import Floats
 
 LABELS = "beat_midi.txt"  # POP909's: seconds, strong beat, downbeat
 LONGEST_SECONDS = 300

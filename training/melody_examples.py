@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from tracker.importers.arrange.melody_features import Matrix, note_features, reading_order
+from tracker.importers.arrange.melody_features import note_features, reading_order
+from tracker.importers.arrays import Singles
 from training import melody_variations as vary
 from training.melody_songs import Labelled, Role, in_long_rest
 
@@ -17,9 +18,9 @@ _REST_WEIGHT = 0.15  # of a note in a long rest of the melody, where the interlu
 class Example(NamedTuple):
     """Targets and weights have a column for each of the model's two outputs."""
 
-    features: Matrix
-    targets: Matrix
-    weights: Matrix
+    features: Singles
+    targets: Singles
+    weights: Singles
 
 
 def _pop(song: Labelled, random: Generator) -> Labelled:

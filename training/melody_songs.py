@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from tracker.errors import TrackerError
 from tracker.importers.arrange.lines import Side, numbers, outer_voice
 from tracker.importers.arrange.melody_features import NoteTable, note_table
+from tracker.importers.arrays import Bools, Floats, Ints
 from tracker.importers.readers import read_score
 from tracker.importers.score import Note, Part, Score
-from tracker.importers.timing.beat_tracking import Floats, Ints
 
 LONG_REST = 2.0  # seconds; in a rest of the melody this long, any lead is fair
 _MELODY_NAME = re.compile(r"(?i)^(?!.*(doubl|harmony|synth lead)).*(melod|vocal|lead|solo)")
@@ -35,7 +35,7 @@ class Labelled:
     role: Ints
     beats: Floats  # seconds
 
-    def take(self, rows: Ints | NDArray[np.bool_]) -> "Labelled":
+    def take(self, rows: Ints | Bools) -> "Labelled":
         rows = np.arange(len(self.part))[rows]
         return Labelled(self.notes.take(rows), self.part[rows], self.role[rows], self.beats)
 
@@ -66,7 +66,7 @@ def melody_notes(score: Score) -> list[Note]:
     return voice if len(voice) >= _FEWEST_MELODY_NOTES else []
 
 
-def in_long_rest(times: Floats, starts: Floats, ends: Floats) -> NDArray[np.bool_]:
+def in_long_rest(times: Floats, starts: Floats, ends: Floats) -> Bools:
     """Whether each time lies before, after or in a long rest of the melody with these notes."""
     order = np.argsort(starts)
     rest_starts = np.append(-np.inf, np.maximum.accumulate(ends[order]))

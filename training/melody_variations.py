@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from tracker.importers.arrange.melody_features import NoteTable
-from tracker.importers.timing.beat_tracking import Floats, Ints
+from tracker.importers.arrays import Floats, Ints
 from training.melody_songs import Labelled, Role
 
 _SECTION = 8  # spans of one harmony, for which a figure stays

@@ -23,10 +23,9 @@ from tracker.errors import TrackerError
 from tracker.export.build import build
 from tracker.export.pack.packer import MAX_NESTING
 from tracker.export.pack.plan import plan_song
-from tracker.importers.options import ImportOptions
-from tracker.importers.pipeline import arrange
+from tracker.importers.options import ImportOptions, ReadOptions
+from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
-from tracker.importers.score import ReadOptions
 from tracker.song.demos import demo_paths
 from tracker.song.file import SUFFIX, load
 
@@ -108,7 +107,7 @@ def main():
                 if path.suffix == SUFFIX:
                     song = load(path)
                 else:
-                    song = arrange(read_score(path, ReadOptions()), options)[0]
+                    song = arrange_score(read_score(path, ReadOptions()), options).song
             except TrackerError as error:
                 print(error)
                 continue

@@ -1,4 +1,3 @@
-import os
 from dataclasses import replace
 
 import pytest
@@ -103,12 +102,12 @@ def test_an_excerpt_keeps_the_sources_own_time(tmp_path):
     )
 
 
-def test_the_path_in_the_file_is_relative_to_wherever_it_is_saved(song, folder, tmp_path):
+def test_the_path_in_the_file_is_relative_to_wherever_it_is_saved(song, folder):
     assert 'path = "tune.mid"' in (folder / "song.tvcsong").read_text(encoding="utf-8")
-    copy = tmp_path / "copy.tvcsong"
+    copy = folder / "songs" / "copy.tvcsong"
+    copy.parent.mkdir()
     save_song(song, copy)
-    relative = os.path.relpath(folder / "tune.mid", tmp_path).replace(os.sep, "/")
-    assert f'path = "{relative}"' in copy.read_text(encoding="utf-8")
+    assert 'path = "../tune.mid"' in copy.read_text(encoding="utf-8")
     assert load_song(copy) == song
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from tracker.engine.timing import clock_text
 from tracker.errors import TrackerError, option
-from tracker.importers.score import MAX_NOTES, Note, Score
-from tracker.song.limits import MAX_SECONDS
+from tracker.importers.score import Note, Score, check_limits
 
 _LONGEST_FINAL_NOTE, _FINAL_NOTE = 20, 3  # seconds: when it is cut, and to what
 _SHORTEST_FINAL_NOTE = 0.1
@@ -32,13 +31,7 @@ def excerpt(score: Score, start: float | None, end: float | None) -> Score:
     score = _without_final_silence(score)
     notes = sum(len(part.notes) for part in score.parts)
     advice = f"Import a part of it with {option('start')} and {option('end')}"
-    if notes > MAX_NOTES:
-        raise TrackerError(f"it has {notes:,} notes; the limit is {MAX_NOTES:,}. {advice}")
-    if score.duration > MAX_SECONDS:
-        raise TrackerError(
-            f"it lasts {clock_text(score.duration)}; the limit is {clock_text(MAX_SECONDS)}."
-            f" {advice}"
-        )
+    check_limits(notes, score.duration, advice)
     return score
 
 

@@ -1,7 +1,7 @@
 """From timed notes to a song: grid, roles, fill, instruments, structure, report."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ from tracker.importers.excerpt import excerpt
 from tracker.importers.options import ImportOptions, split_options
 from tracker.importers.part_names import part_number, with_whole_channels
 from tracker.importers.report import Report, plain_text
-from tracker.importers.score import Score
+from tracker.importers.score import Progress, Score
 from tracker.importers.timing.beat_map import BeatMap
 from tracker.importers.timing.find_beats import find_beat_map
 from tracker.importers.timing.loop_point import Span, find_span
@@ -52,7 +52,7 @@ class Arrangement(NamedTuple):
 def arrange_score(
     score: Score,
     options: ImportOptions | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Arrangement:
     _, options = split_options(vars(options or ImportOptions()))
     advance = progress or (lambda done, total: None)

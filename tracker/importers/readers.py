@@ -1,7 +1,6 @@
 """Tells the source formats apart by their content."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -12,7 +11,7 @@ from tracker.importers.formats.midi import midi_reader as midi
 from tracker.importers.formats.mod import mod_reader as mod
 from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Score
+from tracker.importers.score import Progress, Score
 
 
 class Reader(Protocol):
@@ -25,7 +24,7 @@ class Reader(Protocol):
     def recognises(self, data: bytes) -> bool: ...
 
     def read(
-        self, data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
+        self, data: bytes, options: ReadOptions, progress: Progress | None = None
     ) -> Score: ...
 
 
@@ -49,7 +48,7 @@ _OTHER_FORMATS = {
 def read_score(
     path: Path,
     options: ReadOptions | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Score:
     options = options or ReadOptions()
     data = read_limited(path, MAX_SOURCE_BYTES)

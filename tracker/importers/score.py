@@ -1,14 +1,18 @@
 """Timed notes: what every reader gives, and all that the pipeline knows of the source."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
 
+from tracker.engine.timing import clock_text
 from tracker.errors import TrackerError, option
 from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import Instrument
 
 MAX_NOTES = 250_000
+
+Progress = Callable[[int, int], None]  # how much is done, of how much
 
 
 class Drum(StrEnum):
@@ -59,7 +63,6 @@ class Traits:
 
     frame_timed: bool = False  # a play routine starts the notes: exact onsets, but no beats
     open_ended: bool = False  # it stops where the recording did, not where the music does
-    warm_up: bool = False  # its first few frames may come before the music
     own_sounds: bool = False  # the notes' envelopes are the source's own, not presets
     own_bass_attack: bool = False  # its bass notes carry their own drum-like attack
     doubtful_bars: bool = False  # its bar lines may be a sequencer's default, not the music's
@@ -67,9 +70,7 @@ class Traits:
 
 
 SEQUENCED = Traits()
-REGISTER_LOG = Traits(
-    frame_timed=True, open_ended=True, warm_up=True, own_sounds=True, own_bass_attack=True
-)
+REGISTER_LOG = Traits(frame_timed=True, open_ended=True, own_sounds=True, own_bass_attack=True)
 
 
 @dataclass(frozen=True)
@@ -102,20 +103,13 @@ class Score:
             object.__setattr__(self, "parts", _numbered(self.parts))
 
 
-def check_note_count(notes: int) -> None:
-    """For readers, which stop early when asked to."""
+def check_limits(notes: int = 0, seconds: float = 0, advice: str = "") -> None:
+    advice = advice or f"Import the start of it with {option('seconds')}"
     if notes > MAX_NOTES:
-        raise TrackerError(
-            f"it has {notes:,} notes; the limit is {MAX_NOTES:,}."
-            f" Import the start of it with {option('seconds')}"
-        )
-
-
-def check_length(seconds: float) -> None:
+        raise TrackerError(f"it has {notes:,} notes; the limit is {MAX_NOTES:,}. {advice}")
     if seconds > MAX_SECONDS:
         raise TrackerError(
-            f"it lasts {seconds / 60:,.0f} minutes; the limit is {MAX_SECONDS // 60}."
-            f" Import the start of it with {option('seconds')}"
+            f"it lasts {clock_text(seconds)}; the limit is {clock_text(MAX_SECONDS)}. {advice}"
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tracker.importers.arrange.lines import Line
-from tracker.importers.timing.beat_tracking import Floats, Ints
+from tracker.importers.arrays import Floats, Ints
 
 _EARLY = 0.05  # seconds by which a note may come before the bar that it belongs to
 _STEP, _SKIP, _LEAP = 2, 5, 7  # semitones: the widest step and skip, and what a leap exceeds

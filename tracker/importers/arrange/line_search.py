@@ -7,7 +7,7 @@ import numpy as np
 
 from tracker.importers.arrange.line_features import LineFeatures
 from tracker.importers.arrange.lines import Line, LineNote
-from tracker.importers.timing.beat_tracking import Floats
+from tracker.importers.arrays import Floats
 
 _SWITCH_COST = 2.5  # of changing line
 _INTERRUPT_COST = 2.5  # and more, if the line that is left plays on

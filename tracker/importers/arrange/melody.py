@@ -21,8 +21,8 @@ from tracker.importers.arrange.melody_features import (
     reading_order,
 )
 from tracker.importers.arrange.melody_model import logits
+from tracker.importers.arrays import Floats, Ints
 from tracker.importers.score import Note, Part
-from tracker.importers.timing.beat_tracking import Floats, Ints
 
 _THRESHOLD = 0.3  # the chance above which a note is worth playing
 _LEAST_CHANCE = 0.1

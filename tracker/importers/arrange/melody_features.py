@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tracker.importers.arrange.lines import key_up_time
+from tracker.importers.arrays import Floats, Ints, Singles
 from tracker.importers.score import Note
-from tracker.importers.timing.beat_tracking import Floats, Ints
-
-Matrix = NDArray[np.float32]
 
 # The weights were trained with these. Changing one means training again.
 _TOGETHER = 0.03  # seconds between notes of one chord
@@ -52,7 +49,7 @@ def reading_order(notes: NoteTable) -> tuple[Ints, Ints]:
     return by_time[np.lexsort((-notes.pitch[by_time], chord))], chord
 
 
-def note_features(notes: NoteTable, chord: Ints) -> Matrix:
+def note_features(notes: NoteTable, chord: Ints) -> Singles:
     """A row for each note. They must be in reading order."""
     sizes = np.bincount(chord)
     times = np.bincount(chord, notes.start) / sizes

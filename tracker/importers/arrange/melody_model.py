@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tracker.importers.arrange.melody_features import Matrix
+from tracker.importers.arrays import Singles
 
 WEIGHTS = Path(__file__).with_suffix(".npz")
 
@@ -14,7 +14,7 @@ _WINDOWS_AT_ONCE = 16  # bounds the memory
 _STEPS_A_LOGIT = 64  # rounding hides most of the last-digit differences between processors
 
 
-def logits(features: Matrix) -> Matrix:
+def logits(features: Singles) -> Singles:
     """Two log odds for each note.
 
     The first is that it is the line to play, given that the part has the melody.
@@ -36,12 +36,12 @@ def logits(features: Matrix) -> Matrix:
 
 
 @cache
-def _weights() -> dict[str, Matrix]:
+def _weights() -> dict[str, Singles]:
     with np.load(WEIGHTS) as stored:
         return {name: np.ascontiguousarray(stored[name].T, np.float32) for name in stored}
 
 
-def _network(features: Matrix) -> Matrix:
+def _network(features: Singles) -> Singles:
     """The axes are note, window and feature."""
     notes = np.maximum(_linear("input", features), 0)
     context = _both_ways("first", notes)
@@ -49,18 +49,18 @@ def _network(features: Matrix) -> Matrix:
     return _linear("output", np.maximum(_linear("head", np.concatenate((notes, context), -1)), 0))
 
 
-def _linear(layer: str, inputs: Matrix) -> Matrix:
+def _linear(layer: str, inputs: Singles) -> Singles:
     return _times(inputs, _weights()[f"{layer}.weight"]) + _weights()[f"{layer}.bias"]
 
 
-def _times(inputs: Matrix, weights: Matrix) -> Matrix:
+def _times(inputs: Singles, weights: Singles) -> Singles:
     return (inputs.reshape(-1, len(weights)) @ weights).reshape(*inputs.shape[:-1], -1)
 
 
-def _both_ways(layer: str, inputs: Matrix) -> Matrix:
+def _both_ways(layer: str, inputs: Singles) -> Singles:
     """One LSTM forwards and one backwards, stepped together."""
 
-    def pair(name: str) -> list[Matrix]:
+    def pair(name: str) -> list[Singles]:
         return [_weights()[f"{layer}.{name}_l0{way}"] for way in ("", "_reverse")]
 
     ways = zip(

@@ -7,7 +7,6 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tracker.errors import TrackerError
 from tracker.importers.arrange import line_search
@@ -23,9 +22,9 @@ from tracker.importers.arrange.lines import (
 )
 from tracker.importers.arrange.melody import Voices, find_voices, outer_voices
 from tracker.importers.arrange.weights import bass_scores, lead_scores
+from tracker.importers.arrays import Bools, Floats
 from tracker.importers.options import ImportOptions
 from tracker.importers.score import Part, Score
-from tracker.importers.timing.beat_tracking import Floats
 
 _HIGHEST_SOLO_BASS, _HIGHEST_BASS_TIMBRE = 57, 50
 _MOST_UNISON = 0.6  # the share of a bar's notes that lead and bass may have in common
@@ -165,7 +164,7 @@ def _choose_lead(
 
 def _bars_in_unison(
     features: Mapping[Line, LineFeatures], other: Sequence[LineNote]
-) -> dict[Line, NDArray[np.bool_]]:
+) -> dict[Line, Bools]:
     """For each bar of each line, whether `other` plays most of its notes too."""
     played = {(round(each.note.start, 1), each.note.pitch) for each in other}
     return {

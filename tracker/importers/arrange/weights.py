@@ -9,7 +9,7 @@ import numpy as np
 from tracker.importers.arrange.doubling import chord_notes, echoes, second_voices
 from tracker.importers.arrange.line_features import LineFeatures
 from tracker.importers.arrange.lines import Line, Side
-from tracker.importers.timing.beat_tracking import Floats
+from tracker.importers.arrays import Floats
 
 
 class Weight(NamedTuple):

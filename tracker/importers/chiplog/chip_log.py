@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import TrackerError
+from tracker.importers.arrays import Bools, Floats, Singles
 from tracker.importers.chiplog.envelope import Envelope
 
 MAX_CALLS = 750_000
@@ -19,15 +20,15 @@ class ChipLog:
     """Each array but `times` has a row for each call and a column for each voice of every chip."""
 
     voices: tuple[str, ...]  # their names
-    times: NDArray[np.float64]  # when each call is made, then when the last one is over
-    hz: NDArray[np.float64]
-    level: NDArray[np.float32]  # 0 to 1, apart from any envelope that the chip runs; 0 is silence
-    tone: NDArray[np.bool_]
-    noise: NDArray[np.bool_]  # it covers the tone
-    pulse: NDArray[np.float32]  # the share of a cycle that is high; 0.5 if it is no pulse wave
-    gate: NDArray[np.bool_]  # a note is held
-    attack: NDArray[np.bool_]  # a note starts, perhaps with no drop of the gate to be seen
-    hard_restart: NDArray[np.bool_]  # the player cuts the note with the quickest release
+    times: Floats  # when each call is made, then when the last one is over
+    hz: Floats
+    level: Singles  # 0 to 1, apart from any envelope that the chip runs; 0 is silence
+    tone: Bools
+    noise: Bools  # it covers the tone
+    pulse: Singles  # the share of a cycle that is high; 0.5 if it is no pulse wave
+    gate: Bools  # a note is held
+    attack: Bools  # a note starts, perhaps with no drop of the gate to be seen
+    hard_restart: Bools  # the player cuts the note with the quickest release
     timbre: NDArray[np.int32]  # equal for the notes of one instrument
     envelope: Callable[[int], Envelope]  # of a timbre
     complete: bool = True  # False when most calls are missing, so that pitch moves mean nothing
@@ -59,7 +60,7 @@ class ChipLog:
         return replace(shorter, times=np.minimum(shorter.times, seconds or np.inf))
 
 
-def even_times(calls: int, rate: float) -> NDArray[np.float64]:
+def even_times(calls: int, rate: float) -> Floats:
     check_rate(rate)
     return np.arange(calls + 1, dtype=np.float64) / rate
 

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.importers.arrays import Bools
+
 MAX_WATCHED = 1_024
 _BULK = 200  # bytes that first change in one call are being copied or unpacked
 _MARKS_AT_ONCE = 256
@@ -64,15 +66,15 @@ class MemoryWatch:
         turned = np.maximum(np.minimum(self._rose, self._fell), self._leapt)[:size] > now - lag
         return np.where(turned, 0, np.abs(self._at(now) - self._at(now - lag))).astype(np.int16)
 
-    def differs(self, lag: int) -> NDArray[np.bool_]:
+    def differs(self, lag: int) -> Bools:
         now = len(self._marks) - 1
         return np.not_equal(self._at(now), self._at(now - lag))
 
-    def in_step(self, first: int, lag: int) -> NDArray[np.bool_]:
+    def in_step(self, first: int, lag: int) -> Bools:
         """Which bytes have changed, from mark `first` on, just where they did `lag` marks ago."""
         marks = range(first, len(self._marks))
         then, now = (np.diff([self._at(m - back) for m in marks], axis=0) != 0 for back in (lag, 0))
-        same: NDArray[np.bool_] = (then == now).all(axis=0)
+        same: Bools = (then == now).all(axis=0)
         return same
 
     def _at(self, mark: int) -> NDArray[np.int16]:

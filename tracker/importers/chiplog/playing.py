@@ -1,12 +1,13 @@
 """Runs an emulated play routine until its tune loops or ends, or a limit is reached."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from tracker.errors import option
 from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.chiplog.loop_finder import Call, Loop, LoopFinder
 from tracker.importers.chiplog.memory_watch import MemoryWatch
+from tracker.importers.score import Progress
 from tracker.song.limits import MAX_SECONDS
 
 SEARCH_SECONDS = 15 * 60  # for a loop, unless told how long to play
@@ -31,7 +32,7 @@ class Player(Protocol):
 def play_to_loop(
     player: Player,
     wanted: float | None,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
     warnings: list[str],
 ) -> Loop | None:
     finder = LoopFinder(MemoryWatch(player.memory, player.stack), player.times)

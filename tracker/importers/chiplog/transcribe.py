@@ -25,8 +25,7 @@ from tracker.importers.score import (
     Note,
     Part,
     Score,
-    check_length,
-    check_note_count,
+    check_limits,
 )
 from tracker.song.model import Instrument
 from tracker.song.presets import PRESETS
@@ -59,13 +58,12 @@ def transcribe(
     log: ChipLog, kind: str, title: str = "", author: str = "", warnings: Iterable[str] = ()
 ) -> Score:
     duration, rate = float(log.times[-1]), log.rate
-    check_length(duration)
-    check_note_count(int(log.attack.sum()))
+    check_limits(int(log.attack.sum()), duration)
     times = log.times.tolist()
     voices = split_at_triggers(log)
     counts = Counter(trigger for voice in voices for _, trigger in voice)
     segments = _analyse(counts, rate, log.complete)
-    check_note_count(sum(len(segments[trigger]) * count for trigger, count in counts.items()))
+    check_limits(sum(len(segments[trigger]) * count for trigger, count in counts.items()))
     instruments = _instruments(segments, counts, rate)
     attacks = sorted({start for voice in voices for start, _ in voice})
     parts, numbers = [], itertools.count()

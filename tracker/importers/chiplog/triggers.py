@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.importers.arrays import Bools, Floats
 from tracker.importers.chiplog.chip_log import ChipLog
 from tracker.importers.chiplog.envelope import Envelope
 
@@ -26,12 +27,12 @@ class Trigger(NamedTuple):
     hard_restart: int | None  # calls until the player cuts it with the quickest release
 
 
-def tuned_pitches(log: ChipLog) -> NDArray[np.float64]:
+def tuned_pitches(log: ChipLog) -> Floats:
     """MIDI numbers, shifted so that the tune's own scale falls on whole ones."""
     pitches = 69 + 12 * np.log2(np.maximum(log.hz, 1) / 440)
     precise = (_kinds(log) == TONE) & (log.hz >= _IN_TUNE_FROM_HZ)
     offset = np.angle(np.exp(2j * np.pi * pitches[precise]).sum()) / (2 * np.pi)
-    tuned: NDArray[np.float64] = np.round(pitches - offset, 2)
+    tuned: Floats = np.round(pitches - offset, 2)
     return tuned
 
 
@@ -77,9 +78,7 @@ def _kinds(log: ChipLog) -> NDArray[np.uint8]:
     return kinds.astype(np.uint8)
 
 
-def _starts(
-    attacks: NDArray[np.bool_], kinds: NDArray[np.uint8], gates: NDArray[np.bool_], silence: int
-) -> list[int]:
+def _starts(attacks: Bools, kinds: NDArray[np.uint8], gates: Bools, silence: int) -> list[int]:
     """Attacks, and calls where a voice whose gate stayed up comes back after a silence."""
     sounding = np.flatnonzero((kinds == TONE) | (kinds == NOISY))
     back = sounding[np.diff(sounding, prepend=-silence - 1) > silence]

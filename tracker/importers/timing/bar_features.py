@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
+from tracker.importers.arrays import Bools, Floats, Ints, Singles
 from tracker.importers.score import Drum, Part
-from tracker.importers.timing.beat_tracking import Floats, Ints
 
 STEPS_A_BEAT = 4
 PITCHED = -1  # in NoteTable.drum
@@ -61,7 +60,7 @@ def in_steps(notes: NoteTable, times: Floats, steps: Floats) -> NoteTable:
     return notes._replace(start=start, end=end, release=release)
 
 
-def bar_features(notes: NoteTable, steps: int, beat_seconds: float) -> NDArray[np.float32]:
+def bar_features(notes: NoteTable, steps: int, beat_seconds: float) -> Singles:
     """A row for each of `steps` steps, within which all the notes must start."""
     pitched = NoteTable._make(column[notes.drum == PITCHED] for column in notes)
     columns = [
@@ -121,7 +120,7 @@ def _attacks(notes: NoteTable, steps: int) -> list[Floats]:
     ]
 
 
-def _held(values: Floats, given: NDArray[np.bool_]) -> Floats:
+def _held(values: Floats, given: Bools) -> Floats:
     """Each step's value, or the last one that was given."""
     return values[np.maximum.accumulate(np.where(given, np.arange(len(values)), 0))]
 

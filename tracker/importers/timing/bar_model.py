@@ -9,11 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tracker.importers.timing.beat_tracking import Floats
-
-Singles = NDArray[np.float32]
+from tracker.importers.arrays import Floats, Singles
 
 WEIGHTS_FILE = Path(__file__).with_name("bar_model.npz")
 DILATIONS = (1, 2, 4, 8, 16, 32, 12, 4)  # in steps, for each layer

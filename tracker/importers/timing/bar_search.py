@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.importers.arrays import Floats, Ints
 from tracker.importers.timing.bar_features import STEPS_A_BEAT
-from tracker.importers.timing.beat_tracking import Floats, Ints
 
 SHORTEST_BAR, LONGEST_BAR = 6, 32  # steps
 # Costs, in log odds.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.importers.timing.beat_tracking import Floats
+from tracker.importers.arrays import Floats
 
 USUAL_BEAT = 0.5  # seconds
 # Where the bar lines come from, as the report says it.

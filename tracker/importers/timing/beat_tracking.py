@@ -6,10 +6,8 @@ which onsets are ornaments that lie between rows.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from tracker.importers.arrays import Floats, Ints
 
 _SHORTEST_ROW, _LONGEST_ROW = 0.039, 0.8  # seconds
 _STEP = 0.015  # between the row lengths tried, as a ratio

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.importers.arrays import Floats, Ints
 from tracker.importers.score import Score
 from tracker.importers.timing.bar_features import (
     STEPS_A_BEAT,
@@ -16,7 +17,6 @@ from tracker.importers.timing.bar_features import (
 from tracker.importers.timing.bar_model import StepScores, score_steps
 from tracker.importers.timing.bar_search import LONGEST_BAR, SHORTEST_BAR, BarPath, best_bars
 from tracker.importers.timing.beat_map import FROM_FILE, FROM_NOTES, BeatMap
-from tracker.importers.timing.beat_tracking import Floats, Ints
 from tracker.importers.timing.repetition import ROWS_A_BEAT
 
 _MARGIN = 32  # silent steps that the model is shown on either side of the notes

@@ -5,6 +5,7 @@ from bisect import bisect_left
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
+from tracker.importers.arrays import Floats
 from tracker.importers.options import MAX_ROWS_A_BEAT
 from tracker.importers.score import Note, Score
 from tracker.importers.timing.bar_options import with_asked_bars
@@ -16,7 +17,7 @@ from tracker.importers.timing.beat_map import (
     commonest_phase,
     extrapolated,
 )
-from tracker.importers.timing.beat_tracking import Floats, track_rows
+from tracker.importers.timing.beat_tracking import track_rows
 from tracker.importers.timing.downbeats import with_model_bars, with_model_beat
 from tracker.importers.timing.repetition import group_rows
 from tracker.importers.timing.whole_beats import in_whole_beats

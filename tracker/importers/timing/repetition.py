@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from tracker.importers.arrays import Floats, Ints
 from tracker.importers.score import Note
 from tracker.importers.timing.beat_map import FROM_NOTES, USUAL_BEAT, BeatMap, extrapolated
-from tracker.importers.timing.beat_tracking import Floats, Ints
 
 # Both with how likely they are beforehand.
 ROWS_A_BEAT = {2: 0.97, 3: 0.96, 4: 1.0, 5: 0.9, 6: 0.96, 8: 1.0, 10: 0.9, 12: 0.96, 16: 1.0}

@@ -9,9 +9,9 @@ import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.errors import TrackerError, option
+from tracker.importers.arrays import Floats, Ints
 from tracker.importers.score import Score
 from tracker.importers.timing.beat_map import BeatMap
-from tracker.importers.timing.beat_tracking import Floats, Ints
 from tracker.importers.timing.speeds import (
     find_swing,
     plan_speeds,
@@ -186,7 +186,7 @@ def _grid(score: Score, beat_map: BeatMap, beat: int, timing: Timing) -> Grid:
         beat,
         min(beat * beat_map.beats_a_bar, MAX_PATTERN_ROWS),
         tuple(sorted({0, *lines})),
-        float(times[0]) if score.traits.warm_up else 0,
+        float(times[0]) if score.traits.frame_timed else 0,
         timing,
         pickup,
         find_swing(times[times <= score.duration], pickup) if paired else STRAIGHT,
@@ -199,7 +199,7 @@ def _row_times(score: Score, beat_map: BeatMap, beat: int) -> Floats:
     last = min(last, beat_map.beats[-1])
     rows = np.arange(np.floor(first * beat) - 1, np.ceil(last * beat) + 2)
     times = beat_map.time_at(rows / beat)
-    if score.traits.warm_up:
+    if score.traits.frame_timed:
         # A player routine's first few calls are not part of the music; a longer wait is.
         opening = min(part.notes[0].start for part in score.parts if part.notes)
         start = np.searchsorted(times, (opening if opening < _WARM_UP else 0) - _EARLY_ROW)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tracker.engine.clock import TICKS_A_FRAME, speed_ticks, swing_frames
 from tracker.engine.machine import FRAME_HZ
-from tracker.importers.timing.beat_tracking import Floats
+from tracker.importers.arrays import Floats
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import STRAIGHT
 

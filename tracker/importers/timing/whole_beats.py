@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
+from tracker.importers.arrays import Floats, Ints
 from tracker.importers.timing.beat_map import BeatMap
-from tracker.importers.timing.beat_tracking import Floats, Ints
 
 _SHORTEST_ROW = 1.05 / FRAME_HZ  # seconds
 

@@ -1,10 +1,9 @@
 """Standard MIDI files as timed notes, a part for each instrument."""
 
-from collections.abc import Callable
 from math import ceil
 
 from tracker.engine.timing import clock_text
-from tracker.errors import TrackerError, option
+from tracker.errors import TrackerError
 from tracker.importers.formats.midi.events import Meta, header_position, parse
 from tracker.importers.formats.midi.key_parts import make_parts
 from tracker.importers.formats.midi.loop_marks import loop_marks
@@ -12,8 +11,8 @@ from tracker.importers.formats.midi.names import read_names
 from tracker.importers.formats.midi.performance import perform
 from tracker.importers.formats.midi.tempo_map import TempoMap, bar_lines
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Score, Traits
-from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
+from tracker.importers.score import Progress, Score, Traits, check_limits
+from tracker.song.limits import MAX_TRACK_ROWS
 
 OPTIONS = ()
 
@@ -25,9 +24,7 @@ def recognises(data: bytes) -> bool:
     return header_position(data) >= 0
 
 
-def read(
-    data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
-) -> Score:
+def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
     file = parse(data)
     clock, events = TempoMap(file), file.events
     end = clock.seconds(events[-1].tick) if events else 0
@@ -74,11 +71,7 @@ def read(
 
 
 def _checked_beats(clock: TempoMap, end: float) -> int:
-    if end > MAX_SECONDS:
-        raise TrackerError(
-            f"the music lasts {clock_text(end)}; the limit is {clock_text(MAX_SECONDS)}."
-            f" Import the start of it with {option('seconds')}"
-        )
+    check_limits(seconds=end)
     beats = ceil(round(clock.tick(end) / clock.ticks_a_beat, 6))
     if beats > MAX_TRACK_ROWS:
         raise TrackerError(f"the music has {beats:,} beats; the limit is {MAX_TRACK_ROWS:,}")

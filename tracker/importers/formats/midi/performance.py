@@ -1,7 +1,7 @@
 """Plays a file's events, keeping apart the tracks and ports that share a channel number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import mido
@@ -16,7 +16,7 @@ from tracker.importers.formats.midi.events import (
 )
 from tracker.importers.formats.midi.midi_channel import PEDAL, Key, MidiChannel
 from tracker.importers.formats.midi.tempo_map import TempoMap
-from tracker.importers.score import check_note_count
+from tracker.importers.score import Progress, check_limits
 
 MOST_SENDERS_A_CHANNEL = 99  # part numbers have room for these; any more play as the last
 
@@ -38,7 +38,7 @@ class Sender(NamedTuple):
 
 
 def perform(
-    events: list[Event], clock: TempoMap, end: float, progress: Callable[[int, int], None] | None
+    events: list[Event], clock: TempoMap, end: float, progress: Progress | None
 ) -> dict[Sender, list[Key]]:
     """The keys that each sender plays."""
     routed = list(_with_ports(events))
@@ -77,7 +77,7 @@ class _Router:
                 notes += kind == "note_on"
                 if kind == "program_change":
                     self._programs.setdefault(sender, message.program)
-        check_note_count(notes)
+        check_limits(notes)
         self.channels: dict[Sender, MidiChannel] = {}
         self._own: dict[Sender, MidiChannel] = {}
         self._by_channel: defaultdict[int, list[Sender]] = defaultdict(list)

@@ -21,7 +21,7 @@ from tracker.importers.formats.mod.module import FULL_VOLUME, Module
 from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
 from tracker.importers.formats.mod.waveform import audible_bytes
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import SEQUENCED, Note, Part, Score, check_note_count
+from tracker.importers.score import SEQUENCED, Note, Part, Score, check_limits
 from tracker.song import model
 from tracker.song.presets import PRESET_GROUPS
 
@@ -128,7 +128,7 @@ def _play(
         earlier = sum(map(len, played))
         for row in rows:
             channel.play(row.cells[number], row)
-            check_note_count(earlier + len(channel.notes))
+            check_limits(earlier + len(channel.notes))
         for note in channel.notes:
             note.end = min(note.end, duration)
         played.append([note for note in channel.notes if note.start < note.end])

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tracker.importers.arrays import Floats, Ints
 from tracker.importers.chiplog.chip_log import MAX_CALLS, MAX_RATE, MIN_RATE, even_times
-
-Times = NDArray[np.float64]
 
 _UNHEARD_JITTER = 0.01  # seconds
 _LONGEST_TICK = 1.3  # frames
@@ -16,7 +14,7 @@ _ON_THE_TICK = 0.15  # of a tick
 _MOST_GAPS = 0.9
 
 
-def evened(times: Times) -> Times:
+def evened(times: Floats) -> Floats:
     """Multispeed players may space their calls unevenly within each frame, which is not heard."""
     # The first call may come before the player has set its timer.
     for known in (times, times[1:] - times[1]):
@@ -29,8 +27,8 @@ def evened(times: Times) -> Times:
 
 
 def with_silent_calls(
-    times: Times, periods: Sequence[float], ends_on_call: bool
-) -> tuple[NDArray[np.int64], Times]:
+    times: Floats, periods: Sequence[float], ends_on_call: bool
+) -> tuple[Ints, Floats]:
     """For a player that writes only what changes: how many calls each write lasts, and their times.
 
     `times` are those of the writes and then the end. `periods` are a frame's, then its timers'.
@@ -44,7 +42,7 @@ def with_silent_calls(
     return calls, np.interp(np.arange(firsts[-1] + 1), firsts, np.append(times[:-1], end))
 
 
-def _tick(gaps: Times, periods: Sequence[float]) -> float:
+def _tick(gaps: Floats, periods: Sequence[float]) -> float:
     """The longest time of which nearly every gap is a multiple."""
     longest = _LONGEST_TICK * periods[0]
     known = [period / ceil(period / longest) for period in periods]

@@ -1,11 +1,12 @@
 """What the two text dumps share: a header of any length, then one row a line."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tracker.errors import TrackerError, option
 from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.options import ReadOptions
+from tracker.importers.score import Progress
 from tracker.text import Decoded, decoded
 
 _HEAD_BYTES = 16_384
@@ -40,7 +41,7 @@ def rows(
     start: re.Pattern[str],
     row: re.Pattern[str],
     warnings: list[str],
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> Iterator[tuple[str, ...]]:
     """The fields of each line that begins like a row. Only the last may be incomplete."""
     if max(text.count("\n"), text.count("\r")) > _MAX_LINES:

@@ -1,6 +1,5 @@
 """Reads a .sid file, PSID or RSID, by running its player."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from tracker.cpu.mos6510.core import Halted
@@ -12,7 +11,7 @@ from tracker.importers.formats.sid import sid_file
 from tracker.importers.formats.sid.sid_log import NTSC, PAL
 from tracker.importers.formats.sid.sid_player import SidPlayer
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Score
+from tracker.importers.score import Progress, Score
 
 OPTIONS = ("subtune", "rate", "ntsc")
 
@@ -23,9 +22,7 @@ def recognises(data: bytes) -> bool:
     return sid_file.is_sid(data)
 
 
-def read(
-    data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
-) -> Score:
+def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
     file = sid_file.parse(data, options.encoding)
     subtune = file.first_subtune if options.subtune is None else options.subtune
     if not 1 <= subtune <= file.subtunes:

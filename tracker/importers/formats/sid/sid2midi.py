@@ -2,7 +2,6 @@
 
 import re
 from array import array
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import TrackerError, option
+from tracker.importers.arrays import Floats
 from tracker.importers.chiplog.chip_log import check_rate, even_times
 from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import dump_text
 from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_log
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Score
+from tracker.importers.score import Progress, Score
 from tracker.song.notes import note_hz, note_number
 from tracker.text import legacy_warning
 
@@ -43,9 +43,7 @@ def recognises(data: bytes) -> bool:
     return _SIGNATURE in head or any(map(_ROW.match, head.splitlines()))
 
 
-def read(
-    data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
-) -> Score:
+def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
     text, legacy = dump_text.text_of(data, options.encoding)
     head = text[:_HEAD_LETTERS]
     title = _title(head)
@@ -100,9 +98,7 @@ def _gate_down_before_first_note(
     return np.where(np.maximum.accumulate(attack), control, control & ~GATE)
 
 
-def _times(
-    stamps: NDArray[np.int32], head: str, rate: float | None, warnings: list[str]
-) -> NDArray[np.float64]:
+def _times(stamps: NDArray[np.int32], head: str, rate: float | None, warnings: list[str]) -> Floats:
     """Stamps are too coarse to time single rows, so rows are spread evenly where they allow it."""
     rows = len(stamps)
     if rate is not None or rows < 2:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.importers.arrays import Bools, Floats
 from tracker.importers.chiplog.chip_log import ChipLog
 from tracker.importers.formats.sid.adsr import Adsr
 
@@ -35,12 +36,12 @@ NTSC = System(1_022_727, 60, 65, 263)
 
 
 def sid_log(
-    times: NDArray[np.float64],
-    hz: NDArray[np.float64],
+    times: Floats,
+    hz: Floats,
     control: NDArray[np.int32],
     pulse: NDArray[np.int32],
     adsr: NDArray[np.int32],
-    attack: NDArray[np.bool_],
+    attack: Bools,
 ) -> ChipLog:
     gate = control & GATE > 0
     quickest = adsr & np.where(gate, 0xFFF, 0xF) == 0

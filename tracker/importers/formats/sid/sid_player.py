@@ -7,9 +7,10 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.importers.arrays import Floats
 from tracker.importers.chiplog.chip_log import ChipLog, check_rate, even_times
 from tracker.importers.chiplog.loop_finder import Call
-from tracker.importers.formats.sid.call_times import Times, evened, with_silent_calls
+from tracker.importers.formats.sid.call_times import evened, with_silent_calls
 from tracker.importers.formats.sid.emulator.c64 import C64
 from tracker.importers.formats.sid.emulator.free_run import FreeRun
 from tracker.importers.formats.sid.emulator.play_calls import PlayCalls
@@ -127,7 +128,7 @@ class SidPlayer:
         rows, times = self._rows(calls)
         return float(times[np.searchsorted(rows, call)])
 
-    def _rows(self, calls: int) -> tuple[NDArray[np.intp], Times]:
+    def _rows(self, calls: int) -> tuple[NDArray[np.intp], Floats]:
         """For each row of the chip log, its place among the calls and its time."""
         rows = np.flatnonzero(self.is_call[:calls])
         times = np.array(self.times)[[*rows, calls]]

@@ -2,19 +2,19 @@
 
 import re
 from array import array
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import option
+from tracker.importers.arrays import Ints
 from tracker.importers.chiplog.chip_log import ChipLog, even_times
 from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import dump_text
 from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_log
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Score
+from tracker.importers.score import Progress, Score
 
 OPTIONS = ("rate", "ntsc")
 
@@ -39,9 +39,7 @@ def recognises(data: bytes) -> bool:
     return bool(_HEADING.search(head)) or any(map(_ROW.match, head.splitlines()))
 
 
-def read(
-    data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
-) -> Score:
+def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
     warnings: list[str] = []
     stamps = []
     cells = array("i")
@@ -72,7 +70,7 @@ def _assumed(options: ReadOptions) -> tuple[str, ...]:
     return rate, *dump_text.assumed_clock(options)
 
 
-def _row_lengths(stamps: list[str], warnings: list[str]) -> NDArray[np.int64]:
+def _row_lengths(stamps: list[str], warnings: list[str]) -> Ints:
     """How many calls each row stands for."""
     base = 16 if re.search("[A-Fa-f]", "".join(stamps)) else 10
     lengths = np.diff([_frame_number(stamp, base) for stamp in stamps]).astype(np.int64)
@@ -96,9 +94,7 @@ def _frame_number(stamp: str, base: int) -> int:
     return (minutes * 60 + seconds) * PAL.frame_hz + frames
 
 
-def _chip_log(
-    table: NDArray[np.int32], lengths: NDArray[np.int64], options: ReadOptions
-) -> ChipLog:
+def _chip_log(table: NDArray[np.int32], lengths: Ints, options: ReadOptions) -> ChipLog:
     system = NTSC if options.ntsc else PAL
     frequency, control, adsr, pulse = (
         np.repeat(_filled(table[:, :, field]), lengths, axis=0) for field in range(4)

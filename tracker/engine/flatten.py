@@ -1,4 +1,4 @@
-"""Patterns and order lists unrolled into one step a row, for the sequencer and the packer.
+"""An unrolled track as one step a row, for the sequencer and the packer.
 
 Everything that depends on earlier rows is settled here, on the first pass, so that each lap of a
 loop plays the same.
@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song, Track
-from tracker.song.notes import clamp_note
+from tracker.song.rows import volume_slide
+from tracker.song.unroll import loop_row, row_in_pass, sounding_rows
 
 
 class Slide(NamedTuple):
@@ -41,7 +42,6 @@ class Step(NamedTuple):
 
 EMPTY_STEP = Step()
 CUT_STEP = Step(off=True, cut=True)
-_LONGEST_VOLUME_SLIDE = 16  # rows
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,7 @@ class FlatTrack:
 
     def position(self, row: int) -> int | None:
         """The step that plays on a tune's row, or None once the track has ended."""
-        if row < len(self.steps):
-            return row
-        if self.loop is None:
-            return None
-        return self.loop + (row - self.loop) % (len(self.steps) - self.loop)
+        return row_in_pass(row, len(self.steps), self.loop)
 
     def written_position(self, row: int) -> int | None:
         """Likewise, but None in the tail too."""
@@ -82,34 +78,28 @@ class FlatTrack:
 
 
 def flatten_track(song: Song, track: Track) -> FlatTrack:
-    rows = (
-        (row, order.transpose)
-        for order in track.orders
-        for row in song.pattern_named[order.pattern].rows
-    )
-    loop = None if track.loop is None else song.order_rows(track)[track.loop]
-    return FlatTrack(_resolve(song, rows), loop)
+    return FlatTrack(_resolve(song, sounding_rows(song, track)), loop_row(song, track))
 
 
 def flatten_rows(song: Song, rows: Iterable[Row]) -> FlatTrack:
     """Rows that stand alone, as an effect's do."""
-    return FlatTrack(_resolve(song, ((row, 0) for row in rows)))
+    return FlatTrack(_resolve(song, rows))
 
 
-def _resolve(song: Song, rows: Iterable[tuple[Row, int]]) -> tuple[Step, ...]:
+def _resolve(song: Song, rows: Iterable[Row]) -> tuple[Step, ...]:
     steps = []
     instrument, volume = 0, MAX_VOLUME
     held: Step | None = None  # the attack that would start the sounding note again
     coming: list[int] = []  # the volumes of a volume slide's rows, the last first
-    known: dict[tuple[Row, int, int, bool], Step] = {}
-    for row, transpose in rows:
+    known: dict[tuple[Row, int, bool], Step] = {}
+    for row in rows:
         if row == EMPTY_ROW and not coming:
             steps.append(EMPTY_STEP)
             continue
         if row.instrument is not None:
             instrument = row.instrument
         # Legato and glides carry on from a pitched note only.
-        key = (row, transpose, instrument, held is not None and held.note is not None)
+        key = (row, instrument, held is not None and held.note is not None)
         if key not in known:
             known[key] = _step(*key, drum=song.instruments[instrument].is_drum)
         step = known[key]
@@ -123,7 +113,7 @@ def _resolve(song: Song, rows: Iterable[tuple[Row, int]]) -> tuple[Step, ...]:
             if kind is CommandKind.GLIDE and held and step.slide and step.slide.rate:
                 held = held._replace(note=step.slide.target)
             if kind is CommandKind.VOLUME_SLIDE:
-                coming = _volume_slide(volume, *divmod(int(value), 16))
+                coming = volume_slide(volume, int(value))
             step = _within_row(step, row.command, held)
             held = None if kind is CommandKind.CUT else held
         steps.append(EMPTY_STEP if step == EMPTY_STEP else step)
@@ -136,11 +126,6 @@ def _held_after(step: Step, held: Step | None) -> Step | None:
     if step.attack is not None:
         return step
     return held._replace(note=step.note) if held and step.note is not None else held
-
-
-def _volume_slide(start: int, end: int, rows: int) -> list[int]:
-    rows = rows or _LONGEST_VOLUME_SLIDE
-    return [round(start + (end - start) * row / rows) for row in range(rows, 0, -1)]
 
 
 def _within_row(step: Step, command: Command, held: Step | None) -> Step:
@@ -159,7 +144,7 @@ def _within_row(step: Step, command: Command, held: Step | None) -> Step:
     return step
 
 
-def _step(row: Row, transpose: int, instrument: int, pitched: bool, drum: bool) -> Step:
+def _step(row: Row, instrument: int, pitched: bool, drum: bool) -> Step:
     kind, value = row.command or (None, 0)
     step = Step(
         off=row.note == NOTE_OFF,
@@ -168,7 +153,7 @@ def _step(row: Row, transpose: int, instrument: int, pitched: bool, drum: bool) 
         cue=int(value) if kind is CommandKind.CUE else None,
     )
     if row.note is not None and not step.off:
-        note = clamp_note(row.note + transpose)
+        note = row.note
         if pitched and kind is CommandKind.GLIDE and value:
             return step._replace(slide=Slide(int(value), note))
         step = step._replace(note=note, slide=NO_SLIDE)

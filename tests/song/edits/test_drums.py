@@ -7,7 +7,7 @@ import pytest
 from tests.songs_by_text import rows, song_of, voices
 from tracker.engine.advice import warnings
 from tracker.errors import TrackerError
-from tracker.song.edits import orders, patterns, selections
+from tracker.song.edits import orders, patterns, search, selections
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.selections import Selection
@@ -29,6 +29,13 @@ def test_only_pitched_notes_stop_a_transposition():
     assert voices(lower, 18) == voices(song_of("C-2 01, C-2, A-2 00", instruments=KIT), 18)
     with pytest.raises(TrackerError, match="notes run from"):
         selections.transpose(SONG, [lane(SONG)], everything, -36)
+
+
+def test_a_drums_note_can_be_replaced_by_one_past_the_range():
+    song = song_of("G-1 01", instruments=KIT)
+    note = search.Target.NOTE
+    change = search.parse_wanted(note, "G"), search.parse_change(note, "F")
+    assert search.replace_all(song, search.whole_song(song), *change) == song
 
 
 def test_only_pitched_notes_are_warned_of():

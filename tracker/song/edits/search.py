@@ -138,7 +138,7 @@ def replace_all(song: Song, areas: Sequence[Area], matches: Matches, change: Cha
         changed = {}
         for lane, slots in _lanes(song, area):
             new = [
-                change(slot) if area.holds(lane, row) and matches(slot) else slot
+                _in_range(song, change(slot)) if area.holds(lane, row) and matches(slot) else slot
                 for row, slot in enumerate(slots)
             ]
             if new != slots:
@@ -188,4 +188,9 @@ def _with_kind(slot: Slot, kind: CommandKind) -> Slot:
 def _moved_to(slot: Slot, name: int) -> Slot:
     if slot.row.note is None or slot.row.note == NOTE_OFF:
         raise TrackerError("give the new note its octave, like C-4")
-    return slot._replace(row=transposed(slot.row, (name - slot.row.note + 6) % 12 - 6))
+    return _with(slot, note=slot.row.note + (name - slot.row.note + 6) % 12 - 6)
+
+
+def _in_range(song: Song, slot: Slot) -> Slot:
+    row = transposed(slot.row, 0, lambda _: song.instruments[slot.instrument or 0].is_drum)
+    return slot._replace(row=row)

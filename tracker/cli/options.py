@@ -36,8 +36,9 @@ def time(text: str) -> float:
     """An option's type: a length, written as an import's times are."""
     from tracker.importers.options import OPTIONS
 
-    with suppress(TrackerError):
-        if isinstance(seconds := OPTIONS["end"].parse(text), float) and seconds:
+    with suppress(TrackerError, ValueError):
+        seconds = OPTIONS["end"].parse(text) if {":", ","} & set(text) else float(text)
+        if isinstance(seconds, float) and seconds > 0:
             return seconds
     raise click.BadParameter(f"it must be seconds above 0, like 90.5 or 1:30, not {text!r}")
 

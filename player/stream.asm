@@ -162,6 +162,7 @@ TvcNotSlide:
         EX DE,HL
         LD DE,TvcSettings
         LD BC,TvcCounters-TvcSettings
+TvcCopyOperand:
         LDIR
         EX DE,HL
         POP HL
@@ -177,11 +178,15 @@ TvcNotSpeed:
         EX DE,HL
         LD DE,TvcCounters
         LD BC,TvcCountersEnd-TvcCounters
+    IF Speeds
+        JR TvcCopyOperand
+    ELSE
         LDIR
         EX DE,HL
         POP HL
         POP BC
         JP TvcNextCode
+    ENDIF
 TvcNotCounters:
   ENDIF
   IF Cues

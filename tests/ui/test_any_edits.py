@@ -109,7 +109,7 @@ WHOLE_SONG_EDITS = {
 
 
 @pytest.mark.parametrize("name", WHOLE_SONG_EDITS)
-def test_a_whole_song_edit_is_one_undo_step_and_leaves_no_unused_pattern(name):
+def test_a_whole_song_edit_is_one_undo_step_and_makes_no_unused_pattern(name):
     changed = 0
     for seed in range(8):
         song = change_tune(random_song(seed), 0, bar=4, swing=50, pickup=0, metre=())
@@ -125,7 +125,9 @@ def test_a_whole_song_edit_is_one_undo_step_and_leaves_no_unused_pattern(name):
                     entry.value = WHOLE_SONG_EDITS[name].get(entry.label, entry.value)
                 form.accept()
         changed += editor.song != song
-        assert drop_unused(editor.song) == editor.song == loads(dumps(editor.song))
+        assert editor.song == loads(dumps(editor.song))
+        unused = editor.song.pattern_named.keys() - drop_unused(editor.song).pattern_named.keys()
+        assert unused <= song.pattern_named.keys()  # named ones are kept
         press(editor, "ctrl+z")
         assert editor.song is song
     assert changed

@@ -40,7 +40,7 @@ def heard(song):
 @pytest.mark.parametrize("seed", range(12))
 def test_an_expanded_tune_plays_the_same_frames_and_shrinks_back(seed):
     song = random_song(seed, ["slides", "commands", "arpeggios"])
-    song = change_tune(scale_speeds(song, 0, 2), 0, swing=50)
+    song = change_tune(scale_speeds(song, 0, 2), 0, swing=50, beat=4, bar=16, metre=())
     expanded = validate(spacing.expand_tune(song, 0))
     assert expanded.tune_rows(expanded.tunes[0]) == 2 * song.tune_rows(song.tunes[0])
     assert heard(expanded) == heard(song)

@@ -24,6 +24,8 @@
 ;   USR(6710,T)          change to tune T, and let the effect finish
 ;   USR(6713)            1 while a jingle is playing
 ;   USR(6716)            the beat of the bar, from 1
+;   USR(6719)            1 until a fade is over
+;   USR(6722,V)          set the effects' volume, 0 to 15
 ;
 ; Each call takes USR's second argument in HL and gives its value in HL: -1 if the
 ; export has no such tune, effect or control. It changes AF, BC and DE too.
@@ -86,6 +88,8 @@ Entry:
         JP OnChangeTune
         JP OnJinglePlaying
         JP OnBeat
+        JP OnFading
+        JP OnSetEffectVolume
 
 ; Stops, and gives BASIC its memory and the system its interrupt back.
 OnLeave:
@@ -160,9 +164,8 @@ OnCue:
 
 ; Gives 1 if no tune is playing, so that a loop which waits for its end never hangs.
 OnEnded:
-        LD A,(Stopped)
-        LD HL,TvcEnded
-        OR (HL)
+        LD A,(TvcEnded)
+        OR A
 ; Gives BASIC 0 if Z is set, as it is with A = 0; else 1.
 YesOrNo:
         JR Z,Answer

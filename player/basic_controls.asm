@@ -6,8 +6,6 @@
 OnPause:
         LD A,H
         OR L
-        CALL YesOrNo
-        LD A,L
         LD HL,TvcPause
         JP CallAndFinish
   ELSE
@@ -17,29 +15,53 @@ OnPause: EQU Missing
   IF VolumeControl
 ; Sets the master volume to HL.
 OnSetVolume:
-        LD A,16
-        CALL Check
-        LD HL,TvcSetVolume
-        JP CallAndFinish
+        LD DE,TvcSetVolume
+        JR WithVolume
 
 ; Fades to volume L, a step every H frames.
 OnFade:
         LD C,H
         LD H,0
-        LD A,16
-        CALL Check
-        LD HL,TvcFade
-        JP CallAndFinish
+        LD DE,TvcFade
+        JR WithVolume
+
+; Gives 1 until a fade is over.
+OnFading:
+        LD A,(TvcFading)
+        OR A
+        JP YesOrNo
   ELSE
 OnSetVolume: EQU Missing
 OnFade: EQU Missing
+OnFading: EQU Missing
+  ENDIF
+
+  IF EffectVolumeControl
+; Sets the effects' volume to HL.
+OnSetEffectVolume:
+        LD DE,TvcSetEffectVolume
+  ELSE
+OnSetEffectVolume: EQU Missing
+  ENDIF
+  IF Scales
+; Calls DE with the volume in HL.
+WithVolume:
+        LD A,16
+        CALL Check
+        EX DE,HL
+        JP RunAndFinish
   ENDIF
 
   IF JingleControl
-; Plays tune HL as a jingle.
+; Plays tune HL as a jingle, or gives -1 if it loops.
 OnJingle:
         LD A,TvcTuneCount
         CALL Check
+        LD H,0
+        LD DE,TvcTuneLoops
+        ADD HL,DE
+        BIT 0,(HL)
+        JP NZ,Missing
         LD HL,TvcJingle
         JP RunAndFinish
 
@@ -80,10 +102,8 @@ OnBendEffect:
 
 ; Gives 1 while an effect is playing.
 OnEffectPlaying:
-        LD A,(Stopped)
-        CPL
-        LD HL,TvcEffectPlaying
-        AND (HL)
+        LD A,(TvcEffectPlaying)
+        OR A
         JP YesOrNo
   ELSE
 OnStopEffect: EQU Missing
@@ -105,10 +125,7 @@ OnChangeTune: EQU Missing
   IF BeatControl
 ; Gives the beat of the bar, or 0 while no tune plays.
 OnBeat:
-        LD A,(Stopped)
-        CPL
-        LD HL,TvcBeat
-        AND (HL)
+        LD A,(TvcBeat)
         JP Answer
   ELSE
 OnBeat: EQU Missing

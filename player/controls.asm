@@ -3,33 +3,60 @@
   IF PauseControl
 
 ; Holds the music, or lets it go on.
-; In: A = 1 or 0. Changes nothing.
+; In: A = 1 or 0. Changes F, DE, HL and IX at most.
 TvcPause:
+    IF KeepsSettings
+        CALL TvcSetUpOnce
+    ENDIF
         LD (TvcPaused),A
         RET
   ENDIF
   IF VolumeControl
 
 ; Sets the master volume, which ends any fade.
-; In: A = 0 to 15. Changes AF and HL.
+; In: A = 0 to 15. Changes AF, DE, HL and IX.
 TvcSetVolume:
         CALL TvcBelowFull
         LD H,L
         LD (TvcMaster),HL
 ; ASSERT TvcFadeTarget=TvcMaster+1
+TvcNotFading:
+        XOR A
+        LD (TvcFading),A
         RET
 
 ; Starts the master volume on its way.
-; In: A = 0 to 15, C = frames a step. Changes AF and HL.
+; In: A = 0 to 15, C = frames a step. Changes AF, DE, HL and IX.
 TvcFade:
         CALL TvcBelowFull
         LD H,C
         LD (TvcFadeTarget),HL
 ; ASSERT TvcFadePeriod=TvcFadeTarget+1
+        LD A,(TvcRunning)
+        CP TvcMarkLow
+        JR NZ,TvcNotFading      ; no frame would end it
+        LD A,(TvcMaster)
+        SUB L
+        LD (TvcFading),A
         RET
+  ENDIF
+  IF EffectVolumeControl
 
-; In: A = a volume. Out: L = 15 - A, and 0 at least. Changes AF.
+; Sets the effects' volume.
+; In: A = 0 to 15. Changes AF, DE, HL and IX.
+TvcSetEffectVolume:
+        CALL TvcBelowFull
+        LD A,L
+        LD (TvcEffectMaster),A
+        RET
+  ENDIF
+  IF Scales
+
+; In: A = a volume. Out: L = 15 - A, and 0 at least. Changes AF, DE, H and IX.
 TvcBelowFull:
+    IF KeepsSettings
+        CALL TvcSetUpOnce
+    ENDIF
         CPL
         ADD A,16
         LD L,A
@@ -37,10 +64,14 @@ TvcBelowFull:
         LD L,0
         RET
 
-; Scales a track's volume by the master volume. It rounds up, so no note drops out early.
-; In: B = volume. Out: B. Changes AF. Keeps the rest.
+    IF VolumeControl
+; Scales a track's volume by the master volume, as below.
 TvcScaleVolume:
         LD A,(TvcMaster)
+    ENDIF
+; Scales a volume. It rounds up, so no note drops out early.
+; In: B = volume, A = 15 - the master volume. Out: B. Changes AF.
+TvcScaleBy:
         OR A
         RET Z
         PUSH BC
@@ -75,9 +106,20 @@ TvcSetTempo:
   IF JingleControl
 
 ; Puts the tune aside and plays another; TvcClock brings it back. A second jingle
-; replaces the first.
-; In: A = tune. Changes AF, BC, DE, HL and IX.
+; replaces the first. A tune that loops is refused, since it would never give way.
+; In: A = tune. Out: carry if it is refused. Changes AF, BC, DE, HL and IX.
 TvcJingle:
+        CP TvcTuneCount
+        JR NC,TvcJingleEnds
+        LD E,A
+        LD D,0
+        LD HL,TvcTuneLoops
+        ADD HL,DE
+        LD D,(HL)
+        RR D
+        RET C
+TvcJingleEnds:
+        CALL TvcSetUpOnce
         LD HL,TvcRunning
         LD (HL),0
     IF StopsEffects
@@ -94,27 +136,9 @@ TvcJingle:
         LD BC,TvcRunning-TvcLeadPlaces
         LDIR
 TvcPutAside:
-        LD B,TvcHeard-TvcLeadPlaces
-    IF ChangeControl
-        JR TvcReplaceTune
-    ENDIF
-  ENDIF
-  IF ChangeControl
-
-; Starts a tune, and keeps all that does not belong to the old one. It ends a jingle.
-; In: A = tune. Changes AF, BC, DE, HL and IX.
-TvcChangeTune:
-    IF JingleControl
-        LD B,TvcHeard-TvcJinglePlaying
-    ELSE
-        LD B,TvcHeard-TvcLeadPlaces
-    ENDIF
-  ENDIF
-  IF Restarts
-TvcReplaceTune:
-        CALL TvcLoadTune
-        LD HL,TvcRunning
-        DEC (HL)
+        LD B,TvcRunning+1-TvcLeadPlaces
+        CALL TvcReplaceTune
+        OR A
         RET
   ENDIF
   IF EffectsControl

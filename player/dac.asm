@@ -8,10 +8,9 @@
 ; It modifies its own code, and so must be in RAM. A label that ends in At is an
 ; instruction whose operand is modified.
 
-TvcPort3Copy: EQU $0B11
 TvcKeyRows: EQU 10
 TvcHeadStart: EQU 36            ; fetches: what leaving and entering the loop takes
-TvcLeastWork: EQU 6             ; fetches: a frame of TvcMusicClock with no row to work on
+TvcLeastWork: EQU 6             ; fetches: a frame of TvcClock with no row to work on
 
 ; Plays until the tune ends or a key goes down.
 ; In: A = tune, or 255 to carry on. Changes AF, BC, DE, HL and IX.
@@ -28,9 +27,10 @@ TvcOnPlayDac:
 TvcInterruptsKnown:
         DI
         PUSH AF
+        CALL TvcSetUpOnce
         LD A,B
         INC B
-        CALL NZ,TvcOnStart
+        CALL NZ,TvcStartStage
         EXX
         PUSH BC
         PUSH DE
@@ -39,7 +39,8 @@ TvcInterruptsKnown:
         AND $C0
         OUT ($05),A
         LD A,(TvcPort6Copy)
-        AND $C3
+        AND $43
+        OR $80                  ; the printer's strobe stays idle
         LD (TvcDacBase),A
         XOR A
         LD (TvcKeysUp),A        ; a key that is down already does not count
@@ -55,7 +56,7 @@ TvcDacFrame:
         EXX
         LD A,TvcHeadStart
         LD R,A
-        CALL TvcMusicClock
+        CALL TvcClock
         LD A,R
         CP TvcHeadStart+TvcLeastWork
         CALL C,TvcLostTurn
@@ -65,17 +66,15 @@ TvcDacFrame:
         LD A,(TvcSound+TvcStatus)
         OR A
         CALL NZ,TvcEffectRow
-        LD A,(TvcSound+TvcStatus)
-        OR A
   ENDIF
         LD HL,TvcLead+TvcTickField
-  IF Effects
-        JR Z,TvcDacLead
-        CALL TvcDacVoice        ; the lead runs on unheard
-        LD HL,TvcSound+TvcTickField
-TvcDacLead:
-  ENDIF
         CALL TvcDacVoice
+  IF Effects
+        LD A,(TvcSound+TvcStatus)
+        OR A
+        CALL NZ,TvcDacEffect
+        LD A,C
+  ENDIF
         LD (TvcLeadStep),HL
         ADD HL,HL
         ADD HL,HL
@@ -156,12 +155,15 @@ TvcDacLoop:
 
 TvcDacDone:
         LD (HL),B               ; TvcRunning = 0
-        LD HL,TvcPort6Copy
-        LD C,$06
-        OUTD
-        DEC C
-        OUTD
-        LD A,(HL)
+  IF VolumeControl
+        CALL TvcNotFading
+  ENDIF
+        LD A,(TvcPort6Copy)
+        OR $80
+        OUT ($06),A
+        LD A,(TvcPort5Copy)
+        OUT ($05),A
+        LD A,(TvcPort3Copy)
         OUT ($03),A
         POP HL
         POP DE
@@ -172,18 +174,59 @@ TvcDacDone:
         EI
         RET
 
-; Runs a channel for a frame, in pieces.
-; In: HL = channel + TvcTickField. Out: HL = phase step, A = volume.
-; Changes BC and DE.
+  IF Effects
+; Runs the effect for a frame. If it is heard, it takes the lead's place.
+; In and out: HL = phase step, C = volume. Changes AF, B and DE.
+TvcDacEffect:
+        PUSH HL
+        PUSH BC
+        LD HL,TvcSound+TvcTickField
+        CALL TvcTick
+        CALL TvcEvenSample
+        CALL TvcOddSample
+        LD B,255                ; no volume, so it shows that the effect is not heard
+        LD A,(TvcHeard)
+        AND 2
+        CALL NZ,TvcEffectVoice
+        LD A,B
+        POP BC
+        POP HL
+        OR A
+        RET M
+        LD C,A
+        JR TvcDacStep
+
+  ENDIF
+; Runs a track for a frame, in pieces.
+; In: HL = channel + TvcTickField. Out: HL = phase step, A and C = the volume that is heard.
+; Changes B and DE.
 TvcDacVoice:
+  IF PauseControl
+        LD A,(TvcPaused)
+        OR A
+        LD A,0
+        LD C,A
+        RET NZ
+  ENDIF
         PUSH HL
         CALL TvcTick
+        LD A,(TvcHeard)
+        RRA
+        SBC A,A
+        AND C
+  IF VolumeControl
+        LD B,A
+        CALL TvcScaleVolume
+        LD A,B
+  ENDIF
+        LD C,A
         CALL TvcEvenSample
         CALL TvcOddSample       ; time to catch up: a piece more than one turn late is lost
         POP HL
         LD DE,TvcVoiceField-TvcTickField
         ADD HL,DE
         CALL TvcVoice
+TvcDacStep:
         CALL TvcEvenSample
         LD A,D
         LD B,0

@@ -20,12 +20,74 @@ TvcPlayDuo:
 ; Sets up every variable and starts a tune.
 ; In: A = tune. Changes AF, BC, DE, HL and IX.
 TvcOnStart:
-        LD B,TvcHeard-TvcRam
+  IF KeepsSettings
+        CALL TvcReset
+  ELSE
+        LD B,TvcRunning+1-TvcRam
         CALL TvcLoadTune
-        LD HL,$FFFF
-        LD (TvcRunning),HL      ; with TvcHeard, so that no interrupt comes between
-; ASSERT TvcHeard=TvcRunning+1
+        LD A,255
+        LD (TvcHeard),A
+  ENDIF
+; Lets TvcFrame in. Changes HL.
+TvcRun:
+        LD HL,TvcMark
+        LD (TvcRunning),HL
         RET
+  IF KeepsSettings
+
+; Gives the variables their first values, unless they have had them. An entry that
+; relies on what is there may be the first that a game calls. Changes F, DE, HL and IX.
+TvcSetUpOnce:
+        LD HL,(TvcSetUp)
+        LD DE,TvcMark
+        OR A
+        SBC HL,DE
+        RET Z
+        PUSH AF
+        PUSH BC
+        LD A,255
+        CALL TvcReset
+        POP BC
+        POP AF
+        RET
+
+; Sets up every variable, and leaves the driver stopped.
+; In: A = tune. Changes AF, BC, DE, HL and IX.
+TvcReset:
+        LD B,TvcRunning+1-TvcRam
+        CALL TvcLoadTune
+        LD A,255
+        LD (TvcHeard),A
+        LD HL,TvcMark
+        LD (TvcSetUp),HL
+        RET
+
+    IF Stages
+; Starts a tune for an output stage. It ends the effect, and keeps the settings.
+; In: A = tune. Changes AF, BC, DE, HL and IX.
+TvcStartStage:
+      IF Effects
+        LD HL,TvcSound+TvcStatus
+        LD (HL),0
+      ENDIF
+; Falls through.
+
+    ENDIF
+; Starts a tune, and keeps all that does not belong to the old one. It ends a jingle.
+; In: A = tune. Changes AF, BC, DE, HL and IX.
+    IF ChangeControl
+TvcChangeTune:
+    ENDIF
+        CALL TvcSetUpOnce
+    IF JingleControl
+        LD B,TvcRunning+1-TvcJinglePlaying
+    ELSE
+        LD B,TvcRunning+1-TvcLeadPlaces
+    ENDIF
+TvcReplaceTune:
+        CALL TvcLoadTune
+        JR TvcRun
+  ENDIF
 
 ; Stops the driver, clears variables, and unpacks the first row of a tune.
 ; In: A = tune, B = the bytes to clear, from TvcRunning down. Changes AF, BC, DE, HL and IX.
@@ -78,9 +140,9 @@ TvcOnStop:
   IF Duo
         CALL TvcDuoStop
   ENDIF
-  IF Restarts
+  IF KeepsSettings
         LD A,255                ; drops the tune and the effect, which a jingle would wake
-        LD B,TvcHeard-TvcRam
+        LD B,TvcRunning+1-TvcRam
         CALL TvcLoadTune
         XOR A
   ELSE
@@ -92,7 +154,12 @@ TvcOnStop:
     IF EffectsControl
         LD (TvcEffectPlaying),A
     ENDIF
+    IF VolumeControl
+        LD (TvcFading),A
+    ENDIF
   ENDIF
+        LD HL,TvcEnded
+        LD (HL),1
   IF StopsEffects
         LD HL,TvcStopped
         LD (HL),1
@@ -100,8 +167,11 @@ TvcOnStop:
         JP TvcSilence
 
 ; Switches music and effects on or off.
-; In: A bit 0 = music, bit 1 = effects. Changes nothing.
+; In: A bit 0 = music, bit 1 = effects. Changes F, DE, HL and IX at most.
 TvcOnEnable:
+  IF KeepsSettings
+        CALL TvcSetUpOnce
+  ENDIF
         LD (TvcHeard),A
   IF Effects
         RET

@@ -10,6 +10,7 @@
 ; ends in At is an instruction whose operand is modified. Each handler is
 ; reached from 0038h, with AF pushed and the interrupt acknowledged.
 
+TvcPageCopy: EQU $0003          ; the system's copy of port 02h
 TvcVector: EQU $0038
 TvcVectorSize: EQU 6
 TvcDuoHandler: EQU TvcVector+TvcVectorSize-2
@@ -21,11 +22,17 @@ TvcOpcodeOut: EQU $D3
 
 ; Starts a tune, takes the interrupt and returns with interrupts on.
 ; In: A = tune, HL = the game's frame routine or 0. The routine runs with interrupts on,
-; and may change AF, BC, DE, HL, IX and IY. Changes AF, BC, DE, HL and IX.
+; and may change AF, BC, DE, HL, IX and IY.
+; Out: carry if it is refused. Changes AF, BC, DE, HL and IX.
 TvcOnPlayDuo:
+        LD DE,TvcDuoPrepare-1  ; the handlers' last byte
+        SLA D
+        JR NC,TvcDuoReachable
+        RET P                   ; from 8000h to BFFFh, the screen would hide the handlers
+TvcDuoReachable:
         PUSH AF
         PUSH HL
-        CALL TvcOnStop
+        CALL TvcDuoStop
         POP HL
         LD A,H
         OR L
@@ -36,7 +43,7 @@ TvcDuoRoutineKnown:
         CALL TvcDuoHoldOff
         LD (TvcDuoWereOnAt+1),A
         POP AF
-        CALL TvcOnStart
+        CALL TvcStartStage
         LD A,1
         LD (TvcDuoFree),A
         LD (TvcDuoNewWaveAt+1),A ; no such wave, so the first frame sets everything
@@ -48,6 +55,7 @@ TvcDuoRoutineKnown:
         OUT ($05),A
         LD A,TvcCursorOff
         CALL TvcDuoExchange
+        OR A
         EI
         RET
 

@@ -165,7 +165,7 @@ TvcDuoFrame:
         PUSH IX
         PUSH IY
 TvcDuoWorkAt:
-        CALL TvcDuoPrepare
+        CALL TvcDuoPaged
         LD HL,TvcDuoFree
         SRL (HL)
         JR NC,TvcDuoFrameDone   ; the last frame's call has not returned yet
@@ -182,6 +182,20 @@ TvcDuoFrameDone:
         POP AF
         RET
 
-; A game that pages the song's data out points this word at a routine of its own,
+; Calls TvcDuoPrepare, with the song's data paged in if the system has the screen over it.
+TvcDuoPaged:
+        LD A,(TvcPageCopy)
+        AND $38
+        CP $10                  ; RAM at 0000h, and the screen at 8000h
+        JR NZ,TvcDuoPrepare
+        LD A,(TvcPageCopy)
+        OR $20
+        OUT ($02),A
+        CALL TvcDuoPrepare
+        LD A,(TvcPageCopy)
+        OUT ($02),A
+        RET
+
+; A game that itself pages the song's data out points this word at a routine of its own,
 ; which pages it in, calls TvcDuoPrepare and pages back.
 TvcDuoWork: EQU TvcDuoWorkAt+1

@@ -112,7 +112,8 @@ TvcDuoLevels:
         LD A,B
         LD (TvcDuoNewUpperAt+1),A
         LD A,(TvcPort6Copy)
-        AND $C3
+        AND $43
+        OR $80                  ; the printer's strobe stays idle
         OR L
         LD (TvcDuoLowAt+1),A
         LD B,A

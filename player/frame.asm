@@ -10,10 +10,18 @@ TvcEffectRow:
         JP C,TvcPlayEvent
         RET
 
-; Finds the effect's pitch.
+; Finds the effect's pitch. If the effects' volume is 0, it leaves B and DE to the music.
 ; In: C = its volume. Out: D = note, E = fraction, B = volume. Changes AF, C and HL.
 TvcEffectVoice:
+    IF EffectVolumeControl
+        LD A,(TvcEffectMaster)
+        CP 15
+        RET Z
         LD B,C
+        CALL TvcScaleBy
+    ELSE
+        LD B,C
+    ENDIF
         LD HL,TvcSound+TvcVoiceField
     IF EffectsControl
         CALL TvcVoice
@@ -43,10 +51,13 @@ TvcOnFrame:
         CP TvcCursorOff
         RET Z                   ; TvcPlayDuo plays the frames, and needs the ports for its timer
   ENDIF
-        LD HL,TvcRunning
-        LD A,(HL)
-        OR A
-        RET Z
+        LD HL,(TvcRunning)      ; both bytes, since before TvcStart they may hold anything
+        LD A,L
+        CP TvcMarkLow
+        RET NZ
+        ADD A,H
+; ASSERT TvcMark=65536-255*TvcMarkLow
+        RET NZ
   IF SharedClock
         CALL TvcClock
     IF PauseControl
@@ -58,8 +69,7 @@ TvcOnFrame:
       ENDIF
     ENDIF
   ELSE
-        DEC HL
-; ASSERT TvcCountdown=TvcRunning-1
+        LD HL,TvcCountdown
         DEC (HL)
         CALL M,TvcRowWork
   ENDIF

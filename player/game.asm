@@ -4,7 +4,6 @@
 ; To try it with a song:      tvctracker export SONG -o game.cas --player game
 ; To get a source to change:  tvctracker export SONG -o game.asm --player game
 ; The second is this file followed by the song's exported .asm, without ORG.
-; The music comes last, because its variables follow its last byte.
 ; With --controls the game also pauses, fades, plays a jingle and runs an engine.
 
 FirstTune: EQU 0

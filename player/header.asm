@@ -1,6 +1,6 @@
 ; TVC Tracker music driver. It may be used in any program without notice.
 ;
-;   TvcStart   A = tune, or 255 for effects only. Call it before the first TvcFrame.
+;   TvcStart   A = tune, or 255 for effects only. Until then TvcFrame does nothing.
 ;   TvcFrame   Call it once a frame, usually from the frame interrupt.
 ;   TvcStop    Silence, until the next TvcStart.
 ;   TvcEffect  A = effect, C = signed semitones to transpose it by.
@@ -9,12 +9,13 @@
 ;   TvcPlayDac A = tune, or 255 to carry on from where the tune and the effect are.
 ;              Plays both tracks at once with interrupts off, until the tune ends or a
 ;              key goes down. Then the driver is stopped, and the interrupt flag and
-;              ports 03h, 05h and 06h are as before. It takes no notice of TvcEnable.
+;              ports 03h, 05h and 06h are as before.
   ENDIF
   IF Duo
 ;   TvcPlayDuo A = tune, HL = the game's frame routine or 0. Takes 0038h and the tone
 ;              interrupt, switches the frame interrupt off, enables interrupts and
 ;              returns. TvcFrame does nothing until TvcStop gives the interrupts back.
+;              If the driver lies from 8000h to BFFFh, it only sets carry.
   ENDIF
   IF PauseControl
 ;   TvcPause       A = 1 silences the music and holds its place; A = 0 carries on.
@@ -22,9 +23,14 @@
   IF VolumeControl
 ;   TvcSetVolume   A = the music's master volume, 0 to 15.
 ;   TvcFade        A = the master volume to move to, C = frames a step.
+;   TvcFading      A byte to read: not 0 until it is there.
+  ENDIF
+  IF EffectVolumeControl
+;   TvcSetEffectVolume  A = the effects' volume, 0 to 15.
   ENDIF
   IF JingleControl
-;   TvcJingle      A = a tune that ends. The present tune carries on after it.
+;   TvcJingle      A = tune. The present tune carries on after it. A tune that
+;                  loops is refused, with carry set.
 ;   TvcJinglePlaying  A byte to read: not 0 until then.
   ENDIF
   IF ChangeControl
@@ -42,14 +48,14 @@
 ;   TvcBeat    A byte to read: the beat of the bar, from 1; 0 while no tune plays.
   ENDIF
 ;   TvcCue     A byte to read: the last cue command's value, 0 after TvcStart.
-;   TvcEnded   A byte to read: not 0 once the tune has ended.
+;   TvcEnded   A byte to read: not 0 once the tune has ended or was stopped.
 ;
 ; Each entry may change AF, BC, DE, HL and IX, and may be interrupted by TvcFrame.
 ; The driver leaves the interrupt flag and SP alone, calls no ROM routine and does
 ; not modify its code. It writes ports 04h to 06h, and takes their other bits from
-; the system's copies at 0B12h and 0B13h.
+; TvcPort5Copy and TvcPort6Copy.
   IF Dac
-; TvcPlayDac modifies its own code; it also sets R and reads the copy at 0B11h.
+; TvcPlayDac modifies its own code; it also sets R and reads TvcPort3Copy.
   ENDIF
   IF Duo
 ; TvcPlayDuo modifies its own code, which must stay paged in while it plays.

@@ -30,6 +30,11 @@ TvcClock:
         XOR A
 TvcCountFade:
         LD (HL),A
+        INC HL
+        LD A,(TvcMaster)
+        SUB D
+        LD (HL),A
+; ASSERT TvcFading=TvcFadeFrames+1
     ENDIF
     IF PauseControl
         LD A,(TvcPaused)

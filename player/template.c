@@ -5,7 +5,8 @@ $opening
  * The header describes the functions. For the driver's own source, export an .asm.
  */
 
-#ifdef __Z88DK
+/* z88dk defines __Z88DK only from 2.3. */
+#if defined(__Z88DK) || defined(__SCCZ80) || defined(__TVC__)
 #define BYTES defb
 #define WORDS defw
 #else
@@ -28,10 +29,12 @@ $bytes
 }
 
 $functions
-/* The system's code at 0038h pushes AF, pages RAM in and jumps to the address kept here. */
-#define HANDLER (*(volatile unsigned int *)0x003E)
+#define BYTE_AT(address) (*(volatile unsigned char *)(address))
+#define WORD_AT(address) (*(volatile unsigned int *)(address))
+#define OPCODE_JP 0xC3
 
 unsigned int ${tvc}_next_handler;
+static unsigned int ${tvc}_vector; /* where the first handler's address is kept */
 
 /* Bit 4 of port 59h is 0 for the frame interrupt, and 1 for an expansion card's. */
 void ${tvc}_interrupt(void) __naked
@@ -40,9 +43,11 @@ void ${tvc}_interrupt(void) __naked
     push hl
     push de
     push bc
+    push af
     in a,(0x59)
     bit 4,a
     call z,_${tvc}_frame
+    pop af
     pop bc
     pop de
     ld hl,(_${tvc}_next_handler)
@@ -51,21 +56,53 @@ void ${tvc}_interrupt(void) __naked
     __endasm;
 }
 
-void ${tvc}_install(void)
+/* Where this handler's address is kept, or 0. Other exports' handlers may come first: they
+   start with the same four pushes, and name their next_handler at byte 15. */
+static unsigned int ${tvc}_link(void)
 {
+    unsigned int link = ${tvc}_vector, handler;
+
+    while (link && (handler = WORD_AT(link)) != (unsigned int)${tvc}_interrupt) {
+        if (WORD_AT(handler) != 0xD5E5 || WORD_AT(handler + 2) != 0xF5C5
+            || WORD_AT(handler + 4) != 0x59DB || BYTE_AT(handler + 14) != 0x2A)
+            return 0;
+        link = WORD_AT(handler + 15);
+    }
+    return link;
+}
+
+unsigned char ${tvc}_install(void)
+{
+    unsigned int vector, limit;
+
+    if (BYTE_AT(0x38) == OPCODE_JP) { /* the game's own, which may find the screen paged in */
+        vector = 0x39;
+        limit = 0x8000;
+    } else if (BYTE_AT(0x38) == 0xF5 && BYTE_AT(0x39) == 0x3E && BYTE_AT(0x3D) == OPCODE_JP) {
+        vector = 0x3E; /* the system's code pushes AF, pages RAM in and jumps there */
+        limit = 0xC000;
+    } else
+        return 0;
+    if ((unsigned int)${tvc}_install > limit || (unsigned int)${tvc}_ram + $ram_size > limit)
+        return 0;
     __asm__("di");
-    if (HANDLER != (unsigned int)${tvc}_interrupt) {
-        ${tvc}_next_handler = HANDLER;
-        HANDLER = (unsigned int)${tvc}_interrupt;
+    ${tvc}_vector = vector;
+    if (!${tvc}_link()) {
+        ${tvc}_next_handler = WORD_AT(vector);
+        WORD_AT(vector) = (unsigned int)${tvc}_interrupt;
     }
     __asm__("ei");
+    return 1;
 }
 
 void ${tvc}_remove(void)
 {
+    unsigned int link;
+
     __asm__("di");
     ${tvc}_stop();
-    if (HANDLER == (unsigned int)${tvc}_interrupt)
-        HANDLER = ${tvc}_next_handler;
+    link = ${tvc}_link();
+    if (link)
+        WORD_AT(link) = ${tvc}_next_handler;
     __asm__("ei");
 }

@@ -19,6 +19,10 @@ TvcMaster: FIELD 1              ; 15 - the master volume
 TvcFadeTarget: FIELD 1          ; likewise
 TvcFadePeriod: FIELD 1          ; frames a step
 TvcFadeFrames: FIELD 1          ; since the last step
+TvcFading: FIELD 1              ; not 0 while the master volume is on its way
+  ENDIF
+  IF EffectVolumeControl
+TvcEffectMaster: FIELD 1        ; 15 - the effects' volume
   ENDIF
   IF TempoControl
 TvcTempo: FIELD 1               ; sixteenths - 16
@@ -79,8 +83,11 @@ TvcTempoCredit: FIELD 1         ; 16ths of a frame that the rows are ahead
 TvcStopped: FIELD 1             ; 1 after TvcStop, when effects are refused
   ENDIF
 TvcCountdown: FIELD 1           ; frames until the next row - 3
-TvcRunning: FIELD 1             ; 255, or 0 to keep TvcFrame out
+TvcRunning: FIELD 2             ; TvcMark; a low byte of 0 keeps TvcFrame out
 TvcHeard: FIELD 1
+  IF KeepsSettings
+TvcSetUp: FIELD 2               ; TvcMark once the variables have their first values
+  ENDIF
   IF JingleControl
 TvcInterrupted: FIELD TvcRunning-TvcLeadPlaces
   ENDIF

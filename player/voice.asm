@@ -148,7 +148,8 @@ TvcWritePorts:
         XOR D
         OUT ($05),A
         LD A,(TvcPort6Copy)
-        AND $C3
+        AND $43
+        OR $80                  ; the printer's strobe stays idle, whatever the copy holds
         OR C
         OUT ($06),A
         RET

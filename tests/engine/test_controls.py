@@ -89,10 +89,10 @@ def test_a_change_of_tune_keeps_the_switches_and_the_effect():
     assert holders(sequencer, 5) == "EEE.."
 
 
-def test_each_control_can_be_had_alone_and_all_take_250_bytes_at_most():
+def test_each_control_can_be_had_alone_and_all_take_350_bytes_at_most():
     every = {label for control in Control for label in control.labels}
     for chosen in ([], *([control] for control in Control)):
         labels = every & set(build(SONG, controls=chosen).symbols)
         assert labels == {label for control in chosen for label in control.labels}
     for song in (SONG, song_of("C-4"), random_song(3, ONE_VOICE_FEATURES)):
-        assert measure(song, ALL_CONTROLS - {Control.BEAT}).driver - measure(song).driver <= 250
+        assert measure(song, ALL_CONTROLS - {Control.BEAT}).driver - measure(song).driver <= 350

@@ -18,7 +18,7 @@ class DacRig(Rig):
         self.key_row, self.key_from = 7, None  # a key of that row is down from that frame on
         self.quick = False  # whether each frame is due at once, which skips the loop's samples
         self._frame_due = False
-        self._loop_output = self.symbols["TvcDacDone"] - 10  # just after the loop's OUT
+        self._loop_output = self.symbols.get("TvcDacDone", 0) - 10  # just after the loop's OUT
         self._wraps = self._last_tick = self._acknowledged = 0
 
     def now(self):

@@ -10,12 +10,15 @@ RUN_LENGTH = 100_000  # frame_tick wraps at this
 
 
 class Rig:
-    def __init__(self, built, port_5=0xDF, port_6=0x81):
+    def __init__(self, built, port_5=0xDF, port_6=0x81, rng=None):
+        """With `rng`, all memory but the code and the data is random, the variables too."""
         self.built, self.symbols = built, built.symbols
         self.cpu = cpu = z80.Z80Machine()
-        cpu.set_memory_block(0, b"\xa5" * 0x10000)
+        cpu.set_memory_block(0, rng.randbytes(0x10000) if rng else b"\xa5" * 0x10000)
         cpu.set_memory_block(self.symbols["TvcStart"], built.binary)
         cpu.set_memory_block(self.symbols["TvcTunes"], built.data_binary)
+        if rng:
+            cpu.set_memory_block(self.symbols["TvcRam"], rng.randbytes(built.sizes.ram))
         cpu.set_memory_block(PORT_5_COPY, bytes([port_5, port_6]))
         cpu.set_breakpoint(RETURN_ADDRESS)
         cpu.set_output_callback(self._out)
@@ -70,4 +73,4 @@ class Rig:
         assert {name: getattr(self.cpu, name) for name in KEPT} == KEPT
         assert set(self.ports) == {4, 5, 6}
         assert self.ports[5] & 0xF0 == memory[PORT_5_COPY] & 0xC0 | 0x10
-        assert self.ports[6] & 0xC3 == memory[PORT_6_COPY] & 0xC3
+        assert self.ports[6] & 0xC3 == memory[PORT_6_COPY] & 0x43 | 0x80

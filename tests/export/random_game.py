@@ -15,7 +15,7 @@ class RandomGame:
         self.sequencer = Sequencer(song, None, mix, built.controls)
         self.actions = [self.enable] + [self.fire] * (4 * bool(song.effects))
         for control in sorted(built.controls - {Control.BEAT}):
-            self.actions.append(getattr(self, control))
+            self.actions.append(getattr(self, control.name.lower()))
 
     def start(self, number):
         if self.built.tune_binaries and number is not None:
@@ -57,6 +57,11 @@ class RandomGame:
         else:
             self.rig.call("TvcFade", volume, frames)
             self.sequencer.fade(volume, frames)
+
+    def effect_volume(self):
+        volume = self.rng.choice([*range(16), 0, 15, 200])
+        self.rig.call("TvcSetEffectVolume", volume)
+        self.sequencer.set_effect_volume(volume)
 
     def tempo(self):
         sixteenths = self.rng.choice([0, 1, 16, 16, 100, *range(8, 40, 3)])

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.export.duo_rig import as_duo
 from tests.export.game_songs import GAME_SONG, frames
 from tests.export.mock_tvc import SYSTEM_VECTOR, MockTvc
 from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
@@ -100,6 +101,73 @@ def test_two_exports_share_a_program_and_keep_its_frame_pointer(tmp_path):
 
 
 @needs_sdcc
+@pytest.mark.parametrize("first_byte, installed", [(0xC3, 1), (0x00, 0)])
+def test_installing_in_a_game_that_owns_0038h_plays_or_fails(tmp_path, first_byte, installed):
+    export(tmp_path / "music.c")
+    main = f"""
+        #include "music.h"
+        void own(void) __naked {{ __asm__("out (7),a\\n ei\\n ret"); }}
+        void main(void) {{
+            __asm__("di");
+            *(unsigned char *)0x38 = {first_byte};
+            *(unsigned int *)0x39 = (unsigned int)own;
+            tvc_start(0);
+            *(unsigned char *)0x8000 = 10 + tvc_install();
+            for (;;);
+        }}
+    """
+    tvc = run_c(tmp_path, main, "music")
+    tvc.run(30)
+    assert tvc.memory[0x8000] == 10 + installed
+    assert tvc.sound() == frames(Sequencer(SONG, 0), 30) if installed else not tvc.writes
+
+
+@needs_sdcc
+def test_two_exports_may_be_installed_and_removed_in_any_order(tmp_path):
+    export(tmp_path / "music.c")
+    export(tmp_path / "other.c", prefix="Sfx")
+    main = """
+        #include "music.h"
+        #include "other.h"
+        void main(void) {
+            tvc_install(); sfx_install(); tvc_install();
+            __asm__("halt");
+            tvc_remove(); sfx_remove();
+        }
+    """
+    tvc = run_c(tmp_path, main, "music", "other")
+    tvc.run(3)
+    assert tvc.back_in_basic
+    assert tvc.memory[0x38:0x40] == SYSTEM_VECTOR
+
+
+@needs_sdcc
+def test_a_refused_call_gives_0(tmp_path):
+    export(tmp_path / "music.c", as_duo(SONG), controls=True)
+    main = """
+        #include "music.h"
+        void main(void) {
+            unsigned char *result = (unsigned char *)0x7000;
+            result[0] = tvc_jingle(0);
+            result[1] = tvc_jingle(2);
+            result[2] = tvc_play_duo(0, 0);
+            for (;;);
+        }
+    """
+    assert list(run_c(tmp_path, main, "music").memory[0x7000:0x7003]) == [0, 1, 1]
+
+
+@needs_sdcc
+@pytest.mark.parametrize("macro", ["__Z88DK", "__SCCZ80", "__TVC__"])
+def test_each_of_z88dks_compilers_gets_its_own_directives(tmp_path, macro):
+    export(tmp_path / "music.c")
+    command = ["sdcc", "-mz80", "-E", f"-D{macro}", "music.c"]
+    text = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "defb" in text
+    assert ".db" not in text
+
+
+@needs_sdcc
 def test_each_control_gets_its_arguments(tmp_path):
     export(tmp_path / "music.c", GAME_SONG, controls=True)
     sequencer = Sequencer(GAME_SONG, 0, controls=ALL_CONTROLS)
@@ -113,6 +181,8 @@ def test_each_control_gets_its_arguments(tmp_path):
         "tvc_jingle(2)": lambda: sequencer.jingle(2),
         "tvc_effect(TVC_EFFECT_ENGINE, 1)": lambda: sequencer.fire(GAME_SONG.effects[2], 1),
         "tvc_bend_effect(-3)": lambda: sequencer.bend_effect(-3),
+        "tvc_set_effect_volume(5)": lambda: sequencer.set_effect_volume(5),
+        "tvc_fade(0, 9); if (tvc_fading()) tvc_set_volume(9)": lambda: sequencer.set_volume(9),
         "tvc_change_tune(1)": lambda: sequencer.change_tune(1),
         "if (tvc_effect_playing()) tvc_stop_effect()": sequencer.stop_effect,
         "tvc_set_volume(tvc_beat())": lambda: sequencer.set_volume(sequencer.beat),

@@ -115,12 +115,12 @@ def test_the_preview_has_the_spectrum_of_the_port_writes(notes):
     assert np.abs(band_levels(preview) - band_levels(real)).max() < 3
 
 
-def test_a_file_with_no_dac_tune_pays_nothing_and_one_with_pays_400_bytes_at_most():
+def test_a_file_with_no_dac_tune_pays_nothing_and_one_with_pays_490_bytes_at_most():
     song = random_song(1, FEATURES)
     plain = replace(song, tunes=tuple(replace(tune, mix=Mix.STRICT) for tune in song.tunes))
     mixed = replace(plain, tunes=(replace(song.tunes[0], mix=Mix.DAC), *plain.tunes))
     assert "Dac" not in build(plain).source
-    assert 0 < build(mixed).sizes.driver - build(plain).sizes.driver <= 400 - 24
+    assert 0 < build(mixed).sizes.driver - build(plain).sizes.driver <= 490 - 24
 
 
 def test_the_proof_runs_the_stage():

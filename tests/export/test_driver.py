@@ -19,7 +19,7 @@ from tracker.song.file import load
 
 
 def assert_agreement(song, built, rng, most_frames=3000):
-    rig = Rig(built, rng.randrange(256), rng.randrange(256))
+    rig = Rig(built, rng.randrange(256), rng.randrange(256), rng)
     game = RandomGame(song, built, rig, rng)
     for number in [*range(len(song.tunes)), None]:
         game.start(number)
@@ -35,6 +35,8 @@ def assert_agreement(song, built, rng, most_frames=3000):
                 assert bool(rig.peek("TvcJinglePlaying")) == sequencer.in_jingle
             if Control.BEAT in built.controls:
                 assert rig.peek("TvcBeat") == sequencer.beat, frame
+            if Control.VOLUME in built.controls:
+                assert bool(rig.peek("TvcFading")) == sequencer.fader.fading
             if Control.EFFECTS in built.controls:
                 assert bool(rig.peek("TvcEffectPlaying")) == (sequencer.effect_row is not None)
         rig.assert_tidy()

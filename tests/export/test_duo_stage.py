@@ -55,7 +55,7 @@ def assert_plays(rig, frames):
     assert played == [(port, value) for _, port, value in modelled(frames)][: len(played)]
     for copy, port in ((0x0B12, 5), (0x0B13, 6)):
         others = {value & ~masks[port] for _, each, value in rig.log if each == port}
-        assert others == {rig.cpu.memory[copy] & ~masks[port]}
+        assert others == {rig.cpu.memory[copy] & ~masks[port] | 0x80 * (port == 6)}
 
 
 def frames_of(song, count):

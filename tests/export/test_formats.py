@@ -104,7 +104,7 @@ def test_the_machines_limit_counts_the_variables(tmp_path, memory, rom, limit):
 
 
 def test_a_budget_warns_and_max_bytes_fails(tmp_path):
-    total = len(exported(tmp_path / "a.bin"))
+    total = export(tmp_path / "a.bin").built.sizes.total
     tight = replace(SONG, budget=total - 5)
     assert "5 over" in export(tmp_path / "a.bin", tight).warnings[0]
     assert export(tmp_path / "a.bin", tight, max_bytes=total).warnings == ()

@@ -114,7 +114,7 @@ def test_the_example_loads_each_tune_and_plays_it(tmp_path):
 
 def test_only_the_largest_tune_counts_when_they_are_loaded_apart(tmp_path):
     sizes = export(tmp_path / "a.bin", data=0x8000, split=True).built.sizes
-    at_once = (tmp_path / "a.bin").stat().st_size + max(sizes.tunes)
+    at_once = (tmp_path / "a.bin").stat().st_size - sizes.ram + max(sizes.tunes)
     last = 0x8000 - max(sizes.tunes)
     export(tmp_path / "a.bin", data=last, split=True, machine=32, max_bytes=at_once)
     with pytest.raises(TrackerError, match="1 bytes past"):

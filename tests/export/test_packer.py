@@ -82,7 +82,7 @@ def test_what_a_song_does_not_use_is_left_out():
     assert built.features.names() == []
     assert built.sizes == measure(song_of("C-4, E-4"))
     assert built.sizes.tables - measure(song_of("C-4, C-4")).tables == 4 * 2
-    assert built.sizes.total == len(built.binary)
+    assert built.sizes.total + built.sizes.ram == len(built.binary)
 
 
 def test_the_layout_that_the_code_relies_on_is_asserted(monkeypatch):
@@ -129,15 +129,15 @@ def test_a_song_far_too_large_gets_a_fair_estimate(monkeypatch):
 
 
 def test_the_drivers_sizes():
-    assert measure(song_of(PHRASE, effects=[effect("C-5")])).driver <= 650
+    assert measure(song_of(PHRASE, effects=[effect("C-5")])).driver <= 680
     every = next(
         built
         for seed in range(50)
         if (built := build(random_song(seed, ONE_VOICE_FEATURES))).features.names()
         == ONE_VOICE_FEATURES
     )
-    assert every.sizes.driver <= 1200
-    assert every.sizes.ram + 8 * (MAX_NESTING + 1 - every.symbols["TvcPlaces"]) <= 190
+    assert every.sizes.driver <= 1230
+    assert every.sizes.ram + 8 * (MAX_NESTING + 1 - every.symbols["TvcPlaces"]) <= 191
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_the_drivers_sizes():
     [
         (Placement(0x4000, data=0x4100), "the driver .* would overlap the data"),
         (Placement(0x4000, ram=0x4010), "would overlap the variables"),
-        (Placement(0x0A00), "would overlap the system's copies"),
+        (Placement(0x0A00), "would overlap the copies of the ports"),
         (Placement(0x4000, ram=0x30), "would overlap the interrupt vectors"),
         (Placement(0xFF00), r"would end \d+ bytes past"),
     ],

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.export.driver_rig import STACK_TOP, Rig
+from tests.export.small_songs import with_parts
 from tests.random_songs import FEATURES, ONE_VOICE_FEATURES, random_song
 from tests.songs_by_text import effect, song_of
 from tracker.engine.controls import ALL_CONTROLS
@@ -117,6 +118,6 @@ BYTES = {f"Tvc{entry.label}" for entry in ENTRIES if entry.is_byte}
     [name for each in sorted(ALL_CONTROLS) for name in each.labels if name not in BYTES],
 )
 def test_a_control_that_does_nothing_is_caught(entry):
-    song = replace(small_song(), effects=(effect("C-6, ...", loop=0),))
+    song = replace(with_parts(tunes=3), effects=(effect("C-6, ...", loop=0),))
     with pytest.raises(TrackerError, match=f"after {entry}"):
         prove(song, patched(build(song, controls=ALL_CONTROLS), entry, b"\xc9"))

@@ -17,6 +17,7 @@ class Control(StrEnum):
     EFFECTS = "effects"
     CHANGE = "change"
     BEAT = "beat"
+    EFFECT_VOLUME = "effect-volume"
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -27,23 +28,28 @@ class Control(StrEnum):
 ALL_CONTROLS = frozenset(Control)
 _LABELS = {
     Control.PAUSE: ("TvcPause",),
-    Control.VOLUME: ("TvcSetVolume", "TvcFade"),
+    Control.VOLUME: ("TvcSetVolume", "TvcFade", "TvcFading"),
     Control.JINGLE: ("TvcJingle", "TvcJinglePlaying"),
     Control.TEMPO: ("TvcSetTempo",),
     Control.EFFECTS: ("TvcStopEffect", "TvcBendEffect", "TvcEffectPlaying"),
     Control.CHANGE: ("TvcChangeTune",),
     Control.BEAT: ("TvcBeat",),
+    Control.EFFECT_VOLUME: ("TvcSetEffectVolume",),
 }
 
 
 @dataclass
 class Fader:
-    """The music's master volume."""
+    """A master volume: the music's, or the effects'."""
 
     volume: int = MAX_VOLUME
     target: int = MAX_VOLUME
     period: int = 0  # frames a step
     frames: int = 0  # since the last step
+
+    @property
+    def fading(self) -> bool:
+        return self.volume != self.target
 
     def tick(self) -> None:
         self.frames += 1

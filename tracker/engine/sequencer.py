@@ -16,6 +16,7 @@ from tracker.engine.mixing import MODES
 from tracker.engine.mixing.mode import SILENT, Voice
 from tracker.engine.mixing.mode import Frame as Frame
 from tracker.engine.tails import flatten_tune
+from tracker.engine.timing import loop_rows
 from tracker.engine.tuning import transposed_pitch
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Effect, Mix, Song, Tune
@@ -56,6 +57,7 @@ class Sequencer:
         self.paused = False
         self.tempo = WRITTEN_TEMPO
         self.fader = Fader()
+        self.effect_fader = Fader()  # it is replaced, and never fades
         self._effect: _RunningEffect | None = None
         self._interrupted: Sequencer | None = None  # what a jingle goes back to
         self._start(tune, mix)
@@ -156,6 +158,10 @@ class Sequencer:
     def set_volume(self, volume: int) -> None:
         self.fader.volume = self.fader.target = min(max(volume, 0), MAX_VOLUME)
 
+    def set_effect_volume(self, volume: int) -> None:
+        """At 0 the music is heard whole, as it is with effects switched off."""
+        self.effect_fader = Fader(min(max(volume, 0), MAX_VOLUME))
+
     def fade(self, volume: int, frames_a_step: int) -> None:
         self.fader.target, self.fader.period = min(max(volume, 0), MAX_VOLUME), frames_a_step
 
@@ -169,7 +175,12 @@ class Sequencer:
         self._start(tune, mix)
 
     def jingle(self, tune: int | None, mix: Mix | None = None) -> None:
-        """Play a tune to its end, then carry on with the present one's next frame."""
+        """Play a tune to its end, then carry on with the present one's next frame.
+
+        A tune that loops is refused.
+        """
+        if tune is not None and loop_rows(self.song, self.song.tunes[tune]):
+            return
         self._interrupted = self._interrupted or self.clone()
         self._start(tune, mix)
 
@@ -192,7 +203,7 @@ class Sequencer:
         if self._effect is None:
             return self._mode.pick(self, lead, bass, False, False)
         attack = self._tick_effect(self._effect)
-        overlaid = self._effect is not None and self.effects_heard
+        overlaid = self._effect is not None and self.effects_heard and self.effect_fader.volume > 0
         return self._mode.pick(self, lead, bass, overlaid, attack)
 
     def _resume(self, music: "Sequencer") -> None:
@@ -262,4 +273,5 @@ class Sequencer:
         pitch = channel.sound()
         if self._effect and self._effect.bend:
             pitch = transposed_pitch(pitch, self._effect.bend)
-        return Voice(Source.EFFECT, pitch, channel.level) if channel.level else SILENT
+        volume = self.effect_fader.scaled(channel.level)
+        return Voice(Source.EFFECT, pitch, volume) if volume else SILENT

@@ -150,8 +150,7 @@ def _link_low(
     free = check_machine(song, measure(song, options.controls), options, others)
     program = link_variant(song, Player.BASIC, variant, options.org)
     if game:
-        source = program.source + "\n; The variables' room, and the BASIC program.\n"
-        source += "        DS TvcRamSize\n" + _block("Lines", game.body)
+        source = program.source + "\n" + _block("Lines", game.body)
         program = replace(program, source=source, body=assemble(source).code)
     first_free = program.music.symbols["TvcRamEnd"]
     memory = BasicMemory(

@@ -17,7 +17,7 @@ _PLAIN_CALLS = 8
 _CONTROL_CALLS = [
     *(Control.PAUSE, Control.VOLUME, Control.VOLUME, Control.JINGLE, Control.TEMPO),
     *(Control.EFFECTS, Control.EFFECTS, Control.EFFECTS, Control.CHANGE, Control.JINGLE),
-    Control.BEAT,
+    *(Control.BEAT, Control.VOLUME, Control.EFFECT_VOLUME),
 ]
 
 _BASIC_STACK = 256  # what BASIC keeps free above a program

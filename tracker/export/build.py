@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from tracker.engine.controls import Control
 from tracker.engine.mixing import STAGES
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, option
 from tracker.export.pack.plan import Features, plan_song
 from tracker.export.z80.assembler import MEMORY_SIZE, assemble
-from tracker.export.z80.driver import DriverSource, driver_source
+from tracker.export.z80.driver import COPIED_PORTS, SYSTEM_PORTS, DriverSource, Ports, driver_source
 from tracker.export.z80.layout import check_assertions
 from tracker.export.z80.song_data import DATA_LABELS, SongData, list_data
 from tracker.export.z80.source import comment_text
@@ -20,16 +20,15 @@ from tracker.song.model import Song
 DEFAULT_ORG = 0x1A03  # just after a one-line BASIC program that calls it
 
 _DATA_LABELS = (*DATA_LABELS, *(table.label for stage in STAGES for table in stage.tables))
-_RESERVED = {
-    "the interrupt vectors": range(0x0100),
-    "the system's copies of ports 05h and 06h": range(0x0B12, 0x0B14),
-}
+_VECTORS = range(0x0100)
+_SCREEN = range(0x8000, 0xC000)
 
 
 class Placement(NamedTuple):
     org: int | None = None  # None leaves ORG out of the source, and builds at DEFAULT_ORG
     data: int | None = None  # None puts it after the driver
-    ram: int | None = None  # None puts the variables after the last byte
+    ram: int | None = None  # None makes the variables the last bytes of the export
+    ports: Ports = SYSTEM_PORTS
 
 
 class Sizes(NamedTuple):
@@ -77,9 +76,11 @@ class _Parts(NamedTuple):
         return f"{self.credits}; {size} bytes, and {self.sizes.ram} more for variables.\n\n"
 
 
-def measure(song: Song, controls: Collection[Control] = (), split: bool = False) -> Sizes:
+def measure(
+    song: Song, controls: Collection[Control] = (), split: bool = False, ports: Ports = SYSTEM_PORTS
+) -> Sizes:
     """Also for a song that is too large to build."""
-    return _parts(song, frozenset(controls), split).sizes
+    return _parts(song, frozenset(controls), split, ports).sizes
 
 
 def build(
@@ -89,10 +90,10 @@ def build(
     split: bool = False,
 ) -> Build:
     """With `split`, `placement.data` is where each tune is loaded; all else follows the driver."""
-    org, data, ram = placement or Placement()
+    org, data, ram, ports = placement or Placement()
     if split and data is None:
         raise TrackerError("tunes that are loaded apart need an address to be loaded at")
-    parts = _parts(song, frozenset(controls), split)
+    parts = _parts(song, frozenset(controls), split, ports)
     sizes, origin = parts.sizes, DEFAULT_ORG if org is None else org
     apart = 0 if data is None else sum(sizes.tunes) if split else sizes.data
     _check_addresses(
@@ -100,6 +101,7 @@ def build(
         None if data is None else range(data, data + (max(sizes.tunes) if split else apart)),
         sizes.ram,
         ram,
+        ports,
     )
     title = parts.title(sizes.total - apart * split)
     body, data_source, data_binary, symbols = parts.data.text, "", b"", {}
@@ -113,9 +115,14 @@ def build(
         body = f"\n; The song's data is in a file of its own, at ${data:04X}.\n" + "".join(
             f"{name}: EQU ${symbols[name]:04X}\n" for name in _DATA_LABELS if name in symbols
         )
-    ending = f"\nTvcEnd:\n\nTvcRam: EQU {'TvcEnd' if ram is None else f'${ram:04X}'}\n"
-    source = title + _org(org) + parts.driver.code + body + ending + parts.driver.variables
+    if ram is None:
+        variables = f"\nTvcRam:\n{parts.driver.variables}        DS TvcRamSize,0\n"
+    else:
+        variables = f"\nTvcRam: EQU ${ram:04X}\n{parts.driver.variables}"
+    source = title + _org(org) + parts.driver.code + body + variables + "TvcEnd:\n"
     assembled = assemble(source, origin)
+    if parts.features.duo:
+        _check_duo(range(origin, assembled.symbols["TvcDuoPrepare"]))
     return Build(
         source,
         assembled.code,
@@ -131,9 +138,9 @@ def build(
 
 
 @lru_cache(maxsize=2)  # an export asks for the same song more than once
-def _parts(song: Song, controls: frozenset[Control], split: bool) -> _Parts:
+def _parts(song: Song, controls: frozenset[Control], split: bool, ports: Ports) -> _Parts:
     plan = plan_song(song, controls, split)
-    driver, data = driver_source(plan), list_data(plan)
+    driver, data = driver_source(plan, ports), list_data(plan)
     stand_ins = "".join(f"{name}: EQU 0\n" for name in (*_DATA_LABELS, "TvcRam"))
     alone = assemble(driver.code + stand_ins + driver.variables)
     check_assertions(driver.code, alone.symbols)
@@ -153,22 +160,41 @@ def _org(address: int | None) -> str:
     return "" if address is None else f"        ORG ${address:04X}\n\n"
 
 
-def _check_addresses(code: range, data: range | None, ram_size: int, ram: int | None) -> None:
+def _check_duo(driver: range) -> None:
+    """`driver` ends with the interrupt handlers. They page in all that follows them."""
+    if _overlap(driver, _SCREEN):
+        raise TrackerError(
+            f"a duo tune's driver ({_span(driver)}) would crash once anything prints or draws,"
+            f" which pages the screen in over it ({_span(_SCREEN)}). Choose"
+            f" ${_SCREEN.start - len(driver):04X} or lower for {option('org')}"
+        )
+
+
+def _check_addresses(
+    code: range, data: range | None, ram_size: int, ram: int | None, ports: Ports
+) -> None:
     ram = code.stop if ram is None else ram
     areas = {"the driver and data" if data is None else "the driver": code}
     areas["the variables"] = range(ram, ram + ram_size)
     if data is not None:
         areas["the data"] = data
+    areas["the interrupt vectors"] = _VECTORS
+    if ports.colours is None:
+        areas["the copies of the ports"] = range(ports.copies, ports.copies + len(COPIED_PORTS))
     # The last address stays free, so that the label after each part is still an address.
     name, last = max(areas.items(), key=lambda item: item[1].stop)
     if last.stop >= MEMORY_SIZE:
         over = last.stop - MEMORY_SIZE + 1
         raise TrackerError(f"too large for memory: {name} would end {over:,} bytes past $FFFE")
-    for (name, area), (other_name, other) in combinations((areas | _RESERVED).items(), 2):
-        if area.start < other.stop and other.start < area.stop:
+    for (name, area), (other_name, other) in combinations(areas.items(), 2):
+        if _overlap(area, other):
             raise TrackerError(
                 f"{name} ({_span(area)}) would overlap {other_name} ({_span(other)})"
             )
+
+
+def _overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
 
 
 def _span(area: range) -> str:

@@ -18,13 +18,14 @@ class Entry(NamedTuple):
     help: str
     arguments: tuple[Argument, ...] = ()
     is_byte: bool = False  # a byte to read, not a routine
+    can_refuse: bool = False  # it then sets carry
 
 
 _TUNE, _SEMITONES = Argument("a", "tune"), Argument("c", "semitones", "signed char {}")
 
 # An export has those of them that its song and its controls need.
 ENTRIES = (
-    Entry("Start", "Starts a tune, or only effects with 255. Call it first.", (_TUNE,)),
+    Entry("Start", "Starts a tune, or only effects with 255.", (_TUNE,)),
     Entry("Frame", "Plays a frame. Call it 49.76 times a second."),
     Entry("Stop", "Silences music and effects until the next start."),
     Entry(
@@ -40,11 +41,13 @@ ENTRIES = (
     ),
     Entry(
         "PlayDuo",
-        "Takes the interrupts and plays a duo tune, calling the routine, unless 0, every frame.",
+        "Takes the interrupts and plays a duo tune, calling the routine, unless 0, every frame."
+        "\n   Gives 0, and does nothing, if the driver lies from 8000h to BFFFh.",
         (_TUNE, Argument("hl", "routine", "void (*{})(void)")),
+        can_refuse=True,
     ),
     Entry("Cue", "The value of the last cue command, 0 after a start.", is_byte=True),
-    Entry("Ended", "Not 0 once the tune has ended.", is_byte=True),
+    Entry("Ended", "Not 0 once the tune has ended or was stopped.", is_byte=True),
     Entry(
         "Pause",
         "1 silences the music and holds its place; 0 carries on.",
@@ -56,7 +59,14 @@ ENTRIES = (
         "Moves the master volume there, a step every so many frames.",
         (Argument("a", "volume"), Argument("c", "frames")),
     ),
-    Entry("Jingle", "Plays a tune to its end; then the interrupted one carries on.", (_TUNE,)),
+    Entry("Fading", "Not 0 until a fade is over.", is_byte=True),
+    Entry("SetEffectVolume", "The effects' volume, 0 to 15.", (Argument("a", "volume"),)),
+    Entry(
+        "Jingle",
+        "Plays a tune to its end; then the interrupted one carries on. Gives 0 for one that loops.",
+        (_TUNE,),
+        can_refuse=True,
+    ),
     Entry("JinglePlaying", "Not 0 while a jingle is playing.", is_byte=True),
     Entry("SetTempo", "In sixteenths of the written tempo.", (Argument("a", "sixteenths"),)),
     Entry("StopEffect", "Ends the effect."),

@@ -20,7 +20,6 @@ from tracker.export.z80.driver import entry_switches
 from tracker.export.z80.source import comment_text, player_source, select
 from tracker.song.model import Song
 
-_SCREEN_ADDRESS = 0x8000
 # The layout of player/page.asm.
 _COLUMNS = 30
 _TITLE_ROWS = 4
@@ -154,10 +153,5 @@ def link_variant(song: Song, player: Player, variant: Variant, org: int | None) 
     if org is not None:
         source += f"        DS {org - end}\n"  # not every assembler fills the gap before an ORG
     music = build(song, Placement(org=org or end), variant.controls)
-    if player is not Player.BASIC and music.symbols.get("TvcDuoPrepare", 0) > _SCREEN_ADDRESS:
-        raise TrackerError(
-            f"a duo tune's interrupt handlers would lie above ${_SCREEN_ADDRESS - 1:04X}, where the"
-            f" system pages the screen in while it prints. Choose a lower {option('org')}"
-        )
     source += f"\n{music.source}"
     return Program(source, assemble(source).code, music)

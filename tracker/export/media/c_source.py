@@ -70,7 +70,7 @@ def _bytes(code: Relocatable, name: str) -> Iterator[str]:
 
 
 def _signature(entry: Entry, prefix: str) -> str:
-    result = "unsigned char" if entry.is_byte else "void"
+    result = "unsigned char" if entry.is_byte or entry.can_refuse else "void"
     arguments = ", ".join(each.declaration.format(each.name) for each in entry.arguments) or "void"
     # One argument travels in L or HL under both compilers, whatever their own convention.
     convention = " __z88dk_fastcall" * (len(entry.arguments) == 1)
@@ -82,29 +82,34 @@ def _function(entry: Entry, prefix: str, offset: int) -> str:
     if entry.is_byte:
         return _body(signature, f"return {prefix}_ram[{offset}];")
     if len(entry.arguments) < 2:
-        return _call(signature, [f"ld {each.register},l" for each in entry.arguments], target)
+        loads = [f"ld {each.register},l" for each in entry.arguments]
+        return _call(signature, loads, target, entry.can_refuse)
     # Two bytes travel as one word. Beside a word, the byte waits in a variable.
     first, second = entry.arguments
     helper = f"{prefix}_call_{_snake_case(entry.label)}"
-    inner = f"static {_signature(Entry(f'Call{entry.label}', '', (_PACKED,)), prefix)}"
+    packed = entry._replace(label=f"Call{entry.label}", arguments=(_PACKED,))
+    inner, call = f"static {_signature(packed, prefix)}", "return " * entry.can_refuse + helper
     if second.register == _PACKED.register:
         variable = f"{helper}_{first.name}"
         return (
             f"unsigned char {variable};\n\n"
-            + _call(inner, [f"ld {first.register},(_{variable})"], target)
+            + _call(inner, [f"ld {first.register},(_{variable})"], target, entry.can_refuse)
             + "\n"
             + _body(
-                signature, f"{variable} = {first.name};", f"{helper}((unsigned int){second.name});"
+                signature, f"{variable} = {first.name};", f"{call}((unsigned int){second.name});"
             )
         )
     word = f"{first.name} | (unsigned int)(unsigned char){second.name} << 8"
     loads = [f"ld {first.register},l", f"ld {second.register},h"]
-    return _call(inner, loads, target) + "\n" + _body(signature, f"{helper}({word});")
+    return (
+        _call(inner, loads, target, entry.can_refuse) + "\n" + _body(signature, f"{call}({word});")
+    )
 
 
-def _call(signature: str, loads: list[str], target: str) -> str:
+def _call(signature: str, loads: list[str], target: str, can_refuse: bool) -> str:
     """IX is the compilers' frame pointer, and the driver changes it."""
-    steps = (*loads, "push ix", f"call {target}", "pop ix", "ret")
+    result = ("sbc hl,hl", "inc hl", "ld a,l") * can_refuse  # 0 with carry, else 1; in A and HL
+    steps = (*loads, "push ix", f"call {target}", "pop ix", *result, "ret")
     return _body(f"{signature} __naked", "__asm", *steps, "__endasm;")
 
 

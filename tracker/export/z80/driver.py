@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tracker.engine import channel, machine
 from tracker.engine.controls import Control
 from tracker.engine.mixing import STAGES, has_strict_tune, stages_of
+from tracker.engine.timing import loop_rows
 from tracker.export.pack import instruments
 from tracker.export.pack.codes import Kind, driver_note
 from tracker.export.pack.plan import Plan
@@ -23,11 +24,12 @@ FILES = [
 ]
 # The switches under which TvcPlayEvent reaches fields through IX.
 _INDEXED_IN_EVENTS = ("Volumes", "Slides", "Cues", "Delays", "Legato", "Releases")
-_CLOCKLESS_CONTROLS = {Control.EFFECTS, Control.CHANGE, Control.BEAT}
+_CLOCKLESS_CONTROLS = {Control.EFFECTS, Control.EFFECT_VOLUME, Control.CHANGE, Control.BEAT}
 _INCLUDE = re.compile(r"^ +INCLUDE (\S+)\n", re.MULTILINE)
+SYSTEM_PORT_COPIES = 0x0B11
+COPIED_PORTS = (3, 5, 6)
+_VIDEO_MODE_BITS = {2: 0, 4: 1, 16: 2}  # by colours
 _CONSTANTS = {
-    "TvcPort5Copy": ("$0B12", "the copies that the system keeps of the sound ports"),
-    "TvcPort6Copy": ("$0B13", ""),
     "TvcLowestNote": (driver_note(LOWEST_NOTE), "G-1"),
     "TvcTooHigh": (160, "between the lowest and the highest note that offsets can reach"),
     "TvcLoopMark": (instruments.LOOP_MARK, "in a sequence"),
@@ -39,12 +41,22 @@ _CONSTANTS = {
 }
 
 
+class Ports(NamedTuple):
+    """Where the driver finds the bits of its ports that are not for sound."""
+
+    copies: int = SYSTEM_PORT_COPIES  # the address of a byte for each of COPIED_PORTS
+    colours: int | None = None  # a fixed video mode, with which no copy is read
+
+
+SYSTEM_PORTS = Ports()
+
+
 class DriverSource(NamedTuple):
     code: str
     variables: str  # EQUs from TvcRam
 
 
-def driver_source(plan: Plan) -> DriverSource:
+def driver_source(plan: Plan, ports: Ports = SYSTEM_PORTS) -> DriverSource:
     on = switches(plan)
     files = FILES + ["controls.asm"] * bool(plan.controls) + ["two_voices.asm"] * on["Duo"]
     files += [stage.file for stage in stages_of(plan.song)]
@@ -54,7 +66,23 @@ def driver_source(plan: Plan) -> DriverSource:
 
     code = resolved("header.asm") + list_names(plan.song) + _constants(plan)
     code += "".join(f"\n{resolved(name)}" for name in files)
-    return DriverSource(code, resolved("variables.asm"))
+    return DriverSource(code + _tables(plan, ports), resolved("variables.asm"))
+
+
+def _tables(plan: Plan, ports: Ports) -> str:
+    listing = Listing()
+    if Control.JINGLE in plan.controls:
+        listing.heading("1 for each tune that loops")
+        listing.label("TvcTuneLoops")
+        listing.bytes(bool(loop_rows(plan.song, tune)) for tune in plan.song.tunes)
+    listing.heading("Copies of the ports, for the bits that are not for sound")
+    for offset, port in enumerate(COPIED_PORTS):
+        if ports.colours is None:
+            listing.constant(f"TvcPort{port}Copy", f"${ports.copies + offset:04X}")
+        else:
+            listing.label(f"TvcPort{port}Copy")
+            listing.bytes([_VIDEO_MODE_BITS[ports.colours] * (port == machine.PORT_VOLUME)])
+    return listing.text()
 
 
 def with_includes(name: str) -> str:
@@ -65,7 +93,8 @@ def entry_switches(song: Song, controls: frozenset[Control]) -> dict[str, bool]:
     """Which stages and controls an export has. The players ask this too."""
     stages = stages_of(song)
     on = {stage.switch: stage in stages for stage in STAGES}
-    return on | {f"{control.title()}Control": control in controls for control in Control}
+    on["Scales"] = Control.VOLUME in controls or Control.EFFECT_VOLUME in controls
+    return on | {f"{each.title().replace('-', '')}Control": each in controls for each in Control}
 
 
 def switches(plan: Plan) -> dict[str, bool]:
@@ -93,11 +122,14 @@ def switches(plan: Plan) -> dict[str, bool]:
         "Zeros": used.arpeggios or used.vibrato,  # a sequence can run out
         "Limits": (used.vibrato or used.arpeggios) and (used.effects or plan.leaves_range),
         "Restarts": Control.JINGLE in controls or Control.CHANGE in controls,
+        "Stages": bool(stages),
     }
     # Code that one caller needs is written in line; these make it a subroutine.
     return on | {
         "SharedVoice": used.effects or bool(stages),
         "SharedClock": bool(stages or controls - _CLOCKLESS_CONTROLS) or used.delays,
+        # Whether a tune can start in another way than by TvcStart, which sets up everything.
+        "KeepsSettings": on["Restarts"] or bool(stages),
         # Whether an effect that was fired after TvcStop could be seen, or heard later.
         "StopsEffects": used.effects and (on["Restarts"] or on["EffectsControl"]),
         "WholeNotes": used.arpeggios or on["Limits"],
@@ -110,6 +142,11 @@ def _constants(plan: Plan) -> str:
     listing.heading("The machine and the packed format")
     for name, (value, comment) in _CONSTANTS.items():
         listing.constant(name, value, comment)
+    # Its bytes differ, so filled memory never has it. It varies with the song, so that the
+    # variables which another export has left at the same address seldom do.
+    low = 2 + len(plan.tokens) % 126
+    listing.constant("TvcMarkLow", low)
+    listing.constant("TvcMark", (256 - low) * 256 + low, "shows that the variables are in use")
     listing.heading("How this song was packed")
     constants = plan.codes.constants()
     constants |= {

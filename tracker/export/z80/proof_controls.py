@@ -28,13 +28,19 @@ def control_calls(control: Control, sequencer: Sequencer, split: bool) -> Iterat
             yield Call("TvcSetVolume", 6)
             sequencer.fade(15, 3)
             yield Call("TvcFade", 15, 3)
+        case Control.EFFECT_VOLUME:
+            yield from _long_effect(sequencer)
+            for volume in (6, 0):
+                sequencer.set_effect_volume(volume)
+                yield Call("TvcSetEffectVolume", volume)
         case Control.TEMPO:
             for sixteenths in (27, 9):
                 sequencer.set_tempo(sixteenths)
                 yield Call("TvcSetTempo", sixteenths)
         case Control.JINGLE:
-            sequencer.jingle(tune, mix)
-            yield Call("TvcJingle", tune)
+            for each in range(1 if split else len(song.tunes)):  # those that loop are refused
+                sequencer.jingle(each, MODES[song.tunes[each].mix].one_voice)
+                yield Call("TvcJingle", each)
             sequencer.jingle(None)  # which ends at once, so the first tune comes back
             yield Call("TvcJingle", 255)
         case Control.CHANGE:
@@ -48,7 +54,7 @@ def control_calls(control: Control, sequencer: Sequencer, split: bool) -> Iterat
             assert_never(control)
 
 
-def _effect_calls(sequencer: Sequencer) -> Iterator[Call]:
+def _long_effect(sequencer: Sequencer) -> Iterator[Call]:
     effects = sequencer.song.effects
     if effects:
         # The one that is likeliest to be playing still.
@@ -57,6 +63,10 @@ def _effect_calls(sequencer: Sequencer) -> Iterator[Call]:
         )
         sequencer.fire(longest, 2)
         yield Call("TvcEffect", effects.index(longest), 2)
+
+
+def _effect_calls(sequencer: Sequencer) -> Iterator[Call]:
+    yield from _long_effect(sequencer)
     sequencer.bend_effect(7)
     yield Call("TvcBendEffect", c=7)
     sequencer.stop_effect()

@@ -23,10 +23,11 @@ class Relocatable(NamedTuple):
 
 
 def relocatable(source: str) -> Relocatable:
-    """`source` has no ORG, and defines the address of its variables as TvcRam."""
+    """`source` has no ORG, and ends with room for its variables, which is left out."""
+    source = re.sub(r"(?m)^ +DS TvcRamSize.*", "", source)
 
     def placed(ram: int) -> str:
-        return re.sub(r"(?m)^TvcRam: EQU .*", f"TvcRam: EQU {ram}", source)
+        return re.sub(r"(?m)^TvcRam:.*", f"TvcRam: EQU {ram}", source)
 
     base = assemble(placed(0))
     moved = assemble(placed(0), _SHIFT).code, assemble(placed(_SHIFT)).code

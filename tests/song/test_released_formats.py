@@ -6,7 +6,8 @@ import pytest
 
 from tracker.engine.sequencer import Sequencer
 from tracker.song.file import load
-from tracker.song.reader import FORMAT, loads
+from tracker.song.keys import FORMAT
+from tracker.song.reader import loads
 from tracker.song.writer import dumps
 
 RELEASED = Path(__file__).parent / "released"
@@ -48,3 +49,21 @@ def test_what_is_not_heard_is_kept_too(version):
     ]
     for comment in ("# Every key", "# A drum.", "# rises", "; as people type it"):
         assert comment in saved
+
+
+@pytest.mark.parametrize(("version", "last_volume"), [(2, 4), (3, 0)])
+def test_a_release_of_format_2_still_holds_its_last_step(version, last_volume):
+    text = f"""format = {version}
+        [[instrument]]
+        name = "Held"
+        release = "8 4"
+        [[tune]]
+        name = "Main"
+        lead = ["a"]
+        [[pattern]]
+        name = "a"
+        rows = "C-4\\n===\\n---"
+    """
+    sequencer = Sequencer(loads(dumps(loads(text))))
+    volumes = [sequencer.frame()[0].volume for _ in range(10)]
+    assert volumes[6:] == [8, 4, last_volume, last_volume]

@@ -1,18 +1,17 @@
 """From the text of a .tvcsong file to a Song."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from tracker.errors import TrackerError, located, suggestion
 from tracker.song import limits, typed_toml
 from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key
-from tracker.song.model import TRACK_NAMES, Remark, Row, Song
+from tracker.song.model import TRACK_NAMES, Instrument, Remark, Row, Song
 from tracker.song.orders import with_comments
 from tracker.song.outline import Section, outline
 from tracker.song.rows import parse_row
 from tracker.song.validation import InvalidSongError, validate
-
-__all__ = ["FORMAT", "loads"]
 
 _ROW_COMMENT = re.compile(r"(?<!\S)#|;")
 
@@ -21,7 +20,7 @@ def loads(text: str) -> Song:
     toml = typed_toml.with_plain_backslashes(text.removeprefix("\ufeff"))
     document = typed_toml.parse(toml)
     _check_format(document)
-    del document["format"]
+    version = document.pop("format")
     sections = outline(toml)
     top = sections["", 0]
     for table, number in list(sections):
@@ -33,6 +32,8 @@ def loads(text: str) -> Song:
             _read_table(table, number, keys, sections[table, number])
             for number, keys in enumerate(values.pop(table, ()))
         )
+    if version < 3:
+        values["instruments"] = tuple(map(_with_release_held, values["instruments"]))
     try:
         return validate(Song(**values, remarks=tuple(top.remarks), source=text))
     except InvalidSongError as error:
@@ -55,6 +56,14 @@ def _check_format(document: dict[str, Any]) -> None:
             f"the song has a newer format than {FORMAT}, the latest that this version reads;"
             " upgrade TVC Tracker to open it"
         )
+
+
+def _with_release_held(instrument: Instrument) -> Instrument:
+    """In format 2 a release held its last step without a loop mark."""
+    release = instrument.release
+    if instrument.played_release == release:
+        return instrument
+    return replace(instrument, release=replace(release, loop=release.restart))
 
 
 def _read_table(table: str, number: int, keys: dict[str, Any], section: Section) -> object:

@@ -73,6 +73,7 @@ TvcOnFrame:
         DEC (HL)
         CALL M,TvcRowWork
   ENDIF
+TvcRowsDone:
 ; Both tracks' sequences are run in line, since a call would add a third to their time.
         LD HL,TvcBass+TvcTickField
         INCLUDE tick.asm
@@ -82,6 +83,7 @@ TvcOnFrame:
         LD C,A
 
 ; The mixer. B = the bass's volume, C = the lead's. A silent track gives up its turn.
+TvcEnvelopesDone:
         LD HL,TvcTurn
         DEC (HL)
         JP P,TvcBassTurn

@@ -24,8 +24,9 @@ def export(*arguments):
 def test_an_export_is_proven_unless_told_otherwise():
     proven, unproven = export("-o", "a.cas"), export("-o", "a.cas", "--no-verify")
     assert proven.exit_code == unproven.exit_code == 0
-    assert "T-states" in proven.stdout
-    assert "T-states" not in unproven.stdout
+    assert "Proven" in proven.stdout
+    assert "Proven" not in unproven.stdout
+    assert re.search("never over .*", proven.stdout)[0] in unproven.stdout
     assert "over the budget of 100" in proven.stderr
 
 
@@ -84,7 +85,7 @@ def test_json_tells_a_build_the_sizes_addresses_and_costs(tmp_path):
     assert facts["bytes"]["total"] == size
     assert facts["addresses"] == {"org": 0x4000, "end": 0x4000 + size, "data": None, "ram": 0x3000}
     assert facts["symbols"]["SfxFrame"] == 0x4003
-    assert 0 < facts["tstates"]["mean"] < facts["tstates"]["worst"]
+    assert 0 < facts["tstates"]["mean"] < facts["tstates"]["worst"] <= facts["tstates"]["ceiling"]
     assert "over the budget" in facts["warnings"][0]
     assert json.loads(export("-o", "a.asm", "--json").stdout)["addresses"]["org"] is None
     assert json.loads(export("-o", "a.mid", "--json").stdout)["format"] == "mid"
@@ -95,7 +96,10 @@ def test_the_source_opens_with_the_figures_that_the_report_gives(tmp_path):
         facts = json.loads(export("-o", "a.asm", "--json", *options).stdout)
         opening = (tmp_path / "a.asm").read_text("ascii").partition("\n\n")[0]
         figures = {facts["bytes"][name] for name in ("total", "ram", "stack")}
-        assert figures | {*facts["tstates"].values()} <= {*map(int, re.findall(r"\d+", opening))}
+        figures |= {facts["tstates"][name] for name in ("mean", "worst", "ceiling")}
+        assert figures | {*facts["entry_tstates"].values()} <= {
+            *map(int, re.findall(r"\d+", opening))
+        }
 
 
 def test_music_under_the_rom_gets_a_warning():

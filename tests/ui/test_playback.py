@@ -77,7 +77,7 @@ async def test_having_no_sound_is_said_once_and_editing_goes_on():
 
 async def test_the_budget_is_measured_in_the_background_and_follows_edits(monkeypatch):
     from tracker.export.build import build
-    from tracker.export.z80.proof import prove
+    from tracker.export.z80.ceiling import find_ceiling
 
     monkeypatch.setattr(budget, "PAUSE", 0.2)
     async with editing() as user:
@@ -85,7 +85,7 @@ async def test_the_budget_is_measured_in_the_background_and_follows_edits(monkey
         await user.command("set the budget")
         await user.type("=100 enter")
         built = build(user.song)
-        size, worst = built.sizes.total, prove(user.song, built).worst
-        await user.sees(f"{size:,} / 100 B, {size - 100:,} over", f"{worst:,} T")
+        size, ceiling = built.sizes.total, find_ceiling(user.song, built).frame
+        await user.sees(f"{size:,} / 100 B, {size - 100:,} over", f"{ceiling:,} T")
         await user.type("f10")
         await user.sees(f"driver {built.sizes.driver}")

@@ -111,5 +111,5 @@ def _describe(result: "ExportResult", memory: int) -> None:
         print_basic_memory(result.basic)
     for note in result.notes:
         click.echo(note)
-    if result.built:
-        print_report(result.song, result.built, result.cost)
+    if result.built and result.ceiling:
+        print_report(result.song, result.built, result.cost, result.ceiling)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.command()
 @options.song_argument
 @click.option("--json", "as_json", is_flag=True, help="Print JSON for programs to read.")
-@click.option("--no-verify", is_flag=True, help="Skip the Z80 run, and with it the T-states.")
+@click.option("--no-verify", is_flag=True, help="Skip the proof, and with it the mean and stack.")
 @options.mix_option
 def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> None:
     """Show a song's length, exported size, CPU cost and warnings.
@@ -33,6 +33,7 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
     from tracker.export.fit import check_machine
     from tracker.export.options import DEFAULTS
     from tracker.export.z80.assembler import MEMORY_SIZE
+    from tracker.export.z80.ceiling import find_ceiling
     from tracker.export.z80.proof import prove
 
     song = options.open_song(song_path, mix=mix)
@@ -45,16 +46,18 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
         buildable = DEFAULT_ORG + sizes.total + sizes.ram < MEMORY_SIZE
         built = build(song) if buildable else None
         cost = prove(song, built, progress) if built and not no_verify else None
+        ceiling = find_ceiling(song, built) if built else None
     if song.budget is not None and sizes.total > song.budget:
         found.append(f"the export is {sizes.total - song.budget:,} bytes over its budget")
     if too_large and built:
         found.append(f"the song is {too_large}")
     if as_json:
-        click.echo(json.dumps(song_facts(song, sizes, built, cost) | {"warnings": found}, indent=2))
+        facts = song_facts(song, sizes, built, cost, ceiling)
+        click.echo(json.dumps(facts | {"warnings": found}, indent=2))
     else:
         _describe(song)
-        if built:
-            print_report(song, built, cost)
+        if built and ceiling:
+            print_report(song, built, cost, ceiling)
         else:
             print_sizes(song, sizes)
         for warning in found:

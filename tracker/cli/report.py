@@ -11,6 +11,7 @@ from tracker.engine.machine import FRAME_TSTATES
 from tracker.errors import option
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, Sizes
+from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
 from tracker.text import inert
@@ -36,7 +37,7 @@ def print_basic_memory(memory: BasicMemory) -> None:
     )
 
 
-def print_report(song: Song, built: Build, cost: Cost | None) -> None:
+def print_report(song: Song, built: Build, cost: Cost | None, ceiling: Ceiling) -> None:
     print_sizes(song, built.sizes)
     if built.tune_binaries:
         at_once = len(built.binary) + max(map(len, built.tune_binaries))
@@ -44,11 +45,12 @@ def print_report(song: Song, built: Build, cost: Cost | None) -> None:
     click.echo(f"Driver features: {', '.join(built.features.names()) or 'none'}")
     if built.controls:
         click.echo(f"Controls: {', '.join(each for each in Control if each in built.controls)}")
+    _print_ceiling(ceiling)
     if cost is None:
         return
     click.echo(
-        f"T-states a frame: {cost.mean:,} mean ({cost.mean / FRAME_TSTATES:.1%} of the CPU),"
-        f" {cost.worst:,} worst" + f"; an effect adds up to {cost.effect:,}" * bool(cost.effect)
+        f"The music alone: {cost.mean:,} mean ({cost.mean / FRAME_TSTATES:.1%} of the CPU),"
+        f" {cost.worst:,} worst"
     )
     click.echo(f"Stack: {cost.stack} bytes")
     if duo := cost.duo:
@@ -57,6 +59,19 @@ def print_report(song: Song, built: Build, cost: Cost | None) -> None:
             f" frame, {duo.stack} bytes of stack"
         )
     click.echo("Proven on a Z80: every frame of a pass and a lap of the loop matches the song.")
+
+
+def _print_ceiling(ceiling: Ceiling) -> None:
+    entries = ", ".join(f"{name} {tstates:,}" for name, tstates in ceiling.entries.items())
+    click.echo(f"T-states a call, at most: {entries}")
+    click.echo(
+        f"T-states a frame: never over {ceiling.frame:,} ({ceiling.frame / FRAME_TSTATES:.1%})"
+        " at the written tempo, whatever is fired"
+    )
+    if ceiling.duo:
+        click.echo(
+            f"With TvcPlayDuo: never over {ceiling.duo:,} ({ceiling.duo / FRAME_TSTATES:.1%})"
+        )
 
 
 def print_sizes(song: Song, sizes: Sizes) -> None:

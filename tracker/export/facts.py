@@ -1,12 +1,13 @@
 """A song's and an export's figures, as JSON for build scripts."""
 
 from tracker.engine.controls import Control
-from tracker.engine.machine import FRAME_HZ
+from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Build, Sizes
 from tracker.export.formats import ExportResult
 from tracker.export.labels import public_symbols
 from tracker.export.options import ExportOptions, Format
+from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
 
@@ -14,10 +15,14 @@ _DUO_FIGURES = ("mean", "worst", "stack", "mean_share", "worst_share")
 
 
 def song_facts(
-    song: Song, sizes: Sizes, built: Build | None, cost: Cost | None
+    song: Song, sizes: Sizes, built: Build | None, cost: Cost | None, ceiling: Ceiling | None
 ) -> dict[str, object]:
-    """`built` is None for a song that is too large to build."""
-    duo = cost and cost.duo
+    """`built` and `ceiling` are None for a song that is too large to build."""
+    duo = None
+    if ceiling and ceiling.duo:
+        load = cost and cost.duo
+        duo = {name: load and getattr(load, name) for name in _DUO_FIGURES}
+        duo |= {"ceiling": ceiling.duo, "ceiling_share": ceiling.duo / FRAME_TSTATES}
     return {
         "title": song.title,
         "author": song.author,
@@ -42,8 +47,10 @@ def song_facts(
             for name in ("driver", "data", "total", "ram", "tables", "instruments", "effects")
         }
         | {"tunes": sum(sizes.tunes), "stack": cost and cost.stack, "budget": song.budget},
-        "tstates": {name: cost and getattr(cost, name) for name in ("mean", "worst", "effect")},
-        "duo": duo and {name: getattr(duo, name) for name in _DUO_FIGURES},
+        "tstates": {name: cost and getattr(cost, name) for name in ("mean", "worst", "effect")}
+        | {"ceiling": ceiling and ceiling.frame},
+        "entry_tstates": ceiling and ceiling.entries,
+        "duo": duo,
         "estimated": sizes.estimated,
     }
 
@@ -58,7 +65,7 @@ def export_facts(result: ExportResult, kind: Format, options: ExportOptions) -> 
         # A C linker, or an assembler that is given no ORG, chooses the addresses later.
         has_org = options.org is not None or options.player is not None
         placed = kind is not Format.C and (has_org or kind is not Format.ASM)
-        facts |= song_facts(result.song, built.sizes, built, result.cost) | {
+        facts |= song_facts(result.song, built.sizes, built, result.cost, result.ceiling) | {
             "addresses": {
                 "org": symbols["TvcStart"] if placed else None,
                 "end": symbols["TvcEnd"] if placed else None,

@@ -22,6 +22,7 @@ from tracker.export.option_rules import check_options, check_paths, format_of, p
 from tracker.export.options import DEFAULTS, ExportOptions, Format, Player
 from tracker.export.pack.plan import plan_song
 from tracker.export.program import Variant, link_variant, room_before_music
+from tracker.export.z80.ceiling import Ceiling, find_ceiling
 from tracker.export.z80.proof import Cost, prove
 from tracker.outputs import taking_turns, write_outputs
 from tracker.song.model import Song
@@ -51,6 +52,7 @@ class ExportResult:
     basic: BasicMemory | None = None  # with the resident player
     notes: tuple[str, ...] = ()  # sentences for the report
     removed: tuple[Path, ...] = ()  # the further tunes of an earlier split export
+    ceiling: Ceiling | None = None  # None for MIDI
 
 
 def output_paths(path: Path, options: ExportOptions, tunes: int = 1) -> list[Path]:
@@ -101,16 +103,21 @@ def _export_program(
             program, warnings = link_variant(song, player, variant, options.org), ()
         warnings += check_budget(song, program.music.sizes, options.max_bytes)
         cost = prove(song, program.music, progress) if options.verify else None
+        ceiling = find_ceiling(song, program.music)
     with taking_turns(paths[0], wanted=kind is Format.DSK):
         if kind.runnable:
             main = medium(paths[0], kind, {name or "": Stored(program.body)}, options.disk)
         elif kind is Format.ASM:
-            main = Medium(assembly_file(program.source, program.music, cost, options.prefix))
+            main = Medium(
+                assembly_file(program.source, program.music, cost, ceiling, options.prefix)
+            )
         else:
             main = Medium(program.body)
         warnings += main.warnings
         notes = one_voice_notes(written, memory) if memory else ()
-        result = ExportResult({}, song, program.music, cost, name, free, warnings, memory, notes)
+        result = ExportResult(
+            {}, song, program.music, cost, name, free, warnings, memory, notes, ceiling=ceiling
+        )
         return _written(result, paths, [main.content], options, main.updated)
 
 
@@ -126,8 +133,9 @@ def _export_music(
         placement = Placement(org=options.org, data=options.data, ram=options.ram)
         built = build(song, placement, options.controls, options.split)
         cost = prove(song, built, progress) if options.verify else None
-    result = ExportResult({}, song, built, cost, warnings=warnings)
-    result = _written(result, paths, music_contents(built, cost, kind, options), options)
+        ceiling = find_ceiling(song, built)
+    result = ExportResult({}, song, built, cost, warnings=warnings, ceiling=ceiling)
+    result = _written(result, paths, music_contents(built, cost, ceiling, kind, options), options)
     if not options.split:
         return result
     removed, warnings = clear_stale_tunes(paths[0], kind, options, len(song.tunes))

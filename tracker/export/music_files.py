@@ -2,17 +2,20 @@
 
 from contextlib import suppress
 from pathlib import Path
+from textwrap import wrap
 
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.export.build import Build
 from tracker.export.labels import public_symbols, symbol_file, with_prefix
 from tracker.export.media.c_source import c_files
 from tracker.export.options import ExportOptions, Format
+from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.proof import Cost
 from tracker.own_files import is_own_file, sealed
 from tracker.song.limits import MAX_TUNES
 
 _C_COMMENT = "/* {} */"
+_COMMENT_WIDTH = 90
 
 
 def companions(path: Path, kind: Format, options: ExportOptions, tunes: int) -> list[Path]:
@@ -48,7 +51,7 @@ def _is_one_tune(content: bytes, number: int, kind: Format) -> bool:
 
 
 def music_contents(
-    built: Build, cost: Cost | None, kind: Format, options: ExportOptions
+    built: Build, cost: Cost | None, ceiling: Ceiling, kind: Format, options: ExportOptions
 ) -> list[bytes]:
     """The main file's content, and then that of each of its companions."""
     apart = list(zip(built.tune_sources, built.tune_binaries, strict=True))
@@ -56,18 +59,20 @@ def music_contents(
         apart.append((built.data_source, built.data_binary))
     if kind is Format.ASM:
         return [
-            assembly_file(built.source.partition("\n\n")[2], built, cost, options.prefix),
+            assembly_file(built.source.partition("\n\n")[2], built, cost, ceiling, options.prefix),
             *(_text_file(with_prefix(source, options.prefix)) for source, _ in apart),
         ]
     binaries = [binary for _, binary in apart]
     if kind is Format.C:
-        texts = c_files(built.source, _opening(built, cost), options.prefix)
+        texts = c_files(built.source, _opening(built, cost, ceiling), options.prefix)
         return [*(_text_file(text, _C_COMMENT) for text in texts), *binaries]
     return [built.binary, *binaries]
 
 
-def assembly_file(source: str, built: Build, cost: Cost | None, prefix: str) -> bytes:
-    opening = "".join(f"; {line}\n" for line in _opening(built, cost))
+def assembly_file(
+    source: str, built: Build, cost: Cost | None, ceiling: Ceiling, prefix: str
+) -> bytes:
+    opening = "".join(f"; {line}\n" for line in _opening(built, cost, ceiling))
     return _text_file(f"{opening}\n{with_prefix(source, prefix)}")
 
 
@@ -78,15 +83,24 @@ def symbols_content(path: Path, built: Build, prefix: str) -> bytes:
     return symbol_file(symbols, for_c=False).encode("ascii")
 
 
-def _opening(built: Build, cost: Cost | None) -> list[str]:
+def _opening(built: Build, cost: Cost | None, ceiling: Ceiling) -> list[str]:
     """The source's first comment, which has the title and sizes, and then the measured costs."""
     lines = [line.removeprefix("; ") for line in built.source.partition("\n\n")[0].splitlines()]
+    lines.append(
+        f"No frame takes over {ceiling.frame} T-states of {FRAME_TSTATES} at the written tempo,"
+        " whatever is fired."
+    )
+    if ceiling.duo:
+        lines.append(f"In duo mixing, none takes over {ceiling.duo}, with all its interrupts.")
+    entries = ", ".join(
+        f"{name.removeprefix('Tvc')} {time}" for name, time in ceiling.entries.items()
+    )
+    lines += wrap(f"The other entries take at most: {entries}.", _COMMENT_WIDTH)
     if cost is None:
-        return [*lines, "Stack and T-states were not measured, as the Z80 run was skipped."]
-    effect = f"; an effect adds up to {cost.effect}" * bool(cost.effect)
+        return [*lines, "The stack and the mean were not measured, as the proof was skipped."]
     lines += [
+        f"The music alone: {cost.mean} mean, {cost.worst} worst.",
         f"{cost.stack} bytes of stack.",
-        f"T-states a frame, of {FRAME_TSTATES}: {cost.mean} mean, {cost.worst} worst{effect}.",
     ]
     if duo := cost.duo:
         lines.append(f"In duo mixing: {duo.mean} mean, {duo.worst} worst, {duo.stack} of stack.")

@@ -121,7 +121,7 @@ class ExportOptions:
         (Format.TAPE, Format.DSK),
     )
     verify: bool = _option(
-        values.OFF_SWITCH, "Skip running the export on a Z80", default=True, name="no_verify"
+        values.OFF_SWITCH, "Skip the proof on a Z80", default=True, name="no_verify"
     )
     prefix: str = _option(
         values.PREFIX, "Start labels and C names with this, not with Tvc", _Z80, default="Tvc"

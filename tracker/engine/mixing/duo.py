@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from tracker.engine.machine import FRAME_TSTATES, PORT_ACKNOWLEDGE, PORT_RESTART, PORT_VOLUME
 from tracker.engine.mixing import duo_method as method
+from tracker.engine.mixing.duo_ceiling import duo_ceiling
 from tracker.engine.mixing.duo_interrupts import FRAME_TICKS, RESTART_TICKS, Interrupts, Write
 from tracker.engine.mixing.duo_method import settings
 from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, both_tracks
-from tracker.engine.mixing.stage import Z80, Mismatch, Stage
+from tracker.engine.mixing.stage import Z80, LongestPath, Mismatch, Stage
 from tracker.song.model import Mix
 
 if TYPE_CHECKING:
@@ -22,9 +23,9 @@ LONGEST_HOLD_OFF, LONGEST_HOLD_OFF_TO_C7 = 500, 1300
 
 # The proof's game, in the page that no export may use. It is RST 38h and a jump back to it, which
 # takes this much longer than accepting an interrupt; then its frame routine, a RET.
-_GAME, _GAME_CODE, _GAME_TSTATES = 0x0010, bytes.fromhex("FF 18FD C9"), 10
-_ROUTINE = _GAME + 3
-_ROUTINE_TSTATES = 10
+GAME, GAME_CODE, GAME_TSTATES = 0x0010, bytes.fromhex("FF 18FD C9"), 10
+ROUTINE = GAME + 3
+ROUTINE_TSTATES = 10
 # The proof machine's copies of the ports have these bits set.
 _KEPT_BITS = {PORT_VOLUME: 0x81}
 
@@ -70,13 +71,13 @@ class DuoStage(Stage):
 
     def prove(self, z80: Z80, sequencer: "Sequencer", tune: int) -> Iterator[int]:
         """Run every interrupt, with no game between them, and compare every port access."""
-        z80.load(_GAME, _GAME_CODE)
-        z80.enter(self.entry, tune, _ROUTINE)
+        z80.load(GAME, GAME_CODE)
+        z80.enter(self.entry, tune, ROUTINE)
         z80.run()
         log: list[tuple[int, int]] = []
         z80.log = log
-        z80.stop_at(_ROUTINE)
-        z80.enter(_GAME)
+        z80.stop_at(ROUTINE)
+        z80.enter(GAME)
         z80.run()
         interrupts = Interrupts()
         while True:
@@ -91,7 +92,10 @@ class DuoStage(Stage):
                 raise Mismatch(_first_difference(played, expected))
             del log[: len(expected)]
             count = expected.count((PORT_ACKNOWLEDGE, 0)) - expected.count((PORT_RESTART, 0))
-            yield tstates - _GAME_TSTATES * count - _ROUTINE_TSTATES
+            yield tstates - GAME_TSTATES * count - ROUTINE_TSTATES
+
+    def ceiling(self, longest: LongestPath, sequencer: int, highest: Sequence[int]) -> int:
+        return duo_ceiling(longest, sequencer, highest)
 
 
 def _first_difference(played: list[tuple[int, int]], expected: list[tuple[int, int]]) -> str:

@@ -1,7 +1,7 @@
 """An output stage: Z80 code that plays a mode which TvcFrame cannot, and how it is proven."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tracker.engine.machine import FRAME_TSTATES
@@ -43,6 +43,19 @@ class Z80(Protocol):
     def set_refresh(self, value: int) -> None: ...
 
 
+class LongestPath(Protocol):
+    """The most T-states from one label of an export to another, or to the return."""
+
+    def __call__(
+        self,
+        start: str,
+        end: str | None = None,
+        known: Mapping[str, int] | None = None,
+        avoid: Collection[str] = (),
+        limits: Mapping[str, int] | None = None,
+    ) -> int: ...
+
+
 class Mismatch(Exception):
     """The Z80 did not play what the preview does."""
 
@@ -75,3 +88,7 @@ class Stage(ABC):
     @abstractmethod
     def prove(self, z80: Z80, sequencer: "Sequencer", tune: int) -> Iterator[int]:
         """Play the tune, giving each frame's T-states, or raising Mismatch."""
+
+    def ceiling(self, longest: LongestPath, sequencer: int, highest: Sequence[int]) -> int:
+        """What no frame exceeds, given TvcTwoVoices' T-states and each voice's highest note."""
+        return FRAME_TSTATES

@@ -3,11 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from importlib.util import find_spec
+from typing import NamedTuple
 
 from tracker.engine.mixing.stage import Registers
 
 ReadPort = Callable[[int], int]
 WritePort = Callable[[int, int], None]
+
+
+class Stepped(NamedTuple):
+    pc: int
+    sp: int
+    tstates: int
 
 
 class Core(ABC):
@@ -21,11 +28,18 @@ class Core(ABC):
         """Make `run` return whenever it comes to this address."""
 
     @abstractmethod
-    def jump(self, pc: int, sp: int, a: int, c: int, hl: int) -> None: ...
+    def jump(self, pc: int, sp: int) -> None: ...
+
+    @abstractmethod
+    def set_inputs(self, a: int, c: int, hl: int) -> None: ...
 
     @abstractmethod
     def run(self, limit: int) -> tuple[int | None, int]:
         """Run to the next stop. Give its address, or None if `limit` ran out, and the T-states."""
+
+    @abstractmethod
+    def step(self, flags: int, bc: int, pointer: int) -> Stepped:
+        """Run one instruction, with `pointer` in DE and IX."""
 
     @abstractmethod
     def registers(self) -> Registers: ...
@@ -40,6 +54,7 @@ class CompiledCore(Core):
         import z80
 
         self._cpu = z80.Z80Machine()
+        self._hl = self._cpu.index_rp_kind
         self._cpu.set_input_callback(read_port)
         self._cpu.set_output_callback(write_port)
         self.memory = memoryview(self._cpu.memory)
@@ -50,10 +65,11 @@ class CompiledCore(Core):
         self._stops.add(address)
         self._cpu.set_breakpoint(address)
 
-    def jump(self, pc: int, sp: int, a: int, c: int, hl: int) -> None:
-        cpu = self._cpu
-        cpu.pc, cpu.sp, cpu.a, cpu.c, cpu.hl = pc, sp, a, c, hl
-        self._stopped = False
+    def jump(self, pc: int, sp: int) -> None:
+        self._cpu.pc, self._cpu.sp, self._stopped = pc, sp, False
+
+    def set_inputs(self, a: int, c: int, hl: int) -> None:
+        self._cpu.a, self._cpu.c, self._cpu.hl = a, c, hl
 
     def run(self, limit: int) -> tuple[int | None, int]:
         cpu = self._cpu
@@ -66,6 +82,14 @@ class CompiledCore(Core):
             self._stopped = pc in self._stops
             if self._stopped or not left:
                 return pc if left else None, limit - left
+
+    def step(self, flags: int, bc: int, pointer: int) -> Stepped:
+        cpu, limit = self._cpu, 100
+        cpu.f, cpu.bc, cpu.de, cpu.ix, cpu.ticks_to_stop = flags, bc, pointer, pointer, limit
+        cpu.step_over_breakpoint()
+        while cpu.index_rp_kind is not self._hl:  # a prefix is a step here
+            cpu.step_over_breakpoint()
+        return Stepped(cpu.pc, cpu.sp, limit - cpu.ticks_to_stop)
 
     def registers(self) -> Registers:
         cpu = self._cpu
@@ -87,9 +111,12 @@ class PureCore(Core):
     def stop_at(self, address: int) -> None:
         self._stops.add(address)
 
-    def jump(self, pc: int, sp: int, a: int, c: int, hl: int) -> None:
+    def jump(self, pc: int, sp: int) -> None:
+        self._cpu.pc, self._cpu.sp = pc, sp
+
+    def set_inputs(self, a: int, c: int, hl: int) -> None:
         cpu = self._cpu
-        cpu.pc, cpu.sp, cpu.a, cpu.c = pc, sp, a, c
+        cpu.a, cpu.c = a, c
         cpu.h, cpu.l = divmod(hl, 256)
 
     def run(self, limit: int) -> tuple[int | None, int]:
@@ -98,6 +125,13 @@ class PureCore(Core):
             if cpu.pc in stops:
                 return cpu.pc, tstates
         return None, limit
+
+    def step(self, flags: int, bc: int, pointer: int) -> Stepped:
+        cpu = self._cpu
+        cpu.f, cpu.ix = flags, pointer
+        (cpu.b, cpu.c), (cpu.d, cpu.e) = divmod(bc, 256), divmod(pointer, 256)
+        tstates = cpu.step()
+        return Stepped(cpu.pc, cpu.sp, tstates)
 
     def registers(self) -> Registers:
         cpu = self._cpu

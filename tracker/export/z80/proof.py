@@ -74,8 +74,8 @@ class _Proof:
     def effect(self, number: int) -> int:
         """The most T-states that it adds to a frame."""
         self.z80.call("TvcStart", _NO_TUNE)
-        self.z80.call("TvcFrame")
-        idle = min(self.z80.call("TvcFrame") for _ in range(2))
+        self.z80.frame()
+        idle = min(self.z80.frame() for _ in range(2))
         sequencer = Sequencer(self._song, None)
         sequencer.fire(self._song.effects[number])
         self.z80.call("TvcEffect", number)
@@ -115,7 +115,7 @@ class _Proof:
         z80, cue = self.z80, self.z80.symbols["TvcCue"]
         beat = z80.symbols.get("TvcBeat")
         while True:
-            tstates = z80.call("TvcFrame")
+            tstates = z80.frame()
             (voice,) = sequencer.frame()
             played = *z80.sound(), z80.memory[cue]
             if played != (expected := (voice.pitch, voice.volume, sequencer.cue)):

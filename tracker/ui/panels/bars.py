@@ -46,7 +46,7 @@ class Header(Panel):
             return [Segment(f" cannot export: see {where} ", ink(theme.BAD, PANEL, True))]
         measures = budget.measures
         size = f"{measures.total:,}" if measures else "…"
-        worst, cost = budget.cost_text(wordy)
+        ceiling, cost = budget.cost_text(wordy)
         over = budget.over(self.editor.song)
         colour = theme.BAD if over > 0 else theme.GOOD if budget.bytes_fresh else theme.MUTED
         unit = f" / {limit:,}" if limit else ""
@@ -55,7 +55,7 @@ class Header(Panel):
             Segment(size, ink(colour, PANEL, budget.bytes_fresh)),
             Segment(f"{unit}  ", ink(theme.BAD if over > 0 else theme.MUTED, PANEL)),
             Segment(
-                worst,
+                ceiling,
                 ink(theme.GOOD if budget.cost_fresh else theme.MUTED, PANEL, budget.cost_fresh),
             ),
             Segment(cost, ink(theme.MUTED, PANEL)),

@@ -46,22 +46,25 @@ class Budget:
         """The header's figure for CPU time, and its unit."""
         measures = self.measures
         if measures and measures.duo:
-            mean, worst = measures.duo
-            return f"{mean:.0%}", f" CPU, {worst:.0%} at worst " if wordy else f"/{worst:.0%} CPU "
-        unit = " T-states at worst " if wordy else " T "
-        if measures and measures.worst:
-            return f"{measures.worst:,}", unit
+            mean, ceiling = measures.duo
+            return (
+                f"{mean:.0%}",
+                f" CPU, {ceiling:.0%} at most " if wordy else f"/{ceiling:.0%} CPU ",
+            )
+        unit = " T-states at most " if wordy else " T "
+        if measures and measures.ceiling:
+            return f"{measures.ceiling:,}", unit
         return "…", unit + (f"({self.fraction:.0%}{' measured' * wordy}) " if self.fraction else "")
 
     @property
     def cost_line(self) -> str:
         """Empty until the Z80 run has ended."""
-        if self.measures is None or (worst := self.measures.worst) is None:
+        if self.measures is None or (ceiling := self.measures.ceiling) is None:
             return ""
-        share = worst / FRAME_TSTATES
-        line = f"T-states a frame: {self.measures.mean:,}, at worst {worst:,} ({share:.1%})"
+        share = ceiling / FRAME_TSTATES
+        line = f"T-states a frame: {self.measures.mean:,}, at most {ceiling:,} ({share:.1%})"
         if duo := self.measures.duo:
-            line += f"\nWith TvcPlayDuo: {duo[0]:.1%} of the CPU, at worst {duo[1]:.1%}"
+            line += f"\nWith TvcPlayDuo: {duo[0]:.1%} of the CPU, at most {duo[1]:.1%}"
         return line
 
     def cancel(self) -> None:
@@ -70,8 +73,8 @@ class Budget:
         self._job = None
 
     def _take(self, measures: tasks.Measures) -> None:
-        self.problem, self.bytes_fresh, self.cost_fresh = None, True, measures.worst is not None
+        self.problem, self.bytes_fresh, self.cost_fresh = None, True, measures.ceiling is not None
         if self.measures and not self.cost_fresh:
             last = self.measures
-            measures = measures._replace(mean=last.mean, worst=last.worst, duo=last.duo)
+            measures = measures._replace(mean=last.mean, ceiling=last.ceiling, duo=last.duo)
         self.measures = measures

@@ -34,14 +34,14 @@ class Measures(NamedTuple):
     warnings: tuple[str, ...]
     bars: tuple[tuple[BarBytes, ...], ...] = ()  # of each tune
     mean: int | None = None  # T-states a frame
-    worst: int | None = None
-    duo: tuple[float, float] | None = None  # the mean and the worst share of the CPU
+    ceiling: int | None = None
+    duo: tuple[float, float] | None = None  # the mean and the highest share of the CPU
 
 
 def measure(song: Song, progress: Progress) -> Iterator[Measures]:
     """The sizes first, then again with the cost once the slower Z80 run has ended."""
     from tracker.engine.advice import warnings
-    from tracker.engine.machine import FRAME_HZ
+    from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
     from tracker.engine.timing import check_duration, tune_frames
     from tracker.export import build
     from tracker.fitting.costs import bar_costs
@@ -66,11 +66,13 @@ def measure(song: Song, progress: Progress) -> Iterator[Measures]:
     measures = Measures(sizes.total, parts, tunes, sizes.ram, tuple(warnings(song)), bars)
     yield measures
 
+    from tracker.export.z80.ceiling import find_ceiling
     from tracker.export.z80.proof import prove
 
-    cost = prove(song, build.build(song), progress)
-    duo = cost.duo and (cost.duo.mean_share, cost.duo.worst_share)
-    yield measures._replace(mean=round(cost.mean), worst=cost.worst, duo=duo)
+    built = build.build(song)
+    cost, ceiling = prove(song, built, progress), find_ceiling(song, built)
+    duo = (cost.duo.mean_share, ceiling.duo / FRAME_TSTATES) if cost.duo and ceiling.duo else None
+    yield measures._replace(mean=cost.mean, ceiling=ceiling.frame, duo=duo)
 
 
 def assembly(song: Song, progress: Progress) -> str:

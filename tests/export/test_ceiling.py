@@ -76,6 +76,7 @@ def test_it_is_near_the_frame_on_which_a_jingle_ends_and_an_effect_starts_out_of
     for played in range(length):
         rig.call("TvcStart", 0)
         rig.call("TvcSetVolume", 14)
+        rig.call("TvcSetEffectVolume", 14)
         for frame in range(played + length + 2):
             if frame == played:
                 rig.call("TvcJingle", 0)
@@ -103,7 +104,9 @@ def test_the_duo_ceiling_follows_the_highest_notes(lead, bass):
 
 
 def test_both_cores_give_one_ceiling():
-    song = song_of("C-5 00, E-5 .. . U10", "C-3 00, ...", effects=[effect("C-6, ...")], speed=3, loop=None)
+    song = song_of(
+        "C-5 00, E-5 .. . U10", "C-3 00, ...", effects=[effect("C-6, ...")], speed=3, loop=None
+    )
     song = replace(song, tunes=(replace(song.tunes[0], mix=Mix.DUO),))
     built = build(song, controls=ALL_CONTROLS)
     assert find_ceiling(song, built, CompiledCore) == find_ceiling(song, built, PureCore)

@@ -40,7 +40,7 @@ def print_basic_memory(memory: BasicMemory) -> None:
 def print_report(song: Song, built: Build, cost: Cost | None, ceiling: Ceiling) -> None:
     print_sizes(song, built.sizes)
     if built.tune_binaries:
-        at_once = len(built.binary) + max(map(len, built.tune_binaries))
+        at_once = built.sizes.total - sum(built.sizes.tunes) + max(built.sizes.tunes)
         click.echo(f"With only the largest tune loaded, it takes {at_once:,} bytes")
     click.echo(f"Driver features: {', '.join(built.features.names()) or 'none'}")
     if built.controls:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker.errors import located
 from tracker.export.basic import as_basic_plays_it, link_basic, one_voice_notes, read_game
 from tracker.export.basic_layout import BasicMemory
-from tracker.export.build import Build, Placement, build, measure
+from tracker.export.build import Build, build, measure
 from tracker.export.fit import check_budget, check_machine, loaded_at_once, paging_warning
 from tracker.export.loadable import Medium, Stored, load_name, medium
 from tracker.export.media.midi import midi_file
@@ -16,6 +16,7 @@ from tracker.export.music_files import (
     clear_stale_tunes,
     companions,
     music_contents,
+    placement_of,
     symbols_content,
 )
 from tracker.export.option_rules import check_options, check_paths, format_of, player_of
@@ -127,10 +128,11 @@ def _export_music(
     if options.tune is not None:
         song = replace(song, tunes=(song.tunes[options.tune],))
     with located(paths[0]):
-        sizes = loaded_at_once(measure(song, options.controls, options.split), options)
+        placement = placement_of(options)
+        sizes = measure(song, options.controls, options.split, placement.ports)
+        sizes = loaded_at_once(sizes, options)
         check_machine(song, sizes, options)
         warnings = check_budget(song, sizes, options.max_bytes) + paging_warning(sizes, options)
-        placement = Placement(org=options.org, data=options.data, ram=options.ram)
         built = build(song, placement, options.controls, options.split)
         cost = prove(song, built, progress) if options.verify else None
         ceiling = find_ceiling(song, built)
@@ -150,7 +152,9 @@ def _written(
     updated: bool = False,
 ) -> ExportResult:
     if options.symbols and result.built:
-        contents = [*contents, symbols_content(options.symbols, result.built, options.prefix)]
+        is_source = options.player is None and format_of(paths[0], options) is Format.ASM
+        symbols = symbols_content(options.symbols, result.built, options.prefix, is_source)
+        contents = [*contents, symbols]
     files = list(zip(paths, contents, strict=True))
     warnings = write_outputs(files, updated=paths[:1] * updated)
     sizes = {path: len(content) for path, content in files}

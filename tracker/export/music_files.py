@@ -5,17 +5,25 @@ from pathlib import Path
 from textwrap import wrap
 
 from tracker.engine.machine import FRAME_TSTATES
-from tracker.export.build import Build
+from tracker.export.build import DEFAULT_ORG, Build, Placement
 from tracker.export.labels import public_symbols, symbol_file, with_prefix
 from tracker.export.media.c_source import c_files
 from tracker.export.options import ExportOptions, Format
+from tracker.export.z80.assembler import assemble
 from tracker.export.z80.ceiling import Ceiling
+from tracker.export.z80.driver import SYSTEM_PORT_COPIES, Ports
 from tracker.export.z80.proof import Cost
 from tracker.own_files import is_own_file, sealed
 from tracker.song.limits import MAX_TUNES
 
 _C_COMMENT = "/* {} */"
 _COMMENT_WIDTH = 90
+
+
+def placement_of(options: ExportOptions) -> Placement:
+    copies = SYSTEM_PORT_COPIES if options.port_copies is None else options.port_copies
+    colours = int(options.colours) if options.colours else None
+    return Placement(options.org, options.data, options.ram, Ports(copies, colours))
 
 
 def companions(path: Path, kind: Format, options: ExportOptions, tunes: int) -> list[Path]:
@@ -76,8 +84,12 @@ def assembly_file(
     return _text_file(f"{opening}\n{with_prefix(source, prefix)}")
 
 
-def symbols_content(path: Path, built: Build, prefix: str) -> bytes:
+def symbols_content(path: Path, built: Build, prefix: str, is_source: bool) -> bytes:
+    """For a source, only the values that hold wherever it is assembled."""
     symbols = public_symbols(built.symbols, prefix)
+    if is_source:
+        moved = public_symbols(assemble(built.source, DEFAULT_ORG - 1).symbols, prefix)
+        symbols = {name: value for name, value in symbols.items() if moved[name] == value}
     if path.suffix.lower() == ".h":
         return _text_file(symbol_file(symbols, for_c=True), _C_COMMENT)
     return symbol_file(symbols, for_c=False).encode("ascii")

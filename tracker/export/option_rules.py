@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.errors import TrackerError, option
+from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format, Player
 from tracker.files import is_stream
 from tracker.outputs import check_ending, refuse_song
@@ -53,6 +54,23 @@ def check_paths(paths: list[Path], kind: Format, options: ExportOptions) -> None
         raise TrackerError(f"{paths[0]}: this export has several files, so it needs a file's name")
 
 
+def _check_system_memory(options: ExportOptions) -> None:
+    """A game shows that it has left the system by naming its own ports."""
+    own_ports = [name for name in ("port_copies", "colours") if getattr(options, name) is not None]
+    if len(own_ports) > 1:
+        raise TrackerError(f"give {option('port_copies')} or {option('colours')}, not both")
+    if own_ports and options.player:
+        raise TrackerError(f"{option(own_ports[0])} is for music without a player")
+    for name in () if own_ports or options.player else ("org", "data", "ram"):
+        if (address := getattr(options, name)) is not None and address < LOAD_ADDRESS:
+            raise TrackerError(
+                f"{option(name)} ${address:04X} lies in the system's memory: its stack, its"
+                f" variables and BASIC's end at ${LOAD_ADDRESS - 1:04X}. Choose a higher address;"
+                f" or, for a game that has left the system, add {option('colours')} or"
+                f" {option('port_copies')}"
+            )
+
+
 def check_options(song: Song, kind: Format, options: ExportOptions) -> None:
     if options.tune is not None and not 0 <= options.tune < len(song.tunes):
         raise TrackerError(f"there is no tune {options.tune}; it has 0 to {len(song.tunes) - 1}")
@@ -68,6 +86,7 @@ def check_options(song: Song, kind: Format, options: ExportOptions) -> None:
             f"{option('data')} and {option('ram')} are for music without a player; a player keeps"
             f" driver, data and variables together, at {option('org')} if you give it"
         )
+    _check_system_memory(options)
     if options.player and options.prefix != DEFAULTS.prefix:
         raise TrackerError(f"{option('prefix')} is for music without a player")
     if options.player and options.split:

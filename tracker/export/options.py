@@ -50,6 +50,7 @@ FORMATS = {
 _RUNNABLE = (Format.CAS, Format.TAPE, Format.DSK)
 _PLACED = (Format.ASM, Format.BIN, *_RUNNABLE)  # a C compiler chooses its own addresses
 _Z80 = (*_PLACED, Format.C)
+_MUSIC = (Format.ASM, Format.BIN, Format.C)
 
 
 class Player(StrEnum):
@@ -96,7 +97,15 @@ class ExportOptions:
     )
     data: int | None = _option(values.ADDRESS, "Put the song's data here, in NAME-data", _Z80)
     ram: int | None = _option(
-        values.ADDRESS, "Put the variables here, not after the last byte", (Format.ASM, Format.BIN)
+        values.ADDRESS, "Put the variables here, and leave them out", (Format.ASM, Format.BIN)
+    )
+    port_copies: int | None = _option(
+        values.ADDRESS,
+        "Where your game keeps its own copies of ports 03h, 05h and 06h, in place of 0B11h",
+        _MUSIC,
+    )
+    colours: str | None = _option(
+        values.choice("2", "4", "16"), "Keep this video mode, and read no copy of a port", _MUSIC
     )
     symbols: Path | None = _option(
         values.OUTPUT, "Also write the labels' values: EQU lines, or #define in a .h", _PLACED
@@ -128,14 +137,14 @@ class ExportOptions:
     )
     controls: frozenset[Control] = _option(
         values.CONTROLS,
-        "Add pause, volume and fade, jingles, tempo, effect controls and changing tunes",
+        "Add pause, volumes and fade, jingles, tempo, effect controls and changing tunes",
         _Z80,
         default=frozenset(),
     )
     split: bool = _option(
         values.SWITCH,
         "Write each tune to its own file, NAME-N, all for the data's address",
-        (Format.ASM, Format.BIN, Format.C),
+        _MUSIC,
         default=False,
     )
     game: Path | None = _option(

@@ -11,7 +11,7 @@ from tracker.export.z80.cores import Core
 _RETURN_ADDRESS = 0x0000
 _STACK = range(0x0060, 0x0100)
 _UNSET, _UNUSED_STACK = b"\xa5", b"\x5b"
-_PORT_COPIES = {0x0B11: 0x00, 0x0B12: 0x1F, 0x0B13: 0x81}
+_PORT_COPIES = bytes([0x00, 0x1F, 0x81])
 _PORT_INTERRUPTS, _FRAME_DUE = 0x59, 0xEF
 # F and BC: one of the two takes any conditional jump, DJNZ or block repeat, and the other does not.
 _BOTH_WAYS = ((0x00, 0x0001), (0xFF, 0x0100))
@@ -44,8 +44,7 @@ class ProofMachine:
         self.load(_STACK.stop - 2, _RETURN_ADDRESS.to_bytes(2, "little"))
         self.load(self.symbols["TvcStart"], built.binary)
         self.load(self.symbols["TvcTunes"], built.data_binary)
-        for address, value in _PORT_COPIES.items():
-            self.memory[address] = value
+        self.load(self.symbols["TvcPort3Copy"], _PORT_COPIES)
         self.stop_at(_RETURN_ADDRESS)
 
     def load(self, address: int, code: bytes) -> None:

@@ -237,7 +237,8 @@ def test_the_report_names_the_tunes_that_play_on_one_voice(export):
     ("game", "options", "message"),
     [
         (b"10 CLS\nPRINT", {}, "game.cas: line 2: 'PRINT' has no line number"),
-        (b"", {}, "not a .cas file"),
+        (b"", {}, "it has no lines"),
+        (bytes(200), {}, "not a .cas file"),
         (b"MThd" + bytes(200), {}, "line 1: .* has no line number"),
         (saved("PRINT")[:129] + bytes(40), {}, "holds data"),
         (saved("PRINT 1")[:-3], {}, "cut short: it has 5 of 8 bytes"),

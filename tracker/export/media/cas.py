@@ -26,7 +26,7 @@ def cas_file(body: bytes, autostart: bool = True) -> bytes:
 
 def is_cas(content: bytes) -> bool:
     """Rather than text, which never begins with a control code, as each kind of .cas does."""
-    return content[:1] < b"\t" or content[0] == _UNBUFFERED_FILE
+    return bool(content) and (content[0] < ord("\t") or content[0] == _UNBUFFERED_FILE)
 
 
 def starts_itself(cas: bytes) -> bool:

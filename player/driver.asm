@@ -95,9 +95,23 @@ TvcLoadTune:
         LD HL,TvcRunning
         CALL TvcClear
   IF Split
-        LD HL,TvcTunes          ; a tune's file starts with its number, plain and then marked
         CP TvcTuneCount
         JR NC,TvcNoSuchTune
+    IF JingleControl
+        LD C,A                  ; a jingle plays while another tune is loaded, so it is here too
+        LD B,0
+        LD HL,TvcJingles
+        ADD HL,BC
+        ADD HL,BC
+        LD C,(HL)
+        INC HL
+        LD H,(HL)
+        LD L,C
+        INC H
+        DEC H
+        JR NZ,TvcTuneFound
+    ENDIF
+        LD HL,TvcTunes          ; a tune's file starts with its number, plain and then marked
         CP (HL)
         JR NZ,TvcNoSuchTune
         INC HL

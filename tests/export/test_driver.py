@@ -8,11 +8,12 @@ import pytest
 from hypothesis import given, settings
 
 from tests.export.driver_rig import Rig
+from tests.export.game_songs import GAME_SONG
 from tests.export.random_game import RandomGame
 from tests.random_songs import FEATURES, random_song, seeds
 from tests.songs_by_text import effect, song_of
 from tracker.engine.controls import ALL_CONTROLS, Control
-from tracker.engine.timing import tune_frames
+from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Placement, build
 from tracker.song.demos import demo_paths
 from tracker.song.file import load
@@ -69,6 +70,21 @@ def test_random_songs_with_controls_fired_at_random(seed):
 def test_a_demo_plays_whole(name):
     song = load(demo_paths()[name])
     assert_agreement(song, build(song), random.Random(name), most_frames=20_000)
+
+
+def test_a_split_export_plays_a_jingle_while_another_tune_is_loaded():
+    whole = build(GAME_SONG, controls=[Control.JINGLE])
+    split = build(GAME_SONG, Placement(data=0x8000), [Control.JINGLE], split=True)
+    jingle = next(n for n, tune in enumerate(GAME_SONG.tunes) if not loop_rows(GAME_SONG, tune))
+    rigs = Rig(whole), Rig(split)
+    rigs[1].load(0x8000, split.tune_binaries[0])
+    for rig in rigs:
+        rig.call("TvcStart", 0)
+        rig.frame()
+        rig.call("TvcJingle", jingle)
+    expected, played = ([rig.frame() for _ in range(300)] for rig in rigs)
+    assert jingle > 0
+    assert played == expected
 
 
 @pytest.mark.parametrize("blank", [0, 1, 0xFF])

@@ -6,8 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.engine.channel import SILENCE
-from tracker.engine.machine import PITCH_RANGE, TONE_ON
+from tracker.engine.controls import Control
+from tracker.engine.machine import FRAME_HZ, PITCH_RANGE, TONE_ON
 from tracker.engine.mixing import stages_of
+from tracker.engine.timing import loop_rows, tune_frames
 from tracker.engine.tuning import note_divider
 from tracker.export.pack.codes import Kind, Token, driver_note
 from tracker.export.pack.instruments import encode_instrument
@@ -20,9 +22,17 @@ from tracker.song.notes import note_name
 from tracker.song.rows import format_speed
 from tracker.song.sequences import format_sequence
 
-DATA_LABELS = ("TvcTunes", "TvcSilentTune", "TvcDividers", "TvcInstruments", "TvcEffects")
+DATA_LABELS = (
+    "TvcTunes",
+    "TvcSilentTune",
+    "TvcDividers",
+    "TvcInstruments",
+    "TvcEffects",
+    "TvcJingles",
+)
 
 _LONGEST_LABEL_NAME = 20
+_LONGEST_JINGLE_SECONDS = 30
 
 
 class SongData(NamedTuple):
@@ -51,6 +61,8 @@ def list_data(plan: Plan) -> SongData:
             measured(partial(_list_tune, plan, streams, number), own[number] if own else listing)
             for number in numbers
         ]
+        if plan.split and Control.JINGLE in plan.controls:
+            tables += measured(partial(_list_jingles, plan, streams))
     else:
         tokens = [len(stream.tokens) for stream in plan.streams]
         tunes = [round(sum(tokens[2 * n : 2 * n + 2]) * plan.bytes_a_token) for n in numbers]
@@ -100,6 +112,23 @@ def _list_tune(plan: Plan, streams: StreamLister, number: int, listing: Listing)
         )
         _list_tune_entry(plan, number, listing)
     streams.tune(number, listing)
+
+
+def _list_jingles(plan: Plan, streams: StreamLister, listing: Listing) -> None:
+    """Copies of the short tunes that end, which a game plays while another tune is loaded."""
+    song, most = plan.song, _LONGEST_JINGLE_SECONDS * FRAME_HZ
+    labels = {
+        number: f"TvcJingle{number}"
+        for number, tune in enumerate(song.tunes)
+        if not loop_rows(song, tune) and tune_frames(song, tune) <= most
+    }
+    listing.heading("Jingles: each tune's entry, or 0 if it has to be loaded")
+    listing.label("TvcJingles")
+    listing.words(labels.get(number, "0") for number in range(len(song.tunes)))
+    for number, label in labels.items():
+        listing.label(label)
+        _list_tune_entry(plan, number, listing)
+        streams.tune(number, listing)
 
 
 def _list_tables(plan: Plan, listing: Listing) -> None:

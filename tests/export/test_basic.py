@@ -23,7 +23,7 @@ from tracker.song.model import Mix, Track
 SONG = with_parts(tunes=3, effects=2)
 PLAY, EFFECT, STOP, ENABLE, CUE, ENDED, PLAY_DAC, LEAVE = range(6662, 6686, 3)
 PAUSE, VOLUME, FADE, JINGLE, TEMPO, STOP_EFFECT, BEND, EFFECT_PLAYING, CHANGE = range(6686, 6713, 3)
-BEAT = 6716
+BEAT, FADING, EFFECT_VOLUME = range(6716, 6725, 3)
 HIGH = 41_900
 TABLE_END = calls(TABLE).stop
 HIGHEST_RAM, SOUND_IS_ON, SOUND_LEFT, PORT_6_COPY = 0x0B19, 0x0B14, 0x0BEF, 0x0B13
@@ -285,6 +285,8 @@ def test_the_controls_follow_the_sequencer(export, offset):
         (BEND, -3, lambda: sequencer.bend_effect(-3)),
         (CHANGE, 1, lambda: sequencer.change_tune(1)),
         (STOP_EFFECT, 0, sequencer.stop_effect),
+        (EFFECT_VOLUME, 6, lambda: sequencer.set_effect_volume(6)),
+        (EFFECT, 0, lambda: sequencer.fire(GAME_SONG.effects[0])),
     ]:
         assert tvc.usr(address + offset, argument) == 0
         same()
@@ -292,9 +294,11 @@ def test_the_controls_follow_the_sequencer(export, offset):
         expected += frames(sequencer, 13)
         assert tvc.usr(EFFECT_PLAYING + offset) == (sequencer.effect_row is not None)
         assert tvc.usr(BEAT + offset) == sequencer.beat
+        assert tvc.usr(FADING + offset) == sequencer.fader.fading
     assert tvc.sound(mark) == expected
     for address, argument in [(VOLUME, 16), (FADE, 16), (TEMPO, 0), (TEMPO, 256), (JINGLE, 3)]:
         assert tvc.usr(address + offset, argument) == -1
+    assert tvc.usr(JINGLE + offset, 0) == -1  # it loops
 
 
 def test_a_control_that_was_left_out_gives_minus_one(export):

@@ -119,6 +119,10 @@ TvcJingle:
         RR D
         RET C
 TvcJingleEnds:
+    IF DataApart
+        CALL TvcCheckData
+        RET C
+    ENDIF
         CALL TvcSetUpOnce
         LD HL,TvcRunning
         LD (HL),0

@@ -15,6 +15,10 @@ TvcLeastWork: EQU 6             ; fetches: a frame of TvcClock with no row to wo
 ; Plays until the tune ends or a key goes down.
 ; In: A = tune, or 255 to carry on. Changes AF, BC, DE, HL and IX.
 TvcOnPlayDac:
+  IF DataApart
+        CALL TvcCheckData
+        RET C
+  ENDIF
   IF Duo
         PUSH AF
         CALL TvcDuoStop

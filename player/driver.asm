@@ -28,8 +28,12 @@ TvcOnStart:
         LD A,255
         LD (TvcHeard),A
   ENDIF
-; Lets TvcFrame in. Changes HL.
+; Lets TvcFrame in. Changes F and HL.
 TvcRun:
+  IF DataApart
+        CALL TvcCheckData
+        RET C
+  ENDIF
         LD HL,TvcMark
         LD (TvcRunning),HL
         RET
@@ -54,12 +58,12 @@ TvcSetUpOnce:
 ; Sets up every variable, and leaves the driver stopped.
 ; In: A = tune. Changes AF, BC, DE, HL and IX.
 TvcReset:
+        LD HL,TvcMark
+        LD (TvcSetUp),HL
         LD B,TvcRunning+1-TvcRam
         CALL TvcLoadTune
         LD A,255
         LD (TvcHeard),A
-        LD HL,TvcMark
-        LD (TvcSetUp),HL
         RET
 
     IF Stages
@@ -94,6 +98,10 @@ TvcReplaceTune:
 TvcLoadTune:
         LD HL,TvcRunning
         CALL TvcClear
+  IF DataApart
+        CALL TvcCheckData
+        RET C
+  ENDIF
   IF Split
         CP TvcTuneCount
         JR NC,TvcNoSuchTune
@@ -195,6 +203,10 @@ TvcOnEnable:
 TvcOnEffect:
         CP TvcEffectCount
         RET NC
+    IF DataApart
+        CALL TvcCheckData
+        RET C
+    ENDIF
     IF StopsEffects
         LD HL,TvcStopped
         BIT 0,(HL)
@@ -234,6 +246,31 @@ TvcOnEffect:
   ENDIF
         RET
 
+  IF DataApart
+; Out: carry, with the driver stopped, unless this export's data is loaded. Changes F.
+TvcCheckData:
+        PUSH HL
+        PUSH DE
+        LD HL,(TvcData)
+        LD DE,TvcDataMark
+        OR A
+        SBC HL,DE
+        JR Z,TvcDataChecked
+        LD HL,0
+        LD (TvcRunning),HL
+    IF KeepsSettings
+        LD (TvcSetUp),HL
+    ENDIF
+        INC H
+        LD (TvcCue),HL          ; so that no game waits for the end
+; ASSERT TvcEnded=TvcCue+1
+        SCF
+TvcDataChecked:
+        POP DE
+        POP HL
+        RET
+
+  ENDIF
 ; Zeroes memory downwards.
 ; In: HL = the highest byte, B = bytes. Out: HL = the byte below, B = 0.
 TvcClear:

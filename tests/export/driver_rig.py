@@ -16,7 +16,7 @@ class Rig:
         self.cpu = cpu = z80.Z80Machine()
         cpu.set_memory_block(0, rng.randbytes(0x10000) if rng else b"\xa5" * 0x10000)
         cpu.set_memory_block(self.symbols["TvcStart"], built.binary)
-        cpu.set_memory_block(self.symbols["TvcTunes"], built.data_binary)
+        cpu.set_memory_block(self.symbols.get("TvcData", 0), built.data_binary)
         if rng:
             cpu.set_memory_block(self.symbols["TvcRam"], rng.randbytes(built.sizes.ram))
         cpu.set_memory_block(PORT_5_COPY, bytes([port_5, port_6]))

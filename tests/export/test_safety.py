@@ -97,6 +97,21 @@ def test_any_entries_in_any_order_on_random_memory_return_and_keep_to_their_own(
         assert all(value & 0x80 for _, port, value in rig.log if port == 6)
 
 
+@pytest.mark.parametrize("other", [None, with_parts(tunes=2)], ids=["not loaded", "another's"])
+def test_without_its_data_the_driver_is_silent_until_that_is_loaded(other):
+    placement, rng = Placement(0x2000, 0x9000), random.Random(2)
+    built = build(with_dac_title(SONG), placement, ALL_CONTROLS)
+    rig = Rig(built, rng=rng)
+    rig.load(0x9000, build(other, placement).data_binary if other else rng.randbytes(999))
+    for entry in ("Stop", "Enable", "Start", "Effect", "Jingle", "ChangeTune", "PlayDac"):
+        rig.call(f"Tvc{entry}", 2 * (entry != "Effect"))
+        assert rig.frame() == (0, 0)
+        assert rig.peek("TvcEnded")
+    rig.load(0x9000, built.data_binary)
+    rig.call("TvcJingle", 2)
+    assert played(rig, 40) == frames(Sequencer(SONG, 2), 40)
+
+
 @pytest.mark.parametrize("entry", ["TvcJingle", "TvcChangeTune"])
 def test_another_entry_may_take_the_place_of_the_start(entry):
     rig = Rig(build(SONG, controls=ALL_CONTROLS), rng=random.Random(1))

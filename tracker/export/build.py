@@ -1,5 +1,6 @@
 """Driver and song together: their source, their bytes and their place in memory."""
 
+import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,7 +20,11 @@ from tracker.song.model import Song
 
 DEFAULT_ORG = 0x1A03  # just after a one-line BASIC program that calls it
 
-_DATA_LABELS = (*DATA_LABELS, *(table.label for stage in STAGES for table in stage.tables))
+_DATA_LABELS = (
+    "TvcData",
+    *DATA_LABELS,
+    *(table.label for stage in STAGES for table in stage.tables),
+)
 _VECTORS = range(0x0100)
 _SCREEN = range(0x8000, 0xC000)
 
@@ -77,10 +82,14 @@ class _Parts(NamedTuple):
 
 
 def measure(
-    song: Song, controls: Collection[Control] = (), split: bool = False, ports: Ports = SYSTEM_PORTS
+    song: Song,
+    controls: Collection[Control] = (),
+    split: bool = False,
+    placement: Placement | None = None,
 ) -> Sizes:
     """Also for a song that is too large to build."""
-    return _parts(song, frozenset(controls), split, ports).sizes
+    _, data, _, ports = placement or Placement()
+    return _parts(song, frozenset(controls), split, ports, data is not None and not split).sizes
 
 
 def build(
@@ -93,7 +102,7 @@ def build(
     org, data, ram, ports = placement or Placement()
     if split and data is None:
         raise TrackerError("tunes that are loaded apart need an address to be loaded at")
-    parts = _parts(song, frozenset(controls), split, ports)
+    parts = _parts(song, frozenset(controls), split, ports, data is not None and not split)
     sizes, origin = parts.sizes, DEFAULT_ORG if org is None else org
     apart = 0 if data is None else sum(sizes.tunes) if split else sizes.data
     _check_addresses(
@@ -138,9 +147,16 @@ def build(
 
 
 @lru_cache(maxsize=2)  # an export asks for the same song more than once
-def _parts(song: Song, controls: frozenset[Control], split: bool, ports: Ports) -> _Parts:
+def _parts(
+    song: Song, controls: frozenset[Control], split: bool, ports: Ports, data_apart: bool
+) -> _Parts:
     plan = plan_song(song, controls, split)
-    driver, data = driver_source(plan, ports), list_data(plan)
+    driver, data = driver_source(plan, ports, data_apart), list_data(plan)
+    if data_apart:
+        mark = _data_mark(data)
+        driver = driver._replace(code=f"{driver.code}TvcDataMark: EQU {mark}\n")
+        text = f"; Shows the driver that its data is loaded.\nTvcData:\n        DW {mark}\n"
+        data = data._replace(text=text + data.text, tables=data.tables + 2)
     stand_ins = "".join(f"{name}: EQU 0\n" for name in (*_DATA_LABELS, "TvcRam"))
     alone = assemble(driver.code + stand_ins + driver.variables)
     check_assertions(driver.code, alone.symbols)
@@ -154,6 +170,11 @@ def _parts(song: Song, controls: frozenset[Control], split: bool, ports: Ports) 
         f"; {text}\n" for text in map(comment_text, (song.title, song.author)) if text
     )
     return _Parts(credits, driver, data, sizes, plan.features, plan.controls)
+
+
+def _data_mark(data: SongData) -> int:
+    """A checksum with two different bytes, so that filled memory never has it."""
+    return zlib.crc32(data.text.encode()) & 0x7FFF | 0x0080
 
 
 def _org(address: int | None) -> str:

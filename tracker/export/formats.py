@@ -129,7 +129,7 @@ def _export_music(
         song = replace(song, tunes=(song.tunes[options.tune],))
     with located(paths[0]):
         placement = placement_of(options)
-        sizes = measure(song, options.controls, options.split, placement.ports)
+        sizes = measure(song, options.controls, options.split, placement)
         sizes = loaded_at_once(sizes, options)
         check_machine(song, sizes, options)
         warnings = check_budget(song, sizes, options.max_bytes) + paging_warning(sizes, options)

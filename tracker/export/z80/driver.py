@@ -56,8 +56,10 @@ class DriverSource(NamedTuple):
     variables: str  # EQUs from TvcRam
 
 
-def driver_source(plan: Plan, ports: Ports = SYSTEM_PORTS) -> DriverSource:
-    on = switches(plan)
+def driver_source(
+    plan: Plan, ports: Ports = SYSTEM_PORTS, data_apart: bool = False
+) -> DriverSource:
+    on = switches(plan) | {"DataApart": data_apart}
     files = FILES + ["controls.asm"] * bool(plan.controls) + ["two_voices.asm"] * on["Duo"]
     files += [stage.file for stage in stages_of(plan.song)]
 

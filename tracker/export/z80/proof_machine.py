@@ -43,7 +43,7 @@ class ProofMachine:
         self.load(_STACK.start, _UNUSED_STACK * len(_STACK))
         self.load(_STACK.stop - 2, _RETURN_ADDRESS.to_bytes(2, "little"))
         self.load(self.symbols["TvcStart"], built.binary)
-        self.load(self.symbols["TvcTunes"], built.data_binary)
+        self.load(self.symbols.get("TvcData", 0), built.data_binary)
         self.load(self.symbols["TvcPort3Copy"], _PORT_COPIES)
         self.stop_at(_RETURN_ADDRESS)
 

@@ -3,18 +3,22 @@ from pathlib import Path
 
 import pytest
 
+from tracker import __all__ as PUBLIC
+
 PACKAGE = Path(__file__).parents[1] / "tracker"
-BELOW_THE_TOP = {"cpu", "song", "engine", "audio", "importers", "export", "fitting"}
+BELOW_THE_API = {"system", "cpu", "song", "engine", "audio", "importers", "export", "fitting"}
 MAY_IMPORT = {
-    "cpu": set(),
-    "song": set(),
-    "engine": {"song"},
-    "audio": {"song", "engine"},
-    "importers": {"cpu", "song", "engine"},
-    "export": {"song", "engine"},
-    "fitting": {"song", "engine", "export"},
-    "ui": BELOW_THE_TOP,
-    "cli": BELOW_THE_TOP | {"ui"},
+    "system": set(),
+    "cpu": {"system"},
+    "song": {"system"},
+    "engine": {"system", "cpu", "song"},
+    "audio": {"system", "song", "engine"},
+    "importers": {"system", "cpu", "song", "engine"},
+    "export": {"system", "cpu", "song", "engine"},
+    "fitting": {"system", "song", "engine", "export"},
+    "api": BELOW_THE_API,
+    "ui": BELOW_THE_API | {"api"},
+    "cli": BELOW_THE_API | {"api", "ui"},
 }
 
 
@@ -28,7 +32,8 @@ def imports(layer):
                 yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
 
 
-def test_every_layer_is_listed():
+def test_every_module_is_in_a_listed_layer():
+    assert {path.name for path in PACKAGE.glob("*.py")} == {"__init__.py", "__main__.py"}
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(MAY_IMPORT)
 
 
@@ -39,7 +44,8 @@ def test_imports_point_one_way(layer):
         MAY_IMPORT
     )
     assert layers <= MAY_IMPORT[layer] | {layer}
-    if layer in BELOW_THE_TOP:
+    if layer not in ("ui", "cli"):
+        assert not {"tracker"} & {name[0] for name in names if name[1:2] and name[1] in PUBLIC}
         assert not {name[0] for name in names} & {"textual", "click", "rich"}
 
 

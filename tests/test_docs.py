@@ -22,7 +22,7 @@ from tracker.song.reader import loads
 ROOT = Path(__file__).parents[1]
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    for path in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 }
 
 
@@ -68,10 +68,12 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme, *others = PAGES
-    assert [page.name for page in others if f"(docs/{page.name})" not in PAGES[readme]] == []
+    assert [
+        page.name for page in others if f"({page.relative_to(ROOT)})" not in PAGES[readme]
+    ] == []
 
 
 def test_the_example_song_loads():
-    [text] = blocks(ROOT / "docs" / "song-format.md", "toml")
+    [text] = blocks(ROOT / "docs" / "reference" / "song-format.md", "toml")
     song = loads(text)
     assert warnings(song) == []

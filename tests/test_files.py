@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tracker.errors import TrackerError
-from tracker.files import write_atomically
+from tracker.system.errors import TrackerError
+from tracker.system.files import write_atomically
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_a_full_or_read_only_disk_loses_nothing(song, monkeypatch, call, code):
 
 def test_a_kill_during_a_save_leaves_the_old_file(song):
     program = (
-        "import os, pathlib, sys; from tracker.files import atomic_output\n"
+        "import os, pathlib, sys; from tracker.system.files import atomic_output\n"
         "with atomic_output(pathlib.Path(sys.argv[1])) as file:\n"
         "    file.write(b'half'); file.flush(); os._exit(9)"
     )

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tracker import own_files
-from tracker.errors import TrackerError
-from tracker.outputs import check_ending, write_outputs
-from tracker.own_files import sealed
+from tracker.system import own_files
+from tracker.system.errors import TrackerError
+from tracker.system.outputs import check_ending, write_outputs
+from tracker.system.own_files import sealed
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
 SONG = '# Mine\nformat = 1\n\n[[tune]]\nname = "Main"\n'
@@ -137,7 +137,7 @@ def test_an_ending_of_another_format_is_refused(out):
 
 
 def run(program, *arguments, **options):
-    start = "import os, sys; from pathlib import Path; from tracker.outputs import *\n"
+    start = "import os, sys; from pathlib import Path; from tracker.system.outputs import *\n"
     command = [sys.executable, "-c", start + program, *map(str, arguments)]
     return subprocess.run(command, check=False, **options).returncode
 

@@ -26,7 +26,8 @@ def test_importing_the_package_loads_next_to_nothing():
     program = "import sys, tracker; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert {it for it in loaded if it.startswith(("tracker.", "numpy", "click"))} == {
-        "tracker.errors",
+        "tracker.system",
+        "tracker.system.errors",
     }
     assert all(getattr(tracker, name) is not None for name in tracker.__all__)
     assert set(tracker.__all__) <= set(dir(tracker)) and not hasattr(tracker, "play_song")

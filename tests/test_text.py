@@ -2,9 +2,9 @@ import tomllib
 
 import pytest
 
-from tracker.errors import TrackerError
 from tracker.song.keys import quoted
-from tracker.text import decoded, inert, legacy_warning
+from tracker.system.errors import TrackerError
+from tracker.system.text import decoded, inert, legacy_warning
 
 NAMES = ["Tűzpiros virág", "É", "ÁÉÍ", "Jörg\0\0", "charset=utf-16 é", "|" * 9000 + "ő|"]
 

@@ -8,11 +8,11 @@ The names below load when they are first used, so importing the package is quick
 
 from importlib import import_module
 
-from tracker.errors import TrackerError, TrackerWarning
+from tracker.system.errors import TrackerError, TrackerWarning
 
 TYPE_CHECKING = False  # type checkers take it as true, and `typing` loads slowly
 if TYPE_CHECKING:
-    from tracker.api import export_song, import_song, load_song, render_song, save_song
+    from tracker.api.functions import export_song, import_song, load_song, render_song, save_song
     from tracker.song.model import (
         NOTE_OFF,
         Command,
@@ -35,7 +35,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'tracker' has no attribute {name!r}")
-        home = "tracker.api" if name.endswith("_song") else "tracker.song.model"
+        home = "tracker.api.functions" if name.endswith("_song") else "tracker.song.model"
         return getattr(import_module(home), name)
 
     def __dir__() -> list[str]:

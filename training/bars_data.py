@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.errors import TrackerError
 from tracker.importers.arrays import Floats, Singles
 from tracker.importers.options import ReadOptions
 from tracker.importers.readers import read_score
@@ -21,6 +20,7 @@ from tracker.importers.timing.bar_features import (
     in_steps,
     note_table,
 )
+from tracker.system.errors import TrackerError
 
 LABELS = "beat_midi.txt"  # POP909's: seconds, strong beat, downbeat
 LONGEST_SECONDS = 300

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.errors import TrackerError
 from tracker.importers.arrange.lines import Side, numbers, outer_voice
 from tracker.importers.arrange.melody_features import NoteTable, note_table
 from tracker.importers.arrays import Bools, Floats, Ints
 from tracker.importers.readers import read_score
 from tracker.importers.score import Note, Part, Score
+from tracker.system.errors import TrackerError
 
 LONG_REST = 2.0  # seconds; in a rest of the melody this long, any lead is fair
 _MELODY_NAME = re.compile(r"(?i)^(?!.*(doubl|harmony|synth lead)).*(melod|vocal|lead|solo)")

@@ -19,7 +19,6 @@ from tracker.engine.controls import Control
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.tails import flatten_tune
 from tracker.engine.timing import tune_frames
-from tracker.errors import TrackerError
 from tracker.export.build import build
 from tracker.export.pack.packer import MAX_NESTING
 from tracker.export.pack.plan import plan_song
@@ -28,6 +27,7 @@ from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
 from tracker.song.demos import demo_paths
 from tracker.song.file import SUFFIX, load
+from tracker.system.errors import TrackerError
 
 COLUMNS = (
     "total",

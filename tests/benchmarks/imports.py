@@ -20,10 +20,10 @@ from pathlib import Path
 import mido
 
 from tests.importers.played import played
-from tracker.errors import TrackerError
 from tracker.importers.options import ImportOptions
 from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
+from tracker.system.errors import TrackerError
 
 TOLERANCE = 0.05
 CHORD = 0.03  # onsets this close count once

@@ -13,8 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tracker.cpu.z80_cores import CompiledCore, PureCore
 from tracker.export.build import build
-from tracker.export.z80.cores import CompiledCore, PureCore
 from tracker.export.z80.proof import prove
 from tracker.song.file import load
 

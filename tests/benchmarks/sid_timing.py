@@ -18,11 +18,11 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from tracker.errors import TrackerError
 from tracker.importers.formats.sid import sid_file
 from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL
 from tracker.importers.formats.sid.sid_player import SidPlayer
 from tracker.importers.readers import read_score
+from tracker.system.errors import TrackerError
 
 SECONDS, RATE, HOP, WINDOW = 60, 16_000, 16, 256
 EARLIEST_START, LATEST_START = 20, 500  # milliseconds before and after ours

@@ -40,7 +40,7 @@ def test_info_json(song):
     assert sizes["driver"] + sizes["data"] == sizes["total"]
     assert 0 < facts["tstates"]["mean"] <= facts["tstates"]["worst"]
     run("export", song, "-o", song.with_suffix(".bin"))
-    assert song.with_suffix(".bin").stat().st_size == sizes["total"]
+    assert song.with_suffix(".bin").stat().st_size == sizes["total"] + sizes["ram"]
     assert f"{sizes['total']:,}  in all" in run("info", song).stdout
 
 

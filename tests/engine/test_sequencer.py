@@ -11,9 +11,9 @@ from tracker.engine.mixer import Source
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import bpm, check_duration, row_frames, tune_frames
 from tracker.engine.tuning import port_pitch
-from tracker.errors import TrackerError
 from tracker.song.model import Mix, Order, Track
 from tracker.song.presets import instrument
+from tracker.system.errors import TrackerError
 
 
 def volumes(song, frames):

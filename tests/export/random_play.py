@@ -5,10 +5,10 @@ from collections import Counter
 
 from tests.export.driver_rig import Rig
 from tests.export.random_game import RandomGame
+from tracker.cpu.z80_cores import CompiledCore
 from tracker.engine.machine import PORT_ACKNOWLEDGE, PORT_RESTART
 from tracker.engine.mixing.duo import GAME, GAME_CODE, GAME_TSTATES, ROUTINE, ROUTINE_TSTATES
 from tracker.engine.timing import tune_frames
-from tracker.export.z80.cores import CompiledCore
 from tracker.export.z80.proof_machine import ProofMachine
 
 

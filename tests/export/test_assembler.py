@@ -1,9 +1,9 @@
 import pytest
 
 from tests.export.other_assemblers import assemble_with
-from tracker.errors import TrackerError
 from tracker.export.z80.assembler import assemble
 from tracker.export.z80.instructions import FORMS, Field
+from tracker.system.errors import TrackerError
 
 OPERANDS = {
     Field.BYTE: ["0", "$FF", "Small*2+1"],

@@ -12,13 +12,13 @@ from tests.export.small_songs import with_dac_title, with_parts
 from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
-from tracker.errors import TrackerError
 from tracker.export.basic_layout import TABLE, calls
 from tracker.export.formats import export_song
 from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.media.cas import LOAD_ADDRESS, cas_file, program_body
 from tracker.export.options import export_options
 from tracker.song.model import Mix, Track
+from tracker.system.errors import TrackerError
 
 SONG = with_parts(tunes=3, effects=2)
 PLAY, EFFECT, STOP, ENABLE, CUE, ENDED, PLAY_DAC, LEAVE = range(6662, 6686, 3)

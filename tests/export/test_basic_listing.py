@@ -4,10 +4,10 @@ import unicodedata
 
 import pytest
 
-from tracker.errors import TrackerError
 from tracker.export.media.basic_listing import listing_body
 from tracker.export.media.basic_program import BasicProgram
 from tracker.export.z80.source import player_source
+from tracker.system.errors import TrackerError
 
 LISTING = '10 PRINT "Őszi tűz"\n20 GOTO 10\n'
 BODY = b'\x10\x0a\x00\xdd "\x05szi t\x18z"\xff\x08\x14\x00\xef 10\xff\0'

@@ -6,12 +6,12 @@ import pytest
 from tests.export.random_play import TimedRig, longest_calls, longest_duo_frame
 from tests.random_songs import ONE_VOICE_FEATURES, random_song
 from tests.songs_by_text import effect, song_of
+from tracker.cpu.z80_cores import CompiledCore, PureCore
 from tracker.engine.controls import ALL_CONTROLS, Control
 from tracker.engine.timing import tune_frames
 from tracker.export.build import Placement, build
 from tracker.export.z80 import ceiling
 from tracker.export.z80.ceiling import find_ceiling
-from tracker.export.z80.cores import CompiledCore, PureCore
 from tracker.export.z80.paths import Paths
 from tracker.export.z80.proof import prove
 from tracker.export.z80.tune_states import NO_TUNE

@@ -11,10 +11,10 @@ from tests.export.test_duo_stage import frames_of, modelled
 from tests.export.test_program import ends_with_start_of, in_two_voices, linked, start
 from tests.songs_by_text import effect
 from tracker.engine.tuning import port_pitch
-from tracker.errors import TrackerError
 from tracker.export.options import Player
 from tracker.export.z80.assembler import assemble
 from tracker.song.model import Mix
+from tracker.system.errors import TrackerError
 
 A6_LOW_BYTE = port_pitch(93 * 16) & 0xFF
 MASKS = {4: 0xFF, 5: 0x3F, 6: 0x3C}

@@ -21,11 +21,11 @@ from tracker.engine.mixing.duo_interrupts import Interrupts
 from tracker.engine.mixing.duo_method import settings as duo_settings
 from tracker.engine.render import Renderer
 from tracker.engine.sequencer import Sequencer
-from tracker.errors import TrackerError
 from tracker.export.build import build
 from tracker.export.z80.proof import prove
 from tracker.song.model import Instrument, Mix
 from tracker.song.notes import note_hz
+from tracker.system.errors import TrackerError
 
 STEADY = slice(RATE // 10, RATE * 16 // 10)
 

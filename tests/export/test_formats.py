@@ -8,12 +8,12 @@ import pytest
 from tests.export.other_assemblers import assemble_with
 from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
 from tracker.engine.controls import ALL_CONTROLS
-from tracker.errors import TrackerError
 from tracker.export import formats
 from tracker.export.build import DEFAULT_ORG
 from tracker.export.formats import ExportOptions, Format, Player, export_song
 from tracker.export.options import export_options
 from tracker.export.z80.assembler import assemble
+from tracker.system.errors import TrackerError
 
 SONG = with_parts(tunes=3, effects=2)
 

@@ -24,7 +24,7 @@ SONG = with_parts(tunes=2, effects=1)
 
 
 def blocks(page, language):
-    text = (Path(__file__).parents[2] / "docs" / f"games-{page}.md").read_text(encoding="utf-8")
+    text = (Path(__file__).parents[2] / f"docs/guide/games-{page}.md").read_text(encoding="utf-8")
     return re.findall(rf"(?s)```{language}\n(.*?)```", text)
 
 

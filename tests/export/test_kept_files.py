@@ -4,11 +4,11 @@ import pytest
 
 from tests.export.small_songs import with_parts
 from tests.export.test_disk import mtool, needs_mtools
-from tracker.errors import TrackerError
 from tracker.export.formats import export_song
 from tracker.export.media.disk import Disk, disk_image
 from tracker.export.options import export_options
 from tracker.song.file import save
+from tracker.system.errors import TrackerError
 
 OLD, NEW = with_parts(tunes=1), with_parts(tunes=2, effects=1)
 

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from tests.export.test_driver import assert_agreement
 from tests.random_songs import ONE_VOICE_FEATURES, random_song, seeds
 from tests.songs_by_text import effect, song_of
-from tracker.errors import TrackerError
 from tracker.export.build import Placement, build, measure
 from tracker.export.pack import packer
 from tracker.export.pack.packer import MAX_NESTING
@@ -16,6 +15,7 @@ from tracker.export.z80 import driver
 from tracker.export.z80.proof import prove
 from tracker.song.model import Order, Pattern, Row, Track
 from tracker.song.presets import instrument
+from tracker.system.errors import TrackerError
 
 PHRASE = "C-4, E-4, G-4, ..., B-4, A-4, ===, F-4, D-4, ..., C#4, G-3"
 

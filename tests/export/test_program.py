@@ -12,12 +12,12 @@ from tests.export.other_assemblers import assemble_with
 from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.tuning import port_pitch
-from tracker.errors import TrackerError
 from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.options import Player
 from tracker.export.program import link
 from tracker.export.z80.source import player_source
 from tracker.song.model import Command, CommandKind, Effect, Row
+from tracker.system.errors import TrackerError
 
 SONG = with_parts(tunes=3, effects=3)
 FULL_SONG = with_parts(tunes=30, effects=64)

@@ -7,14 +7,14 @@ from tests.export.driver_rig import STACK_TOP, Rig
 from tests.export.small_songs import with_parts
 from tests.random_songs import FEATURES, ONE_VOICE_FEATURES, random_song
 from tests.songs_by_text import effect, song_of
+from tracker.cpu.z80_cores import CompiledCore, PureCore, quickest_core
 from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.mixing import MODES
 from tracker.engine.timing import tune_frames
-from tracker.errors import TrackerError
 from tracker.export.build import Placement, build
 from tracker.export.labels import ENTRIES
-from tracker.export.z80.cores import CompiledCore, PureCore, quickest_core
 from tracker.export.z80.proof import prove
+from tracker.system.errors import TrackerError
 
 CORES = (CompiledCore, PureCore)
 

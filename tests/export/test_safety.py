@@ -18,7 +18,6 @@ from tests.random_songs import FEATURES, random_song, seeds
 from tracker.engine.controls import ALL_CONTROLS, Control
 from tracker.engine.mixing import dac
 from tracker.engine.sequencer import Sequencer
-from tracker.errors import TrackerError
 from tracker.export.build import Placement, build
 from tracker.export.formats import export_song
 from tracker.export.labels import ENTRIES
@@ -26,6 +25,7 @@ from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.options import export_options
 from tracker.export.z80.assembler import assemble
 from tracker.song.model import Mix
+from tracker.system.errors import TrackerError
 
 SONG = with_parts(tunes=3, effects=2)
 EVERY_MODE = with_dac_title(as_duo(SONG))

@@ -1,7 +1,7 @@
 import pytest
 
-from tracker.errors import TrackerError
 from tracker.export.z80.source import comment_text, select
+from tracker.system.errors import TrackerError
 
 NESTED = "a\n IF X ; why\nb\n IF Y\nc\n ELSE\nd\n ENDIF\n ELSE\ne\n ENDIF\nf\n"
 

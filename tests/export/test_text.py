@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tracker.errors import TrackerError
 from tracker.export.media.text import checked_name, name_from, screen_codes, screen_text
+from tracker.system.errors import TrackerError
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])

@@ -11,7 +11,6 @@ from tests.random_songs import random_song
 from tests.songs_by_text import effect, rows, song_of
 from tracker.engine.flatten import flatten_track
 from tracker.engine.timing import row_frames
-from tracker.errors import TrackerError
 from tracker.export.build import measure
 from tracker.fitting import fill, repeats, volumes
 from tracker.fitting.fit import _means, fit_song
@@ -26,6 +25,7 @@ from tracker.song.rows import format_row
 from tracker.song.sequences import parse_arpeggio
 from tracker.song.unedited import edited_bars, marked_unedited
 from tracker.song.unroll import flat_tracks
+from tracker.system.errors import TrackerError
 
 KIT = [
     Instrument("Flat"),

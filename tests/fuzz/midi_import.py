@@ -18,9 +18,9 @@ def seeds():
 
 
 def check_reader(data):
-    from tracker.errors import TrackerError
     from tracker.importers.formats.midi import midi_reader as midi
     from tracker.importers.options import ReadOptions
+    from tracker.system.errors import TrackerError
 
     try:
         score = midi.read(data, ReadOptions())
@@ -31,13 +31,13 @@ def check_reader(data):
 
 def check(data):
     """Any bytes give a sound song that accounts for every note, or a refusal."""
-    from tracker.errors import TrackerError
     from tracker.importers.formats.midi import midi_reader as midi
     from tracker.importers.options import ReadOptions
     from tracker.importers.pipeline import arrange_score
     from tracker.song.reader import loads
     from tracker.song.validation import InvalidSongError
     from tracker.song.writer import dumps
+    from tracker.system.errors import TrackerError
 
     try:
         song, report, _ = arrange_score(

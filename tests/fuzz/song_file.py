@@ -11,9 +11,9 @@ import atheris
 
 with atheris.instrument_imports(include=["tracker"]):
     from tracker.engine.sequencer import Sequencer
-    from tracker.errors import TrackerError
     from tracker.song.reader import loads
     from tracker.song.writer import dumps
+    from tracker.system.errors import TrackerError
 
 from tests.song.test_file import TEXT
 

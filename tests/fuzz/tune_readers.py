@@ -42,8 +42,8 @@ def seeds(name):
 
 
 def check(name, data):
-    from tracker.errors import TrackerError
     from tracker.importers.options import ReadOptions
+    from tracker.system.errors import TrackerError
 
     options = ReadOptions(seconds=3 if name == "psid" else None)
     if name == "registers":

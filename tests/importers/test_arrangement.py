@@ -9,7 +9,6 @@ from tests.importers.midi_files import TUNE, control, midi_file, note, run, tiny
 from tests.importers.scores import arranged, line, melody, on_calls, pitches, rhythm, rows, score
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import loop_rows, tune_frames
-from tracker.errors import TrackerError
 from tracker.importers import note_counts
 from tracker.importers.arrange.instrument_choice import MAX_PITCHED
 from tracker.importers.options import ImportOptions
@@ -18,6 +17,7 @@ from tracker.importers.score import Drum, Note
 from tracker.song.presets import PRESETS, instrument
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
+from tracker.system.errors import TrackerError
 
 ROOTS = [36, 43, 41, 43]
 

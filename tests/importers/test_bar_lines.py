@@ -12,11 +12,11 @@ from tests.importers.midi_files import meta, midi_file, note, tempo
 from tests.importers.scores import arranged, melody
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import row_frames
-from tracker.errors import TrackerError
 from tracker.export.media import midi as export
 from tracker.importers.timing import bar_model
 from tracker.importers.timing.bar_search import best_bars
 from tracker.song.bars import bar_lines
+from tracker.system.errors import TrackerError
 from training import bars as training
 
 CHORDS = [(48, 52, 55), (45, 48, 52), (41, 45, 48), (43, 47, 50)]

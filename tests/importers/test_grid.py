@@ -8,8 +8,8 @@ import pytest
 from tests.importers.midi_files import midi_file, note, run, tempo
 from tests.importers.scores import arranged, line, melody, on_calls, pitches, rhythm, rows, score
 from tracker.engine.timing import tune_frames
-from tracker.errors import TrackerError
 from tracker.importers import note_counts
+from tracker.system.errors import TrackerError
 
 
 def starts(notes):

@@ -22,10 +22,10 @@ from tests.importers.midi_files import (
     tiny_midi,
     track,
 )
-from tracker.errors import TrackerError
 from tracker.importers.formats.midi import midi_reader as midi
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Drum
+from tracker.system.errors import TrackerError
 
 SCALE = run(1, [60, 62, 64])
 PLAIN = midi_file(SCALE)

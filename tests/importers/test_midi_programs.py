@@ -6,11 +6,11 @@ import pytest
 
 from tests.importers.midi_files import control, meta, midi_file, note, program, run
 from tests.importers.scores import arranged, pitches
-from tracker.errors import TrackerError
 from tracker.importers.formats.midi import midi_reader as midi
 from tracker.importers.formats.midi import non_notes
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Drum
+from tracker.system.errors import TrackerError
 
 TUNE = [72, 74, 76, 79, 77, 76, 74, 71, 72, 76, 79, 81, 79, 77, 74, 72]
 BASS = [48, 43, 45, 41, 48, 43, 41, 48]

@@ -4,11 +4,11 @@ import pytest
 
 from tests.importers import libopenmpt_mod as libopenmpt
 from tests.importers.mod_files import MELODY, column, mod_file, square, tiny_mod
-from tracker.errors import TrackerError
 from tracker.importers.formats.mod import mod_reader as mod
 from tracker.importers.options import ReadOptions
 from tracker.importers.pipeline import arrange_score
 from tracker.song.presets import PRESETS
+from tracker.system.errors import TrackerError
 
 ROW = 0.12
 NOTE = {(0, 1): "C-2 1"}

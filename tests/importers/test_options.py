@@ -2,7 +2,6 @@
 
 import pytest
 
-from tracker.errors import TrackerError
 from tracker.importers.options import (
     OPTIONS,
     ImportOptions,
@@ -10,6 +9,7 @@ from tracker.importers.options import (
     option_pairs,
     split_options,
 )
+from tracker.system.errors import TrackerError
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from tests.importers.sid_files import (
     register,
     word,
 )
-from tracker.errors import TrackerError
 from tracker.importers.chiplog import playing
 from tracker.importers.formats.sid import psid, sid_player
 from tracker.importers.options import ReadOptions
 from tracker.importers.readers import read_score
+from tracker.system.errors import TrackerError
 
 FREE_RUNNING_CLOCK = code("E6 F0 D0 02 E6 F1")
 

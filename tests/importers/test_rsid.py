@@ -3,13 +3,13 @@
 import pytest
 
 from tests.importers.sid_files import MELODY, SILENCE, driven, line, poke, register, tiny_tune
-from tracker.errors import TrackerError
 from tracker.importers.chiplog import playing
 from tracker.importers.formats.sid import psid, sid_file, sid_player
 from tracker.importers.formats.sid.emulator import free_run
 from tracker.importers.formats.sid.sid_log import PAL
 from tracker.importers.options import ReadOptions
 from tracker.importers.pipeline import arrange_score
+from tracker.system.errors import TrackerError
 
 CLOCK, FRAME = 985_248, 19_656
 PLAY = " 20 40 10 "

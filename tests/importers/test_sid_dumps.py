@@ -8,12 +8,12 @@ import tracker
 from tests.importers import sid_files
 from tests.importers.midi_files import tiny_midi
 from tests.importers.sid_files import BASS_LINE, MELODY, line, sid2midi_text, siddump_text
-from tracker.errors import TrackerError
 from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.options import ReadOptions
 from tracker.importers.readers import read_score
 from tracker.importers.score import Drum
+from tracker.system.errors import TrackerError
 
 FORMATS = pytest.mark.parametrize(
     ("reader", "build"), [(sid2midi, sid2midi_text), (siddump, siddump_text)]

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from tracker.engine.sequencer import Sequencer
-from tracker.errors import TrackerError
 from tracker.song.borrowing import find_effect, take_effect, take_instrument
 from tracker.song.demos import demo_paths
 from tracker.song.file import load
@@ -11,6 +10,7 @@ from tracker.song.limits import MAX_EFFECTS, MAX_INSTRUMENTS
 from tracker.song.model import Effect, Row, Song
 from tracker.song.presets import instrument, new_song
 from tracker.song.validation import validate
+from tracker.system.errors import TrackerError
 
 GAME = load(demo_paths()["game-set"])
 

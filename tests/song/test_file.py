@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from tests.random_songs import random_song, seeds
-from tracker.errors import TrackerError
 from tracker.song.file import file_text, load, save
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import (
@@ -20,6 +19,7 @@ from tracker.song.model import (
 )
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
+from tracker.system.errors import TrackerError
 
 TEXT = '''\
 # top

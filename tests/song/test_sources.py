@@ -9,9 +9,9 @@ from click.testing import CliRunner
 
 import tracker
 from tests.importers.midi_files import midi_file, run
-from tracker import own_files
 from tracker.cli import commands
 from tracker.song.source_places import may_read
+from tracker.system import own_files
 
 OLD_SONG = """format = 2
 [[instrument]]

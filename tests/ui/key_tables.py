@@ -1,4 +1,4 @@
-"""Writes the tables of docs/keys.md from the commands: python -m tests.ui.key_tables"""
+"""Writes the tables of docs/reference/keys.md from the commands: python -m tests.ui.key_tables"""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from tracker.ui.commands.table import GROUPS
 from tracker.ui.keys import key_label
 from tracker.ui.piano import LAYOUTS, diagram
 
-PAGE = Path(__file__).parents[2] / "docs" / "keys.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "keys.md"
 MARK = "<!-- python -m tests.ui.key_tables writes the rest of this page. -->\n"
 
 

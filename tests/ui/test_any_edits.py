@@ -8,7 +8,6 @@ import pytest
 
 from tests.random_songs import random_song
 from tests.ui.driving import editing, open_editor
-from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.patterns import drop_unused
 from tracker.song.edits.selections import Selection
@@ -16,6 +15,7 @@ from tracker.song.file import file_text, save
 from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
+from tracker.system.errors import TrackerError
 from tracker.ui.commands import files, importing, output, sections
 from tracker.ui.commands.table import GROUPS, press
 from tracker.ui.state.cursor import Focus

@@ -12,10 +12,10 @@ from tests.ui.quick_jobs import use_quick_jobs
 from tests.ui.test_any_edits import PATH, act
 from tracker import save_song
 from tracker.engine.flatten import flatten_track
-from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.selections import Selection
 from tracker.song.model import SourceSpan
+from tracker.system.errors import TrackerError
 from tracker.ui.commands import recording
 from tracker.ui.commands.source import chosen_rows, take_part
 from tracker.ui.commands.table import press

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driving import keys_of, open_editor
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 from tracker.ui.commands.table import press
 from tracker.ui.dialogs.form import _wrapped
 from tracker.ui.state.questions import Entry

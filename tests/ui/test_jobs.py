@@ -3,8 +3,8 @@ from click.testing import CliRunner
 
 from tests.audio.cards import wait_for
 from tracker.cli import commands
-from tracker.errors import TrackerError
 from tracker.song.presets import new_song
+from tracker.system.errors import TrackerError
 from tracker.ui.system import tasks
 from tracker.ui.system.jobs import Job
 

@@ -9,10 +9,10 @@ from textual._xterm_parser import XTermParser
 
 from tests.ui.driving import editing, open_editor
 from tests.ui.key_tables import PAGE, with_fresh_tables
-from tracker.errors import TrackerError
 from tracker.song.file import load, save
 from tracker.song.model import Order, Pattern, Track
 from tracker.song.presets import new_song
+from tracker.system.errors import TrackerError
 from tracker.ui.commands.table import GROUPS, press
 from tracker.ui.dialogs.base import Dialog
 from tracker.ui.keymap import conflict

@@ -17,7 +17,7 @@ async def test_the_tutorial_mends_halves_fits_and_exports(tmp_path, monkeypatch)
     use_quick_jobs(
         monkeypatch, "commands.importing", "commands.fitting", "state.source", "state.editor"
     )
-    shutil.copy(DOCS / "examples" / "lantern-road.mid", tmp_path)
+    shutil.copy(DOCS.parent / "examples" / "lantern-road.mid", tmp_path)
     messages, sizes = [], []
     async with editing("new.tvcsong") as user:
         editor = user.editor

@@ -10,7 +10,7 @@ from tracker.engine.advice import warnings
 from tracker.song.file import load
 from tracker.song.orders import format_track
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "guide"
 ARROWS = str.maketrans({"↑": "up", "↓": "down", "←": "left", "→": "right"})
 
 

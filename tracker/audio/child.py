@@ -21,8 +21,8 @@ from tracker.audio.playback import Playback
 from tracker.audio.seeking import Seeker
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.render import Renderer
-from tracker.errors import TrackerError
 from tracker.song.model import Song
+from tracker.system.errors import TrackerError
 
 _SCOPE_SAMPLES = 120
 _AWAKE_FRAMES = round(10 * FRAME_HZ)  # of silence before the device rests; waking it takes time

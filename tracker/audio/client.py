@@ -12,9 +12,9 @@ from tracker.audio.messages import Device, Request, Status
 from tracker.audio.process import AudioProcess, spawn
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.mixer import Source
-from tracker.errors import TrackerError
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Song
+from tracker.system.errors import TrackerError
 
 PREVIEW_SECONDS = 0.6
 _MAX_DEATHS = 3  # within _DEATH_WINDOW seconds; after that a restart is pointless

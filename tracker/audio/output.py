@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.audio.messages import Device
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 RATE = 48_000
 BUFFER_SECONDS = 0.05

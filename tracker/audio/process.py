@@ -8,8 +8,8 @@ from threading import Thread
 from typing import IO
 
 from tracker.audio.messages import Request, SendSong, SetSong, SongChange, receive, send
-from tracker.launcher import launch
 from tracker.song.model import Song
+from tracker.system.launcher import launch
 
 
 def spawn(*arguments: str) -> "subprocess.Popen[bytes]":

@@ -20,8 +20,8 @@ from tracker.cli.songs import songs
 from tracker.cli.take import take
 from tracker.cli.trace import trace
 from tracker.cli.wrap import wrap
-from tracker.errors import OPTIONS_ARE_FLAGS, TrackerError, TrackerWarning
-from tracker.text import inert
+from tracker.system.errors import OPTIONS_ARE_FLAGS, TrackerError, TrackerWarning
+from tracker.system.text import inert
 
 
 class _Commands(click.Group):

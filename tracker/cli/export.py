@@ -8,9 +8,9 @@ import tracker
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
 from tracker.engine.controls import Control
-from tracker.errors import TrackerError
 from tracker.export import option_values
 from tracker.export.options import OPTIONS, export_options
+from tracker.system.errors import TrackerError
 
 if TYPE_CHECKING:
     from tracker.export.formats import ExportResult

@@ -11,12 +11,12 @@ import click
 import tracker
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
-from tracker.errors import TrackerError
 from tracker.importers.options import OPTIONS, Kind, Option, ReadOptions, split_options
-from tracker.text import inert
+from tracker.system.errors import TrackerError
+from tracker.system.text import inert
 
 if TYPE_CHECKING:
-    from tracker.importing import ImportReport
+    from tracker.api.whole_import import ImportReport
 
 _Function = TypeVar("_Function", bound=Callable[..., None])
 
@@ -97,9 +97,9 @@ def import_command(
         _print_parts(source, reading)
         return
 
-    from tracker.outputs import taking_turns
     from tracker.song.demos import refuse_demo
     from tracker.song.file import check_name, save
+    from tracker.system.outputs import taking_turns
 
     in_place = into is not None and os.path.realpath(into) == os.path.realpath(target)
     options.refuse_to_overwrite_input(source, target)
@@ -124,7 +124,7 @@ def import_command(
 
 
 def _refuse_to_replace(output: Path, force: bool) -> None:
-    from tracker.files import is_stream
+    from tracker.system.files import is_stream
 
     if output.exists() and not force and not is_stream(output):
         raise TrackerError(f"{output}: it exists already; add --force to replace it")

@@ -5,8 +5,8 @@ import click
 
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
-from tracker.errors import TrackerError, located
-from tracker.text import inert
+from tracker.system.errors import TrackerError, located
+from tracker.system.text import inert
 
 if TYPE_CHECKING:
     from tracker.song.model import Song

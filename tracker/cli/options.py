@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracker.errors import TrackerError
-from tracker.text import inert
+from tracker.system.errors import TrackerError
+from tracker.system.text import inert
 
 if TYPE_CHECKING:
     from tracker.song.model import Song
@@ -22,7 +22,7 @@ class _Output(click.Path):
     """When the file is standard output, the command's report moves to standard error."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        from tracker.files import descriptor_of
+        from tracker.system.files import descriptor_of
 
         if ctx and descriptor_of(Path(value)) == 1:
             ctx.with_resource(redirect_stdout(sys.stderr))
@@ -56,7 +56,7 @@ mix_option = click.option(
 
 def open_song(path: Path, tune: int | None = None, mix: str | None = None) -> "Song":
     """The song at `path`, or the demo of that name, with --tune checked and --mix applied."""
-    from tracker.api import load_song, with_mix
+    from tracker.api.functions import load_song, with_mix
     from tracker.song.notes import spelling_warnings
 
     song = load_song(path)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from tracker.cli import options
-from tracker.errors import TrackerError, located
-from tracker.text import inert
+from tracker.system.errors import TrackerError, located
+from tracker.system.text import inert
 
 if TYPE_CHECKING:
     from tracker.audio.client import AudioClient

@@ -6,7 +6,7 @@ import click
 import tracker
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
-from tracker.text import inert
+from tracker.system.text import inert
 
 
 @click.command()

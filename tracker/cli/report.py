@@ -8,13 +8,13 @@ import click
 from tracker.cli.options import shown
 from tracker.engine.controls import Control
 from tracker.engine.machine import FRAME_TSTATES
-from tracker.errors import option
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, Sizes
 from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
-from tracker.text import inert
+from tracker.system.errors import option
+from tracker.system.text import inert
 
 one_line = inert  # its released name
 

@@ -5,8 +5,8 @@ import click
 
 from tracker.cli import options
 from tracker.cli.take import take
-from tracker.errors import TrackerError
-from tracker.text import inert
+from tracker.system.errors import TrackerError
+from tracker.system.text import inert
 
 if TYPE_CHECKING:
     from tracker.song.model import Song
@@ -87,8 +87,8 @@ def _show_contents(song: "Song") -> None:
 
 
 def _copy(song: "Song", name: str, output: Path) -> None:
-    from tracker.files import is_stream
     from tracker.song.file import SUFFIX, check_name, save
+    from tracker.system.files import is_stream
 
     if output.is_dir():
         output /= name

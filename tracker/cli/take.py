@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from tracker.cli import options
-from tracker.errors import TrackerError, located, suggestion
-from tracker.text import inert
+from tracker.system.errors import TrackerError, located, suggestion
+from tracker.system.text import inert
 
 if TYPE_CHECKING:
     from tracker.song.model import Effect, Instrument, Song, Tune
@@ -66,9 +66,9 @@ def take(
       tvctracker take demo:game-set --instrument Kick --effect Jump --into mine.tvcsong
       tvctracker take demo:greensleeves --tune 0 --into mine.tvcsong
     """
-    from tracker.outputs import taking_turns
     from tracker.song.demos import refuse_demo
     from tracker.song.file import save
+    from tracker.system.outputs import taking_turns
 
     if not (instruments or effects or tunes or all_effects):
         raise click.UsageError("say what to take: --instrument, --effect, --tune or --all-effects")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from tracker.engine import audio_tags
-from tracker.errors import TrackerError, option
-from tracker.files import is_stream
-from tracker.outputs import check_ending
+from tracker.system.errors import TrackerError, option
+from tracker.system.files import is_stream
+from tracker.system.outputs import check_ending
 
 if TYPE_CHECKING:
     import numpy as np

@@ -17,11 +17,11 @@ from tracker.engine.ports import PortWriter
 from tracker.engine.sequencer import Frame, Sequencer
 from tracker.engine.synth import Synth, to_pcm
 from tracker.engine.timing import clock_text, loop_rows, tune_frames
-from tracker.errors import TrackerError, option
-from tracker.outputs import output_file, refuse_song
 from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import TRACK_NAMES, Song
-from tracker.text import inert
+from tracker.system.errors import TrackerError, option
+from tracker.system.outputs import output_file, refuse_song
+from tracker.system.text import inert
 
 DEFAULT_RATE = 48_000
 MIN_RATE, MAX_RATE = 8_000, 192_000

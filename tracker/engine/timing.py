@@ -5,9 +5,9 @@ from itertools import islice
 from tracker.engine.clock import row_starts
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.tails import flatten_tune
-from tracker.errors import TrackerError
 from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import Song, Tune
+from tracker.system.errors import TrackerError
 
 
 def bpm(speed: float, beat: int) -> float:

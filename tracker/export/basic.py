@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.engine.mixing import MODES
-from tracker.errors import TrackerError, located, option
 from tracker.export import basic_layout as layout
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Placement, build, measure
@@ -26,8 +25,9 @@ from tracker.export.program import (
     room_before_music,
 )
 from tracker.export.z80.assembler import MEMORY_SIZE, assemble
-from tracker.files import read_limited
 from tracker.song.model import Mix, Song
+from tracker.system.errors import TrackerError, located, option
+from tracker.system.files import read_limited
 
 _LOADER_SIZE = 200  # player/basic_high.asm, at most
 _LARGEST_FILE = 1 << 20

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from tracker.errors import TrackerError
 from tracker.export.build import DEFAULT_ORG, Sizes
 from tracker.export.options import ExportOptions
 from tracker.song.model import Song
-from tracker.text import inert
+from tracker.system.errors import TrackerError
+from tracker.system.text import inert
 
 # The largest program that each machine loads whole, by kilobytes of RAM and ROM version.
 PROGRAM_LIMITS = {

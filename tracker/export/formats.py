@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tracker.errors import located
 from tracker.export.basic import as_basic_plays_it, link_basic, one_voice_notes, read_game
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, build, measure
@@ -25,8 +24,9 @@ from tracker.export.pack.plan import plan_song
 from tracker.export.program import Variant, link_variant, room_before_music
 from tracker.export.z80.ceiling import Ceiling, find_ceiling
 from tracker.export.z80.proof import Cost, prove
-from tracker.outputs import taking_turns, write_outputs
 from tracker.song.model import Song
+from tracker.system.errors import located
+from tracker.system.outputs import taking_turns, write_outputs
 
 __all__ = [
     "ExportOptions",

@@ -13,8 +13,8 @@ from tracker.export.z80.assembler import assemble
 from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.driver import SYSTEM_PORT_COPIES, Ports
 from tracker.export.z80.proof import Cost
-from tracker.own_files import is_own_file, sealed
 from tracker.song.limits import MAX_TUNES
+from tracker.system.own_files import is_own_file, sealed
 
 _C_COMMENT = "/* {} */"
 _COMMENT_WIDTH = 90

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.errors import TrackerError, option
 from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format, Player
-from tracker.files import is_stream
-from tracker.outputs import check_ending, refuse_song
 from tracker.song.model import Song
+from tracker.system.errors import TrackerError, option
+from tracker.system.files import is_stream
+from tracker.system.outputs import check_ending, refuse_song
 
 _BASIC_FORMATS = next(each.formats for each in OPTIONS if each.name == "with")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tracker.engine.controls import Control
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 # No decimal starts with 0: "000" is what a shell leaves of an unquoted $4000.
 _ADDRESS_FORMS = re.compile(r"(?:\$|0x)([0-9a-f]{1,8})|([0-9a-f]{1,8})h|(0|[1-9][0-9]{0,9})")

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tracker.engine.controls import Control
-from tracker.errors import TrackerError, located, option, suggestion
 from tracker.export import option_values as values
+from tracker.system.errors import TrackerError, located, option, suggestion
 
 
 class Format(StrEnum):

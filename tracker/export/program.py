@@ -10,7 +10,6 @@ from typing import NamedTuple
 from tracker.engine.controls import Control
 from tracker.engine.mixing import MODES, stages_of
 from tracker.engine.timing import loop_rows
-from tracker.errors import TrackerError, option
 from tracker.export.build import Build, Placement, build
 from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.media.text import screen_codes, screen_text
@@ -19,6 +18,7 @@ from tracker.export.z80.assembler import assemble
 from tracker.export.z80.driver import entry_switches
 from tracker.export.z80.source import comment_text, player_source, select
 from tracker.song.model import Song
+from tracker.system.errors import TrackerError, option
 
 # The layout of player/page.asm.
 _COLUMNS = 30

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from tracker.errors import TrackerError, located
 from tracker.export.basic import read_game
 from tracker.export.fit import PROGRAM_LIMITS
 from tracker.export.loadable import Stored, load_name, medium
@@ -13,8 +12,9 @@ from tracker.export.media.cas import program_body, starts_itself
 from tracker.export.media.text import name_from
 from tracker.export.option_rules import check_paths
 from tracker.export.options import FORMATS, ExportOptions, Format
-from tracker.files import read_limited
-from tracker.outputs import taking_turns, write_outputs
+from tracker.system.errors import TrackerError, located
+from tracker.system.files import read_limited
+from tracker.system.outputs import taking_turns, write_outputs
 
 _LARGEST_FILE = 0xFFFF - 0x100  # a tape block counts its sectors in one byte
 _NOT_BINARIES = (".asm", ".c", ".dsk", ".tvcsong", ".wav")

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import clock_text, loop_rows, row_frames, tune_frames
-from tracker.errors import TrackerError
 from tracker.export.build import measure
 from tracker.fitting import fill, repeats, volumes
 from tracker.fitting.rewriting import sparing
@@ -29,7 +28,8 @@ from tracker.song.unroll import (
     flat_tracks,
 )
 from tracker.song.validation import validate
-from tracker.text import inert
+from tracker.system.errors import TrackerError
+from tracker.system.text import inert
 
 _LEAST_SAVING = 4  # bytes; less is not worth a change that can be heard
 _MOST_NAMED = 8

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from tracker.engine.timing import clock_text
-from tracker.errors import TrackerError, option
 from tracker.importers.score import Note, Score, check_limits
+from tracker.system.errors import TrackerError, option
 
 _LONGEST_FINAL_NOTE, _FINAL_NOTE = 20, 3  # seconds: when it is cut, and to what
 _SHORTEST_FINAL_NOTE = 0.1

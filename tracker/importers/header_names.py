@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tracker.text import decoded, legacy_warning
+from tracker.system.text import decoded, legacy_warning
 
 
 def read_names(fields: Iterable[bytes], encoding: str | None) -> tuple[list[str], tuple[str, ...]]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
 
-from tracker.files import read_limited
 from tracker.importers.options import ImportOptions, ReadOptions, option_pairs
 from tracker.importers.pipeline import Arrangement
 from tracker.importers.readers import MAX_SOURCE_BYTES
@@ -13,6 +12,7 @@ from tracker.song.source_places import choose
 from tracker.song.sources import link_path
 from tracker.song.timeline import spans_from
 from tracker.song.unedited import marked_unedited
+from tracker.system.files import read_limited
 
 
 def linked(

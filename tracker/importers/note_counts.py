@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.errors import option
 from tracker.importers.arrange.lines import numbers
 from tracker.importers.arrange.placing import Track
 from tracker.importers.arrange.roles import Roles
@@ -12,6 +11,7 @@ from tracker.importers.options import ImportOptions
 from tracker.importers.report import Kept, Share, plain_text
 from tracker.importers.score import Note, Score
 from tracker.importers.timing.row_grid import AUDIBLE_ERROR, Grid
+from tracker.system.errors import option
 
 OUT_OF_RANGE = "by octaves, into the TVC's range"
 OFF_TIME = "in time by more than 50 ms"

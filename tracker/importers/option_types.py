@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from numbers import Integral, Real
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 Value = bool | int | float | str | None
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from tracker.errors import TrackerError, option, suggestion
 from tracker.importers.option_types import Kind, Option, Value
 from tracker.song.limits import MAX_SPEED, MAX_TRANSPOSE, MIN_SPEED
+from tracker.system.errors import TrackerError, option, suggestion
 
 __all__ = [
     "MAX_ROWS_A_BEAT",

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from tracker.errors import TrackerError
 from tracker.importers.score import Part, Score
+from tracker.system.errors import TrackerError
 
 
 def part_number(score: Score, wanted: int | str) -> int:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from tracker.errors import TrackerError, located, option
-from tracker.files import read_limited
 from tracker.importers.formats.midi import midi_reader as midi
 from tracker.importers.formats.mod import mod_reader as mod
 from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
+from tracker.system.errors import TrackerError, located, option
+from tracker.system.files import read_limited
 
 
 class Reader(Protocol):

@@ -10,7 +10,7 @@ from tracker.importers.score import Part
 from tracker.song.limits import MAX_NAME_LENGTH
 from tracker.song.notes import note_name
 from tracker.song.rows import format_speed
-from tracker.text import inert
+from tracker.system.text import inert
 
 _MOST_PARTS_NAMED = 4
 

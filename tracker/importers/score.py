@@ -6,9 +6,9 @@ from enum import StrEnum
 from itertools import count
 
 from tracker.engine.timing import clock_text
-from tracker.errors import TrackerError, option
 from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import Instrument
+from tracker.system.errors import TrackerError, option
 
 MAX_NOTES = 250_000
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from tracker.errors import TrackerError
 from tracker.song.edits.parts import unique_name, with_tracks
 from tracker.song.limits import MAX_EFFECTS, MAX_INSTRUMENTS
 from tracker.song.model import NOTE_OFF, Effect, Instrument, Row, Song, Track, Tune
 from tracker.song.unroll import flat_rows
+from tracker.system.errors import TrackerError
 
 
 def take_instrument(song: Song, source: Song, index: int) -> Song:

@@ -4,8 +4,8 @@ import os
 from importlib import resources
 from pathlib import Path
 
-from tracker.errors import TrackerError
 from tracker.song.file import SUFFIX
+from tracker.system.errors import TrackerError
 
 PREFIX = "demo:"
 

@@ -7,9 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tracker.errors import TrackerError, located
-from tracker.files import is_stream, read_limited, replaceable, write_atomically
-from tracker.outputs import SONG_ENDING, check_ending, holds_song, output_file
 from tracker.song.field_types import type_faults
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Effect, Pattern, Song
@@ -17,7 +14,10 @@ from tracker.song.reader import loads
 from tracker.song.sources import with_absolute_sources, with_relative_sources
 from tracker.song.validation import validate
 from tracker.song.writer import dumps
-from tracker.text import unicode_text
+from tracker.system.errors import TrackerError, located
+from tracker.system.files import is_stream, read_limited, replaceable, write_atomically
+from tracker.system.outputs import SONG_ENDING, check_ending, holds_song, output_file
+from tracker.system.text import unicode_text
 
 SUFFIX = SONG_ENDING
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from math import isfinite
 from typing import Any, NamedTuple
 
-from tracker.errors import TrackerError, located
 from tracker.song.model import (
     Effect,
     Instrument,
@@ -19,6 +18,7 @@ from tracker.song.model import (
 from tracker.song.orders import parse_track
 from tracker.song.rows import checked_speed, format_speed
 from tracker.song.sequences import SEQUENCE_KEYS, SequenceKey, format_sequence
+from tracker.system.errors import TrackerError, located
 
 FORMAT = 3  # the latest
 

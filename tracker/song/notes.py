@@ -2,8 +2,8 @@
 
 import re
 
-from tracker.errors import TrackerError
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
+from tracker.system.errors import TrackerError
 
 _NAMES = ("C-", "C#", "D-", "D#", "E-", "F-", "F#", "G-", "G#", "A-", "A#", "B-")
 _LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11, "H": 11}

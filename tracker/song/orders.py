@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tracker.errors import TrackerError
 from tracker.song.model import Order, Remark, Remarks, Track
+from tracker.system.errors import TrackerError
 
 LOOP_MARK = "|"
 _LIST_END = "end"

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from tracker.errors import TrackerError, located, suggestion
 from tracker.song import limits, typed_toml
 from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key
 from tracker.song.model import TRACK_NAMES, Instrument, Remark, Row, Song
@@ -12,6 +11,7 @@ from tracker.song.orders import with_comments
 from tracker.song.outline import Section, outline
 from tracker.song.rows import parse_row
 from tracker.song.validation import InvalidSongError, validate
+from tracker.system.errors import TrackerError, located, suggestion
 
 _ROW_COMMENT = re.compile(r"(?<!\S)#|;")
 

@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.song.limits import MAX_INSTRUMENTS, MAX_SPEED, MAX_VOLUME, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
 from tracker.song.notes import note_name, parse_note
+from tracker.system.errors import TrackerError
 
 
 class CommandInfo(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from tracker.errors import TrackerError
 from tracker.song import limits
 from tracker.song.model import ArpeggioStep, FixedNote, Instrument, Sequence
 from tracker.song.notes import note_name, parse_note
+from tracker.system.errors import TrackerError
 
 _StepT = TypeVar("_StepT", bound=ArpeggioStep)
 _SHORTEST_WRITTEN_RUN = 3

@@ -9,9 +9,9 @@ import os
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
-from tracker import own_files
-from tracker.errors import TrackerError
-from tracker.files import write_atomically
+from tracker.system import own_files
+from tracker.system.errors import TrackerError
+from tracker.system.files import write_atomically
 
 
 def remember(name: str, checksum: str, place: str) -> None:

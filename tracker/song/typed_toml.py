@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import Any
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 _ROWS = re.compile(r'^[ \t]*rows[ \t]*=[ \t]*"""[ \t]*\r?\n.*?"""', re.MULTILINE | re.DOTALL)
 _ROW_COMMENT = re.compile(r"(?:(?<!\S)#|;).*")

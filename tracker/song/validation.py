@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterator, Sized
 from typing import NamedTuple
 
-from tracker.errors import TrackerError, suggestion
 from tracker.song import limits
 from tracker.song.model import TRACK_NAMES, Effect, Instrument, Pattern, Song, Track, Tune
 from tracker.song.orders import check_pattern_name
+from tracker.system.errors import TrackerError, suggestion
 
 
 class Place(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import product, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
-from tracker.errors import TrackerError, located, suggestion
+from tracker.system.errors import TrackerError, located, suggestion
 from tracker.ui.keys import arrives_here, clash, key_label, parse_key, strokes
 from tracker.ui.state.cursor import Focus
 

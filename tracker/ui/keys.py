@@ -6,7 +6,7 @@ A chord is two keys pressed one after the other, written `alt+shift+b,i`. The fi
 import os
 import re
 
-from tracker.errors import TrackerError, suggestion
+from tracker.system.errors import TrackerError, suggestion
 
 CURSOR_KEYS = ("up", "down", "left", "right", "pageup", "pagedown", "home", "end")
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tracker.audio.client import AudioClient
-from tracker.errors import TrackerError
 from tracker.song import demos
+from tracker.system.errors import TrackerError
 from tracker.ui.commands import files, general, table
 from tracker.ui.state.document import Document
 from tracker.ui.state.editor import Editor, Tone

@@ -6,13 +6,13 @@ import pytest
 
 from tests.songs_by_text import rows, song_of, voices
 from tracker.engine.advice import warnings
-from tracker.errors import TrackerError
 from tracker.song.edits import orders, patterns, search, selections
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.selections import Selection
 from tracker.song.model import Instrument
 from tracker.song.sequences import parse_arpeggio
+from tracker.system.errors import TrackerError
 
 KIT = [Instrument("Bass"), Instrument("Kick", arpeggio=parse_arpeggio("G-3 C-3"))]
 SONG = song_of("C-2 01, C-2, A-3 00", instruments=KIT)

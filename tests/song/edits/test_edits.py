@@ -5,7 +5,6 @@ import pytest
 from tests.random_songs import random_song
 from tracker.engine.flatten import flatten_rows, flatten_track
 from tracker.engine.sequencer import Sequencer
-from tracker.errors import TrackerError
 from tracker.song.edits import banks, instruments, lanes, orders, patterns, selections
 from tracker.song.edits.comments import comment, with_comment
 from tracker.song.edits.history import History
@@ -19,6 +18,7 @@ from tracker.song.orders import format_track
 from tracker.song.reader import loads
 from tracker.song.validation import validate
 from tracker.song.writer import dumps
+from tracker.system.errors import TrackerError
 
 SONG = loads('''format = 1
 [[instrument]]

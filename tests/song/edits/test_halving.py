@@ -4,11 +4,11 @@ import pytest
 
 from tests.song.edits.small_songs import written
 from tests.songs_by_text import song_of, voices
-from tracker.errors import TrackerError
 from tracker.song.edits import spacing
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.selections import Selection
 from tracker.song.model import Instrument, Sequence
+from tracker.system.errors import TrackerError
 
 FADING = [Instrument("Fading", Sequence(tuple(range(15, 2, -1))))]
 

@@ -3,7 +3,6 @@
 import pytest
 
 from tests.song.edits.small_songs import orders, song_with, written
-from tracker.errors import TrackerError
 from tracker.song.edits import lanes, patterns, sections, spacing
 from tracker.song.edits import orders as order_edits
 from tracker.song.edits.lanes import TrackLane
@@ -12,6 +11,7 @@ from tracker.song.file import file_text
 from tracker.song.handwritten import all_remarks, losses
 from tracker.song.reader import loads
 from tracker.song.structure import restructure
+from tracker.system.errors import TrackerError
 
 NOTES = {"intro": "CDEFGABC", "verse": "EEFGGFED", "chorus": "GAGEGAGC", "groove": "CGCGCGCA"}
 ENTRIES = ["intro", "| loop", "verse quiet", "chorus boss", "verse loud"]

@@ -8,7 +8,6 @@ from tests.random_songs import random_song
 from tests.song.edits.small_songs import SONG, orders, song_with, written
 from tests.songs_by_text import effect
 from tracker.engine.sequencer import Sequencer
-from tracker.errors import TrackerError
 from tracker.song.bars import bar_lines
 from tracker.song.edits import banks, clips, metres, patterns, search, selections, spacing
 from tracker.song.edits import orders as order_edits
@@ -22,6 +21,7 @@ from tracker.song.edits.tempo import scale_speeds
 from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.timeline import span_at
 from tracker.song.validation import validate
+from tracker.system.errors import TrackerError
 
 LINKED = change_tune(SONG, 0, source=SourceLink("x.mid", spans=(SourceSpan(0, 12, 0, 12),)))
 

@@ -9,7 +9,6 @@ from tests.random_songs import random_song
 from tests.song.edits.small_songs import SONG, orders, song_with, written
 from tracker.engine.flatten import flatten_track
 from tracker.engine.tempo import row_speeds
-from tracker.errors import TrackerError
 from tracker.song.bars import bar_lines
 from tracker.song.edits import patterns, sections, splice, tempo
 from tracker.song.edits.lanes import TrackLane
@@ -19,6 +18,7 @@ from tracker.song.rows import parse_row
 from tracker.song.timeline import span_at
 from tracker.song.unroll import takes_instrument
 from tracker.song.validation import validate
+from tracker.system.errors import TrackerError
 
 
 def notes(song, tune, track, rows):

@@ -11,7 +11,7 @@ from tracker.cpu.mos6510.address_space import IO, MEMORY, AddressSpace
 from tracker.cpu.mos6510.opcodes import OPCODES
 from tracker.cpu.mos6510.registers import Registers
 from tracker.cpu.mos6510.translator import Instruction, translate
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 Block = Callable[["Cpu", int], int]
 

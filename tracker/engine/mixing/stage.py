@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from tracker.engine.machine import FRAME_TSTATES
 
 if TYPE_CHECKING:
+    from tracker.cpu.z80_cores import Registers
     from tracker.engine.sequencer import Sequencer
 
 
@@ -14,13 +15,6 @@ class Table(NamedTuple):
     label: str
     heading: str
     words: tuple[int, ...]
-
-
-class Registers(NamedTuple):
-    bc: int
-    de: int
-    alt_bc: int
-    alt_de: int
 
 
 class Z80(Protocol):
@@ -38,7 +32,7 @@ class Z80(Protocol):
     def run(self) -> tuple[int | None, int]:
         """Run to the next stop. Give its address, or None on the entry's return, and T-states."""
 
-    def registers(self) -> Registers: ...
+    def registers(self) -> "Registers": ...
 
     def set_refresh(self, value: int) -> None: ...
 

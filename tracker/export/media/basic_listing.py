@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from tracker.errors import TrackerError, located
 from tracker.export.media.basic_tokens import LAST_LINE_NUMBER, LINE_END, tokenise
 from tracker.export.media.text import ACCENTED
-from tracker.text import decoded
+from tracker.system.errors import TrackerError, located
+from tracker.system.text import decoded
 
 _HUNGARIAN_WINDOWS = "cp1250"
 _LONGEST_TEXT = 251  # a line's length is one byte, and counts itself, its number and its end

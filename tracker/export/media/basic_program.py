@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from tracker.errors import TrackerError
 from tracker.export.media.basic_addresses import Addresses, addresses_in
 from tracker.export.media.basic_tokens import LAST_LINE_NUMBER, LINE_END
 from tracker.export.media.cas import LOAD_ADDRESS
+from tracker.system.errors import TrackerError
 
 # 10 PRINT USR(6659), the end of the program, and zeros up to that address.
 LAUNCHER = b"\x0f\x0a\x00\xdd USR\x966659\x95\xff".ljust(20, b"\0")

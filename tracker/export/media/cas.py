@@ -2,7 +2,7 @@
 
 import struct
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 LOAD_ADDRESS = 0x19EF
 

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple, Self
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 _SECTOR = 512
 _SECTORS_A_TRACK = 9

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from tracker.errors import TrackerError
 from tracker.export.z80.source import ascii_text
+from tracker.system.errors import TrackerError
 
 ACCENTED = {
     letter: first + offset

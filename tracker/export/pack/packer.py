@@ -9,10 +9,10 @@ from collections.abc import Hashable
 from itertools import pairwise
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.export.pack import codes
 from tracker.export.pack.codes import Token
 from tracker.export.pack.matches import Matcher
+from tracker.system.errors import TrackerError
 
 MAX_NESTING = 8  # bounds the driver's RAM
 _CANDIDATES = 12  # the latest places tried for each key

@@ -13,8 +13,8 @@ from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.export.z80.instructions import FORMS, NUMBERED, RESERVED_WORDS, Field
+from tracker.system.errors import TrackerError
 
 MEMORY_SIZE = 0x10000
 

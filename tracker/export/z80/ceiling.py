@@ -1,9 +1,10 @@
-"""What no TvcFrame of an export exceeds. docs/ceiling.md has the argument."""
+"""What no TvcFrame of an export exceeds. docs/internals/ceiling.md has the argument."""
 
 from functools import cache
 from math import lcm
 from typing import NamedTuple
 
+from tracker.cpu.z80_cores import Core, quickest_core
 from tracker.engine.clock import TICKS_A_FRAME, swung_ticks
 from tracker.engine.controls import Control
 from tracker.engine.flatten import Step
@@ -13,7 +14,6 @@ from tracker.engine.tails import flatten_tune
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Build
 from tracker.export.pack.reach import note_range
-from tracker.export.z80.cores import Core, quickest_core
 from tracker.export.z80.paths import Paths
 from tracker.export.z80.proof_machine import ProofMachine
 from tracker.export.z80.tune_states import NO_TUNE, TuneStates

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 
+from tracker.cpu.z80_cores import Core
 from tracker.export.build import Build
-from tracker.export.z80.cores import Core
 from tracker.export.z80.proof_machine import ProofMachine
 
 # How often one call of a routine can come to the top of each of its loops.

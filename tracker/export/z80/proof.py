@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from tracker.cpu.z80_cores import Core, quickest_core
 from tracker.engine.effect import effect_frames
 from tracker.engine.mixing import MODES
 from tracker.engine.mixing.stage import Load, Mismatch
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
-from tracker.errors import TrackerError
 from tracker.export.build import Build
-from tracker.export.z80.cores import Core, quickest_core
 from tracker.export.z80.proof_controls import control_calls
 from tracker.export.z80.proof_machine import ProofMachine
 from tracker.song.model import Song
+from tracker.system.errors import TrackerError
 
 _NO_TUNE = 255
 _FRAMES_A_REPORT = 256

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from tracker.cpu.z80_cores import Core
 from tracker.engine import machine
 from tracker.engine.mixing.stage import Mismatch
 from tracker.export.build import Build
-from tracker.export.z80.cores import Core
 
 # The caller and the stack lie in the page that no export may use.
 _RETURN_ADDRESS = 0x0000

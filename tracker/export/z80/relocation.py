@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.export.z80.assembler import assemble
+from tracker.system.errors import TrackerError
 
 _SHIFT = 0x0101  # changes both bytes of every address
 

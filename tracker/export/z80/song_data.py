@@ -1,4 +1,4 @@
-"""The song's data and constants as assembly. docs/packed-format.md describes them."""
+"""The song's data and constants as assembly. docs/internals/packed-format.md describes them."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from importlib import resources
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 _CONDITIONAL = re.compile(r"\s+(?:IF\s+(\w+)|(ELSE)|(ENDIF))\s*(?:;.*)?", re.IGNORECASE)
 # What Unicode decomposition leaves outside ASCII although it has an obvious stand-in.

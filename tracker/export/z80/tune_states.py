@@ -2,9 +2,9 @@
 
 from collections import deque
 
+from tracker.cpu.z80_cores import Core
 from tracker.engine.clock import TICKS_A_FRAME
 from tracker.export.build import Build
-from tracker.export.z80.cores import Core
 from tracker.export.z80.proof_machine import ProofMachine
 
 NO_TUNE = 255

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.errors import TrackerError
 from tracker.importers.arrange.gap_filling import drum_hits
 from tracker.importers.arrange.instrument_choice import choose_instruments, with_sounds_among
 from tracker.importers.arrange.lines import LineNote, Selection, Side, every_onset, split_lines
@@ -17,6 +16,7 @@ from tracker.importers.score import Part, Score
 from tracker.importers.timing.loop_point import Span
 from tracker.importers.timing.row_grid import Grid, Timing
 from tracker.song.model import Instrument, Row
+from tracker.system.errors import TrackerError
 
 _BASS_TRACK = 1
 _SHORTEST_ROW = 1e-6  # seconds

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.errors import TrackerError
 from tracker.importers.arrange import line_search
 from tracker.importers.arrange.line_features import LineFeatures, line_features
 from tracker.importers.arrange.lines import (
@@ -25,6 +24,7 @@ from tracker.importers.arrange.weights import bass_scores, lead_scores
 from tracker.importers.arrays import Bools, Floats
 from tracker.importers.options import ImportOptions
 from tracker.importers.score import Part, Score
+from tracker.system.errors import TrackerError
 
 _HIGHEST_SOLO_BASS, _HIGHEST_BASS_TIMBRE = 57, 50
 _MOST_UNISON = 0.6  # the share of a bar's notes that lead and bass may have in common

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.errors import TrackerError
 from tracker.importers.arrays import Bools, Floats, Singles
 from tracker.importers.chiplog.envelope import Envelope
+from tracker.system.errors import TrackerError
 
 MAX_CALLS = 750_000
 MIN_RATE, MAX_RATE = 1, 2_000  # calls a second

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from tracker.errors import TrackerError, option
 from tracker.importers.score import Score
 from tracker.importers.timing.bar_features import STEPS_A_BEAT
 from tracker.importers.timing.beat_map import AS_ASKED, FROM_FILE, MARGIN, BeatMap
 from tracker.importers.timing.downbeats import bars_in_beats, run_bar_model
+from tracker.system.errors import TrackerError, option
 
 _UNITS = (1, 2, 4, 8, 16)
 _FEWEST_BEATS, _MOST_BEATS = 1, 16  # quarter notes in a bar

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.errors import TrackerError, option
 from tracker.importers.arrays import Floats, Ints
 from tracker.importers.score import Score
 from tracker.importers.timing.beat_map import BeatMap
@@ -22,6 +21,7 @@ from tracker.importers.timing.speeds import (
 from tracker.song.bars import with_bar_lines
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SPEED, MAX_TRACK_ROWS
 from tracker.song.model import STRAIGHT, Tune
+from tracker.system.errors import TrackerError, option
 
 AUDIBLE_ERROR = 0.05  # seconds
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from tracker.errors import TrackerError
 from tracker.song import borrowing
 from tracker.song.edits import instruments, orders
 from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_tracks
 from tracker.song.limits import MAX_EFFECTS, MAX_TUNES
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Effect, Song, Track, Tune
 from tracker.song.presets import FIRST_TUNE, UNTITLED
+from tracker.system.errors import TrackerError
 
 NEW_PATTERN_ROWS = 64
 _NEW_EFFECT_ROWS = 8

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.song import borrowing
 from tracker.song.edits.fields import Field
 from tracker.song.edits.instruments import renumbered
 from tracker.song.edits.selections import Clip, ClipColumn
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Instrument, Song
 from tracker.song.rows import format_row, parse_row
+from tracker.system.errors import TrackerError
 
 _BETWEEN_TRACKS = "|"
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.song.edits.splice import rebuild
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import NOTE_OFF, Row, Song
 from tracker.song.unroll import Slot, unroll_tune
+from tracker.system.errors import TrackerError
 
 
 class Echo(NamedTuple):

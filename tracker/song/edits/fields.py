@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from tracker.errors import TrackerError
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row
+from tracker.system.errors import TrackerError
 
 
 class Field(IntEnum):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from tracker.errors import TrackerError
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song
 from tracker.song.rows import LONGEST_VOLUME_SLIDE, format_command, volume_slide
 from tracker.song.unroll import Slot, fixed_command, is_attack, is_note
+from tracker.system.errors import TrackerError
 
 _DELAY, _CUT, _RETRIGGER = CommandKind.DELAY, CommandKind.CUT, CommandKind.RETRIGGER
 _VOLUME_SLIDE = CommandKind.VOLUME_SLIDE

@@ -2,9 +2,9 @@
 
 from typing import Generic, NamedTuple, TypeVar
 
-from tracker.errors import TrackerError
 from tracker.song.model import Remarks, Song
 from tracker.song.validation import validate
+from tracker.system.errors import TrackerError
 
 PlaceT = TypeVar("PlaceT")
 

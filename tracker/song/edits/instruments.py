@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 
-from tracker.errors import TrackerError
 from tracker.song.edits import orders, patterns
 from tracker.song.edits.fields import with_instrument
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane, write
 from tracker.song.edits.parts import moved, spliced, unique_name
 from tracker.song.limits import MAX_INSTRUMENTS
 from tracker.song.model import NOTE_OFF, TRACK_NAMES, Instrument, Row, Song
+from tracker.system.errors import TrackerError
 
 
 def is_used(song: Song, index: int) -> bool:

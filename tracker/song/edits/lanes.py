@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from tracker.errors import TrackerError
 from tracker.song.edits.comments import renumbered, with_comment, without_file_text
 from tracker.song.edits.parts import spliced, with_patterns
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_PATTERN_ROWS
@@ -13,6 +12,7 @@ from tracker.song.model import EMPTY_ROW, NOTE_OFF, Effect, Pattern, Row, Song, 
 from tracker.song.notes import clamp_note, note_name
 from tracker.song.rows import format_row
 from tracker.song.unroll import is_attack, row_in_pass, sounding
+from tracker.system.errors import TrackerError
 
 Block = Pattern | Effect
 _BlockT = TypeVar("_BlockT", Pattern, Effect)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.song.edits.following import followed, leading_track
 from tracker.song.edits.parts import moved, spliced, unique_name, with_patterns, with_track
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Order, Pattern, Song, Track
+from tracker.system.errors import TrackerError
 
 
 class OrderPlace(NamedTuple):

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, TypeVar
 
-from tracker.errors import TrackerError
 from tracker.song.edits.comments import without_file_text
 from tracker.song.limits import MAX_NAME_LENGTH
 from tracker.song.model import TRACK_NAMES, Pattern, Song, Track, Tune
+from tracker.system.errors import TrackerError
 
 _T = TypeVar("_T")
 

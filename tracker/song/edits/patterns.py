@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from tracker.errors import TrackerError
 from tracker.song.edits.comments import on_rows, renumbered
 from tracker.song.edits.following import followed, leading_track
 from tracker.song.edits.lanes import TrackLane, resized, transposed
@@ -13,6 +12,7 @@ from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_t
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import Order, Pattern, Song, Track
 from tracker.song.orders import check_pattern_name
+from tracker.system.errors import TrackerError
 
 
 def uses(song: Song) -> Counter[str]:

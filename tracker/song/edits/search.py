@@ -6,7 +6,6 @@ from contextlib import suppress
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.song.edits import splice
 from tracker.song.edits.fields import Field
 from tracker.song.edits.lanes import transposed
@@ -15,6 +14,7 @@ from tracker.song.model import NOTE_OFF, CommandKind, Song
 from tracker.song.notes import note_number
 from tracker.song.rows import COMMANDS, parse_command, parse_row
 from tracker.song.unroll import Slot, Unrolled, takes_instrument, unroll, unroll_effect, unroll_tune
+from tracker.system.errors import TrackerError
 
 _ANY_OCTAVE = re.compile(r"[A-Ha-h][-#b♯♭]?")
 

@@ -7,7 +7,6 @@ the source. The editor aims these at whole bars.
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune, spliced, with_tune
 from tracker.song.edits.splice import rebuild, with_notes_ended
 from tracker.song.model import Command, CommandKind, Song
@@ -19,6 +18,7 @@ from tracker.song.unroll import (
     speed_set,
     unroll_tune,
 )
+from tracker.system.errors import TrackerError
 
 _OldRows = Sequence[int | None]  # for each row of the result: where it was, or None if it is new
 _LoopRule = Callable[[int | None], int | None]  # gives a track's new loop row from its old one

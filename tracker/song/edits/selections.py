@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.song.edits.fields import Field, is_empty, with_field, with_instrument
 from tracker.song.edits.lanes import Cell, Lane, instrument_before, transposed, write
 from tracker.song.edits.parts import spliced
 from tracker.song.model import EMPTY_ROW, Row, Song
 from tracker.song.unroll import takes_instrument
+from tracker.system.errors import TrackerError
 
 
 class Selection(NamedTuple):

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from tracker.errors import TrackerError, located
 from tracker.song.bars import bar_at
 from tracker.song.edits import halving, selections
 from tracker.song.edits.fields import Field
@@ -20,6 +19,7 @@ from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import EMPTY_ROW, STRAIGHT, Row, Song
 from tracker.song.timeline import carried
 from tracker.song.unroll import Slot, Unrolled, is_note, row_speeds, unroll, unroll_tune
+from tracker.system.errors import TrackerError, located
 
 
 class Shrunk(NamedTuple):

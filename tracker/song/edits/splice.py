@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.song.edits.lanes import transposed
 from tracker.song.edits.parts import change_effect, unique_name, with_track
 from tracker.song.edits.patterns import uses
@@ -39,6 +38,7 @@ from tracker.song.unroll import (
     unroll,
     unroll_tune,
 )
+from tracker.system.errors import TrackerError
 
 
 class _Piece(NamedTuple):

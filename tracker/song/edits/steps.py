@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from tracker.errors import TrackerError
 from tracker.song import limits, sequences
 from tracker.song.edits.parts import spliced
 from tracker.song.model import ArpeggioStep, FixedNote, Sequence
 from tracker.song.sequences import ARPEGGIO, SequenceKey
+from tracker.system.errors import TrackerError
 
 Steps = Sequence[ArpeggioStep]
 _MIDDLE_C = 60

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune, with_patterns
 from tracker.song.edits.patterns import unshared
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import Command, CommandKind, Row, Song, Tune
 from tracker.song.unroll import speed_of
+from tracker.system.errors import TrackerError
 
 
 def main_speed(song: Song, tune: Tune) -> float:

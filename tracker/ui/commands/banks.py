@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.song.edits import banks, instruments, parts
 from tracker.song.edits.comments import comment, with_comment, without_file_text
 from tracker.song.edits.lanes import resized
@@ -14,6 +13,7 @@ from tracker.song.limits import MAX_PATTERN_ROWS, MAX_PRIORITY
 from tracker.song.model import Song
 from tracker.song.rows import checked_speed, format_speed
 from tracker.song.sequences import SEQUENCE_KEYS
+from tracker.system.errors import TrackerError
 from tracker.ui.commands.instruments import choose_preset
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, clamp

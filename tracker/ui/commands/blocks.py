@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from tracker.errors import TrackerError
 from tracker.song.edits import clips, selections
 from tracker.song.edits.clips import Copied
 from tracker.song.edits.selections import Clip
 from tracker.song.model import NOTE_OFF, Song
+from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor, Tone

@@ -3,7 +3,6 @@
 from functools import partial
 from string import hexdigits
 
-from tracker.errors import TrackerError
 from tracker.song.edits import fields, lanes, selections
 from tracker.song.edits.comments import comment
 from tracker.song.edits.fields import Field
@@ -11,6 +10,7 @@ from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
 from tracker.song.notes import clamp_note
 from tracker.song.rows import COMMANDS, format_speed, parse_speed, row_fields
+from tracker.system.errors import TrackerError
 from tracker.ui.commands import recording
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp, first_stop

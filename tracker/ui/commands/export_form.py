@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from tracker.engine.controls import Control
-from tracker.errors import located
 from tracker.export import option_values
 from tracker.export.options import DEFAULTS, OPTIONS, ExportOptions, Format, Option, export_options
+from tracker.system.errors import located
 from tracker.ui.state.questions import Entry, expanded
 
 # The form asks for the first two in its own way, and the editor has the song's budget.

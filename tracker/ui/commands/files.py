@@ -6,11 +6,11 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from tracker.errors import TrackerError
 from tracker.song import demos
 from tracker.song.file import SUFFIX, check_name, load
 from tracker.song.notes import spelling_warnings
 from tracker.song.presets import new_song
+from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import Document, with_song_suffix
 from tracker.ui.state.editor import Editor, Tone

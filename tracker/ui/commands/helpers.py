@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.errors import TrackerError
 from tracker.song import borrowing, presets
 from tracker.song.edits import generator, instruments, selections
 from tracker.song.edits.echo import Echo, write_echo
@@ -15,6 +14,7 @@ from tracker.song.limits import MAX_FINE_PITCH, MAX_SEQUENCE_STEPS, MAX_VOLUME
 from tracker.song.model import TRACK_NAMES, Instrument, Song
 from tracker.song.rows import format_row
 from tracker.song.sequences import SEQUENCE_KEYS, format_sequence, parse_arpeggio
+from tracker.system.errors import TrackerError
 from tracker.ui.commands.instruments import hear_foreign, stop_hearing
 from tracker.ui.commands.motion import pattern_rows
 from tracker.ui.keymap import Group

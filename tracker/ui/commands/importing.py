@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from tracker.errors import TrackerError
 from tracker.importers.options import (
     OPTIONS,
     ImportOptions,
@@ -15,6 +14,7 @@ from tracker.importers.options import (
 )
 from tracker.song.edits.parts import change_tune
 from tracker.song.model import Song
+from tracker.system.errors import TrackerError
 from tracker.ui.commands import borrowing as taking
 from tracker.ui.commands.banks import TUNES
 from tracker.ui.commands.files import CANCEL, folder, unless_unsaved

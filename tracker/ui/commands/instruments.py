@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from tracker.errors import TrackerError
 from tracker.song import borrowing, presets
 from tracker.song.edits import instruments, steps
 from tracker.song.edits.parts import change_instrument
@@ -12,6 +11,7 @@ from tracker.song.edits.steps import Steps
 from tracker.song.limits import FINE_STEPS, MAX_SEQUENCE_STEPS
 from tracker.song.model import Instrument, Song
 from tracker.song.sequences import ARPEGGIO, PITCH, SEQUENCE_KEYS, SequenceKey, format_sequence
+from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor

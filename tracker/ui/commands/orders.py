@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from tracker.errors import TrackerError
 from tracker.song.edits import orders, patterns
 from tracker.song.edits.banks import NEW_PATTERN_ROWS
 from tracker.song.edits.comments import comment, with_comment, without_file_text
@@ -15,6 +14,7 @@ from tracker.song.edits.selections import Selection
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import Order, Song
 from tracker.song.unroll import is_note
+from tracker.system.errors import TrackerError
 from tracker.ui.commands.losses import say_losses
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, clamp, lane_columns

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from tracker.engine.audio_files import ENDINGS
-from tracker.errors import TrackerError
 from tracker.export.options import FORMATS, ExportOptions, Format
 from tracker.song.file import SUFFIX
 from tracker.song.model import TRACK_NAMES
+from tracker.system.errors import TrackerError
 from tracker.ui.commands.export_form import OptionEntries
 from tracker.ui.commands.files import folder
 from tracker.ui.keymap import Group

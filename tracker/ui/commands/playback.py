@@ -1,10 +1,10 @@
 """Playing, muting and firing effects."""
 
 from tracker.engine.mixing import MODES
-from tracker.errors import TrackerError
 from tracker.song.edits.parts import change_tune
 from tracker.song.limits import MAX_TRANSPOSE
 from tracker.song.model import TRACK_NAMES, Mix
+from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor

@@ -1,8 +1,8 @@
 """Playing notes into a track while the tune runs."""
 
-from tracker.errors import TrackerError
 from tracker.song.edits import fields, lanes
 from tracker.song.model import NOTE_OFF
+from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor

@@ -2,11 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 
-from tracker.errors import TrackerError
 from tracker.song.edits import search
 from tracker.song.edits.fields import Field
 from tracker.song.edits.search import Area, Hit, Search, Target
 from tracker.song.rows import row_fields
+from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, first_stop
 from tracker.ui.state.editor import Editor

@@ -4,13 +4,13 @@ from functools import partial
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import bpm, clock_text, tune_frames
-from tracker.errors import TrackerError
 from tracker.song.bars import bar_at
 from tracker.song.edits import metres, sections, spacing
 from tracker.song.edits.selections import Selection
 from tracker.song.edits.tempo import scale_speeds
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.unroll import row_speeds, unroll_tune
+from tracker.system.errors import TrackerError
 from tracker.ui.commands.losses import say_losses
 from tracker.ui.commands.motion import bar_entry, bar_start
 from tracker.ui.commands.orders import selected_rows

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tracker.engine.timing import bpm, speed_for_bpm
-from tracker.errors import TrackerError
 from tracker.song import limits
 from tracker.song.edits.comments import comment, with_comment, without_file_text
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.tempo import with_main_speed
 from tracker.song.model import Mix, Song
 from tracker.song.rows import checked_speed, format_speed
+from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import row_frames
-from tracker.errors import TrackerError
 from tracker.song.bars import bar_at
 from tracker.song.edits.parts import change_tune
 from tracker.song.model import TRACK_NAMES, Song, SourceLink
 from tracker.song.sources import link_path
 from tracker.song.timeline import spans_from
+from tracker.system.errors import TrackerError
 from tracker.ui.commands.files import CANCEL, folder
 from tracker.ui.commands.importing import ask_for_source
 from tracker.ui.keymap import Group

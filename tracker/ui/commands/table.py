@@ -1,6 +1,6 @@
 """All commands, and what a key does where the cursor is."""
 
-from tracker.errors import TrackerError, located
+from tracker.system.errors import TrackerError, located
 from tracker.ui.commands import (
     banks,
     blocks,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from time import monotonic
 from typing import Generic, TypeVar
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
 from tracker.ui.system.jobs import Job

@@ -14,7 +14,7 @@ from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 from tracker.ui import theme
 from tracker.ui.keys import key_label
 from tracker.ui.panels.base import EditorChanged

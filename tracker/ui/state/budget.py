@@ -3,8 +3,8 @@
 from time import monotonic
 
 from tracker.engine.machine import FRAME_TSTATES
-from tracker.errors import TrackerError
 from tracker.song.model import Song
+from tracker.system.errors import TrackerError
 from tracker.ui.system import tasks
 from tracker.ui.system.jobs import Job
 

@@ -3,14 +3,14 @@
 from pathlib import Path
 from zlib import crc32
 
-from tracker.errors import TrackerError
-from tracker.files import is_same_file, read_limited
-from tracker.outputs import taking_turns
 from tracker.song import demos, file, source_places
 from tracker.song.edits.history import History
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Song
 from tracker.song.presets import new_song
+from tracker.system.errors import TrackerError
+from tracker.system.files import is_same_file, read_limited
+from tracker.system.outputs import taking_turns
 from tracker.ui.state.cursor import Cursor
 
 UNTITLED = "untitled"

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tracker.audio.client import AudioClient
 from tracker.engine.advice import loop_drift
 from tracker.engine.timing import loop_rows
-from tracker.errors import TrackerError
 from tracker.song.edits.clips import Copied
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
 from tracker.song.edits.orders import OrderPlace
@@ -19,6 +18,7 @@ from tracker.song.edits.search import Search
 from tracker.song.edits.tempo import main_speed
 from tracker.song.model import Instrument, Song, Tune
 from tracker.song.sequences import SEQUENCE_KEYS
+from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.piano import LAYOUTS, Layout
 from tracker.ui.state.budget import Budget

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 
 @dataclass

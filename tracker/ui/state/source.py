@@ -7,11 +7,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.importers.score import Note
 from tracker.song.model import SourceLink
 from tracker.song.source_places import choose, may_read
 from tracker.song.timeline import span_at
+from tracker.system.errors import TrackerError
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
 

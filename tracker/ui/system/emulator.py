@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 from tracker.ui.system import folders
 
 PLACEHOLDER = "{file}"

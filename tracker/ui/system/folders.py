@@ -4,7 +4,7 @@ from pathlib import Path
 
 import platformdirs
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 _APP = "tvctracker"
 

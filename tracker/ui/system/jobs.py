@@ -7,8 +7,8 @@ from threading import Event, Thread
 from typing import IO, Any, NamedTuple
 
 from tracker.audio.messages import receive, send
-from tracker.errors import TrackerError
-from tracker.launcher import launch
+from tracker.system.errors import TrackerError
+from tracker.system.launcher import launch
 
 
 class Progress(NamedTuple):

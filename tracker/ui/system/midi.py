@@ -7,7 +7,7 @@ from typing import Any
 
 import mido
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 
 def input_names() -> list[str]:

@@ -12,13 +12,13 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
-from tracker.errors import TrackerError, located
-from tracker.files import is_same_file, read_limited, write_atomically
 from tracker.song.file import SUFFIX
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Song
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
+from tracker.system.errors import TrackerError, located
+from tracker.system.files import is_same_file, read_limited, write_atomically
 from tracker.ui.state.document import Document
 from tracker.ui.system import folders, locks
 

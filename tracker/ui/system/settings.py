@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tracker.errors import TrackerError, located, suggestion
-from tracker.files import read_limited, write_atomically
 from tracker.song import typed_toml
-from tracker.text import unicode_text
+from tracker.system.errors import TrackerError, located, suggestion
+from tracker.system.files import read_limited, write_atomically
+from tracker.system.text import unicode_text
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.system import folders
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.audio.messages import SetSourceNotes, SourceNote
-from tracker.errors import TrackerError
 from tracker.importers.arrange.lines import LineNote, Selection
 from tracker.importers.options import OPTIONS, split_options
 from tracker.importers.score import Drum, Note, Part, Score
 from tracker.song.model import SourceLink
+from tracker.system.errors import TrackerError
 from tracker.ui.system.tasks import Progress
 
 # The pitch of each drum's body, and the share of noise in it.

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.errors import located
 from tracker.export.options import ExportOptions
 from tracker.importers.options import ImportOptions, ReadOptions
 from tracker.song.model import Song
+from tracker.system.errors import located
 
 Progress = Callable[[int, int], None]
 

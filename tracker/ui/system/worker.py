@@ -11,7 +11,7 @@ from threading import Thread
 from time import monotonic
 
 from tracker.audio.messages import send
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 from tracker.ui.system.jobs import Failure, Progress, Result
 
 _PROGRESS_INTERVAL = 0.1

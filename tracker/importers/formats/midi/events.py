@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import mido
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 MAX_MIDI_BYTES = 4_000_000
 # The kinds of Meta.

@@ -3,7 +3,6 @@
 from math import ceil
 
 from tracker.engine.timing import clock_text
-from tracker.errors import TrackerError
 from tracker.importers.formats.midi.events import Meta, header_position, parse
 from tracker.importers.formats.midi.key_parts import make_parts
 from tracker.importers.formats.midi.loop_marks import loop_marks
@@ -13,6 +12,7 @@ from tracker.importers.formats.midi.tempo_map import TempoMap, bar_lines
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score, Traits, check_limits
 from tracker.song.limits import MAX_TRACK_ROWS
+from tracker.system.errors import TrackerError
 
 OPTIONS = ()
 

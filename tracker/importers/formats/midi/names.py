@@ -11,7 +11,7 @@ from tracker.importers.formats.midi.events import (
     Event,
     metas,
 )
-from tracker.text import decoded, legacy_warning
+from tracker.system.text import decoded, legacy_warning
 
 _KARAOKE_TITLE = b"@T"  # the first is the title, and the second the artist
 _LONGEST_NAME = 1000  # bytes

@@ -4,11 +4,11 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
-from tracker.errors import TrackerError, option
 from tracker.importers.formats.mod import effects as fx
 from tracker.importers.formats.mod.dialects import may_be_vblank
 from tracker.importers.formats.mod.module import ROWS, Cell, Module
 from tracker.song.limits import MAX_SECONDS, MAX_TRACK_ROWS
+from tracker.system.errors import TrackerError, option
 
 _LONGEST_BY_TEMPO = 8 * 60  # seconds; a longer song may have been written for VBlank timing
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 from math import inf
 
-from tracker.errors import TrackerError, option
 from tracker.importers.formats.mod import module as module_file
 from tracker.importers.formats.mod.dialects import as_protracker
 from tracker.importers.formats.mod.metre import metre
@@ -24,6 +23,7 @@ from tracker.importers.options import ReadOptions
 from tracker.importers.score import SEQUENCED, Note, Part, Score, check_limits
 from tracker.song import model
 from tracker.song.presets import PRESET_GROUPS
+from tracker.system.errors import TrackerError, option
 
 OPTIONS = ("subtune",)
 

@@ -5,9 +5,9 @@ import struct
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
 from tracker.importers.formats.mod import effects as fx
 from tracker.importers.header_names import read_names
+from tracker.system.errors import TrackerError
 
 ROWS = 64
 MAX_CHANNELS = 32

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tracker.errors import TrackerError, option
 from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress
-from tracker.text import Decoded, decoded
+from tracker.system.errors import TrackerError, option
+from tracker.system.text import Decoded, decoded
 
 _HEAD_BYTES = 16_384
 _MAX_LINES = 4 * MAX_CALLS  # leaves room for blank lines and rules between the rows

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from tracker.cpu.mos6510.core import Halted
-from tracker.errors import TrackerError, option
 from tracker.importers.chiplog.loop_finder import Loop
 from tracker.importers.chiplog.playing import play_to_loop
 from tracker.importers.chiplog.transcribe import transcribe
@@ -12,6 +11,7 @@ from tracker.importers.formats.sid.sid_log import NTSC, PAL
 from tracker.importers.formats.sid.sid_player import SidPlayer
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
+from tracker.system.errors import TrackerError, option
 
 OPTIONS = ("subtune", "rate", "ntsc")
 

@@ -8,7 +8,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.errors import TrackerError, option
 from tracker.importers.arrays import Floats
 from tracker.importers.chiplog.chip_log import check_rate, even_times
 from tracker.importers.chiplog.transcribe import transcribe
@@ -17,7 +16,8 @@ from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_l
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
 from tracker.song.notes import note_hz, note_number
-from tracker.text import legacy_warning
+from tracker.system.errors import TrackerError, option
+from tracker.system.text import legacy_warning
 
 OPTIONS = ("rate", "ntsc")
 

@@ -3,8 +3,8 @@
 import struct
 from dataclasses import dataclass
 
-from tracker.errors import TrackerError
 from tracker.importers.header_names import read_names
+from tracker.system.errors import TrackerError
 
 INSTEAD = "If SID2MIDI can play it, dump it to text there and import the dump"
 

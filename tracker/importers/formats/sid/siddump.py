@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.errors import option
 from tracker.importers.arrays import Ints
 from tracker.importers.chiplog.chip_log import ChipLog, even_times
 from tracker.importers.chiplog.transcribe import transcribe
@@ -15,6 +14,7 @@ from tracker.importers.formats.sid import dump_text
 from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_log
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
+from tracker.system.errors import option
 
 OPTIONS = ("rate", "ntsc")
 

@@ -1,0 +1,1 @@
+"""What the commands, the editor and scripts all call."""

@@ -1,0 +1,150 @@
+"""The five functions behind the commands, as docs/reference/python.md describes them.
+
+Each imports what it needs when it is called.
+"""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from tracker.song.model import Song
+from tracker.system.errors import TrackerError, TrackerWarning, located, option
+
+if TYPE_CHECKING:
+    from tracker.api.whole_import import ImportReport
+    from tracker.engine.render import Rendered
+    from tracker.export.formats import ExportResult
+
+AnyPath = str | os.PathLike[str]
+Progress = Callable[[int, int], None]  # called with the work done and the work in all
+
+
+def load_song(path: AnyPath) -> Song:
+    """Read a song file, or a demo named as "demo:first-light"."""
+    from tracker.engine.timing import check_duration
+    from tracker.song.demos import locate
+    from tracker.song.file import load
+    from tracker.song.notes import spelling_warnings
+
+    song = load(locate(Path(path)))
+    with located(path):
+        check_duration(song)
+    _warn(f"{path}: {each}" for each in spelling_warnings(song.source))
+    return song
+
+
+def save_song(song: Song, path: AnyPath) -> None:
+    """Write a song file. Another song of that name, if it was edited, is kept as a backup."""
+    from tracker.song.demos import refuse_demo
+    from tracker.song.file import save
+
+    refuse_demo(Path(path))
+    _warn(save(_checked(song), Path(path), keep_edited=True))
+
+
+def import_song(
+    path: AnyPath,
+    *,
+    into: Song | AnyPath | None = None,
+    max_bytes: int | str | None = None,
+    on_report: "Callable[[ImportReport], object] | None" = None,
+    progress: Progress | None = None,
+    **options: object,
+) -> Song:
+    """Arrange a MIDI, .sid or MOD file, or a SID dump, as a song. No file is written.
+
+    `options` are the flags of `tvctracker import`: lead=1, bass_octave=-1, fill=False, end="1:30".
+    With `into`, the result is that song with one more tune. With `max_bytes`, the new tune is
+    simplified until the whole song's export fits.
+    """
+    from tracker.api.whole_import import import_file
+    from tracker.export.option_values import COUNT
+
+    with located(option("max_bytes")):
+        budget = None if max_bytes is None else COUNT.read(max_bytes)
+    if into is not None:
+        into = _checked(into) if isinstance(into, Song) else load_song(into)
+    song, report = import_file(Path(path), options, into, budget, progress)
+    _warn(report.warnings)
+    if on_report:
+        on_report(report)
+    return song
+
+
+def render_song(
+    song: Song,
+    path: AnyPath,
+    *,
+    tune: int = 0,
+    mix: str | None = None,
+    passes: int | None = None,
+    seconds: float | None = None,
+    track: Literal["lead", "bass"] | None = None,
+    rate: int = 48_000,
+    fade: float | None = None,
+    progress: Progress | None = None,
+) -> "Rendered":
+    """Write one tune as WAV, OGG, MP3 or FLAC, as the name's ending says: one pass by default.
+
+    A tune that loops is marked as such, unless it is cut to `seconds` or has a `fade` of seconds.
+    """
+    from tracker.engine.render import write_audio
+
+    if passes is not None and seconds is not None:
+        raise TrackerError(f"give {option('passes')} or {option('seconds')}, not both")
+    song = with_mix(_checked(song), mix)
+    rendered = write_audio(song, Path(path), tune, passes, seconds, track, rate, progress, fade)
+    _warn(rendered.warnings)
+    return rendered
+
+
+def export_song(
+    song: Song,
+    path: AnyPath,
+    *,
+    mix: str | None = None,
+    progress: Progress | None = None,
+    **options: object,
+) -> "ExportResult":
+    """Write the song for the TVC, for a game or as MIDI, as the name's ending says.
+
+    `options` are the flags of `tvctracker export`: org=0x4000, symbols="music.sym", machine="32k".
+    """
+    from tracker.export import formats
+    from tracker.export.options import export_options
+
+    chosen = export_options(**options)
+    result = formats.export_song(with_mix(_checked(song), mix), Path(path), chosen, progress)
+    _warn(result.warnings)
+    return result
+
+
+def with_mix(song: Song, mix: str | None) -> Song:
+    """The song with every tune in that mixing mode, if one is given."""
+    from dataclasses import replace
+
+    from tracker.song.model import Mix
+
+    if mix is None:
+        return song
+    if mix not in list(Mix):
+        raise TrackerError(f"{option('mix')} must be one of {', '.join(Mix)}, not {mix!r}")
+    return replace(song, tunes=tuple(replace(tune, mix=Mix(mix)) for tune in song.tunes))
+
+
+def _checked(song: Song) -> Song:
+    from tracker.engine.timing import check_duration
+    from tracker.song.file import as_saved
+
+    if not isinstance(song, Song):
+        raise TypeError(f"expected a Song, as load_song gives, not {type(song).__name__}")
+    song = as_saved(song)
+    check_duration(song)
+    return song
+
+
+def _warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        warnings.warn(message, TrackerWarning, stacklevel=3)

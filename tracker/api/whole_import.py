@@ -1,0 +1,101 @@
+"""A whole import: read, arrange, link to the source, add to a song, fit to a budget."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracker.importers.link import linked
+from tracker.importers.options import split_options
+from tracker.importers.pipeline import arrange_score
+from tracker.importers.readers import read_score
+from tracker.importers.report import Report
+from tracker.song.borrowing import find_tune
+from tracker.song.edits.banks import take_tune
+from tracker.song.model import Song, Tune
+from tracker.song.structure import restructure
+from tracker.song.unedited import has_handwriting, is_unedited
+from tracker.system.errors import TrackerError, located
+from tracker.system.text import inert
+
+if TYPE_CHECKING:
+    from tracker.fitting.fit import Fitted
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    arranging: Report  # of the tune before any fitting
+    tune: int  # its number in the song
+    added: str | None  # what became of it, if it went into another song
+    fitting: "Fitted | None"
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.arranging.warnings
+
+    def lines(self) -> list[str]:
+        fitting = self.fitting.lines() if self.fitting else []
+        return [*self.arranging.lines(), *fitting, *filter(None, [self.added])]
+
+
+def import_file(
+    path: Path,
+    options: Mapping[str, object],
+    into: Song | None = None,
+    max_bytes: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[Song, ImportReport]:
+    reading, choices = split_options(options)
+    score = read_score(path, reading, progress)
+    with located(path):
+        arrangement = arrange_score(score, choices, progress)
+        song, tune, added = linked(arrangement, path, reading, choices), 0, None
+        if into is not None:
+            song, tune, added = _added(into, song, may_be_fitted=max_bytes is not None)
+        fitting = None
+        if max_bytes is not None:
+            from tracker.fitting.fit import fit_song
+
+            filler = {
+                (it.track, it.row, it.pitch)
+                for it in arrangement.report.kept
+                if it.filler and it.pitch
+            }
+            if added and not _is_as_imported(song, tune, arrangement.song):
+                _refuse_to_fit(song, tune, max_bytes)
+            fitting = fit_song(song, max_bytes, tune, progress, filler)
+            # Bars that have become equal can now share patterns.
+            song = restructure(fitting.song, tune) if fitting.changes else song
+    return song, ImportReport(arrangement.report, tune, added, fitting)
+
+
+def _added(song: Song, imported: Song, may_be_fitted: bool) -> tuple[Song, int, str]:
+    tune = find_tune(song, imported, 0)
+    if tune is None and may_be_fitted and (origin := _origin(imported.tunes[0])):
+        # An earlier run of this very command left a tune that was fitted or edited since.
+        tune = next((n for n, it in enumerate(song.tunes) if _origin(it) == origin), None)
+    if tune is not None:
+        return song, tune, f"Already there: tune {tune} {inert(song.tunes[tune].name)}"
+    song, tune = take_tune(song, imported, 0), len(song.tunes)
+    return song, tune, f"Added tune {tune} {inert(song.tunes[tune].name)}"
+
+
+def _is_as_imported(song: Song, tune: int, imported: Song) -> bool:
+    """Whether nothing but an import and its fitting has touched the tune."""
+    plays_the_same = is_unedited(song, tune) or find_tune(song, imported, 0) == tune
+    return plays_the_same and not has_handwriting(song, tune)
+
+
+def _refuse_to_fit(song: Song, tune: int, max_bytes: int) -> None:
+    from tracker.export.build import measure
+
+    if (over := measure(song).total - max_bytes) > 0:
+        raise TrackerError(
+            f"it is in the song already, as tune {tune} {inert(song.tunes[tune].name)}, which has"
+            f" been edited and so is left as it is. The song is {over:,} bytes over"
+            f" {max_bytes:,}: fit it in the editor, or remove that tune first"
+        )
+
+
+def _origin(tune: Tune) -> object:
+    return tune.source and (tune.source.checksum, dict(tune.source.options))

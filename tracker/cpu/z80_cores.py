@@ -1,0 +1,150 @@
+"""Two Z80 emulators behind one interface: a compiled one, and a pure one that runs anywhere."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import NamedTuple
+
+ReadPort = Callable[[int], int]
+WritePort = Callable[[int, int], None]
+
+
+class Registers(NamedTuple):
+    bc: int
+    de: int
+    alt_bc: int
+    alt_de: int
+
+
+class Stepped(NamedTuple):
+    pc: int
+    sp: int
+    tstates: int
+
+
+class Core(ABC):
+    memory: bytearray | memoryview
+
+    @abstractmethod
+    def __init__(self, read_port: ReadPort, write_port: WritePort) -> None: ...
+
+    @abstractmethod
+    def stop_at(self, address: int) -> None:
+        """Make `run` return whenever it comes to this address."""
+
+    @abstractmethod
+    def jump(self, pc: int, sp: int) -> None: ...
+
+    @abstractmethod
+    def set_inputs(self, a: int, c: int, hl: int) -> None: ...
+
+    @abstractmethod
+    def run(self, limit: int) -> tuple[int | None, int]:
+        """Run to the next stop. Give its address, or None if `limit` ran out, and the T-states."""
+
+    @abstractmethod
+    def step(self, flags: int, bc: int, pointer: int) -> Stepped:
+        """Run one instruction, with `pointer` in DE and IX."""
+
+    @abstractmethod
+    def registers(self) -> Registers: ...
+
+    @abstractmethod
+    def set_refresh(self, value: int) -> None:
+        """Set the R register."""
+
+
+class CompiledCore(Core):
+    def __init__(self, read_port: ReadPort, write_port: WritePort) -> None:
+        import z80
+
+        self._cpu = z80.Z80Machine()
+        self._hl = self._cpu.index_rp_kind
+        self._cpu.set_input_callback(read_port)
+        self._cpu.set_output_callback(write_port)
+        self.memory = memoryview(self._cpu.memory)
+        self._stops: set[int] = set()
+        self._stopped = False
+
+    def stop_at(self, address: int) -> None:
+        self._stops.add(address)
+        self._cpu.set_breakpoint(address)
+
+    def jump(self, pc: int, sp: int) -> None:
+        self._cpu.pc, self._cpu.sp, self._stopped = pc, sp, False
+
+    def set_inputs(self, a: int, c: int, hl: int) -> None:
+        self._cpu.a, self._cpu.c, self._cpu.hl = a, c, hl
+
+    def run(self, limit: int) -> tuple[int | None, int]:
+        cpu = self._cpu
+        cpu.ticks_to_stop = limit
+        if self._stopped:
+            cpu.step_over_breakpoint()
+        while True:
+            cpu.run()  # which also returns every 100,000 T-states
+            pc, left = cpu.pc, cpu.ticks_to_stop
+            self._stopped = pc in self._stops
+            if self._stopped or not left:
+                return pc if left else None, limit - left
+
+    def step(self, flags: int, bc: int, pointer: int) -> Stepped:
+        cpu, limit = self._cpu, 100
+        cpu.f, cpu.bc, cpu.de, cpu.ix, cpu.ticks_to_stop = flags, bc, pointer, pointer, limit
+        cpu.step_over_breakpoint()
+        while cpu.index_rp_kind is not self._hl:  # a prefix is a step here
+            cpu.step_over_breakpoint()
+        return Stepped(cpu.pc, cpu.sp, limit - cpu.ticks_to_stop)
+
+    def registers(self) -> Registers:
+        cpu = self._cpu
+        return Registers(cpu.bc, cpu.de, cpu.alt_bc, cpu.alt_de)
+
+    def set_refresh(self, value: int) -> None:
+        self._cpu.r = value
+
+
+class PureCore(Core):
+    def __init__(self, read_port: ReadPort, write_port: WritePort) -> None:
+        from z80_python import Z80CPU
+
+        self.memory = bytearray(0x10000)
+        read, write = self.memory.__getitem__, self.memory.__setitem__
+        self._cpu = Z80CPU(read, write, read_port=read_port, write_port=write_port)
+        self._stops: set[int] = set()
+
+    def stop_at(self, address: int) -> None:
+        self._stops.add(address)
+
+    def jump(self, pc: int, sp: int) -> None:
+        self._cpu.pc, self._cpu.sp = pc, sp
+
+    def set_inputs(self, a: int, c: int, hl: int) -> None:
+        cpu = self._cpu
+        cpu.a, cpu.c = a, c
+        cpu.h, cpu.l = divmod(hl, 256)
+
+    def run(self, limit: int) -> tuple[int | None, int]:
+        cpu, step, stops, tstates = self._cpu, self._cpu.step, self._stops, 0
+        while (tstates := tstates + step()) < limit:
+            if cpu.pc in stops:
+                return cpu.pc, tstates
+        return None, limit
+
+    def step(self, flags: int, bc: int, pointer: int) -> Stepped:
+        cpu = self._cpu
+        cpu.f, cpu.ix = flags, pointer
+        (cpu.b, cpu.c), (cpu.d, cpu.e) = divmod(bc, 256), divmod(pointer, 256)
+        tstates = cpu.step()
+        return Stepped(cpu.pc, cpu.sp, tstates)
+
+    def registers(self) -> Registers:
+        cpu = self._cpu
+        return Registers(cpu.b << 8 | cpu.c, cpu.d << 8 | cpu.e, cpu.bc_, cpu.de_)
+
+    def set_refresh(self, value: int) -> None:
+        self._cpu.r = value
+
+
+def quickest_core() -> type[Core]:
+    return CompiledCore if find_spec("z80") else PureCore

@@ -1,0 +1,1 @@
+"""Errors, files, backups, text and child processes."""

@@ -7,6 +7,7 @@ NOISE_SPREAD = 16  # a noise step picks one of this many semitones, from its not
 MAX_VOLUME = 15
 MAX_ARPEGGIO = 48
 MAX_FINE_PITCH = 127
+MIN_PULSE, MAX_PULSE = 1, 99
 FINE_STEPS = 16  # fine pitch and slides count in sixteenths of a semitone
 MAX_SEQUENCE_STEPS = 255
 

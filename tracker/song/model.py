@@ -89,6 +89,7 @@ class Instrument:
     pitch: Sequence[int] = field(default=Sequence())
     remarks: Remarks = field(default=(), compare=False)
     release: Sequence[int] = field(default=Sequence())  # the volumes from a note-off onwards
+    pulse: Sequence[int] = field(default=Sequence())  # percent of a cycle that is high; 50 if empty
 
     @cached_property
     def played_release(self) -> Sequence[int]:

@@ -30,6 +30,10 @@ def parse_pitch(text: str) -> Sequence[int]:
     return _parse(text, lambda word: _number(word, -limits.MAX_FINE_PITCH, limits.MAX_FINE_PITCH))
 
 
+def parse_pulse(text: str) -> Sequence[int]:
+    return _parse(text, lambda word: _number(word, limits.MIN_PULSE, limits.MAX_PULSE))
+
+
 def parse_arpeggio(text: str) -> Sequence[ArpeggioStep]:
     return _parse(text, _arpeggio_step)
 
@@ -57,7 +61,10 @@ PITCH = SequenceKey(
     "pitch", -limits.MAX_FINE_PITCH, limits.MAX_FINE_PITCH, parse_pitch, "16ths of a semitone"
 )
 RELEASE = SequenceKey("release", 0, limits.MAX_VOLUME, parse_release, "the volumes after a ===")
-SEQUENCE_KEYS = (VOLUME, ARPEGGIO, PITCH, RELEASE)
+PULSE = SequenceKey(
+    "pulse", limits.MIN_PULSE, limits.MAX_PULSE, parse_pulse, "percent of a cycle high, in dac"
+)
+SEQUENCE_KEYS = (VOLUME, ARPEGGIO, PITCH, RELEASE, PULSE)
 
 
 def format_step(step: ArpeggioStep) -> str:

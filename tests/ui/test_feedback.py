@@ -31,9 +31,9 @@ def test_a_change_of_octave_is_announced():
     assert after("ctrl+left").message.text == "The piano is now in octave 3"
 
 
-def test_expanding_says_how_many_notes_it_overwrote():
+def test_expanding_is_refused_where_it_would_overwrite_notes():
     editor = after("=zxcvb alt+a shift+down alt+shift+b =2")
-    assert editor.message.text.startswith("Overwrote 2 notes")
+    assert editor.message.text.startswith("It would overwrite 2 notes")
 
 
 def test_find_tells_an_instrument_from_a_note_and_counts_only_what_changes():

@@ -7,20 +7,13 @@ from tracker.engine.beats import bar_place
 from tracker.engine.controls import WRITTEN_TEMPO
 from tracker.engine.flatten import FlatTrack
 from tracker.song.model import STRAIGHT, Tune
+from tracker.song.swing import swing_frames
 
 TICKS_A_FRAME = 1 << 16  # the driver keeps 16 bits of a speed's fraction
-_LONGEST_ROW = 127  # frames: the driver counts them in a signed byte
 
 
 def speed_ticks(speed: float) -> int:
     return round(speed * TICKS_A_FRAME)
-
-
-def swing_frames(speed: float, share: int, rows: int = 1) -> int:
-    """The whole frames that `rows` rows take from as many after them. Each keeps one at least."""
-    wanted = int(rows * speed * abs(share - STRAIGHT) / STRAIGHT + 0.5)
-    frames = min(wanted, rows * (int(speed) - 1), rows * (_LONGEST_ROW - int(speed)))
-    return frames if share > STRAIGHT else -frames
 
 
 def swung_ticks(tune: Tune, speed: float) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from tests.song.edits.small_songs import written
 from tests.songs_by_text import song_of, voices
 from tracker.song.edits import spacing
 from tracker.song.edits.lanes import TrackLane
+from tracker.song.edits.parts import change_tune
 from tracker.song.edits.selections import Selection
 from tracker.song.model import Instrument, Sequence
 from tracker.system.errors import TrackerError
@@ -26,7 +27,7 @@ def test_an_expanded_retrigger_strikes_on_the_same_frames():
     ]
 
 
-@pytest.mark.parametrize("speed", [4, 6, 7])
+@pytest.mark.parametrize("speed", [4, 5.5, 6, 7, 7.25])
 @pytest.mark.parametrize(
     "command",
     ["N01", "N03", "N05", "N20", "K00", "K02", "K05", "K20", "R22", "R51", "R13", "R04", "RF3"],
@@ -37,6 +38,26 @@ def test_expanding_and_shrinking_back_change_no_frame(speed, command):
     back, *problems = spacing.shrink_tune(expanded, 0)
     assert heard(expanded) == heard(back) == heard(song)
     assert problems == [0, 0]
+
+
+@pytest.mark.parametrize("command", ["...", "N03", "K02", "K05", "R13"])
+@pytest.mark.parametrize(
+    "timing",
+    [{"swing": 67}, {"swing": 58, "bar": 3}, {"swing": 33, "pickup": 1}, {"swing_rows": 2}],
+    ids=str,
+)
+def test_swing_lasts_through_expanding_and_shrinking_back(timing, command):
+    song = song_of(", ".join(f"{note}-4 00 . {command}" for note in "CDEFGABC"), instruments=FADING)
+    song = change_tune(song, 0, **{"swing": 62} | timing)
+    expanded = spacing.expand_tune(song, 0)
+    assert heard(expanded) == heard(spacing.shrink_tune(expanded, 0).song) == heard(song)
+
+
+def test_swing_that_the_new_rows_cannot_hold_is_refused():
+    song = change_tune(song_of("C-4, D-4", speed=3), 0, swing=67)
+    for edit in (spacing.expand_tune, spacing.shrink_tune):
+        with pytest.raises(TrackerError, match="swing"):
+            edit(song, 0)
 
 
 @pytest.mark.parametrize("command", ["V03", "V2C", "V00"])

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tracker.engine.clock import TICKS_A_FRAME, speed_ticks, swing_frames
+from tracker.engine.clock import TICKS_A_FRAME, speed_ticks
 from tracker.engine.machine import FRAME_HZ
 from tracker.importers.arrays import Floats
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import STRAIGHT
+from tracker.song.swing import swing_frames
 
 _DEEPEST_SPLIT = 48
 _SLIGHTEST_SWING, _DEEPEST_SWING = 3, 25  # percent, either way from straight

@@ -4,19 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from tracker.song.bars import bar_at
 from tracker.song.edits import halving, selections
 from tracker.song.edits.fields import Field
 from tracker.song.edits.lanes import Lane
-from tracker.song.edits.parts import with_tune
+from tracker.song.edits.parts import change_tune, with_tune
 from tracker.song.edits.selections import Selection
 from tracker.song.edits.splice import rebuild
 from tracker.song.edits.tempo import scale_speeds
-from tracker.song.limits import MAX_PATTERN_ROWS
+from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SWING_ROWS
 from tracker.song.model import EMPTY_ROW, STRAIGHT, Row, Song
+from tracker.song.swing import swing_frames, swung_length
 from tracker.song.timeline import carried
 from tracker.song.unroll import Slot, Unrolled, is_note, row_speeds, unroll, unroll_tune
 from tracker.system.errors import TrackerError, located
@@ -31,18 +32,19 @@ class Shrunk(NamedTuple):
 def expand_tune(song: Song, index: int) -> Song:
     """The same music on twice as many rows of half the length, to make room for quicker notes."""
     tune = song.tunes[index]
-    _refuse_swing(tune.swing)
     if 2 * max(tune.bar, tune.beat, *(metre.bar for metre in tune.metre)) > MAX_PATTERN_ROWS:
         raise TrackerError(f"a bar would have more than {MAX_PATTERN_ROWS} rows")
-    rows, song = song.tune_rows(tune), scale_speeds(song, index, 0.5)
-    tune, tracks = song.tunes[index], {}
     speeds = row_speeds(unroll_tune(song, tune), tune.speed)
+    halves = (swung_length(tune, at, speed) / 2 for at, speed in enumerate(speeds))
+    frames = _pair_frames([half for half in halves for _ in range(2)])
+    rows, song = song.tune_rows(tune), _retimed(song, index, speeds, 0.5)
+    tune, tracks = song.tunes[index], {}
     for number, track in enumerate(tune.tracks):
         slots, loop, _ = unroll(song, track)
         doubled = []
         for at, slot in enumerate(halving.with_slides_written_out(song, slots)):
             with located(f"bar {bar_at(tune, at).number}") if slot.row.command else nullcontext():
-                first, second = halving.in_two(slot.row, *_frames(speeds[at]))
+                first, second = halving.in_two(slot.row, *frames[at])
             doubled.append(slot._replace(row=first))
             doubled.append(slot._replace(row=second, offset=slot.offset + 0.5, remarks=()))
         tracks[number] = Unrolled(doubled, None if loop is None else 2 * loop)
@@ -52,11 +54,11 @@ def expand_tune(song: Song, index: int) -> Song:
 def shrink_tune(song: Song, index: int) -> Shrunk:
     """The same music on half as many rows. A note on an odd row gets a note delay."""
     tune = song.tunes[index]
-    _refuse_swing(tune.swing)
     if any(rows % 2 for rows in (tune.bar, *(number for metre in tune.metre for number in metre))):
         raise TrackerError("a bar with an odd number of rows cannot be halved")
     speeds = row_speeds(unroll_tune(song, tune), tune.speed)
-    rows, song = song.tune_rows(tune), scale_speeds(song, index, 2)
+    frames = _pair_frames([swung_length(tune, at, speed) for at, speed in enumerate(speeds)])
+    rows, song = song.tune_rows(tune), _retimed(song, index, speeds, 2)
     tracks, counts = {}, Counter[str]()
     for number, track in enumerate(song.tunes[index].tracks):
         slots, loop, _ = unroll(song, track)
@@ -64,8 +66,8 @@ def shrink_tune(song: Song, index: int) -> Shrunk:
             raise TrackerError("a loop that starts or ends on an odd row cannot be halved")
         halved = []
         pairs = zip_longest(slots[::2], slots[1::2], fillvalue=Slot())
-        for (first, second), speed in zip(pairs, speeds[::2], strict=False):
-            row = halving.with_slide_scaled(_in_one(first.row, second.row, speed, counts), 0.5)
+        for (first, second), lengths in zip(pairs, frames, strict=False):
+            row = halving.with_slide_scaled(_in_one(first.row, second.row, lengths, counts), 0.5)
             instrument = (first if is_note(first.row) else second).instrument
             remarks = first.remarks + second.remarks
             halved.append(first._replace(row=row, instrument=instrument, remarks=remarks))
@@ -104,7 +106,7 @@ def shrink(song: Song, lanes: Sequence[Lane], selection: Selection, speed: float
     clip, counts = [], Counter[str]()
     for column in selections.copy(lanes, selection):
         pairs = zip_longest(column.rows[::2], column.rows[1::2], fillvalue=EMPTY_ROW)
-        rows = [halving.stretched(_in_one(one, other, speed, counts), 0.5) for one, other in pairs]
+        rows = [halving.stretched(_in_one(*pair, _frames(speed), counts), 0.5) for pair in pairs]
         clip.append(column._replace(rows=(*rows, *[EMPTY_ROW] * (len(column.rows) // 2))))
     song = selections.paste_over(song, lanes, selection, tuple(clip))
     return Shrunk(song, counts["lost"], counts["changed"])
@@ -115,15 +117,36 @@ def _frames(speed: float) -> tuple[int, int]:
     return int(speed), int(2 * speed)
 
 
-def _in_one(first: Row, second: Row, speed: float, counts: Counter[str]) -> Row:
-    row, exact = halving.in_one(first, second, *_frames(speed))
+def _pair_frames(lengths: list[float]) -> list[tuple[int, int]]:
+    """For each pair of rows, the whole frames of the first and of both. Fractions carry over."""
+    starts = [int(round(time, 6)) for time in accumulate([0, *lengths, *lengths[-1:]])]
+    return [
+        (starts[at + 1] - starts[at], starts[at + 2] - starts[at])
+        for at in range(0, len(lengths), 2)
+    ]
+
+
+def _in_one(first: Row, second: Row, frames: tuple[int, int], counts: Counter[str]) -> Row:
+    row, exact = halving.in_one(first, second, *frames)
     counts["lost" if is_note(first) and is_note(second) else "changed"] += not exact
     return row
 
 
-def _refuse_swing(swing: int) -> None:
-    if swing != STRAIGHT:
-        raise TrackerError(f"swing works on pairs of rows; set it to {STRAIGHT} first")
+def _retimed(song: Song, index: int, speeds: Sequence[float], row_length: float) -> Song:
+    """The speeds and the swing for rows that are `row_length` times as long."""
+    tune, song = song.tunes[index], scale_speeds(song, index, row_length)
+    if tune.swing == STRAIGHT:
+        return song
+    rows = tune.swing_rows / row_length
+    if rows % 1 or (row_length > 1 and tune.pickup % 2):
+        raise TrackerError(f"the swing would fall inside the new rows; set it to {STRAIGHT} first")
+    if rows > MAX_SWING_ROWS:
+        raise TrackerError(f"a swung note would have more than {MAX_SWING_ROWS} rows")
+    for speed in set(speeds):
+        moved = swing_frames(speed * row_length, tune.swing, int(rows))
+        if moved != swing_frames(speed, tune.swing, tune.swing_rows):
+            raise TrackerError(f"at speed {speed:g} the new rows cannot keep this much swing")
+    return change_tune(song, index, swing_rows=int(rows))
 
 
 def _regridded(song: Song, index: int, old_rows: int, row_length: float) -> Song:

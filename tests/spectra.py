@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tracker.engine.machine import CLOCK_HZ, PORT_RESTART
+from tracker.engine.machine import CLOCK_HZ, PITCH_RANGE, PORT_RESTART, TONE_STEPS
 from tracker.engine.synth import Synth
 from tracker.song.notes import note_hz
 
@@ -80,3 +80,7 @@ def draw_spectrograms(path, sounds, highest, window=2048):
         plot.set(ylim=(0, highest), ylabel="Hz", title=title)
     axes[-1].set_xlabel("seconds")
     figure.savefig(path, dpi=80)
+
+
+def pitch_hz(pitch):
+    return CLOCK_HZ / TONE_STEPS / (PITCH_RANGE - pitch)

@@ -4,7 +4,7 @@ import pytest
 
 from tracker.song.keys import quoted
 from tracker.system.errors import TrackerError
-from tracker.system.text import decoded, inert, legacy_warning
+from tracker.system.text import decoded, legacy_warning, strip_control_chars
 
 NAMES = ["Tűzpiros virág", "É", "ÁÉÍ", "Jörg\0\0", "charset=utf-16 é", "|" * 9000 + "ő|"]
 
@@ -39,7 +39,7 @@ def test_unicode_may_be_named_only_if_it_is_true(name):
 
 
 def test_what_a_terminal_would_obey_becomes_spaces():
-    assert inert("Tűz\x1b]0;x\x07\x9b2J\r\n\u202e♪") == "Tűz ]0;x  2J   ♪"
+    assert strip_control_chars("Tűz\x1b]0;x\x07\x9b2J\r\n\u202e♪") == "Tűz ]0;x  2J   ♪"
 
 
 def test_any_name_is_written_as_toml_that_reads_back():

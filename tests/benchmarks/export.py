@@ -26,8 +26,9 @@ from tracker.importers.options import ImportOptions, ReadOptions
 from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
 from tracker.song.demos import demo_paths
-from tracker.song.file import SUFFIX, load
+from tracker.song.file import load
 from tracker.system.errors import TrackerError
+from tracker.system.outputs import SONG_ENDING
 
 COLUMNS = (
     "total",
@@ -104,7 +105,7 @@ def main():
     for given in arguments.paths:
         for path in sorted(given.iterdir()) if given.is_dir() else [given]:
             try:
-                if path.suffix == SUFFIX:
+                if path.suffix == SONG_ENDING:
                     song = load(path)
                 else:
                     song = arrange_score(read_score(path, ReadOptions()), options).song

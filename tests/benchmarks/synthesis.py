@@ -10,8 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.songs_by_text import song_of
-from tests.spectra import RATE, stray_level
-from tracker.engine.machine import pitch_hz
+from tests.spectra import RATE, pitch_hz, stray_level
 from tracker.engine.render import Renderer, write_audio
 from tracker.engine.sequencer import Sequencer
 from tracker.song.demos import demo_paths

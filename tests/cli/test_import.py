@@ -156,7 +156,7 @@ def test_into_adds_a_tune_by_its_title_once_and_shares_instruments(folder):
     song = load(path)
     assert song.tunes[:-1] == before.tunes and song.instruments == before.instruments
     assert [note.pitch for note in played(replace(song, tunes=song.tunes[1:]), 0)] == TUNE
-    assert song.source.startswith("# The game's music") and song.source.count('"../in"') == 2
+    assert song.file_text.startswith("# The game's music") and song.file_text.count('"../in"') == 2
     assert list(path.parent.iterdir()) == [path]
     assert call("--into", "missing.tvcsong").exit_code == 1
 

@@ -6,9 +6,9 @@ import pytest
 
 from tests.random_songs import random_song
 from tests.songs_by_text import song_of
-from tests.spectra import RATE, spectrum, stray_level
+from tests.spectra import RATE, pitch_hz, spectrum, stray_level
 from tracker.engine.chip import Chip
-from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, pitch_hz
+from tracker.engine.machine import CLOCK_HZ, FRAME_HZ
 from tracker.engine.render import Renderer, write_audio
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.synth import Synth

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tracker.export.media.disk import disk_image
+from tests.export.disk_images import disk_image
 
 needs_mtools = pytest.mark.skipif(not shutil.which("mcopy"), reason="mtools is not installed")
 

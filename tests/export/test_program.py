@@ -14,7 +14,7 @@ from tracker.engine.sequencer import Sequencer
 from tracker.engine.tuning import port_pitch
 from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.options import Player
-from tracker.export.program import link
+from tracker.export.program import Variant, link_player
 from tracker.export.z80.source import player_source
 from tracker.song.model import Command, CommandKind, Effect, Row
 from tracker.system.errors import TrackerError
@@ -23,7 +23,11 @@ SONG = with_parts(tunes=3, effects=3)
 FULL_SONG = with_parts(tunes=30, effects=64)
 DAC_SONG = with_dac_title(SONG)
 PLAY, EFFECT, STOP, ENABLE, CUE, ENDED, PLAY_DAC, LEAVE = range(6662, 6686, 3)
-linked = cache(link)
+
+
+@cache
+def linked(song, player, first_tune=None, org=None):
+    return link_player(song, player, Variant(first_tune), org)
 
 
 def start(song, player=Player.STANDALONE, first_tune=None, org=None, frames=30):
@@ -83,7 +87,7 @@ def test_other_assemblers_build_the_same_program(tmp_path, assembler, effects, d
 
 def test_the_music_cannot_lie_on_the_player():
     with pytest.raises(TrackerError, match=r"cannot start at \$1A00.*Choose \$1[C-F].. or higher"):
-        link(SONG, Player.STANDALONE, org=0x1A00)
+        link_player(SONG, Player.STANDALONE, Variant(), org=0x1A00)
 
 
 class TestStandalone:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from tests.export.disk_images import disk_image
 from tests.songs_by_text import song_of
 from tracker import TrackerError, TrackerWarning, export_song
-from tracker.export.media.disk import Disk, disk_image
+from tracker.export.media.disk import Disk
 
 SONG = song_of("A-4, ===")
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tracker.export.media.cas import cas_file, program_header
-from tracker.export.media.tape import checksum, data_block, header_block, tape_wav
+from tracker.export.media.tape import checksum, data_block, header_block, tape_of
 
 # 10 PRINT USR(6704), and what the ROM records for SAVE"abc".
 BODY = bytes.fromhex("0F 0A00 DD 20 555352 96 36373034 95 FF 00")
@@ -45,7 +45,7 @@ def test_only_the_last_sector_is_flagged_and_none_is_empty(size, lengths):
 
 def test_the_wav_decodes_to_the_blocks():
     body = bytes(range(256)) + BODY
-    with wave.open(io.BytesIO(tape_wav("A", program_header(body), body))) as wav:
+    with wave.open(io.BytesIO(tape_of([("A", program_header(body), body)]))) as wav:
         assert (wav.getnchannels(), wav.getsampwidth()) == (1, 1)
         rate, samples = wav.getframerate(), np.frombuffer(wav.readframes(wav.getnframes()), "u1")
     rising = np.flatnonzero((samples[:-1] <= 128) & (samples[1:] > 128))

@@ -34,7 +34,7 @@ def demo(name):
 @every_demo
 def test_a_demo_is_finished_credited_and_canonical(name):
     song = demo(name)
-    assert dumps(song) == song.source
+    assert dumps(song) == song.file_text
     assert warnings(song) == []
     assert all(credit in song.author for credit in CREDITS[name])
     assert tune_frames(song, song.tunes[0]) >= 60 * FRAME_HZ

@@ -9,7 +9,7 @@ from tests.song.test_file import TEXT
 from tracker.song.bars import Bar, bar_at, bar_lines, with_bar_lines
 from tracker.song.model import Metre, Order, SourceLink, SourceSpan, Track, Tune
 from tracker.song.reader import loads
-from tracker.song.timeline import carried, span_at, spans_from
+from tracker.song.timeline import remap_timeline, span_at, spans_from
 from tracker.song.writer import dumps
 
 SOURCE = '{ path = "../a b.mid", checksum = "0f", options = { lead = 3, fill = false }, spans = '
@@ -85,14 +85,14 @@ def test_bar_lines_and_source_times_follow_their_rows():
     spans = spans_from([*(row / 8 for row in range(20)), *(2.5 + row / 4 for row in range(25))])
     assert spans == (SourceSpan(0, 20, 0, 2.5), SourceSpan(20, 24, 2.5, 8.5))
     tune = with_bar_lines(Tune("", source=SourceLink("a.mid", spans=spans)), [4, 20, 32, 44])
-    edited = carried(tune, [*range(4), *range(32, 44), *[None] * 12, *range(4, 20)])
+    edited = remap_timeline(tune, [*range(4), *range(32, 44), *[None] * 12, *range(4, 20)])
     assert bar_lines(edited, 44) == [0, 4, 16, 28]
     assert edited.source.spans == ((0, 4, 0, 0.5), (4, 12, 5.5, 8.5), (28, 16, 0.5, 2.5))
     assert span_at(edited.source.spans, 16) is None
-    expanded = carried(tune, [row / 2 for row in range(88)], 0.5)
+    expanded = remap_timeline(tune, [row / 2 for row in range(88)], 0.5)
     assert bar_lines(expanded, 88) == [0, 8, 40, 64]
-    assert carried(expanded, range(0, 88, 2), 2) == tune
+    assert remap_timeline(expanded, range(0, 88, 2), 2) == tune
 
 
 def test_equal_bars_stay_equal_when_a_row_is_added():
-    assert carried(Tune(""), [0, None, *range(1, 32)]) == Tune("")
+    assert remap_timeline(Tune(""), [0, None, *range(1, 32)]) == Tune("")

@@ -31,7 +31,7 @@ def load_song(path: AnyPath) -> Song:
     song = load(locate(Path(path)))
     with located(path):
         check_duration(song)
-    _warn(f"{path}: {each}" for each in spelling_warnings(song.source))
+    _warn(f"{path}: {each}" for each in spelling_warnings(song.file_text))
     return song
 
 

@@ -14,9 +14,9 @@ from tracker.song.borrowing import find_tune
 from tracker.song.edits.banks import take_tune
 from tracker.song.model import Song, Tune
 from tracker.song.structure import restructure
-from tracker.song.unedited import has_handwriting, is_unedited
+from tracker.song.unedited import has_annotations, is_unedited
 from tracker.system.errors import TrackerError, located
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.fitting.fit import Fitted
@@ -75,23 +75,28 @@ def _added(song: Song, imported: Song, may_be_fitted: bool) -> tuple[Song, int, 
         # An earlier run of this very command left a tune that was fitted or edited since.
         tune = next((n for n, it in enumerate(song.tunes) if _origin(it) == origin), None)
     if tune is not None:
-        return song, tune, f"Already there: tune {tune} {inert(song.tunes[tune].name)}"
+        return (
+            song,
+            tune,
+            f"Already there: tune {tune} {strip_control_chars(song.tunes[tune].name)}",
+        )
     song, tune = take_tune(song, imported, 0), len(song.tunes)
-    return song, tune, f"Added tune {tune} {inert(song.tunes[tune].name)}"
+    return song, tune, f"Added tune {tune} {strip_control_chars(song.tunes[tune].name)}"
 
 
 def _is_as_imported(song: Song, tune: int, imported: Song) -> bool:
     """Whether nothing but an import and its fitting has touched the tune."""
     plays_the_same = is_unedited(song, tune) or find_tune(song, imported, 0) == tune
-    return plays_the_same and not has_handwriting(song, tune)
+    return plays_the_same and not has_annotations(song, tune)
 
 
 def _refuse_to_fit(song: Song, tune: int, max_bytes: int) -> None:
     from tracker.export.build import measure
 
     if (over := measure(song).total - max_bytes) > 0:
+        name = strip_control_chars(song.tunes[tune].name)
         raise TrackerError(
-            f"it is in the song already, as tune {tune} {inert(song.tunes[tune].name)}, which has"
+            f"it is in the song already, as tune {tune} {name}, which has"
             f" been edited and so is left as it is. The song is {over:,} bytes over"
             f" {max_bytes:,}: fit it in the editor, or remove that tune first"
         )

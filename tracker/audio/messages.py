@@ -54,7 +54,7 @@ class SongChange(NamedTuple):
     def between(cls, before: Song, after: Song) -> "SongChange":
         numbers = {id(pattern): number for number, pattern in enumerate(before.patterns)}
         patterns = tuple(numbers.get(id(pattern), pattern) for pattern in after.patterns)
-        return cls(replace(after, patterns=(), source=""), patterns)
+        return cls(replace(after, patterns=(), file_text=""), patterns)
 
     def apply(self, before: Song) -> Song:
         patterns = (before.patterns[it] if isinstance(it, int) else it for it in self.patterns)

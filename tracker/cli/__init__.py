@@ -21,7 +21,7 @@ from tracker.cli.take import take
 from tracker.cli.trace import trace
 from tracker.cli.wrap import wrap
 from tracker.system.errors import OPTIONS_ARE_FLAGS, TrackerError, TrackerWarning
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 
 class _Commands(click.Group):
@@ -54,7 +54,7 @@ class _Commands(click.Group):
 
 
 def _shown(error: Exception) -> str:
-    return "\n".join(map(inert, str(error).split("\n")))
+    return "\n".join(map(strip_control_chars, str(error).split("\n")))
 
 
 def _is_closed_pipe(error: OSError) -> bool:

@@ -13,7 +13,7 @@ from tracker.cli import options
 from tracker.cli.progress import progress_bar
 from tracker.importers.options import OPTIONS, Kind, Option, ReadOptions, split_options
 from tracker.system.errors import TrackerError
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.api.whole_import import ImportReport
@@ -99,7 +99,7 @@ def import_command(
 
     from tracker.song.demos import refuse_demo
     from tracker.song.file import check_name, save
-    from tracker.system.outputs import taking_turns
+    from tracker.system.outputs import file_lock
 
     in_place = into is not None and os.path.realpath(into) == os.path.realpath(target)
     options.refuse_to_overwrite_input(source, target)
@@ -107,7 +107,7 @@ def import_command(
     check_name(target)
     _refuse_to_replace(target, force or in_place)
     reports: list[ImportReport] = []
-    with taking_turns(target, wanted=in_place):
+    with file_lock(target, wanted=in_place):
         with progress_bar("Importing") as progress:
             song = tracker.import_song(
                 source,
@@ -142,5 +142,5 @@ def _print_parts(source: Path, reading: ReadOptions) -> None:
         click.echo(f"Assumed {text}")
     click.echo(f"Part   Notes   Drums  {'Range':16}  Name" if score.parts else "No notes")
     for number, name, notes, drums, span in map(summarise, score.parts):
-        click.echo(f"{number:4} {notes:7,} {drums:7,}  {span:16}  {inert(name)}")
+        click.echo(f"{number:4} {notes:7,} {drums:7,}  {span:16}  {strip_control_chars(name)}")
     options.print_warnings(f"{source}: {warning}" for warning in score.warnings)

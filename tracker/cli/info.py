@@ -6,7 +6,7 @@ import click
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
 from tracker.system.errors import TrackerError, located
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.song.model import Song
@@ -30,8 +30,8 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
     from tracker.engine.advice import warnings
     from tracker.export.build import DEFAULT_ORG, build, measure
     from tracker.export.facts import song_facts
-    from tracker.export.fit import check_machine
     from tracker.export.options import DEFAULTS
+    from tracker.export.size_limits import check_machine
     from tracker.export.z80.assembler import MEMORY_SIZE
     from tracker.export.z80.ceiling import find_ceiling
     from tracker.export.z80.proof import prove
@@ -61,7 +61,7 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
         else:
             print_sizes(song, sizes)
         for warning in found:
-            click.echo(f"Warning: {inert(warning)}")
+            click.echo(f"Warning: {strip_control_chars(warning)}")
     if not built:
         raise TrackerError(f"{song_path}: {too_large}")
 
@@ -72,14 +72,16 @@ def _describe(song: "Song") -> None:
     from tracker.engine.timing import clock_text, loop_rows, tune_frames
 
     for line in filter(None, (song.title, song.author)):
-        click.echo(inert(line))
+        click.echo(strip_control_chars(line))
     click.echo(f"Instruments: {len(song.instruments)}, patterns: {len(song.patterns)}")
     for number, tune in enumerate(song.tunes):
         length = clock_text(tune_frames(song, tune) / FRAME_HZ)
         click.echo(
-            f"Tune {number}: {inert(tune.name)}: {length},"
+            f"Tune {number}: {strip_control_chars(tune.name)}: {length},"
             f" {song.tune_rows(tune):,} rows, {prevailing_bpm(song, tune):.0f} BPM, {tune.mix},"
             f" {'loops' if loop_rows(song, tune) else 'ends'}"
         )
     for number, effect in enumerate(song.effects):
-        click.echo(f"Effect {number}: {inert(effect.name)}, priority {effect.priority}")
+        click.echo(
+            f"Effect {number}: {strip_control_chars(effect.name)}, priority {effect.priority}"
+        )

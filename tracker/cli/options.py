@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracker.system.errors import TrackerError
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.song.model import Song
@@ -60,7 +60,7 @@ def open_song(path: Path, tune: int | None = None, mix: str | None = None) -> "S
     from tracker.song.notes import spelling_warnings
 
     song = load_song(path)
-    print_warnings(f"{path}: {each}" for each in spelling_warnings(song.source))
+    print_warnings(f"{path}: {each}" for each in spelling_warnings(song.file_text))
     if tune is not None and tune >= len(song.tunes):
         raise TrackerError(f"{path}: there is no tune {tune}; it has 0 to {len(song.tunes) - 1}")
     return with_mix(song, mix)
@@ -72,9 +72,9 @@ def refuse_to_overwrite_input(source: Path, output: Path) -> None:
 
 
 def shown(path: Path) -> str:
-    return inert(click.format_filename(path))
+    return strip_control_chars(click.format_filename(path))
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
-        click.echo(f"Warning: {inert(warning)}", err=True)
+        click.echo(f"Warning: {strip_control_chars(warning)}", err=True)

@@ -10,7 +10,7 @@ import click
 
 from tracker.cli import options
 from tracker.system.errors import TrackerError, located
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.audio.client import AudioClient
@@ -26,7 +26,8 @@ def _list_devices(context: click.Context, _: click.Parameter, wanted: bool) -> N
     from tracker.audio.client import list_devices
 
     for number, name, system, default in list_devices():
-        click.echo(f"{number:3}  {inert(name)} ({system}){', the default' if default else ''}")
+        mark = ", the default" if default else ""
+        click.echo(f"{number:3}  {strip_control_chars(name)} ({system}){mark}")
     context.exit()
 
 
@@ -137,7 +138,7 @@ def _progress(title: str, frames: int | None) -> Iterator[Callable[["Status"], N
     from tracker.engine.machine import FRAME_HZ
     from tracker.engine.timing import clock_text
 
-    title = inert(title)
+    title = strip_control_chars(title)
     length = "" if frames is None else f" / {clock_text(frames / FRAME_HZ)}"
     about = "in a loop" if frames is None else f"({length.removeprefix(' / ')})"
     click.echo(f"Playing {title} {about}. Ctrl+C stops.", err=True)

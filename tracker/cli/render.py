@@ -6,7 +6,7 @@ import click
 import tracker
 from tracker.cli import options
 from tracker.cli.progress import progress_bar
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 
 @click.command()
@@ -40,6 +40,8 @@ def render(song_path: Path, output: Path, tune: int | None, **same_names: Any) -
     options.refuse_to_overwrite_input(song_path, output)
     with progress_bar("Rendering") as progress:
         done = tracker.render_song(song, output, tune=tune or 0, progress=progress, **same_names)
-    which = f", tune {tune or 0} {inert(song.tunes[tune or 0].name)}" * (len(song.tunes) > 1)
+    which = f", tune {tune or 0} {strip_control_chars(song.tunes[tune or 0].name)}" * (
+        len(song.tunes) > 1
+    )
     click.echo(f"Wrote {options.shown(output)}: {clock_text(done.seconds)}{which}")
     options.print_warnings(done.warnings)

@@ -14,9 +14,7 @@ from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
 from tracker.system.errors import option
-from tracker.system.text import inert
-
-one_line = inert  # its released name
+from tracker.system.text import strip_control_chars
 
 
 def print_files(sizes: Mapping[Path, int], load_name: str | None) -> None:
@@ -75,7 +73,9 @@ def _print_ceiling(ceiling: Ceiling) -> None:
 
 
 def print_sizes(song: Song, sizes: Sizes) -> None:
-    tunes = [f"tune {number}: {inert(tune.name)}" for number, tune in enumerate(song.tunes)]
+    tunes = [
+        f"tune {number}: {strip_control_chars(tune.name)}" for number, tune in enumerate(song.tunes)
+    ]
     budget = "" if song.budget is None else f" (the budget is {song.budget:,})"
     click.echo("  Bytes" + " (those of the tunes are estimates)" * sizes.estimated)
     for size, part in (

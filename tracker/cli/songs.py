@@ -6,7 +6,7 @@ import click
 from tracker.cli import options
 from tracker.cli.take import take
 from tracker.system.errors import TrackerError
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.song.model import Song
@@ -73,27 +73,30 @@ def _list_demos() -> None:
 
 
 def _show_contents(song: "Song") -> None:
-    click.echo("\n".join(map(inert, filter(None, [song.title, song.author]))))
+    click.echo("\n".join(map(strip_control_chars, filter(None, [song.title, song.author]))))
     click.echo("\nTunes")
     for number, tune in enumerate(song.tunes):
-        click.echo(f"  {number:2}  {inert(tune.name)} ({_length(song, number)}, {tune.mix})")
+        click.echo(
+            f"  {number:2}  {strip_control_chars(tune.name)} ({_length(song, number)}, {tune.mix})"
+        )
     click.echo("\nInstruments")
     for number, instrument in enumerate(song.instruments):
-        click.echo(f"  {number:02X}  {inert(instrument.name)}")
+        click.echo(f"  {number:02X}  {strip_control_chars(instrument.name)}")
     if song.effects:
         click.echo("\nEffects")
     for number, effect in enumerate(song.effects):
-        click.echo(f"  {number:2}  {inert(effect.name)} (priority {effect.priority})")
+        click.echo(f"  {number:2}  {strip_control_chars(effect.name)} (priority {effect.priority})")
 
 
 def _copy(song: "Song", name: str, output: Path) -> None:
-    from tracker.song.file import SUFFIX, check_name, save
+    from tracker.song.file import check_name, save
     from tracker.system.files import is_stream
+    from tracker.system.outputs import SONG_ENDING
 
     if output.is_dir():
         output /= name
     elif not output.suffix and not is_stream(output):
-        output = output.with_suffix(SUFFIX)
+        output = output.with_suffix(SONG_ENDING)
     check_name(output)
     if output.exists() and not is_stream(output):
         raise TrackerError(f"{output}: this file exists already; choose another name")

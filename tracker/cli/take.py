@@ -8,7 +8,7 @@ import click
 
 from tracker.cli import options
 from tracker.system.errors import TrackerError, located, suggestion
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.song.model import Effect, Instrument, Song, Tune
@@ -68,7 +68,7 @@ def take(
     """
     from tracker.song.demos import refuse_demo
     from tracker.song.file import save
-    from tracker.system.outputs import taking_turns
+    from tracker.system.outputs import file_lock
 
     if not (instruments or effects or tunes or all_effects):
         raise click.UsageError("say what to take: --instrument, --effect, --tune or --all-effects")
@@ -83,14 +83,14 @@ def take(
             + [*range(len(source.effects) if all_effects else 0)],
             [_find("tune", it, source.tunes) for it in tunes],
         )
-    with taking_turns(into):
+    with file_lock(into):
         before = options.open_song(into)
         with located(into):
             song = _taken(before, source, choice)
         if song != before:
             options.print_warnings(save(song, into, keep_edited=True))
     for line in _report(before, song, source, choice):
-        click.echo(inert(line))
+        click.echo(strip_control_chars(line))
 
 
 def _taken(song: "Song", source: "Song", choice: _Choice) -> "Song":

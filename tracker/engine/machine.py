@@ -15,7 +15,3 @@ PORT_RESTART = 0x5B  # reading it restarts the tone generator's cycle
 TONE_ON = 0x10
 TONE_INTERRUPT = 0x20
 VOLUME_SHIFT = 2
-
-
-def pitch_hz(pitch: int) -> float:
-    return CLOCK_HZ / TONE_STEPS / (PITCH_RANGE - pitch)

@@ -21,7 +21,7 @@ from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import TRACK_NAMES, Song
 from tracker.system.errors import TrackerError, option
 from tracker.system.outputs import output_file, refuse_song
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 DEFAULT_RATE = 48_000
 MIN_RATE, MAX_RATE = 8_000, 192_000
@@ -82,7 +82,9 @@ def write_audio(
     written = 0
     with (
         output_file(path, warnings) as file,
-        encoder(file, ending, rate, inert(title), inert(song.author), loop) as write,
+        encoder(
+            file, ending, rate, strip_control_chars(title), strip_control_chars(song.author), loop
+        ) as write,
     ):
         for done in range(0, total, _BLOCK_FRAMES):
             count = min(_BLOCK_FRAMES, total - done)

@@ -10,7 +10,6 @@ from tracker.engine.mixing import MODES
 from tracker.export import basic_layout as layout
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Placement, build, measure
-from tracker.export.fit import check_machine
 from tracker.export.media.basic_listing import listing_body
 from tracker.export.media.basic_program import BasicProgram
 from tracker.export.media.cas import LOAD_ADDRESS, is_cas, program_body
@@ -19,11 +18,12 @@ from tracker.export.program import (
     Program,
     Variant,
     byte_lines,
-    link_variant,
+    link_player,
     player_part,
     player_text,
     room_before_music,
 )
+from tracker.export.size_limits import check_machine
 from tracker.export.z80.assembler import MEMORY_SIZE, assemble
 from tracker.song.model import Mix, Song
 from tracker.system.errors import TrackerError, located, option
@@ -148,7 +148,7 @@ def _link_low(
     others = room_before_music(song, Player.BASIC, variant, options.org)
     others["the BASIC program"] = len(game.body) if game else 0
     free = check_machine(song, measure(song, options.controls), options, others)
-    program = link_variant(song, Player.BASIC, variant, options.org)
+    program = link_player(song, Player.BASIC, variant, options.org)
     if game:
         source = program.source + "\n" + _block("Lines", game.body)
         program = replace(program, source=source, body=assemble(source).code)

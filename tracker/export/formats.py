@@ -7,7 +7,6 @@ from pathlib import Path
 from tracker.export.basic import as_basic_plays_it, link_basic, one_voice_notes, read_game
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, build, measure
-from tracker.export.fit import check_budget, check_machine, loaded_at_once, paging_warning
 from tracker.export.loadable import Medium, Stored, load_name, medium
 from tracker.export.media.midi import midi_file
 from tracker.export.music_files import (
@@ -21,12 +20,13 @@ from tracker.export.music_files import (
 from tracker.export.option_rules import check_options, check_paths, format_of, player_of
 from tracker.export.options import DEFAULTS, ExportOptions, Format, Player
 from tracker.export.pack.plan import plan_song
-from tracker.export.program import Variant, link_variant, room_before_music
+from tracker.export.program import Variant, link_player, room_before_music
+from tracker.export.size_limits import check_budget, check_machine, loaded_at_once, paging_warning
 from tracker.export.z80.ceiling import Ceiling, find_ceiling
 from tracker.export.z80.proof import Cost, prove
 from tracker.song.model import Song
 from tracker.system.errors import located
-from tracker.system.outputs import taking_turns, write_outputs
+from tracker.system.outputs import file_lock, write_outputs
 
 __all__ = [
     "ExportOptions",
@@ -101,11 +101,11 @@ def _export_program(
             variant = Variant(options.tune, options.controls)
             before = room_before_music(song, player, variant, options.org)
             free = check_machine(song, measure(song, options.controls), options, before)
-            program, warnings = link_variant(song, player, variant, options.org), ()
+            program, warnings = link_player(song, player, variant, options.org), ()
         warnings += check_budget(song, program.music.sizes, options.max_bytes)
         cost = prove(song, program.music, progress) if options.verify else None
         ceiling = find_ceiling(song, program.music)
-    with taking_turns(paths[0], wanted=kind is Format.DSK):
+    with file_lock(paths[0], wanted=kind is Format.DSK):
         if kind.runnable:
             main = medium(paths[0], kind, {name or "": Stored(program.body)}, options.disk)
         elif kind is Format.ASM:

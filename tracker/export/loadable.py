@@ -12,7 +12,7 @@ from tracker.export.media.text import checked_name, name_from
 from tracker.export.options import DEFAULTS, FORMATS, ExportOptions, Format
 from tracker.system import own_files
 from tracker.system.errors import TrackerError, located, option
-from tracker.system.files import explained, is_stream, read_limited
+from tracker.system.files import is_stream, read_limited, wrap_os_errors
 
 _LARGEST_DISK = 3_000_000
 
@@ -50,7 +50,7 @@ def medium(path: Path, kind: Format, programs: Mapping[str, Stored], kilobytes: 
 
 
 def _disk(path: Path, files: Mapping[str, bytes], kilobytes: int) -> Medium:
-    with explained(path, "read"):
+    with wrap_os_errors(path, "read"):
         readable = not is_stream(path) and path.is_file() and path.stat().st_size <= _LARGEST_DISK
         ours = readable and own_files.is_own_file(path)
     old = Disk.of(read_limited(path, _LARGEST_DISK)) if readable else None

@@ -135,13 +135,7 @@ def room_before_music(
     return {f"the player and the gap up to ${org:04X}": org - LOAD_ADDRESS}
 
 
-def link(
-    song: Song, player: Player, first_tune: int | None = None, org: int | None = None
-) -> Program:
-    return link_variant(song, player, Variant(first_tune), org)
-
-
-def link_variant(song: Song, player: Player, variant: Variant, org: int | None) -> Program:
+def link_player(song: Song, player: Player, variant: Variant, org: int | None) -> Program:
     """The player, then the music: straight after it, or at `org`."""
     source, end = player_text(song, player, variant), player_end(song, player, variant)
     if org is not None and org < end:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tracker.export.basic import read_game
-from tracker.export.fit import PROGRAM_LIMITS
 from tracker.export.loadable import Stored, load_name, medium
 from tracker.export.media.basic_program import LAUNCHER, starts_with_usr
 from tracker.export.media.cas import program_body, starts_itself
 from tracker.export.media.text import name_from
 from tracker.export.option_rules import check_paths
 from tracker.export.options import FORMATS, ExportOptions, Format
+from tracker.export.size_limits import PROGRAM_LIMITS
 from tracker.system.errors import TrackerError, located
 from tracker.system.files import read_limited
-from tracker.system.outputs import taking_turns, write_outputs
+from tracker.system.outputs import file_lock, write_outputs
 
 _LARGEST_FILE = 0xFFFF - 0x100  # a tape block counts its sectors in one byte
 _NOT_BINARIES = (".asm", ".c", ".dsk", ".tvcsong", ".wav")
@@ -39,7 +39,7 @@ def wrap(
         if stored in bodies:
             raise TrackerError(f"{other}: two files would have the name {stored} on the TVC")
         bodies[stored] = _saved(other) or Stored(_content(other), autostart=False)
-    with taking_turns(path, wanted=kind is Format.DSK):
+    with file_lock(path, wanted=kind is Format.DSK):
         new = medium(path, kind, bodies, options.disk)
         warnings = write_outputs([(path, new.content)], updated=[path] * new.updated)
     return len(new.content), name, new.warnings + warnings

@@ -13,14 +13,14 @@ from tracker.export.build import measure
 from tracker.fitting import fill, repeats, volumes
 from tracker.fitting.rewriting import sparing
 from tracker.fitting.shortening import phrase_ends, shortened
+from tracker.song.annotations import losses
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits import instruments
-from tracker.song.handwritten import losses
 from tracker.song.model import Song
 from tracker.song.unedited import (
     TrackBar,
     edited_bars,
-    has_handwriting,
+    has_annotations,
     is_unedited,
     marked_unedited,
 )
@@ -29,7 +29,7 @@ from tracker.song.unroll import (
 )
 from tracker.song.validation import validate
 from tracker.system.errors import TrackerError
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 _LEAST_SAVING = 4  # bytes; less is not worth a change that can be heard
 _MOST_NAMED = 8
@@ -59,7 +59,7 @@ class Fitted:
         return [
             f"Fit      {self.before:,} bytes to {self.after:,}, within {self.max_bytes:,}",
             *(f"{-saved:8,} {description}" for description, saved in self.changes),
-            *filter(None, [inert(self.lost)]),
+            *filter(None, [strip_control_chars(self.lost)]),
         ]
 
 
@@ -151,7 +151,7 @@ def fit_song(
         fitted = marked_unedited(
             fitted, number, None if is_unedited(song, number) else edited[number]
         )
-    is_own = any(edited.values()) or any(has_handwriting(song, number) for number in tunes)
+    is_own = any(edited.values()) or any(has_annotations(song, number) for number in tunes)
     return Fitted(fitted, max_bytes, size(song), tuple(changes), losses(song, fitted) * is_own)
 
 
@@ -193,7 +193,7 @@ def _describe_cut(whole: Song, song: Song, number: int) -> str:
     if song.tune_rows(new) == whole.tune_rows(old):
         return ""
     verb = "Looped" if loop_rows(song, new) else "Ended"
-    name = f' "{inert(new.name)}"' if len(song.tunes) > 1 else ""
+    name = f' "{strip_control_chars(new.name)}"' if len(song.tunes) > 1 else ""
     now, before = (
         clock_text(frames / FRAME_HZ)
         for frames in (tune_frames(song, new), tune_frames(whole, old))

@@ -7,7 +7,7 @@ from tracker.song.bars import bar_lines
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.splice import with_flat_tracks
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song
-from tracker.song.timeline import carried
+from tracker.song.timeline import remap_timeline
 from tracker.song.unroll import (
     FlatRows,
     flat_tracks,
@@ -40,7 +40,7 @@ def shortened(song: Song, tune: int, end: int) -> Song:
     if loop is not None:
         lines = _with_speed_restored(lines, song.tunes[tune].speed, loop, end)
     song = with_flat_tracks(song, tune, lines)
-    return change_tune(song, tune, **vars(carried(song.tunes[tune], range(end))))
+    return change_tune(song, tune, **vars(remap_timeline(song.tunes[tune], range(end))))
 
 
 def _downbeats(song: Song, tune: int) -> list[int]:

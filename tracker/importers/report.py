@@ -10,7 +10,7 @@ from tracker.importers.score import Part
 from tracker.song.limits import MAX_NAME_LENGTH
 from tracker.song.notes import note_name
 from tracker.song.rows import format_speed
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 _MOST_PARTS_NAMED = 4
 
@@ -123,7 +123,7 @@ def summarise(part: Part) -> PartSummary:
 
 def plain_text(text: str) -> str:
     """A name from a source file, on one line, with no control characters."""
-    return " ".join(inert(text[:1000]).split())[:MAX_NAME_LENGTH]
+    return " ".join(strip_control_chars(text[:1000]).split())[:MAX_NAME_LENGTH]
 
 
 def _pitch_text(pitch: int) -> str:

@@ -4,15 +4,15 @@ import os
 from importlib import resources
 from pathlib import Path
 
-from tracker.song.file import SUFFIX
 from tracker.system.errors import TrackerError
+from tracker.system.outputs import SONG_ENDING
 
 PREFIX = "demo:"
 
 
 def demo_paths() -> dict[str, Path]:
     folder = Path(str(resources.files("tracker.songs")))
-    return {path.stem: path for path in sorted(folder.glob(f"*{SUFFIX}"))}
+    return {path.stem: path for path in sorted(folder.glob(f"*{SONG_ENDING}"))}
 
 
 def is_demo(path: Path) -> bool:

@@ -19,9 +19,6 @@ from tracker.system.files import is_stream, read_limited, replaceable, write_ato
 from tracker.system.outputs import SONG_ENDING, check_ending, holds_song, output_file
 from tracker.system.text import unicode_text
 
-SUFFIX = SONG_ENDING
-
-
 # By file: hashes of the text that a song was loaded from, and of what saving it there wrote.
 _updates: dict[str, tuple[int, int]] = {}
 
@@ -43,8 +40,8 @@ def _text_of(data: bytes) -> str:
 
 def file_text(song: Song) -> str:
     """What a save writes: the text that the song came from, for as long as it is unchanged."""
-    if song.source and loads(song.source) == song:
-        return song.source
+    if song.file_text and loads(song.file_text) == song:
+        return song.file_text
     return dumps(song)
 
 
@@ -68,7 +65,7 @@ def save(
     warnings: list[str] = []
     if keep_edited and not by_hand and _was_loaded_from(song, path):
         write_atomically(path, data)
-        _updates[os.path.realpath(path)] = hash(song.source), hash(text)
+        _updates[os.path.realpath(path)] = hash(song.file_text), hash(text)
     elif keep_edited or (path.exists() and not holds_song(path)):
         with output_file(path, warnings, song=True, claim=not by_hand) as file:
             file.write(data)
@@ -79,18 +76,18 @@ def save(
 
 def _was_loaded_from(song: Song, path: Path) -> bool:
     """And nobody else has changed the file since."""
-    if song.source and holds_song(path):
+    if song.file_text and holds_song(path):
         with suppress(TrackerError):
             text = _text_of(read_limited(path, MAX_FILE_BYTES))
             update = _updates.get(os.path.realpath(path))
-            return text == song.source or update == (hash(song.source), hash(text))
+            return text == song.file_text or update == (hash(song.file_text), hash(text))
     return False
 
 
 def check_name(path: Path) -> None:
     """Refuse another format's ending, unless a song lives under that name already."""
     if not holds_song(path):
-        check_ending(path, "a song", [SUFFIX])
+        check_ending(path, "a song", [SONG_ENDING])
 
 
 def as_saved(song: Song) -> Song:
@@ -100,7 +97,7 @@ def as_saved(song: Song) -> Song:
         for block in blocks:
             if any(row.legato and row.instrument is not None for row in block.rows):
                 raise TrackerError(f"{block.name!r}: a legato row cannot name an instrument")
-        return replace(loads(dumps(validate(song))), source=song.source)
+        return replace(loads(dumps(validate(song))), file_text=song.file_text)
     except TrackerError as error:  # its line is one of a text that nobody has seen
         raise TrackerError(re.sub(r"^line [0-9]+: ", "", str(error))) from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:

@@ -208,7 +208,7 @@ class Song:
     budget: int | None = None  # bytes that the export should fit in
     remarks: Remarks = field(default=(), compare=False)
     # The text it was read from, so that saving it unchanged changes no byte.
-    source: str = field(default="", compare=False, repr=False)
+    file_text: str = field(default="", compare=False, repr=False)
 
     @cached_property
     def pattern_named(self) -> Mapping[str, Pattern]:

@@ -35,7 +35,7 @@ def loads(text: str) -> Song:
     if version < 3:
         values["instruments"] = tuple(map(_with_release_held, values["instruments"]))
     try:
-        return validate(Song(**values, remarks=tuple(top.remarks), source=text))
+        return validate(Song(**values, remarks=tuple(top.remarks), file_text=text))
     except InvalidSongError as error:
         table, number, anchor = error.place
         lines = sections[table, number].lines

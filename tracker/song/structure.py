@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from tracker.song.annotations import is_named
 from tracker.song.bars import bar_lines
 from tracker.song.edits.parts import with_tracks, with_tune
-from tracker.song.edits.relabelling import with_handwriting
-from tracker.song.handwritten import is_named
+from tracker.song.edits.relabelling import with_annotations
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import (
     EMPTY_ROW,
@@ -51,14 +51,14 @@ def restructure(song: Song, tune_index: int) -> Song:
     kept = tuple(pattern for pattern in song.patterns if pattern.name not in replaced)
     results = []
     for lines in _possible_bars(song, tune):
-        fixed = [_handwritten_cuts(song, track, lines) for track in tune.tracks]
+        fixed = [_annotated_cuts(song, track, lines) for track in tune.tracks]
         results.append(cut_tracks(tracks, lines, song.instruments, kept, fixed))
     patterns, orders = min(results, key=lambda cut: sum(len(p.rows) for p in cut[0]))
     after = with_tune(replace(song, patterns=patterns), tune_index, with_tracks(tune, orders))
-    return validate(with_handwriting(song, after, tune_index, replaced))
+    return validate(with_annotations(song, after, tune_index, replaced))
 
 
-def _handwritten_cuts(song: Song, track: Track, bar_rows: Sequence[int]) -> set[int]:
+def _annotated_cuts(song: Song, track: Track, bar_rows: Sequence[int]) -> set[int]:
     """Where a person's own patterns begin and end. A name alone does not break up a bar."""
     cuts, on_bar_lines = set[int](), set(bar_rows)
     uses = Counter(order.pattern for order in track.orders)

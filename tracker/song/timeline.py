@@ -28,7 +28,7 @@ def span_at(spans: Sequence[SourceSpan], row: float) -> SourceSpan | None:
     return spans[index] if index >= 0 and row < spans[index].row + spans[index].rows else None
 
 
-def carried(tune: Tune, old_rows: Sequence[float | None], row_length: float = 1) -> Tune:
+def remap_timeline(tune: Tune, old_rows: Sequence[float | None], row_length: float = 1) -> Tune:
     """The tune after an edit that moves rows of both tracks.
 
     `old_rows` says where each row of the result was before, or None for a new one. Each is
@@ -39,11 +39,11 @@ def carried(tune: Tune, old_rows: Sequence[float | None], row_length: float = 1)
         times = [_row_times(tune.source.spans, row, row_length) for row in old_rows]
         tune = replace(tune, source=replace(tune.source, spans=_joined(times, _EDIT_TOLERANCE)))
     if tune.pickup or tune.metre:
-        tune = with_bar_lines(tune, _carried_lines(tune, old_rows, row_length))
+        tune = with_bar_lines(tune, _remapped_lines(tune, old_rows, row_length))
     return tune
 
 
-def _carried_lines(tune: Tune, old_rows: Sequence[float | None], row_length: float) -> list[int]:
+def _remapped_lines(tune: Tune, old_rows: Sequence[float | None], row_length: float) -> list[int]:
     end = ceil(max((row for row in old_rows if row is not None), default=0)) + 1
     downbeats = bar_lines(tune, end)[bool(tune.pickup) :]
     lines: list[int] = []

@@ -9,9 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
+from tracker.song.annotations import is_annotated
 from tracker.song.bars import bar_lines
 from tracker.song.edits.parts import change_tune
-from tracker.song.handwritten import is_handwritten
 from tracker.song.model import Song
 from tracker.song.rows import format_row
 from tracker.song.sequences import SEQUENCE_KEYS, format_sequence
@@ -45,10 +45,10 @@ def is_unedited(song: Song, tune: int) -> bool:
     return link is not None and _tune_sum(song, tune) in link.unedited
 
 
-def has_handwriting(song: Song, tune: int) -> bool:
+def has_annotations(song: Song, tune: int) -> bool:
     """Whether a person has named one of its patterns, or commented on one or on an order."""
     orders = (order for track in song.tunes[tune].tracks for order in track.orders)
-    return any(it.remarks or is_handwritten(song.pattern_named[it.pattern]) for it in orders)
+    return any(it.remarks or is_annotated(song.pattern_named[it.pattern]) for it in orders)
 
 
 def _bar_sums(song: Song, tune: int) -> Iterator[tuple[TrackBar, str]]:

@@ -30,7 +30,7 @@ _unfinished: set[Path] = set()
 
 def read_limited(path: Path, limit: int) -> bytes:
     """The file's bytes, refusing one of more than `limit` without reading it all."""
-    with explained(path, "read"), path.open("rb") as file:
+    with wrap_os_errors(path, "read"), path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise TrackerError(f"{path}: the file is larger than the limit of {limit:,} bytes")
@@ -61,7 +61,7 @@ class Draft:
 
     def finish(self) -> None:
         """Do all that is likely to fail, with the old file still in place."""
-        with explained(self.path, "write"):
+        with wrap_os_errors(self.path, "write"):
             self.file.flush()
             if self.temporary:
                 os.fsync(self.file.fileno())
@@ -72,7 +72,7 @@ class Draft:
                     _rename(self.target, self.target)  # fails if another program holds it
 
     def publish(self) -> None:
-        with explained(self.path, "write"):
+        with wrap_os_errors(self.path, "write"):
             if self.temporary:
                 _rename(self.temporary, self.target)
                 return
@@ -84,7 +84,7 @@ class Draft:
 @contextmanager
 def drafting(path: Path) -> Iterator[Draft]:
     """A draft that is removed unless the block publishes it."""
-    with explained(path, "write"):
+    with wrap_os_errors(path, "write"):
         if is_stream(path):
             with tempfile.TemporaryFile() as spool:  # audio encoders go back to their headers
                 yield Draft(path, spool, None)
@@ -99,7 +99,7 @@ def replaceable(path: Path) -> Path:
     """The file behind any links, if it may be written."""
     if _WINDOWS and set(path.name) & set(_NOT_IN_WINDOWS_NAMES):  # a colon would hide the data
         raise TrackerError(f"{path}: a name cannot hold any of {_NOT_IN_WINDOWS_NAMES}")
-    with explained(path, "write"):
+    with wrap_os_errors(path, "write"):
         target = Path(os.path.realpath(path))
         if os.path.lexists(target) and not target.is_file():  # a folder, or a loop of links
             raise TrackerError(f"{path}: cannot write: it is not a regular file")
@@ -131,7 +131,7 @@ def descriptor_of(path: Path) -> int | None:
 
 
 @contextmanager
-def explained(path: Path, verb: str) -> Iterator[None]:
+def wrap_os_errors(path: Path, verb: str) -> Iterator[None]:
     """Turn the system's error into one that names the file and the cause."""
     try:
         yield

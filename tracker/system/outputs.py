@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tracker.system.errors import TrackerError
-from tracker.system.files import Draft, drafting, explained, is_stream
+from tracker.system.files import Draft, drafting, is_stream, wrap_os_errors
 from tracker.system.own_files import claim_file, is_own_file, register_folder
 from tracker.system.text import decoded
 
@@ -120,7 +120,7 @@ def output_file(
 
 
 @contextmanager
-def taking_turns(path: Path, wanted: bool = True) -> Iterator[None]:
+def file_lock(path: Path, wanted: bool = True) -> Iterator[None]:
     """For reading a file and writing it back changed, so that `make -j` loses no change."""
     with ExitStack() as held:
         if wanted:
@@ -142,7 +142,7 @@ def _publish(
     for draft in drafts:
         # An updated file stays partly the user's, so it is neither claimed nor backed up.
         if draft.temporary and draft.path not in updated:
-            with explained(draft.path, "keep a backup of it"):
+            with wrap_os_errors(draft.path, "keep a backup of it"):
                 if _is_worth_keeping(draft.target, draft.temporary):
                     warnings.append(
                         f"{draft.path} was edited, or not written by TVC Tracker;"

@@ -10,7 +10,7 @@ from tracker.system.errors import TrackerError, option
 DEFAULT_ENCODING = "cp1252"
 _UNICODE = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 # Control characters, line separators, overrides of the writing direction, and lone surrogates.
-_OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_CHARS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Decoded(NamedTuple):
@@ -65,11 +65,12 @@ def legacy_warning(text: str, encoding: str | None) -> tuple[str, ...]:
     if encoding:
         return ()
     return (
-        f'"{inert(text)}" is not Unicode, and was read as Western European text. If its letters'
-        f" are wrong, give the code page, such as {option('encoding', 'cp1250')} for Hungarian",
+        f'"{strip_control_chars(text)}" is not Unicode, and was read as Western European text.'
+        " If its letters are wrong, give the code page,"
+        f" such as {option('encoding', 'cp1250')} for Hungarian",
     )
 
 
-def inert(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    return _OBEYED.sub(" ", text)
+def strip_control_chars(text: str) -> str:
+    """One line that is safe to print: each control character becomes a space."""
+    return _CONTROL_CHARS.sub(" ", text)

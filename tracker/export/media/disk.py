@@ -170,10 +170,3 @@ class Disk:
 def _stored_name(name: str) -> bytes:
     stem, _, ending = name.partition(".")
     return f"{stem:8}{ending:3}".encode("ascii")
-
-
-def disk_image(name: str, cas: bytes, kilobytes: int) -> bytes:
-    """A 360K or 720K disk with `cas` on it as NAME.CAS."""
-    disk = Disk.blank(kilobytes)
-    disk.add(f"{name}.CAS", cas)
-    return bytes(disk.image)

@@ -69,10 +69,6 @@ def _samples(block: bytes, leader_cycles: int) -> NDArray[np.uint8]:
     return np.asarray(_SILENCE + 0.5 + _AMPLITUDE * np.sin(2 * np.pi * cycles), np.uint8)
 
 
-def tape_wav(name: str, header: bytes, body: bytes) -> bytes:
-    return tape_of([(name, header, body)])
-
-
 def tape_of(files: Iterable[tuple[str, bytes, bytes]]) -> bytes:
     """A WAV of these files in turn, each given as its name, header and body."""
     gap, tones = bytes([_SILENCE]) * RATE, []

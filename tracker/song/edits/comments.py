@@ -40,7 +40,7 @@ def with_comment(remarks: Remarks, text: str, row: int | None = None) -> Remarks
 
 def without_file_text(song: Song) -> Song:
     """For a change of comments alone, after which a save would otherwise write the old text."""
-    return replace(song, source="")
+    return replace(song, file_text="")
 
 
 def _belongs(remark: Remark, row: int | None) -> bool:

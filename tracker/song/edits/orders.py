@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracker.song.edits.following import followed, leading_track
+from tracker.song.edits.order_timeline import leading_track, remap_for_orders
 from tracker.song.edits.parts import moved, spliced, unique_name, with_patterns, with_track
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Order, Pattern, Song, Track
@@ -151,7 +151,9 @@ def _with(
     after = with_track(song, place.tune, place.track, track)
     if place.track != leading_track(song, place.tune):
         return after
-    return followed(song, after, place.tune, _numbers(track) if old_orders is None else old_orders)
+    return remap_for_orders(
+        song, after, place.tune, _numbers(track) if old_orders is None else old_orders
+    )
 
 
 def _with_order(song: Song, place: OrderPlace, order: Order) -> Song:

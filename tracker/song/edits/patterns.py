@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tracker.song.edits.comments import on_rows, renumbered
-from tracker.song.edits.following import followed, leading_track
 from tracker.song.edits.lanes import TrackLane, resized, transposed
+from tracker.song.edits.order_timeline import leading_track, remap_for_orders
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_tracks
 from tracker.song.limits import MAX_PATTERN_ROWS
@@ -25,7 +25,7 @@ def uses(song: Song) -> Counter[str]:
 def resize(song: Song, name: str, length: int) -> Song:
     after = with_patterns(song, resized(song.pattern_named[name], length))
     for index, tune in enumerate(song.tunes):
-        after = followed(
+        after = remap_for_orders(
             song, after, index, range(len(tune.tracks[leading_track(song, index)].orders))
         )
     return after

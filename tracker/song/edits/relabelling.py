@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from tracker.song.annotations import is_named
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_track
 from tracker.song.edits.patterns import rename
-from tracker.song.handwritten import is_named
 from tracker.song.model import Pattern, Remark, Song
 
 
-def with_handwriting(before: Song, after: Song, tune: int, replaced: Collection[str]) -> Song:
+def with_annotations(before: Song, after: Song, tune: int, replaced: Collection[str]) -> Song:
     """Each goes to what now plays at its first moment. `replaced` has the patterns that went."""
     waiting = {name: before.pattern_named[name] for name in replaced}
     for number, old in enumerate(before.tunes[tune].tracks):

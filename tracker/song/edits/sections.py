@@ -10,7 +10,7 @@ from itertools import pairwise
 from tracker.song.edits.parts import change_tune, spliced, with_tune
 from tracker.song.edits.splice import rebuild, with_notes_ended
 from tracker.song.model import Command, CommandKind, Song
-from tracker.song.timeline import carried
+from tracker.song.timeline import remap_timeline
 from tracker.song.unroll import (
     Slot,
     Unrolled,
@@ -103,7 +103,7 @@ def _rearranged(song: Song, index: int, old_rows: _OldRows, new_loop: _LoopRule)
         _keep_speeds(after, wanted, start, steady_loop=_loops_steadily(before, speeds))
         song = change_tune(song, index, speed=start)
     song = rebuild(song, index, dict(enumerate(after)))
-    return with_tune(song, index, carried(song.tunes[index], old_rows))
+    return with_tune(song, index, remap_timeline(song.tunes[index], old_rows))
 
 
 def _taken(slots: Sequence[Slot], old_rows: _OldRows) -> list[Slot]:

@@ -18,7 +18,7 @@ from tracker.song.edits.tempo import scale_speeds
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SWING_ROWS
 from tracker.song.model import EMPTY_ROW, STRAIGHT, Row, Song
 from tracker.song.swing import swing_frames, swung_length
-from tracker.song.timeline import carried
+from tracker.song.timeline import remap_timeline
 from tracker.song.unroll import Slot, Unrolled, is_note, row_speeds, unroll, unroll_tune
 from tracker.system.errors import TrackerError, located
 
@@ -153,6 +153,6 @@ def _regridded(song: Song, index: int, old_rows: int, row_length: float) -> Song
     tune = song.tunes[index]
     beat, bar = (max(1, round(rows / row_length)) for rows in (tune.beat, tune.bar))
     rows = [row * row_length for row in range(round(old_rows / row_length + 0.25))]
-    moved = carried(tune, rows, row_length)
+    moved = remap_timeline(tune, rows, row_length)
     is_regular = not (tune.pickup or tune.metre)
     return with_tune(song, index, replace(moved, beat=beat, bar=bar if is_regular else moved.bar))

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tracker.song.annotations import is_annotated
 from tracker.song.edits.lanes import transposed
 from tracker.song.edits.parts import change_effect, unique_name, with_track
 from tracker.song.edits.patterns import uses
-from tracker.song.handwritten import is_handwritten
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import (
     EMPTY_ROW,
@@ -142,7 +142,7 @@ class _PatternPool:
 
     def patterns(self) -> tuple[Pattern, ...]:
         patterns = self._patterns.values()
-        return tuple(it for it in patterns if it.name not in self._free or is_handwritten(it))
+        return tuple(it for it in patterns if it.name not in self._free or is_annotated(it))
 
     def order_for(self, piece: _Piece, track_name: str) -> Order:
         origin = next((slot.order for slot in piece.slots if slot.order), None)
@@ -159,7 +159,7 @@ class _PatternPool:
         key = (origin.pattern if origin else object(), rows, remarks) if is_own else rows
         # A pattern that a person named is not given up for another with the same rows.
         is_free = origin and origin.pattern in self._free
-        if key not in self._by_rows or (origin and is_free and self._is_handwritten(origin)):
+        if key not in self._by_rows or (origin and is_free and self._is_annotated(origin)):
             name = origin.pattern if origin else f"{track_name} 1"
             if is_free:
                 self._free.remove(name)
@@ -170,8 +170,8 @@ class _PatternPool:
             self._patterns[name], self._by_rows[key] = Pattern(name, rows, remarks), name
         return Order(self._by_rows[key], transpose)
 
-    def _is_handwritten(self, order: Order) -> bool:
-        return is_handwritten(self._song.pattern_named[order.pattern])
+    def _is_annotated(self, order: Order) -> bool:
+        return is_annotated(self._song.pattern_named[order.pattern])
 
 
 def _as_written(slots: Sequence[Slot], transpose: int) -> tuple[tuple[Row, ...], int]:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from tracker.song import borrowing, demos
 from tracker.song.edits.banks import take_tune
-from tracker.song.file import SUFFIX, load
+from tracker.song.file import load
 from tracker.song.model import Song
+from tracker.system.outputs import SONG_ENDING
 from tracker.ui.commands.banks import EFFECTS, INSTRUMENTS, TUNES, Bank
 from tracker.ui.commands.files import folder
 from tracker.ui.commands.instruments import hear_foreign, stop_hearing
@@ -27,7 +28,9 @@ def take(editor: Editor) -> None:
     def accept(path: Path) -> None:
         _offer_parts(editor, load(demos.locate(path)))
 
-    editor.ask(FileQuestion("Take from a song", accept, folder(editor), suffix=SUFFIX, demos=True))
+    editor.ask(
+        FileQuestion("Take from a song", accept, folder(editor), suffix=SONG_ENDING, demos=True)
+    )
 
 
 def take_parts(editor: Editor, source: Song, bank: Bank, numbers: range) -> None:

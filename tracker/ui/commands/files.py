@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from tracker.song import demos
-from tracker.song.file import SUFFIX, check_name, load
+from tracker.song.file import check_name, load
 from tracker.song.notes import spelling_warnings
 from tracker.song.presets import new_song
 from tracker.system.errors import TrackerError
+from tracker.system.outputs import SONG_ENDING
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import Document, with_song_suffix
 from tracker.ui.state.editor import Editor, Tone
@@ -83,7 +84,9 @@ def _open(editor: Editor, path: Path) -> None:
 
 @FILES.command("ctrl+o", "Open a song")
 def open_file(editor: Editor) -> None:
-    question = FileQuestion("Open", partial(_open, editor), folder(editor), "", SUFFIX, demos=True)
+    question = FileQuestion(
+        "Open", partial(_open, editor), folder(editor), "", SONG_ENDING, demos=True
+    )
     unless_unsaved(editor, partial(editor.ask, question))
 
 
@@ -134,7 +137,9 @@ def _save_as(editor: Editor, then: Then) -> None:
         unless_exists(editor, path, partial(_write, editor, path, then))
 
     title = "Save your own copy as" if editor.document.is_demo else "Save as"
-    editor.ask(FileQuestion(title, accept, folder(editor), editor.document.stem + SUFFIX, SUFFIX))
+    editor.ask(
+        FileQuestion(title, accept, folder(editor), editor.document.stem + SONG_ENDING, SONG_ENDING)
+    )
 
 
 FILES.add("save", "ctrl+s", "Save", partial(_save, then=_nothing))
@@ -152,7 +157,7 @@ def greet(editor: Editor, any_leftover: bool = False) -> None:
         )
     elif document.path and document.checksum is None:
         editor.say(f"{document.name} does not exist yet, so this is a new song")
-    for warning in spelling_warnings(document.song.source):
+    for warning in spelling_warnings(document.song.file_text):
         editor.say(warning, Tone.WARNING)
     for leftover in editor.autosave.leftovers():
         is_this_song = leftover.belongs_to(document)

@@ -1,6 +1,6 @@
 """Telling the user which of their names and comments an edit took away."""
 
-from tracker.song.handwritten import losses
+from tracker.song.annotations import losses
 from tracker.song.model import Song
 from tracker.ui.state.editor import Editor, Tone
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from tracker.engine.audio_files import ENDINGS
 from tracker.export.options import FORMATS, ExportOptions, Format
-from tracker.song.file import SUFFIX
 from tracker.song.model import TRACK_NAMES
 from tracker.system.errors import TrackerError
+from tracker.system.outputs import SONG_ENDING
 from tracker.ui.commands.export_form import OptionEntries
 from tracker.ui.commands.files import folder
 from tracker.ui.keymap import Group
@@ -22,7 +22,7 @@ from tracker.ui.text import sentence
 
 OUTPUT = Group("Getting music out")
 
-_KNOWN_ENDINGS = {SUFFIX, *ENDINGS, *(it for each in FORMATS.values() for it in each.endings)}
+_KNOWN_ENDINGS = {SONG_ENDING, *ENDINGS, *(it for each in FORMATS.values() for it in each.endings)}
 
 
 def _output_path(editor: Editor, entry: Entry, endings: Sequence[str]) -> Path:

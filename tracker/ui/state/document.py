@@ -10,14 +10,14 @@ from tracker.song.model import Song
 from tracker.song.presets import new_song
 from tracker.system.errors import TrackerError
 from tracker.system.files import is_same_file, read_limited
-from tracker.system.outputs import taking_turns
+from tracker.system.outputs import SONG_ENDING, file_lock
 from tracker.ui.state.cursor import Cursor
 
 UNTITLED = "untitled"
 
 
 def with_song_suffix(path: Path) -> Path:
-    return path if path.suffix.lower() == file.SUFFIX else path.with_name(path.name + file.SUFFIX)
+    return path if path.suffix.lower() == SONG_ENDING else path.with_name(path.name + SONG_ENDING)
 
 
 class Document:
@@ -74,7 +74,7 @@ class Document:
         """Returns a warning if another file of that name was kept as a backup."""
         if demos.is_demo(path):
             raise TrackerError(f"{path} is a bundled demo; save your copy somewhere else")
-        with taking_turns(path):
+        with file_lock(path):
             is_ours = self.path and is_same_file(self.path, path) and not self.changed_on_disk
             warnings = file.save(self.song, path, keep_edited=not is_ours, by_hand=True)
             self.checksum = _checksum(path)

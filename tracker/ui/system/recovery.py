@@ -12,13 +12,13 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
-from tracker.song.file import SUFFIX
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import Song
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
 from tracker.system.errors import TrackerError, located
 from tracker.system.files import is_same_file, read_limited, write_atomically
+from tracker.system.outputs import SONG_ENDING
 from tracker.ui.state.document import Document
 from tracker.ui.system import folders, locks
 
@@ -61,7 +61,7 @@ class Leftover(NamedTuple):
 class Autosave:
     def __init__(self) -> None:
         self.folder = folders.autosaves()
-        self._file = self.folder / f"{os.urandom(6).hex()}{SUFFIX}"
+        self._file = self.folder / f"{os.urandom(6).hex()}{SONG_ENDING}"
         self._writer = ThreadPoolExecutor(1)  # one, so that a removal cannot overtake a write
         self._writing: Future[None] | None = None
         self._written: Song | None = None
@@ -92,7 +92,7 @@ class Autosave:
 
     def keep_discarded(self, document: Document) -> None:
         """Put work aside that is about to be dropped. Only the latest of these are kept."""
-        file = folders.make(self.folder) / f"{_DISCARDED}{os.urandom(6).hex()}{SUFFIX}"
+        file = folders.make(self.folder) / f"{_DISCARDED}{os.urandom(6).hex()}{SONG_ENDING}"
         _store(file, _header(document), document.song)
         for old in [each for each in self.leftovers() if each.discarded][MOST_DISCARDED:]:
             old.delete()
@@ -114,7 +114,7 @@ class Autosave:
     def leftovers(self) -> list[Leftover]:
         """The newest first."""
         found = []
-        for file in self.folder.glob(f"*{SUFFIX}"):
+        for file in self.folder.glob(f"*{SONG_ENDING}"):
             with suppress(OSError, ValueError, TypeError), file.open("rb") as lines:
                 path, stem, checksum = json.loads(
                     lines.readline(65536).removeprefix(_HEADER.encode())

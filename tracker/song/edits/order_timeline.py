@@ -8,14 +8,16 @@ from collections.abc import Sequence
 
 from tracker.song.edits.parts import with_tune
 from tracker.song.model import Song
-from tracker.song.timeline import carried
+from tracker.song.timeline import remap_timeline
 
 
 def leading_track(song: Song, tune: int) -> int:
     return next((number for number, it in enumerate(song.tunes[tune].tracks) if it.orders), 0)
 
 
-def followed(before: Song, after: Song, tune: int, old_orders: Sequence[int | None]) -> Song:
+def remap_for_orders(
+    before: Song, after: Song, tune: int, old_orders: Sequence[int | None]
+) -> Song:
     """`old_orders` says which order each of the leading track's was before; None for a new one."""
     old, new, track = before.tunes[tune], after.tunes[tune], leading_track(before, tune)
     if not (old.source or old.pickup or old.metre) or not old.tracks[track].orders:
@@ -28,4 +30,6 @@ def followed(before: Song, after: Song, tune: int, old_orders: Sequence[int | No
         old_rows += [None] * (stop - len(old_rows))
     if all(old_row in (row, None) for row, old_row in enumerate(old_rows)):
         return after  # only the track's end has changed
-    return with_tune(after, tune, carried(new, [*old_rows, *range(was[-1], before.tune_rows(old))]))
+    return with_tune(
+        after, tune, remap_timeline(new, [*old_rows, *range(was[-1], before.tune_rows(old))])
+    )

@@ -6,7 +6,7 @@ from tracker.export.build import DEFAULT_ORG, Sizes
 from tracker.export.options import ExportOptions
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError
-from tracker.system.text import inert
+from tracker.system.text import strip_control_chars
 
 # The largest program that each machine loads whole, by kilobytes of RAM and ROM version.
 PROGRAM_LIMITS = {
@@ -79,7 +79,10 @@ def _last_end(sizes: Sizes, options: ExportOptions) -> int:
 
 
 def _largest_parts(song: Song, sizes: Sizes, others: Mapping[str, int]) -> str:
-    tunes = (f'tune {number} "{inert(tune.name)}"' for number, tune in enumerate(song.tunes))
+    tunes = (
+        f'tune {number} "{strip_control_chars(tune.name)}"'
+        for number, tune in enumerate(song.tunes)
+    )
     parts = dict(zip(tunes, sizes.tunes, strict=True)) | {
         "the driver and its tables": sizes.driver + sizes.tables,
         "the instruments": sizes.instruments,

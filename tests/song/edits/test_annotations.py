@@ -3,12 +3,12 @@
 import pytest
 
 from tests.song.edits.small_songs import orders, song_with, written
+from tracker.song.annotations import all_remarks, losses
 from tracker.song.edits import lanes, patterns, sections, spacing
 from tracker.song.edits import orders as order_edits
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.file import file_text
-from tracker.song.handwritten import all_remarks, losses
 from tracker.song.reader import loads
 from tracker.song.structure import restructure
 from tracker.system.errors import TrackerError

@@ -14,7 +14,7 @@ def is_named(pattern: Pattern) -> bool:
     return not _GENERATED_NAME.fullmatch(pattern.name)
 
 
-def is_handwritten(pattern: Pattern) -> bool:
+def is_annotated(pattern: Pattern) -> bool:
     return is_named(pattern) or bool(pattern.remarks)
 
 

@@ -16,7 +16,7 @@ from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
 from tracker.system.errors import TrackerError
-from tracker.ui.commands import files, importing, output, sections
+from tracker.ui.commands import bar_edits, files, importing, output
 from tracker.ui.commands.table import GROUPS, press
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.document import Document
@@ -40,10 +40,10 @@ def act(editor, chance):
         press(editor, chance.choice("zxcqwe1023fugdsc."))
     else:
         here = [command for command in COMMANDS if editor.cursor.focus in command.where]
-        with editor.acting():
+        with editor.user_action():
             chance.choice(here).run(editor)
     question, editor.question = editor.question, None
-    with editor.acting():
+    with editor.user_action():
         if isinstance(question, Menu) and question.choices:
             chance.choice(question.choices).choose()
         elif isinstance(question, Form):
@@ -88,16 +88,16 @@ async def test_every_panel_draws_whatever_the_edits_leave(seed, size):
     async with editing(size=size) as user:
         for focus in [*Focus] * 2:
             user.editor.cursor.focus = focus
-            user.editor.settle()
+            user.editor.sync()
             for _ in range(8):
                 act(user.editor, chance)
-                await user.app.catch_up()
+                await user.app.update_screen()
             await user.pilot.pause(0)
             assert {len(line) for line in user.screen.split("\n")} == {size[0]}
 
 
 WHOLE_SONG_EDITS = {
-    **{command.name: {} for command in sections.BARS.commands},
+    **{command.name: {} for command in bar_edits.BARS.commands},
     "move_bars": {"Before bar": "1"},
     "scale_tempo": {"Percent": "80"},
     "set_metre": {"Rows": "3"},
@@ -118,7 +118,7 @@ def test_a_whole_song_edit_is_one_undo_step_and_makes_no_unused_pattern(name):
         editor.go_to_row(editor.rows // 2)
         if name == "make_echo":  # one random pattern seldom has a note with room after it
             editor.spot.marked = Selection(range(editor.rows), range(4))
-        with editor.acting():
+        with editor.user_action():
             editor.keymap.commands[name].run(editor)
             if form := editor.question:
                 for entry in form.entries:

@@ -36,7 +36,7 @@ def take_somewhere(editor, chance):
     stop = min(spot.row + chance.randint(1, 40), max(editor.rows, 1))
     spot.marked = Selection(range(spot.row, stop), lane_columns(spot.lane))
     editor.cursor.focus, rows, length = Focus.SOURCE, chosen_rows(editor), editor.rows
-    with editor.acting():
+    with editor.user_action():
         take_part(editor)
         menu, editor.question = editor.question, None
         chance.choice(menu.choices).choose()
@@ -59,11 +59,11 @@ def test_takes_change_no_other_place_and_are_undone_with_the_rest(seed):
     chance, original, editor = random.Random(seed), PATH.read_bytes(), open_editor()
     takes = 0
     for turn in range(120):
-        editor.desk.poll(editor)
+        editor.poll()
         if turn % 4 == 0:
             takes += take_somewhere(editor, chance)
         elif turn % 15 == 0:
-            with editor.acting():
+            with editor.user_action():
                 editor.transport.record(0, None)
                 for row in chance.choices(range(editor.rows + 1), k=3):
                     editor.transport.audio.report(playing=True, nearest_row=row)
@@ -94,7 +94,7 @@ def test_a_link_that_was_edited_by_hand_does_no_harm(song, changes, shown):
     link = replace(song.tunes[0].source, **changes)
     save_song(change_tune(song, 0, source=link), PATH)
     editor = open_editor()
-    editor.desk.poll(editor)
+    editor.poll()
     editor.cursor.focus = Focus.SOURCE
     lines = SourceRoll(editor).draw(200, 12)
     assert shown in "".join(segment.text for segment in lines[0])

@@ -10,7 +10,7 @@ from tracker.audio.messages import SetSong
 from tracker.export.build import measure
 from tracker.song.model import Mix, Order, Pattern, Row, Track, Tune
 from tracker.song.presets import new_song
-from tracker.ui.commands import trial
+from tracker.ui.commands import live_form
 from tracker.ui.state import budget
 
 
@@ -18,7 +18,7 @@ from tracker.ui.state import budget
 def quick(monkeypatch, own_folders):
     use_quick_jobs(monkeypatch, "state.budget", "commands.fitting")
     monkeypatch.setattr(budget, "PAUSE", 0)
-    monkeypatch.setattr(trial, "_PAUSE", 0)
+    monkeypatch.setattr(live_form, "_PAUSE", 0)
 
 
 def written(folder, over=0, mix=Mix.SMART):

@@ -153,7 +153,7 @@ def test_an_editor_that_ends_unasked_leaves_its_work_behind():
     editor = open_editor()
     press(editor, "z")
     editor.close()
-    assert open_editor().autosave.leftovers()[0].song() == editor.song
+    assert open_editor().autosave.recoverable()[0].song() == editor.song
 
 
 def test_the_work_of_a_running_editor_is_not_offered_to_another():
@@ -201,7 +201,7 @@ def test_only_the_latest_discarded_work_is_kept():
     editor = open_editor()
     for _ in range(recovery.MOST_DISCARDED + 2):
         editor.autosave.keep_discarded(editor.document)
-    assert len(editor.autosave.leftovers()) == recovery.MOST_DISCARDED
+    assert len(editor.autosave.recoverable()) == recovery.MOST_DISCARDED
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows keeps a working folder from being deleted")

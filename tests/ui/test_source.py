@@ -57,7 +57,7 @@ async def test_the_roll_beside_the_rows_has_the_source_behind_it():
 
 async def test_each_choice_is_heard_in_place_and_escape_changes_nothing(song):
     async with editing() as user:
-        await user.until(lambda: user.editor.desk.source.file)
+        await user.until(lambda: user.editor.source.file)
         await user.type("tab " + BARS_3_AND_4 + "alt+shift+q t =guitar")
         await user.sees("Take into bars 3-4 of the bass")
         assert "Horn" not in user.screen
@@ -71,7 +71,7 @@ async def test_each_choice_is_heard_in_place_and_escape_changes_nothing(song):
 
 async def test_one_key_switches_without_moving_the_music():
     async with editing() as user:
-        await user.until(lambda: user.editor.desk.source.file)
+        await user.until(lambda: user.editor.source.file)
         await user.type("f5")
         user.audio.sent.clear()
         await user.type("alt+shift+h")
@@ -129,7 +129,7 @@ async def test_the_file_is_looked_at_again_on_entering_the_view(tmp_path):
             await user.type("alt+shift+k")
             await user.sees(shown)
             await user.type("f2")
-            await user.until(lambda: not user.editor.desk._place[1])
+            await user.until(lambda: not user.editor._source_shown_for[1])
 
 
 async def test_a_small_terminal_has_the_key_the_legend_and_both_ends_of_a_selection():
@@ -174,8 +174,8 @@ async def test_the_import_picker_lists_likely_sources_and_the_result_has_its_sou
         await user.type("=tune enter =guitar enter")
         await user.sees("Imported")
         assert user.editor.tune.source.options == (("lead", "guitar"),)
-        await user.type("ctrl+s enter")
-    assert 'path = "tune.mid"' in (tmp_path / "tune.tvcsong").read_text("utf-8")
+        await user.type("ctrl+s")
+    assert 'path = "tune.mid"' in (tmp_path / "song.tvcsong").read_text("utf-8")
 
 
 async def test_a_source_outside_the_folder_is_read_once_it_is_chosen(tmp_path, song, monkeypatch):
@@ -187,8 +187,8 @@ async def test_a_source_outside_the_folder_is_read_once_it_is_chosen(tmp_path, s
     async with editing("got/song.tvcsong") as user:
         await user.type("alt+shift+k")
         await user.sees("outside the song's folder")
-        assert user.editor.desk.source.file is None
+        assert user.editor.source.file is None
         await user.type("alt+shift+q l enter")
         await user.sees("All parts")
     async with editing("got/song.tvcsong") as user:
-        await user.until(lambda: user.editor.desk.source.file)
+        await user.until(lambda: user.editor.source.file)

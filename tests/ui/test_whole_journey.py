@@ -16,7 +16,7 @@ async def test_import_change_a_note_save_and_export(tmp_path):
         await user.type("alt+shift+i =dump enter enter")
         await user.sees("Imported")
         imported = user.song
-        await user.type("=u ctrl+s enter")
+        await user.type("=u ctrl+s")
         await user.until(lambda: not user.editor.document.dirty)
         saved = load_song(user.editor.document.path)
         assert saved == user.song != imported

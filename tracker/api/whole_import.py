@@ -10,6 +10,7 @@ from tracker.importers.options import split_options
 from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
 from tracker.importers.report import Report
+from tracker.importers.score import Score
 from tracker.song.borrowing import find_tune
 from tracker.song.edits.banks import take_tune
 from tracker.song.model import Song, Tune
@@ -44,9 +45,11 @@ def import_file(
     into: Song | None = None,
     max_bytes: int | None = None,
     progress: Callable[[int, int], None] | None = None,
+    score: Score | None = None,
 ) -> tuple[Song, ImportReport]:
+    """`score` is the file's, if it has been read with these options already."""
     reading, choices = split_options(options)
-    score = read_score(path, reading, progress)
+    score = score or read_score(path, reading, progress)
     with located(path):
         arrangement = arrange_score(score, choices, progress)
         song, tune, added = linked(arrangement, path, reading, choices), 0, None

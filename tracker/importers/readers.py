@@ -66,6 +66,13 @@ def read_score(
         raise TrackerError(_refusal(data))
 
 
+def unused_options(path: Path) -> tuple[str, ...]:
+    """Those that only other formats have."""
+    data = read_limited(path, MAX_SOURCE_BYTES)
+    own = next((reader.OPTIONS for reader in _READERS if reader.recognises(data)), ())
+    return tuple(name for reader in _READERS for name in reader.OPTIONS if name not in own)
+
+
 def _given(options: ReadOptions) -> list[str]:
     """The options that are set, of those that only some formats have."""
     given = {"subtune": (options.subtune or 1) > 1, "rate": options.rate, "ntsc": options.ntsc}

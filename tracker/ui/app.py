@@ -17,7 +17,7 @@ from tracker.ui.panels.footer import Hints
 from tracker.ui.panels.status import Status
 from tracker.ui.panels.views import make_view
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import Clipping, Editor, Tone
+from tracker.ui.state.editor import ClipboardText, Editor, Tone
 from tracker.ui.system import clipboard
 from tracker.ui.system.terminal import key_name, recognise_alt_letters, tolerate_legacy_bytes
 
@@ -68,7 +68,7 @@ class EditorApp(App[None], inherit_bindings=False):
         self._views: dict[Focus, Widget] = {self._view: make_view(editor, self._view)}
         self._holder = Down(self._views[self._view], id="views")
         self._panels: list[Panel] = []
-        self._seen: tuple[object, ...] = ()
+        self._last_seen: tuple[object, ...] = ()
         self._live_due = 0.0
 
     def compose(self) -> ComposeResult:
@@ -78,7 +78,7 @@ class EditorApp(App[None], inherit_bindings=False):
         self.set_interval(TICK, self._tick)
         self._midi_timer = self.set_interval(_MIDI_TICK, self._take_midi, pause=True)
         self.call_after_refresh(self._after_first_paint)
-        await self.catch_up()
+        await self.update_screen()
 
     def _after_first_paint(self) -> None:
         self.editor.transport.audio.start()
@@ -93,12 +93,12 @@ class EditorApp(App[None], inherit_bindings=False):
         elif isinstance(event, events.Paste) and self.dialog:
             self.dialog.paste(event.text)
         elif isinstance(event, events.Paste):
-            with self.editor.acting():
+            with self.editor.user_action():
                 blocks.paste_text(self.editor, event.text)
         else:
             await super().on_event(event)
             return
-        await self.catch_up()
+        await self.update_screen()
 
     async def _press(self, key: str) -> None:
         if self.dialog and self._quits(key):
@@ -113,9 +113,9 @@ class EditorApp(App[None], inherit_bindings=False):
         return len(key) > 1 and key in self.editor.keymap.commands["quit_editor"].keys
 
     async def on_editor_changed(self) -> None:
-        await self.catch_up()
+        await self.update_screen()
 
-    async def catch_up(self) -> None:
+    async def update_screen(self) -> None:
         """Do what the Editor is waiting for, and draw it.
 
         Timers and the mouse post EditorChanged instead, so that two calls never overlap.
@@ -124,7 +124,7 @@ class EditorApp(App[None], inherit_bindings=False):
         if self.dialog and self.dialog.answered:
             dialog, self.dialog = self.dialog, None
             dialog.closed()
-            editor.settle()
+            editor.sync()
             await self.pop_screen()
         if editor.quitting:
             self.exit()
@@ -138,7 +138,7 @@ class EditorApp(App[None], inherit_bindings=False):
         if not self.dialog:  # the view behind one rests, as drawing through the dimming is slow
             for panel in self._panels:
                 panel.redraw()
-            self._seen, self._live_due = self._situation(), monotonic() + _LIVE_INTERVAL
+            self._last_seen, self._live_due = self._redraw_key(), monotonic() + _LIVE_INTERVAL
         if editor.question and not self.dialog:
             from tracker.ui.dialogs import dialog_for  # not needed for the first paint
 
@@ -147,7 +147,7 @@ class EditorApp(App[None], inherit_bindings=False):
         if self.dialog:
             self.dialog.redraw()
 
-    def _copy(self, clipping: Clipping) -> None:
+    def _copy(self, clipping: ClipboardText) -> None:
         """A terminal never says whether it took the text, so only a system tool counts as proof."""
         self.copy_to_clipboard(clipping.text)
         if clipping.name and clipboard.copy(clipping.text):
@@ -168,10 +168,10 @@ class EditorApp(App[None], inherit_bindings=False):
         self._views[view].display = True
         self._panels = [*self._bars, *self._views[view].query(Panel)]
 
-    def _situation(self) -> tuple[object, ...]:
+    def _redraw_key(self) -> tuple[object, ...]:
         """What can change with no key pressed, and needs all of the screen drawn again."""
         editor = self.editor
-        shown = id(editor.song), editor.transport.row, editor.desk.look
+        shown = id(editor.song), editor.transport.row, editor.redraw_key
         return (*shown, editor.question, editor.for_clipboard)
 
     def _tick(self) -> None:
@@ -180,7 +180,7 @@ class EditorApp(App[None], inherit_bindings=False):
             if self.dialog.is_mounted:  # before that, its fields have no values
                 self.dialog.poll()
             self._status.redraw()  # a dialog can play, too
-        elif self._situation() != self._seen:
+        elif self._redraw_key() != self._last_seen:
             self.post_message(EditorChanged())
         elif monotonic() >= self._live_due:
             self._live_due = monotonic() + _LIVE_INTERVAL
@@ -192,6 +192,6 @@ class EditorApp(App[None], inherit_bindings=False):
         while self.editor.midi and self.editor.midi.notes:
             note = self.editor.midi.notes.popleft()
             if not self.dialog:
-                with self.editor.acting():
+                with self.editor.user_action():
                     entry.play_note(self.editor, note)
                 self.post_message(EditorChanged())

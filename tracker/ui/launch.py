@@ -18,8 +18,8 @@ FIRST_DEMO = Path(f"{demos.PREFIX}first-light")
 
 def make_editor(path: Path | None, settings: Settings, audio: AudioClient) -> Editor:
     editor = Editor(Document.open(path or FIRST_DEMO), settings, table.make_keymap(settings), audio)
-    with editor.acting():
-        files.greet(editor, any_leftover=path is None)
+    with editor.user_action():
+        files.after_opening(editor, any_song=path is None)
         if settings.path != default_path() and not settings.path.exists():
             editor.say(f"There is no {settings.path} yet, so no settings apply", Tone.WARNING)
         if settings.midi_input:

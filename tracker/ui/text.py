@@ -93,19 +93,6 @@ def list_line(
     ]
 
 
-def key_hints(width: int, hints: Iterable[tuple[str, str]], on: str = theme.BACKGROUND) -> Line:
-    """As many whole pairs of key and word as fit."""
-    line: Line = []
-    for key, word in hints:
-        pair = [
-            Segment(f" {key}", ink(theme.ACCENT, on, True)),
-            Segment(f" {word} ", ink(theme.MUTED, on)),
-        ]
-        if width_of(line + pair) <= width:
-            line += pair
-    return line
-
-
 def window(index: int, count: int, height: int) -> range:
     """Which of `count` lines to show so that line `index` is as near the middle as it can be."""
     first = max(min(index - height // 2, count - height), 0)

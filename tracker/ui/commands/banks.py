@@ -148,15 +148,15 @@ def loop_effect(editor: Editor) -> None:
     editor.say("The effect plays once" if loop is None else looping)
 
 
-def _walk(editor: Editor, by: int) -> None:
+def _move_by(editor: Editor, by: int) -> None:
     bank = _bank(editor)
     bank.select(editor, bank.number(editor) + by)
 
 
-LISTS.motion("list_up", "up", "Previous in the list", partial(_walk, by=-1))
-LISTS.motion("list_down", "down", "Next in the list", partial(_walk, by=1))
-LISTS.motion("list_page_up", "pageup", "Eight up the list", partial(_walk, by=-8))
-LISTS.motion("list_page_down", "pagedown", "Eight down the list", partial(_walk, by=8))
+LISTS.motion("list_up", "up", "Previous in the list", partial(_move_by, by=-1))
+LISTS.motion("list_down", "down", "Next in the list", partial(_move_by, by=1))
+LISTS.motion("list_page_up", "pageup", "Eight up the list", partial(_move_by, by=-8))
+LISTS.motion("list_page_down", "pagedown", "Eight down the list", partial(_move_by, by=8))
 LISTS.motion("list_edit", "right", "Edit the list's entry", partial(_next_part, by=1))
 _ENTERED = Focus.INSTRUMENT_LIST | Focus.TUNE_LIST
 LISTS.motion(

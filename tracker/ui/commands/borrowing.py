@@ -11,13 +11,13 @@ from tracker.song.model import Song
 from tracker.system.outputs import SONG_ENDING
 from tracker.ui.commands.banks import EFFECTS, INSTRUMENTS, TUNES, Bank
 from tracker.ui.commands.files import folder
-from tracker.ui.commands.instruments import hear_foreign, stop_hearing
+from tracker.ui.commands.instruments import end_preview, preview_from
 from tracker.ui.state.cursor import Spot
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, FileQuestion, Menu
 from tracker.ui.text import counted
 
-_TAKERS: dict[Bank, Callable[[Song, Song, int], Song]] = {
+_COPY_PART: dict[Bank, Callable[[Song, Song, int], Song]] = {
     INSTRUMENTS: borrowing.take_instrument,
     EFFECTS: borrowing.take_effect,
     TUNES: take_tune,
@@ -36,9 +36,9 @@ def take(editor: Editor) -> None:
 def take_parts(editor: Editor, source: Song, bank: Bank, numbers: range) -> None:
     song = before = editor.song
     for number in numbers:
-        song = _TAKERS[bank](song, source, number)
+        song = _COPY_PART[bank](song, source, number)
     editor.apply("take from another song", song)
-    added = {each: len(each.items(song)) - len(each.items(before)) for each in _TAKERS}
+    added = {each: len(each.items(song)) - len(each.items(before)) for each in _COPY_PART}
     if added[bank]:
         bank.select(editor, len(bank.items(before)))
     if added[TUNES]:
@@ -49,13 +49,13 @@ def take_parts(editor: Editor, source: Song, bank: Bank, numbers: range) -> None
 
 def _offer_parts(editor: Editor, source: Song) -> None:
     choices, everything = [], []
-    for bank in _TAKERS:
+    for bank in _COPY_PART:
         parts, taking = bank.items(source), partial(take_parts, editor, source, bank)
         for number, part in enumerate(parts):
             choose = partial(taking, range(number, number + 1))
-            hear = partial(hear_foreign, editor, source, number, is_effect=bank is EFFECTS)
+            hear = partial(preview_from, editor, source, number, is_effect=bank is EFFECTS)
             choices.append(Choice(part.name, choose, bank.word, None if bank is TUNES else hear))
         if len(parts) > 1:
             everything.append(Choice(f"All {bank.word}s", partial(taking, range(len(parts)))))
     title = f"Take from {source.title}"
-    editor.ask(Menu(title, everything + choices, closed=partial(stop_hearing, editor)))
+    editor.ask(Menu(title, everything + choices, closed=partial(end_preview, editor)))

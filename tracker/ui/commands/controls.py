@@ -41,7 +41,7 @@ class ControlPanel:
         entries = [self._pause, self._volume, self._fade, self._tempo]
         entries += [self._tune] * (len(tunes) > 1) + [self._jingle] * bool(jingles)
         entries += [self._effect, self._bend] * bool(effects)
-        self._seen = [entry.value for entry in entries]
+        self._last_seen = [entry.value for entry in entries]
         self._call = ""
         self._used: set[Control] = set()
         transport = editor.transport
@@ -55,8 +55,8 @@ class ControlPanel:
 
     def _notice_change(self) -> None:
         for at, entry in enumerate(self.form.entries):
-            if entry.value != self._seen[at]:
-                self._seen[at] = entry.value
+            if entry.value != self._last_seen[at]:
+                self._last_seen[at] = entry.value
                 self._change(entry)
 
     def _note(self) -> str:
@@ -88,7 +88,7 @@ class ControlPanel:
             self._called(Control.TEMPO, f"TvcSetTempo, A = {entry.value}")
         elif entry is self._tune:
             editor.cursor.tune = number
-            editor.settle()
+            editor.sync()
             self._called(Control.CHANGE, f"TvcChangeTune, A = {number}")
         elif entry is self._jingle:
             tune = self._tune.choices.index(entry.value) if number else None

@@ -187,7 +187,7 @@ def choose_instrument(editor: Editor) -> None:
 
     hear = partial(editor.transport.audio.preview, 12 * (editor.octave + 1))
     choices = [
-        Choice(f"{number:02X} {each.name}", partial(choose, number), hear=partial(hear, number))
+        Choice(f"{number:02X} {each.name}", partial(choose, number), preview=partial(hear, number))
         for number, each in enumerate(editor.song.instruments)
     ]
     editor.ask(Menu("Instrument", choices, start=editor.cursor.instrument))

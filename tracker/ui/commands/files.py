@@ -17,7 +17,7 @@ from tracker.ui.state.document import Document, with_song_suffix
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, FileQuestion, Menu
 from tracker.ui.system import folders
-from tracker.ui.system.recovery import Leftover
+from tracker.ui.system.recovery import SavedWork
 
 FILES = Group("Files")
 
@@ -79,7 +79,7 @@ def _open(editor: Editor, path: Path) -> None:
     if not demos.locate(path).exists():
         raise TrackerError(f"{path}: there is no such file")
     editor.open(Document.open(path))
-    greet(editor)
+    after_opening(editor)
 
 
 @FILES.command("ctrl+o", "Open a song")
@@ -146,7 +146,7 @@ FILES.add("save", "ctrl+s", "Save", partial(_save, then=_nothing))
 FILES.add("save_as", "alt+shift+s", "Save as", partial(_save_as, then=_nothing))
 
 
-def greet(editor: Editor, any_leftover: bool = False) -> None:
+def after_opening(editor: Editor, any_song: bool = False) -> None:
     """After opening: offer what a killed editor left of this song, or else of any song."""
     document = editor.document
     if document.is_demo:
@@ -159,43 +159,43 @@ def greet(editor: Editor, any_leftover: bool = False) -> None:
         editor.say(f"{document.name} does not exist yet, so this is a new song")
     for warning in spelling_warnings(document.song.file_text):
         editor.say(warning, Tone.WARNING)
-    for leftover in editor.autosave.leftovers():
-        is_this_song = leftover.belongs_to(document)
-        if (any_leftover or is_this_song) and not leftover.discarded:
-            _offer(editor, leftover._replace(path=document.path) if is_this_song else leftover)
+    for work in editor.autosave.recoverable():
+        is_this_song = work.belongs_to(document)
+        if (any_song or is_this_song) and not work.discarded:
+            _ask_to_recover(editor, work._replace(path=document.path) if is_this_song else work)
             return
 
 
-def _offer(editor: Editor, leftover: Leftover) -> None:
-    delete = Choice("Yes, delete it", leftover.delete)
+def _ask_to_recover(editor: Editor, work: SavedWork) -> None:
+    delete = Choice("Yes, delete it", work.delete)
     confirm = Menu("Delete?", [CANCEL, delete], "The autosaved work will be gone for good.")
     choices = [
-        Choice("Recover it", partial(unless_unsaved, editor, partial(_recover, editor, leftover))),
+        Choice("Recover it", partial(unless_unsaved, editor, partial(_recover, editor, work))),
         Choice("Delete it", partial(editor.ask, confirm)),
         Choice("Keep it for later", _nothing),
     ]
-    text = f"Unsaved work on {leftover.path or leftover.stem} was {_when(leftover)}."
+    text = f"Unsaved work on {work.path or work.stem} was {_when(work)}."
     editor.ask(Menu("Recover?", choices, text))
 
 
-def _when(leftover: Leftover) -> str:
-    how = "discarded" if leftover.discarded else "autosaved"
-    return f"{how} at {datetime.fromtimestamp(leftover.time):%Y-%m-%d %H:%M}"
+def _when(work: SavedWork) -> str:
+    how = "discarded" if work.discarded else "autosaved"
+    return f"{how} at {datetime.fromtimestamp(work.time):%Y-%m-%d %H:%M}"
 
 
-def _recover(editor: Editor, leftover: Leftover) -> None:
+def _recover(editor: Editor, work: SavedWork) -> None:
     """Recovering is an edit of the file's song, so that undo shows what the file holds."""
-    song = leftover.song()
-    document = Document(song, leftover.path, leftover.stem)
+    song = work.song()
+    document = Document(song, work.path, work.stem)
     document.saved = None
-    if leftover.path:
+    if work.path:
         with suppress(TrackerError):
-            document = Document.open(leftover.path)
-    document.checksum = leftover.checksum
+            document = Document.open(work.path)
+    document.checksum = work.checksum
     editor.open(document)
     editor.apply("recover", song)
     if editor.autosave.write(document).exception() is None:
-        leftover.delete()
+        work.delete()
     editor.say(f"Recovered; {editor.keymap.label('save')} saves it")
 
 
@@ -203,9 +203,11 @@ def _recover(editor: Editor, leftover: Leftover) -> None:
 def recover(editor: Editor) -> None:
     choices = [
         Choice(
-            each.path.name if each.path else each.stem, partial(_offer, editor, each), _when(each)
+            each.path.name if each.path else each.stem,
+            partial(_ask_to_recover, editor, each),
+            _when(each),
         )
-        for each in editor.autosave.leftovers()
+        for each in editor.autosave.recoverable()
     ]
     if not choices:
         raise TrackerError("there is no autosaved work to recover")

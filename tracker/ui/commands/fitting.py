@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tracker.song.limits import MAX_BUDGET
-from tracker.ui.commands.trial import Trial
+from tracker.ui.commands.live_form import LiveForm
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
@@ -15,7 +15,7 @@ FITTING = Group("Size")
 _Choices = tuple[int, int | None]  # bytes, and the one tune that may change
 
 
-class FitTrial(Trial[_Choices]):
+class FitForm(LiveForm[_Choices]):
     def __init__(self, editor: Editor) -> None:
         self.tune, song = editor.cursor.tune, editor.song
         self._bytes = Entry("Bytes", str(song.budget or ""), "Driver and data; kept as the budget")
@@ -32,7 +32,7 @@ class FitTrial(Trial[_Choices]):
     def activity(self) -> str:
         return "Fitting"
 
-    def background(self) -> list[str]:
+    def fixed_lines(self) -> list[str]:
         budget = self.editor.budget
         measures = budget.measures if budget.bytes_fresh else None
         return [f"The song takes {measures.total:,} bytes now."] if measures else []
@@ -51,7 +51,7 @@ class FitTrial(Trial[_Choices]):
 def show_costs(editor: Editor) -> None:
     """From another view it leads to the overview; there it switches."""
     there = editor.cursor.focus is Focus.ORDERS
-    editor.desk.costs_shown = not (there and editor.desk.costs_shown)
+    editor.costs_shown = not (there and editor.costs_shown)
     editor.cursor.focus = Focus.ORDERS
 
 
@@ -59,4 +59,4 @@ def show_costs(editor: Editor) -> None:
     "alt+shift+q,f", "Fit the song to a budget", words="shrink smaller size bytes max-bytes"
 )
 def fit_song(editor: Editor) -> None:
-    editor.ask(FitTrial(editor).form)
+    editor.ask(FitForm(editor).form)

@@ -26,7 +26,7 @@ def run_command(editor: Editor, command: EditorCommand) -> None:
     """Run a command from anywhere: one that belongs to another view goes there first."""
     if editor.cursor.focus not in command.where:
         editor.cursor.focus = (command.where & editor.cursor.focus.view or command.where).first
-    with editor.acting():
+    with editor.user_action():
         command.run(editor)
 
 

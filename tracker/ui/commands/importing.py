@@ -4,69 +4,77 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from tracker.importers.options import (
-    OPTIONS,
-    ImportOptions,
-    Kind,
-    Option,
-    ReadOptions,
-    split_options,
-)
+from tracker.importers.options import OPTIONS, Kind, Option, ReadOptions, split_options
 from tracker.song.edits.parts import change_tune
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError
 from tracker.ui.commands import borrowing as taking
 from tracker.ui.commands.banks import TUNES
 from tracker.ui.commands.files import CANCEL, folder, unless_unsaved
-from tracker.ui.commands.trial import Trial
+from tracker.ui.commands.live_form import LiveForm
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import Document
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Entry, FileQuestion, Menu
 from tracker.ui.system import tasks
 from tracker.ui.system.jobs import Job
+from tracker.ui.system.source_file import ReadScore, SourceFile, import_source
 
 IMPORTING = Group("Bringing music in")
 
 SOURCE_ENDINGS = (".mid", ".midi", ".kar", ".rmi", ".smf", ".sid", ".psid", ".mod", ".txt", ".dump")
-_Choices = tuple[ReadOptions, ImportOptions]
+_Choices = dict[str, object]
+_MAIN_OPTIONS = ("lead", "bass", "subtune")  # they come first in the form
 
 
-class ImportTrial(Trial[_Choices]):
+class ImportForm(LiveForm[_Choices]):
     def __init__(self, editor: Editor, path: Path) -> None:
         self._path = path
-        self._entries = {name: _entry(option) for name, option in OPTIONS.items()}
+        self._entries = {name: _entry(OPTIONS[name]) for name in (*_MAIN_OPTIONS, *OPTIONS)}
+        self._unused = tuple(vars(ReadOptions()))  # until the job has found out the format
+        for name, entry in self._entries.items():
+            entry.applies = partial(self._applies, name)
+        self._source: SourceFile | None = None
         self._reading = ReadOptions()  # what `_score` was read with
-        self._score: tasks.ReadScore | None = None
+        self._score: ReadScore | None = None
         super().__init__(editor, f"Import {path.name}", list(self._entries.values()))
 
+    def _applies(self, name: str) -> bool:
+        return name not in self._unused
+
     def choices(self) -> _Choices:
-        values = {}
+        values: _Choices = {}
         for name, entry in self._entries.items():
             try:
                 values[name] = OPTIONS[name].parse(entry.value)
             except TrackerError as error:
                 raise TrackerError(f"{entry.label} {error}") from None
-        return split_options(values)
+        return values
 
     def start(self, choices: _Choices) -> Job:
-        if choices[0] != self._reading:
-            self._score, self._reading = None, choices[0]
-        return Job(tasks.arrange, self._path, self._score, *choices)
+        if (reading := split_options(choices)[0]) != self._reading:
+            self._score, self._reading = None, reading
+        return Job(import_source, self._path, self._score, choices)
 
     def take(self, answer: object) -> None:
-        if isinstance(answer, tasks.ReadScore):
+        if isinstance(answer, ReadScore):
             self._score = answer
+        elif isinstance(answer, SourceFile):
+            self._source = answer
+        elif type(answer) is tuple:
+            self._unused = answer
         super().take(answer)
 
     def activity(self) -> str:
         return "Arranging" if self._score else "Reading"
 
-    def background(self) -> Sequence[str]:
+    def fixed_lines(self) -> Sequence[str]:
         return self._score.parts if self._score else ()
 
     def accept(self, result: tasks.Proposal) -> None:
         editor, song, document = self.editor, result.song, self.editor.document
+        if self._source and (link := song.tunes[0].source):
+            editor.source.remember(link, self._source)
         if not (document.dirty or (document.path and document.path.exists())):
             self._open(song)
             return
@@ -87,7 +95,9 @@ class ImportTrial(Trial[_Choices]):
         )
 
     def _open(self, song: Song) -> None:
-        document = Document(song, stem=self._path.stem)
+        """It takes the name of a song that was asked for but never written."""
+        named = self.editor.document.path
+        document = Document(song, None if named and named.exists() else named, self._path.stem)
         document.saved = None
         self.editor.open(document)
         save, compare = map(self.editor.keymap.label, ("save", "show_source"))
@@ -114,7 +124,7 @@ def ask_for_source(editor: Editor, title: str, then: Callable[[Path], None], sta
 def import_file(editor: Editor) -> None:
     def accept(path: Path) -> None:
         editor.import_folder = path.parent
-        editor.ask(ImportTrial(editor, path).form)
+        editor.ask(ImportForm(editor, path).form)
 
     ask_for_source(editor, "Import", accept, editor.import_folder or folder(editor))
 

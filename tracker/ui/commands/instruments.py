@@ -20,7 +20,7 @@ from tracker.ui.state.questions import Choice, Entry, Menu, prompt
 STEPS = Group("Instrument sequences", Focus.STEPS)
 
 
-_LEAPS = {ARPEGGIO: 12, PITCH: FINE_STEPS}  # an octave; a semitone
+_FAR_STEPS = {ARPEGGIO: 12, PITCH: FINE_STEPS}  # an octave; a semitone
 
 
 def current(editor: Editor) -> tuple[SequenceKey, Steps]:
@@ -34,7 +34,7 @@ def store(editor: Editor, sequence: Steps, merge: bool = False) -> None:
     editor.apply(f"{key} sequence", song, merge)
 
 
-def _walk(editor: Editor, by: int) -> None:
+def _move_by(editor: Editor, by: int) -> None:
     editor.cursor.step += by
 
 
@@ -42,20 +42,20 @@ def nudge(editor: Editor, by: int) -> None:
     store(editor, steps.nudge(*current(editor), editor.cursor.step, by))
 
 
-def _leap(editor: Editor, by: int) -> None:
+def _nudge_far(editor: Editor, by: int) -> None:
     kind = current(editor)[0]
-    nudge(editor, by * _LEAPS.get(kind, (kind.highest + 1) // 4))
+    nudge(editor, by * _FAR_STEPS.get(kind, (kind.highest + 1) // 4))
 
 
 for _name, _keys, _title, _action, _by in (
-    ("previous_step", "left", "Previous step", _walk, -1),
-    ("next_step", "right", "Next step, or one past the end", _walk, 1),
-    ("first_step", "home", "First step", _walk, -MAX_SEQUENCE_STEPS),
-    ("last_step", "end", "Past the last step", _walk, MAX_SEQUENCE_STEPS),
+    ("previous_step", "left", "Previous step", _move_by, -1),
+    ("next_step", "right", "Next step, or one past the end", _move_by, 1),
+    ("first_step", "home", "First step", _move_by, -MAX_SEQUENCE_STEPS),
+    ("last_step", "end", "Past the last step", _move_by, MAX_SEQUENCE_STEPS),
     ("raise_step", "up", "Raise the step", nudge, 1),
     ("lower_step", "down", "Lower the step", nudge, -1),
-    ("raise_step_far", "pageup", "Raise the step a long way", _leap, 1),
-    ("lower_step_far", "pagedown", "Lower the step a long way", _leap, -1),
+    ("raise_step_far", "pageup", "Raise the step a long way", _nudge_far, 1),
+    ("lower_step_far", "pagedown", "Lower the step a long way", _nudge_far, -1),
 ):
     STEPS.motion(_name, _keys, _title, partial(_action, by=_by))
 
@@ -97,7 +97,7 @@ def choose_preset(editor: Editor) -> None:
         editor.cursor.instrument = len(editor.song.instruments) - 1
 
     def hear(preset: Instrument) -> Callable[[], None]:
-        return partial(hear_foreign, editor, Song(instruments=(preset,)), 0)
+        return partial(preview_from, editor, Song(instruments=(preset,)), 0)
 
     choices = [
         Choice(preset.name, partial(add, preset), group, hear(preset))
@@ -105,23 +105,23 @@ def choose_preset(editor: Editor) -> None:
         for preset in members
     ]
     choices.append(Choice("Blank", partial(add, Instrument("Instrument"))))
-    editor.ask(Menu("New instrument", choices, closed=partial(stop_hearing, editor)))
+    editor.ask(Menu("New instrument", choices, closed=partial(end_preview, editor)))
 
 
-def hear_foreign(editor: Editor, source: Song, number: int, is_effect: bool = False) -> None:
-    """Sound a part of another song, by lending it to the audio process until `stop_hearing`."""
+def preview_from(editor: Editor, source: Song, number: int, is_effect: bool = False) -> None:
+    """Play an instrument or effect of another song. Call `end_preview` afterwards."""
     audio = editor.transport.audio
-    with suppress(TrackerError):  # a full song has no room for the loan
+    with suppress(TrackerError):  # a full song has no room for it
         if is_effect:
-            lent = borrowing.take_effect(editor.song, source, number)
-            audio.set_song(lent, editor.cursor.tune)
-            audio.fire(borrowing.find_effect(lent, source, number) or 0)
+            merged = borrowing.take_effect(editor.song, source, number)
+            audio.set_song(merged, editor.cursor.tune)
+            audio.fire(borrowing.find_effect(merged, source, number) or 0)
         else:
-            lent = borrowing.take_instrument(editor.song, source, number)
-            audio.set_song(lent, editor.cursor.tune)
-            found = borrowing.find_instrument(lent, source.instruments[number])
+            merged = borrowing.take_instrument(editor.song, source, number)
+            audio.set_song(merged, editor.cursor.tune)
+            found = borrowing.find_instrument(merged, source.instruments[number])
             audio.preview(12 * (editor.octave + 1), found or 0)
 
 
-def stop_hearing(editor: Editor) -> None:
+def end_preview(editor: Editor) -> None:
     editor.transport.audio.set_song(editor.song, editor.cursor.tune)

@@ -14,7 +14,7 @@ from tracker.ui.text import counted
 ORDER_LIST = Group("Orders view", Focus.ORDERS)
 
 
-def _walk(editor: Editor, by: int) -> None:
+def _move_by(editor: Editor, by: int) -> None:
     go_to_order(editor, editor.order_place.order + by)
 
 
@@ -42,7 +42,7 @@ for _name, _keys, _title, _by in (
     ("first_order", "home", "First order", -_ALL_THE_WAY),
     ("last_order", "end", "Last order", _ALL_THE_WAY),
 ):
-    ORDER_LIST.motion(_name, _keys, _title, partial(_walk, by=_by))
+    ORDER_LIST.motion(_name, _keys, _title, partial(_move_by, by=_by))
 ORDER_LIST.motion("lead_orders", "left", "The lead's orders", partial(_to_track, track=0))
 ORDER_LIST.motion("bass_orders", "right", "The bass's orders", partial(_to_track, track=1))
 for _name, _key, _second, _title, _by in (

@@ -72,7 +72,7 @@ def follow_orders(editor: Editor, first: int, count: int) -> None:
         go_to_order(editor, first)
 
 
-def _again(editor: Editor, label: str, edit: Callable[[Song, OrderPlace, int], Song]) -> None:
+def _copy_orders(editor: Editor, label: str, edit: Callable[[Song, OrderPlace, int], Song]) -> None:
     place, count = selected_orders(editor)
     editor.apply(label, edit(editor.song, place, count))
     follow_orders(editor, place.order + count, count)
@@ -88,12 +88,12 @@ def new_pattern(editor: Editor) -> None:
 
 @PATTERNS.command("alt+d", "Repeat the pattern (a reference)")
 def repeat_pattern(editor: Editor) -> None:
-    _again(editor, "repeat pattern", orders.repeat)
+    _copy_orders(editor, "repeat pattern", orders.repeat)
 
 
 @PATTERNS.command("alt+c", "Clone the pattern (a free copy)")
 def clone_pattern(editor: Editor) -> None:
-    _again(editor, "clone pattern", orders.clone)
+    _copy_orders(editor, "clone pattern", orders.clone)
 
 
 @PATTERNS.command("alt+shift+u", "Make this use of the pattern unique")

@@ -36,7 +36,7 @@ def _output_path(editor: Editor, entry: Entry, endings: Sequence[str]) -> Path:
     return path.with_name(path.name + endings[0])
 
 
-def _keep_in_step(
+def _link_format_to_ending(
     name: Entry, kind: Entry, endings: Mapping[str, Sequence[str]]
 ) -> Callable[[], None]:
     """What a form calls on a change: a typed ending sets the format, and the other way round."""
@@ -126,7 +126,7 @@ def export(editor: Editor) -> None:
 
         _start(editor, run)
 
-    changed = _keep_in_step(name, kind, {str(it): FORMATS[it].endings for it in Format})
+    changed = _link_format_to_ending(name, kind, {str(it): FORMATS[it].endings for it in Format})
     editor.ask(Form("Export", entries, accept, "Export", changed=changed))
 
 
@@ -164,7 +164,7 @@ def render(editor: Editor) -> None:
 
         _start(editor, run)
 
-    changed = _keep_in_step(name, kind, {it: [f".{it}"] for it in kinds})
+    changed = _link_format_to_ending(name, kind, {it: [f".{it}"] for it in kinds})
     editor.ask(Form(f"Render {editor.tune.name}", entries, accept, "Render", changed=changed))
 
 

@@ -52,8 +52,8 @@ def play_row(editor: Editor) -> None:
 @PLAYBACK.command("ctrl+f", "Follow the music, or not")
 def toggle_follow(editor: Editor) -> None:
     transport = editor.transport
-    transport.follow = not transport.follow or (transport.playing and transport.wandered)
-    transport.wandered = False
+    transport.follow = not transport.follow or (transport.playing and transport.cursor_moved)
+    transport.cursor_moved = False
     editor.say("The cursor follows the music" if transport.follow else "The cursor stays put")
 
 

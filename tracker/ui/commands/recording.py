@@ -42,7 +42,7 @@ def write(editor: Editor, note: int) -> None:
     if cell is None:
         raise TrackerError(f"this track has ended; {editor.keymap.label('new_pattern')} adds to it")
     if note == NOTE_OFF and take.last_row == row:
-        return  # it would rub out the very note that it is to end
+        return  # it would overwrite the note that it ends
     played = fields.with_note(cell.sounding, note, editor.cursor.instrument)
     before = editor.song
     song = lanes.write(before, [(cell, cell.to_written(played))])

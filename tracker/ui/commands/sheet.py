@@ -131,7 +131,7 @@ SONG_SETTINGS = (
 SETTINGS = TUNE_SETTINGS + SONG_SETTINGS
 
 
-def _walk(editor: Editor, by: int) -> None:
+def _move_by(editor: Editor, by: int) -> None:
     editor.cursor.setting = (editor.cursor.setting + by) % len(SETTINGS)
 
 
@@ -148,8 +148,8 @@ def _nudge(editor: Editor, by: int) -> None:
     editor.apply(setting.label.lower(), setting.write(editor, Entry(setting.label, value)))
 
 
-SHEET.motion("previous_setting", "up", "Previous setting", partial(_walk, by=-1))
-SHEET.motion("next_setting", "down", "Next setting", partial(_walk, by=1))
+SHEET.motion("previous_setting", "up", "Previous setting", partial(_move_by, by=-1))
+SHEET.motion("next_setting", "down", "Next setting", partial(_move_by, by=1))
 SHEET.motion("decrease", "left", "Decrease the setting", partial(_nudge, by=-1))
 SHEET.motion("increase", "right", "Increase the setting", partial(_nudge, by=1))
 

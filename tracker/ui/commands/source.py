@@ -43,10 +43,10 @@ def bars_text(editor: Editor, rows: range) -> str:
 
 def why_no_source(editor: Editor) -> str:
     """Empty once the source has been read."""
-    source, locate = editor.desk.source, editor.keymap.label("locate_source")
+    source, locate = editor.source, editor.keymap.label("locate_source")
     if source.link is None:
         return f"this tune has no source; {locate} points it at a file"
-    if source.problem and source.is_barred:
+    if source.problem and source.needs_consent:
         return f"{source.problem}; {locate} lets you choose it"
     if source.problem:
         return f"{source.problem}; {locate} points the tune at its source"
@@ -55,9 +55,9 @@ def why_no_source(editor: Editor) -> str:
 
 
 def _read_source(editor: Editor) -> tuple[SourceState, SourceFile]:
-    source = editor.desk.source
-    editor.desk.follow_source(editor)
-    source.look_again()
+    source = editor.source
+    editor.follow_source()
+    source.reload_if_changed()
     if source.file is None:
         raise TrackerError(why_no_source(editor))
     return source, source.file
@@ -147,7 +147,7 @@ def locate_source(editor: Editor) -> None:
         if old is None:  # the importer keeps the source's time, so an unedited import lines up
             frames = row_frames(editor.song, editor.tune)
             link = replace(link, spans=spans_from(frame / FRAME_HZ for frame in frames))
-        editor.desk.source.remember(link, file)
+        editor.source.remember(link, file)
         editor.apply("source file", change_tune(editor.song, number, source=link))
         name = Path(link.path).name
         if old and old.checksum not in ("", link.checksum):
@@ -160,8 +160,8 @@ def locate_source(editor: Editor) -> None:
     def browse(start: Path) -> None:
         ask_for_source(editor, "Source", accept, start if start.is_dir() else folder(editor))
 
-    editor.desk.follow_source(editor)
-    if old and editor.desk.source.is_barred:
+    editor.follow_source()
+    if old and editor.source.needs_consent:
         choices = [
             Choice("Read it", partial(accept, Path(old.path))),
             Choice("Another file", partial(browse, folder(editor))),

@@ -3,12 +3,14 @@
 from tracker.system.errors import TrackerError, located
 from tracker.ui.commands import (
     banks,
+    bar_edits,
     blocks,
-    desk,
+    controls,
     entry,
     files,
+    fitting,
     general,
-    helpers,
+    generators,
     importing,
     instruments,
     motion,
@@ -16,9 +18,10 @@ from tracker.ui.commands import (
     orders,
     output,
     playback,
+    recording,
     search,
-    sections,
     sheet,
+    source,
 )
 from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.keys import CURSOR_KEYS, key_label, unmodified
@@ -28,18 +31,22 @@ from tracker.ui.system.settings import Settings
 GROUPS = (
     general.GENERAL,
     playback.PLAYBACK,
-    *desk.GROUPS,
+    source.SOURCE,
+    source.SOURCE_VIEW,
+    recording.RECORDING,
+    fitting.FITTING,
+    controls.CONTROLS,
     entry.ENTRY,
     motion.MOTION,
     blocks.BLOCKS,
     search.SEARCH,
-    sections.BARS,
+    bar_edits.BARS,
     orders.PATTERNS,
     order_list.ORDER_LIST,
     banks.BANKS,
     banks.LISTS,
     instruments.STEPS,
-    helpers.HELPERS,
+    generators.GENERATORS,
     sheet.SHEET,
     files.FILES,
     importing.IMPORTING,
@@ -55,7 +62,7 @@ def make_keymap(settings: Settings) -> Keymap:
 def press(editor: Editor, key: str) -> None:
     """`key` is a printable character, or a name such as `f5` or `ctrl+s`."""
     prefix, focus = editor.prefix, editor.cursor.focus
-    with editor.acting():
+    with editor.user_action():
         if prefix and _finish_chord(editor, prefix, key):
             return
         if command := editor.keymap.find(key, focus):

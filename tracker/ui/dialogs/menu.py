@@ -83,7 +83,7 @@ class MenuDialog(Dialog):
         if key in LIST_MOVES and self.shown:
             index = self.options.highlighted
             self.options.highlighted = 0 if index is None else index + LIST_MOVES[key]
-            self._hear()
+            self._preview()
         elif key == "enter":
             self.choose()
         elif self.box:
@@ -100,7 +100,7 @@ class MenuDialog(Dialog):
         if self.box and self.box.text != self._searched:
             self._searched = self.box.text
             self.show(self.search(self._searched), self.first_highlight())
-            self._hear()
+            self._preview()
 
     def closed(self) -> None:
         if self.menu.closed:
@@ -110,9 +110,9 @@ class MenuDialog(Dialog):
         """A click."""
         self.app.post_message(events.Key("enter", None))
 
-    def _hear(self) -> None:
-        if self.choice and self.choice.hear:
-            self.choice.hear()
+    def _preview(self) -> None:
+        if self.choice and self.choice.preview:
+            self.choice.preview()
 
     def _line(self, choice: Choice) -> Content:
         width = min(WIDTH, self.app.size.width) - 4  # margins and the scroll bar

@@ -132,6 +132,6 @@ class Panel(Canvas):
         self._act(lambda: self.wheel(event.x, event.y, -1))
 
     def _act(self, action: Callable[[], None]) -> None:
-        with self.editor.acting():
+        with self.editor.user_action():
             action()
         self.post_message(EditorChanged())

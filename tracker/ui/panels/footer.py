@@ -8,7 +8,6 @@ from tracker.song.edits.comments import comment
 from tracker.song.edits.fields import Field
 from tracker.song.rows import COMMANDS
 from tracker.ui import theme
-from tracker.ui.commands import desk
 from tracker.ui.keymap import PREFIXES, Keymap, Prefix
 from tracker.ui.keys import CURSOR_KEYS, key_label
 from tracker.ui.panels.buttons import Button, ButtonBar, Sides, joined
@@ -25,7 +24,8 @@ _MOST_MESSAGE_LINES = 4
 _LIST = "new:new clone:clone rename:rename remove:remove shift_up:move"
 _PIANO = "octave_down,octave_up:octave previous_instrument,next_instrument:instrument"
 HINTS = {
-    **desk.HINTS,
+    Focus.SOURCE: "previous_source_part,next_source_part:part hear_source_part:source/song"
+    " take_source_part:take other_track:track play_or_stop:play play_loop:loop undo:undo",
     Focus.PATTERNS: f"play_or_stop:play toggle_edit:jam other_track:track {_PIANO} play_loop:loop"
     " alt+shift+b:bars alt+shift+w:write"
     " new_pattern:pattern smaller_step,larger_step:step undo:undo save:save",

@@ -109,7 +109,7 @@ class TrackGrid(Grid):
         playing = transport.row if transport.row in self._rows else None
         place = (editor.tracks, replace(editor.spot), editor.editing, self.size, self._held)
         heard = transport.looped, transport.muted
-        if (state := (place, playing, *heard, editor.desk.look)) != self._drawn_state:
+        if (state := (place, playing, *heard, editor.redraw_key)) != self._drawn_state:
             self._drawn_state = state
             super().redraw()
 
@@ -125,7 +125,7 @@ class TrackGrid(Grid):
         for number, lane in enumerate(lanes):
             head += self._lane_head(number, lane)
         if roll_width:
-            self._roll.follow(lanes, roll_width, editor.desk.source)
+            self._roll.follow(lanes, roll_width, editor.source)
             head += self._roll.head()
         lines = [spread(width, head, on=theme.PANEL)]
         looped, playing = editor.transport.looped or (), editor.transport.row

@@ -47,7 +47,7 @@ class Ribbon(Panel):
         editor = self.editor
         rows = max(editor.rows, 1)
         shape = [(lane.track, lane.starts) for lane in editor.tracks]
-        wanted = (shape, list(editor.song.pattern_named), width, editor.desk.look)
+        wanted = (shape, list(editor.song.pattern_named), width, editor.redraw_key)
         if wanted != self._drawn_for:
             self._drawn_for = wanted
             lead, bass = (self._colours(track, rows, width) for track in range(2))
@@ -60,7 +60,7 @@ class Ribbon(Panel):
 
     def _colours(self, track: int, rows: int, width: int) -> list[str]:
         editor = self.editor
-        if editor.desk.costs_shown:
+        if editor.costs_shown:
             return [heat(editor, level) for level in cost_levels(editor, track, width)]
         colours, lane = pattern_colours(editor.song), editor.tracks[track]
         return [
@@ -81,12 +81,12 @@ class Overview(Panel):
 
     def _shape(self) -> tuple[int, int, int]:
         """The tune's rows, the cells of one system, and the number of systems."""
-        lines = self.size.height - _SUMMARY_LINES * self.editor.desk.costs_shown
+        lines = self.size.height - _SUMMARY_LINES * self.editor.costs_shown
         across = max(self.size.width - _MARGIN - 1, 1)
         return max(self.editor.rows, 1), across, max(lines // _SYSTEM_LINES, 1)
 
     def wanted_height(self, width: int) -> int:
-        editor, costs = self.editor, self.editor.desk.costs_shown
+        editor, costs = self.editor, self.editor.costs_shown
         if costs:
             cells = ceil(editor.rows / editor.tune.bar) * _CELLS_A_COST
         else:
@@ -96,7 +96,7 @@ class Overview(Panel):
 
     def draw(self, width: int, height: int) -> list[Line]:
         rows, across, systems = self._shape()
-        editor, cells, costs = self.editor, across * systems, self.editor.desk.costs_shown
+        editor, cells, costs = self.editor, across * systems, self.editor.costs_shown
         lanes = editor.tracks
         levels = [cost_levels(editor, track, cells) for track in range(2) if costs]
         orders = [_orders_across(lane, rows, cells) for lane in lanes if not costs]

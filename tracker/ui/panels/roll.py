@@ -14,13 +14,13 @@ from tracker.song.model import NOTE_OFF, Pattern
 from tracker.song.notes import clamp_note
 from tracker.ui import theme
 from tracker.ui.state.cursor import clamp
-from tracker.ui.state.roll_marks import DRUM, Fate, RollMarks, SourceMark, TrackMarks
+from tracker.ui.state.roll_marks import DRUM, NoteStatus, RollMarks, SourceMark, TrackMarks
 from tracker.ui.state.source import SourceState
 from tracker.ui.text import Line
 from tracker.ui.theme import ink
 
 DROPPED = "\N{MULTIPLICATION SIGN}"
-SOURCE_SIGNS = {Fate.HELD: "░", Fate.KEPT: "▒", Fate.DROPPED: DROPPED}
+SOURCE_SIGNS = {NoteStatus.HELD: "░", NoteStatus.KEPT: "▒", NoteStatus.DROPPED: DROPPED}
 _DRUM_CELLS = 3  # the lead's, the bass's and the source's
 _NO_SOURCE = SourceState()
 
@@ -105,11 +105,11 @@ class Roll:
         return _line(self.marks.tracks(row), self.marks.source(row), self._scale, on)
 
 
-def source_style(fate: Fate, on: str) -> Style:
+def source_style(status: NoteStatus, on: str) -> Style:
     """For a note of the chosen part."""
-    if fate is Fate.DROPPED:
+    if status is NoteStatus.DROPPED:
         return ink(theme.TEXT, theme.shade(theme.BAD, 0.55), True)
-    return ink(theme.MUTED if fate is Fate.HELD else theme.TEXT, on)
+    return ink(theme.MUTED if status is NoteStatus.HELD else theme.TEXT, on)
 
 
 @lru_cache(maxsize=2048)
@@ -126,12 +126,12 @@ def _line(tracks: TrackMarks, source: frozenset[SourceMark], scale: _Scale, on: 
         elif sign not in "░┃":
             cells[_DRUM_CELLS if x < _DRUM_CELLS else -1] = ("<" if x < _DRUM_CELLS else ">", style)
 
-    for chosen, fate, pitch in sorted(source):
-        style = source_style(fate, on) if chosen else faint
+    for chosen, status, pitch in sorted(source):
+        style = source_style(status, on) if chosen else faint
         if pitch == DRUM:
-            cells[_DRUM_CELLS - 1] = (DROPPED if fate is Fate.DROPPED else "•", style)
+            cells[_DRUM_CELLS - 1] = (DROPPED if status is NoteStatus.DROPPED else "•", style)
         else:
-            put(pitch, SOURCE_SIGNS[fate], style)
+            put(pitch, SOURCE_SIGNS[status], style)
     for track in (1, 0):
         if mark := tracks[track]:
             colour = theme.SOURCES[track]

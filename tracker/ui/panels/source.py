@@ -13,7 +13,7 @@ from tracker.ui.panels.roll import SOURCE_SIGNS, Roll, source_style
 from tracker.ui.panels.ruler import row_shade, time_label
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.roll_marks import Fate
+from tracker.ui.state.roll_marks import NoteStatus
 from tracker.ui.text import (
     Line,
     clip,
@@ -34,17 +34,17 @@ _SELECTED = {
 }
 _MOST_COUNTED_ROWS = 512  # a longer selection would make each key wait for the count
 _WORDS = {
-    Fate.DROPPED: "dropped",
-    Fate.KEPT: "moved, or in an arpeggio",
-    Fate.HELD: "held in the source",
+    NoteStatus.DROPPED: "dropped",
+    NoteStatus.KEPT: "moved, or in an arpeggio",
+    NoteStatus.HELD: "held in the source",
 }
-_SHORT_WORDS = {**_WORDS, Fate.KEPT: "moved"}
+_SHORT_WORDS = {**_WORDS, NoteStatus.KEPT: "moved"}
 
 
-def _legend(words: Mapping[Fate, str]) -> list[Line]:
+def _legend(words: Mapping[NoteStatus, str]) -> list[Line]:
     signs = [("█", ink(theme.SOURCES[track]), name) for track, name in enumerate(TRACK_NAMES)]
-    for fate, text in words.items():
-        signs.append((SOURCE_SIGNS[fate], source_style(fate, theme.BACKGROUND), text))
+    for status, text in words.items():
+        signs.append((SOURCE_SIGNS[status], source_style(status, theme.BACKGROUND), text))
     signs.append(("•", ink(), "drum"))
     return [
         [Segment(" ", ink()), Segment(sign, style), Segment(f" {text} ", ink(theme.MUTED))]
@@ -64,20 +64,18 @@ class SourceRoll(Grid):
 
     @property
     def live(self) -> bool:  # type: ignore[override]
-        source = self.editor.desk.source
+        source = self.editor.source
         return source.file is None and source.fraction is not None
 
     def draw(self, width: int, height: int) -> list[Line]:
         editor, spot = self.editor, self.editor.spot
-        self._roll.follow(editor.tracks, width - self.margin_cells, editor.desk.source)
+        self._roll.follow(editor.tracks, width - self.margin_cells, editor.source)
         margin = Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, PANEL))
         lines = self._heading(width)
         lines.append([margin, *self._roll.head()])
         self._head_lines = len(lines)
         looped, playing = editor.transport.looped or (), editor.transport.row
-        legend = [self._legend()] * (
-            editor.desk.source.file is not None and width == self._screen_width
-        )
+        legend = [self._legend()] * (editor.source.file is not None and width == self._screen_width)
         self._lines = self._rows_to_draw(height - len(lines) - len(legend))
         for row in self._lines:
             if row is None:
@@ -119,7 +117,7 @@ class SourceRoll(Grid):
         return rows
 
     def _heading(self, width: int) -> list[Line]:
-        editor, source = self.editor, self.editor.desk.source
+        editor, source = self.editor, self.editor.source
         if source.part is None:
             colour = theme.WARNING if source.problem else theme.MUTED
             return paragraph(sentence(why_no_source(editor)), width, colour)
@@ -138,7 +136,7 @@ class SourceRoll(Grid):
         return lines
 
     def _count(self) -> str:
-        source, rows = self.editor.desk.source, chosen_rows(self.editor)
+        source, rows = self.editor.source, chosen_rows(self.editor)
         place = bars_text(self.editor, rows)
         if source.part is None or len(rows) > _MOST_COUNTED_ROWS:
             return place
@@ -167,7 +165,7 @@ class SourceParts(Panel):
     _shown = range(0)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        editor, source = self.editor, self.editor.desk.source
+        editor, source = self.editor, self.editor.source
         rows, parts = chosen_rows(editor), source.file.parts if source.file else ()
         legend = _legend(_WORDS)
         self._shown = window(source.choice, len(parts), max(height - 2 - len(legend), 1))
@@ -180,4 +178,4 @@ class SourceParts(Panel):
 
     def click(self, x: int, y: int) -> None:
         if 0 < y <= len(self._shown):
-            self.editor.desk.source.choice = self._shown[y - 1]
+            self.editor.source.choice = self._shown[y - 1]

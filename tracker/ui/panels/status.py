@@ -21,11 +21,12 @@ class Status(ButtonBar):
         mode = Segment(
             " EDIT " if writing else " JAM  ", block(theme.BAD if writing else theme.ACCENT)
         )
-        if taking := editor.desk.mode(editor):
-            mode = Segment(taking, block(theme.WARNING))
+        if recording := editor.transport.recording:
+            beats = editor.transport.status.count_in
+            mode = Segment(f" IN {beats} " if beats else " REC  ", block(theme.WARNING))
         instrument = clip(editor.instrument.name, 20 if roomy else 10)
         left = [
-            Button([mode], "record" if taking else "toggle_edit"),
+            Button([mode], "record" if recording else "toggle_edit"),
             _item("octave" if roomy else "oct", str(editor.octave), "choose_octave"),
             _item("step", str(editor.edit_step), "choose_step"),
             _item(f"{cursor.instrument:02X}", instrument, "choose_instrument"),

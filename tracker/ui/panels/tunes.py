@@ -102,7 +102,7 @@ class Report(Panel):
             ]
             lines += warnings + self._sizes(measures, width)
             if budget.over(self.editor.song):
-                lines += paragraph(self.editor.desk.budget_advice(self.editor), width, theme.BAD)
+                lines += paragraph(self.editor.budget_advice, width, theme.BAD)
             if budget.cost_line:
                 lines += paragraph(budget.cost_line, width)
             if height > len(lines) + 2:

@@ -23,21 +23,21 @@ from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.piano import LAYOUTS, Layout
 from tracker.ui.state.budget import Budget
 from tracker.ui.state.cursor import Cursor, Focus, Spot, clamp
-from tracker.ui.state.desk import Desk
 from tracker.ui.state.document import Document
 from tracker.ui.state.questions import Question
+from tracker.ui.state.source import SourceState
 from tracker.ui.state.transport import Transport
 from tracker.ui.system.emulator import Emulator
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.recovery import Autosave
 from tracker.ui.system.settings import Settings
-from tracker.ui.text import sentence
+from tracker.ui.text import counted, sentence
 
 if TYPE_CHECKING:
     from tracker.ui.system.midi import MidiInput
 
 
-_INFO_SECONDS = 15  # then the hints come back; bad news stays until a key is pressed
+_INFO_SECONDS = 15  # then the hints come back; a warning or an error stays until a key is pressed
 
 
 class Tone(Enum):
@@ -52,7 +52,7 @@ class Message(NamedTuple):
     keep_until: float  # before this time a key does not clear it
 
 
-class Clipping(NamedTuple):
+class ClipboardText(NamedTuple):
     """Text on its way to the system's clipboard."""
 
     text: str
@@ -65,7 +65,7 @@ class Work(NamedTuple):
     then: Callable[[Any], None]
 
 
-class _TuneFacts(NamedTuple):
+class _TuneCache(NamedTuple):
     song: Song
     tune: Tune
     tracks: list[TrackLane]
@@ -93,11 +93,14 @@ class Editor:
         self.import_folder: Path | None = None  # where the last import came from
         # What the app is to do next.
         self.question: Question | None = None
-        self.for_clipboard: Clipping | None = None
+        self.for_clipboard: ClipboardText | None = None
         self.quitting = False
         self.budget = Budget()
-        self.desk = Desk()
-        self._facts: _TuneFacts | None = None
+        self.costs_shown = False
+        self._was_over_budget = False
+        self.source = SourceState()
+        self._source_shown_for: object = None  # the document, and whether the Source view is open
+        self._cache: _TuneCache | None = None
         self.open(document)
 
     def open(self, document: Document) -> None:
@@ -108,13 +111,13 @@ class Editor:
         self.repeat_export: Callable[[], None] | None = None
         self.search: Search | None = None
         self.export_answers: dict[str, str] = {}
-        self.settle()
+        self.sync()
 
     def close(self) -> None:
         """Unless the user chose to quit, unsaved work stays behind to be recovered."""
         self.autosave.close(self.document if self.document.dirty and not self.quitting else None)
         self.budget.cancel()
-        self.desk.close()
+        self.source.cancel()
         self.cancel_work()
         self.transport.audio.close(wait=2)
         if self.midi:
@@ -138,18 +141,18 @@ class Editor:
 
     @property
     def tracks(self) -> list[TrackLane]:
-        return self._tune_facts().tracks
+        return self._cached_tune().tracks
 
     @property
     def main_speed(self) -> float:
-        return self._tune_facts().main_speed
+        return self._cached_tune().main_speed
 
-    def _tune_facts(self) -> _TuneFacts:
+    def _cached_tune(self) -> _TuneCache:
         """Panels ask many times a second, so these are worked out once after each edit."""
-        song, tune, known = self.song, self.tune, self._facts
+        song, tune, known = self.song, self.tune, self._cache
         if known is None or known.song is not song or known.tune is not tune:
             tracks = [TrackLane(song, track) for track in tune.tracks]
-            known = self._facts = _TuneFacts(song, tune, tracks, main_speed(song, tune))
+            known = self._cache = _TuneCache(song, tune, tracks, main_speed(song, tune))
         return known
 
     @property
@@ -186,19 +189,31 @@ class Editor:
         order = cell.order if cell else len(lane.track.orders) - 1
         return OrderPlace(self.cursor.tune, spot.lane, order)
 
+    @property
+    def redraw_key(self) -> object:
+        """Changes when the source or the costs must be drawn again."""
+        source, budget = self.source, self.budget
+        costs = self.costs_shown and (id(budget.measures), budget.bytes_fresh)
+        return id(source.link), id(source.file), source.choice, source.problem, costs
+
+    @property
+    def budget_advice(self) -> str:
+        costs, fit = map(self.keymap.label, ("show_costs", "fit_song"))
+        return f"{costs} shows where the bytes go; {fit} fits the song"
+
     def apply(self, label: str, song: Song, merge: bool = False) -> None:
         """Make an edit that can be undone. An invalid song is refused with a TrackerError."""
         before = loop_rows(self.song, self.tune)
         self.document.history.commit(song, label, deepcopy(self.cursor), merge)
-        self.settle()
+        self.sync()
         loops = loop_rows(self.song, self.tune)
         shown = self.cursor.focus is Focus.ORDERS  # that view has a warning of its own
         if loops != before and not shown and loop_drift(self.song, self.tune):
             offer = f"{self.keymap.label('pad_loops')} pads the shorter"
             self.say(f"Loops of {loops[0]} and {loops[1]} rows drift apart; {offer}", Tone.WARNING)
 
-    def settle(self) -> None:
-        """Bring the cursor inside the song, and the sound up to date with both."""
+    def sync(self) -> None:
+        """Clamp the cursor to the song, and send the song to the audio process."""
         song, cursor = self.song, self.cursor
         cursor.tune = clamp(cursor.tune, 0, len(song.tunes) - 1)
         cursor.instrument = clamp(cursor.instrument, 0, len(song.instruments) - 1)
@@ -217,8 +232,8 @@ class Editor:
         """Moving by hand stops the cursor following the music, until playback starts again."""
         self.spot.row = row
         if self.spot is self.cursor.music:
-            self.transport.wandered = True
-        self.settle()
+            self.transport.cursor_moved = True
+        self.sync()
 
     def say(self, text: str, tone: Tone = Tone.INFO, seconds: float = 0) -> None:
         self.message = Message(sentence(text), tone, monotonic() + seconds)
@@ -227,11 +242,11 @@ class Editor:
         self.question = question
 
     def copy_text(self, text: str, name: str = "") -> None:
-        self.for_clipboard = Clipping(text, name)
+        self.for_clipboard = ClipboardText(text, name)
 
     @contextmanager
-    def acting(self) -> Iterator[None]:
-        """Surrounds whatever the user does: a refusal becomes a message."""
+    def user_action(self) -> Iterator[None]:
+        """Wraps a key or a click: an error becomes a message."""
         self.prefix = None
         if self.message and monotonic() >= self.message.keep_until:
             self.message = None
@@ -239,7 +254,7 @@ class Editor:
             yield
         except (TrackerError, OSError) as error:
             self.say(str(error), Tone.ERROR)
-        self.settle()
+        self.sync()
 
     def start_work(
         self, label: str, then: Callable[[Any], None], task: Callable[..., object], *values: object
@@ -258,7 +273,7 @@ class Editor:
         self.transport.poll()
         if self.transport.following and self.transport.row != self.cursor.music.row:
             self.cursor.music.row = self.transport.row or 0
-            self.settle()
+            self.sync()
         for notice in self.transport.audio.take_notices():
             self.say(notice, Tone.WARNING, seconds=4)
         message = self.message
@@ -268,8 +283,9 @@ class Editor:
             and monotonic() > message.keep_until + _INFO_SECONDS
         ):
             self.message = None
-        self.budget.poll(self.song)
-        self.desk.poll(self)
+        self._poll_budget()
+        self._poll_source()
+        self._poll_recording()
         try:
             self.autosave.poll(self.document)
             for emulator in [each for each in self.emulators if each.ended]:
@@ -281,3 +297,34 @@ class Editor:
             self.say(str(error), Tone.ERROR, seconds=2)
         if self.work and self.work.job.finished:
             self.work = None
+
+    def follow_source(self) -> None:
+        """Load the tune's source, and check its file again when the Source view opens."""
+        self.source.follow(self.tune.source, self.document.path)
+        shown_for = self.document, self.cursor.focus is Focus.SOURCE
+        if shown_for != self._source_shown_for:
+            self._source_shown_for = shown_for
+            self.source.reload_if_changed()
+
+    def _poll_source(self) -> None:
+        self.follow_source()
+        self.source.poll()
+        if part := self.source.part:
+            self.transport.audio.set(part.sound)
+        else:
+            self.transport.hear_source(False)
+
+    def _poll_budget(self) -> None:
+        self.budget.poll(self.song)
+        if self.budget.bytes_fresh and not self.message:
+            over = self.budget.over(self.song)
+            if over and not self._was_over_budget:
+                self.say(f"{over:,} bytes over budget. {self.budget_advice}", Tone.WARNING)
+            self._was_over_budget = bool(over)
+
+    def _poll_recording(self) -> None:
+        if self.cursor.focus not in Focus.TRACKS:
+            self.transport.end_recording()
+        if notes := self.transport.take_recorded_count():
+            undo = self.keymap.label("undo")
+            self.say(f"Recorded {counted(notes, 'note')}; {undo} undoes the take")

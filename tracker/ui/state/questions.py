@@ -44,14 +44,6 @@ class Entry:
             raise TrackerError(f"{self.label} must be seconds, like 90.5, or a time like 1:30")
         return None
 
-    def optional_address(self) -> int | None:
-        text = self.value.strip().lower()
-        if match := re.fullmatch(r"(?:\$|0x)([0-9a-f]{1,4})|([0-9a-f]{1,5})h|([0-9]{1,5})", text):
-            return int(match[3]) if match[3] else int(match[1] or match[2], 16)
-        if text:
-            raise TrackerError(f"{self.label} must be an address, like $4000, 4000h or 16384")
-        return None
-
 
 @dataclass
 class Form:
@@ -75,7 +67,7 @@ class Choice(NamedTuple):
     label: str
     choose: Callable[[], None]
     detail: str = ""
-    hear: Callable[[], None] | None = None  # when it is highlighted
+    preview: Callable[[], None] | None = None  # when it is highlighted
     words: str = ""  # a search also looks in these; the first of them puts it on top
 
 

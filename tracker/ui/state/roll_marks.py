@@ -22,7 +22,7 @@ class TrackMark(NamedTuple):
     instrument: int
 
 
-class Fate(IntEnum):
+class NoteStatus(IntEnum):
     """Of two source notes in one cell, the higher value is drawn."""
 
     HELD = 0
@@ -32,7 +32,7 @@ class Fate(IntEnum):
 
 class SourceMark(NamedTuple):
     chosen: bool  # it is in the chosen part
-    fate: Fate
+    status: NoteStatus
     pitch: int
 
 
@@ -83,17 +83,20 @@ class RollMarks:
         if row not in self._behind:
             held = self._source.notes_on(row).held
             self._behind[row] = frozenset(
-                SourceMark(note.number in part.numbers, fate, self._pitch(note))
-                for note, fate in (*self._fates(row), *((note, Fate.HELD) for note in held))
+                SourceMark(note.number in part.numbers, status, self._pitch(note))
+                for note, status in (
+                    *self._statuses(row),
+                    *((note, NoteStatus.HELD) for note in held),
+                )
             )
         return self._behind[row]
 
     def notes_in(self, rows: range) -> NoteCount:
-        fates = {note.number: fate for row in rows for note, fate in self._fates(row)}
-        dropped = (number for number, fate in fates.items() if fate is Fate.DROPPED)
-        return NoteCount(frozenset(fates), frozenset(dropped))
+        statuses = {note.number: status for row in rows for note, status in self._statuses(row)}
+        dropped = (number for number, status in statuses.items() if status is NoteStatus.DROPPED)
+        return NoteCount(frozenset(statuses), frozenset(dropped))
 
-    def _fates(self, row: int) -> Iterator[tuple[Note, Fate]]:
+    def _statuses(self, row: int) -> Iterator[tuple[Note, NoteStatus]]:
         """A note is kept on its row; or in any octave or a row away, by a spare note of a track."""
         if notes := self._source.notes_on(row).starting:
             here = self._strikes(row)
@@ -102,7 +105,7 @@ class RollMarks:
             for note in notes:
                 pitch = self._pitch(note)
                 kept = pitch in here.pitches or _class(pitch) in classes
-                yield note, Fate.KEPT if kept else Fate.DROPPED
+                yield note, NoteStatus.KEPT if kept else NoteStatus.DROPPED
 
     def _strikes(self, row: int) -> _Strikes:
         if row not in self._struck:

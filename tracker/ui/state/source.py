@@ -57,7 +57,7 @@ class SourceState:
         return self._job.fraction if self._job else None
 
     @property
-    def is_barred(self) -> bool:
+    def needs_consent(self) -> bool:
         """Someone else's song must not read a file, or log in to a server, of its own choice."""
         path = self.link.path if self.link else None
         return path is not None and not (path in self._chosen or may_read(path, self._song_file))
@@ -67,7 +67,7 @@ class SourceState:
         if link is self.link and not moved:
             return
         before, self.link, self._rows = self.link, link, {}
-        if _file_key(link) != _file_key(before) or (moved and (self.problem or self.is_barred)):
+        if _file_key(link) != _file_key(before) or (moved and (self.problem or self.needs_consent)):
             self._open()
 
     def poll(self) -> None:
@@ -85,9 +85,9 @@ class SourceState:
         if _file_key(link) == _file_key(self.link):
             self._open()
 
-    def look_again(self) -> None:
+    def reload_if_changed(self) -> None:
         """Read the file anew if it has been changed, removed or put back."""
-        if self.link and not self.is_barred and _version(self.link.path) != self._version:
+        if self.link and not self.needs_consent and _version(self.link.path) != self._version:
             self._open()
 
     def cancel(self) -> None:
@@ -136,7 +136,7 @@ class SourceState:
         self.file, self.problem, self.choice, self._rows = None, "", 0, {}
         if key is None:
             return
-        if self.is_barred:
+        if self.needs_consent:
             self._version = None
             self.problem = f"{self.name} is outside the song's folder"
             return

@@ -30,7 +30,7 @@ class Transport:
         self.status = Status()
         self.playing = False
         self.follow = True
-        self.wandered = False  # the user has moved the cursor away since playback began
+        self.cursor_moved = False  # the user has moved the cursor away since playback began
         self.muted: frozenset[int] = frozenset()
         self.looped: range | None = None
         self.auditioning = False  # another song than the editor's is loaded
@@ -47,7 +47,7 @@ class Transport:
 
     @property
     def following(self) -> bool:
-        return self.follow and not self.wandered and self.row is not None
+        return self.follow and not self.cursor_moved and self.row is not None
 
     def poll(self) -> None:
         self.status, self.playing = self.audio.status, self.audio.playing
@@ -88,7 +88,7 @@ class Transport:
         if not self.playing:
             self._begin(loop)
             self.audio.count_in(row, loop)
-        self.recording, self.wandered = Recording(), False
+        self.recording, self.cursor_moved = Recording(), False
         self.set_clicks(self.clicks)
 
     def end_recording(self) -> None:
@@ -138,7 +138,7 @@ class Transport:
         self.end_recording()
 
     def _begin(self, rows: range | None) -> None:
-        self.playing, self.wandered, self.status = True, False, Status()
+        self.playing, self.cursor_moved, self.status = True, False, Status()
         self.looped, self._looped_track = rows, None
 
     def _pattern_rows(self, track: int, row: int) -> range | None:

@@ -1,1 +1,1 @@
-"""The editor's dealings with the computer: processes, its own files and devices."""
+"""The editor's child processes, own files and devices."""

@@ -9,7 +9,7 @@ from tracker.system.errors import TrackerError
 from tracker.ui.system import folders
 
 PLACEHOLDER = "{file}"
-_LOG_TAIL = 200  # bytes in which to look for the emulator's last words
+_LOG_TAIL = 200  # bytes in which to look for the emulator's last line
 
 
 def cas_path() -> Path:

@@ -28,7 +28,7 @@ _DISCARDED = "discarded-"  # starts the name of work that the user threw away
 MOST_DISCARDED = 20
 
 
-class Leftover(NamedTuple):
+class SavedWork(NamedTuple):
     """An autosave whose editor is no longer running, or work that was discarded."""
 
     file: Path
@@ -94,7 +94,7 @@ class Autosave:
         """Put work aside that is about to be dropped. Only the latest of these are kept."""
         file = folders.make(self.folder) / f"{_DISCARDED}{os.urandom(6).hex()}{SONG_ENDING}"
         _store(file, _header(document), document.song)
-        for old in [each for each in self.leftovers() if each.discarded][MOST_DISCARDED:]:
+        for old in [each for each in self.recoverable() if each.discarded][MOST_DISCARDED:]:
             old.delete()
 
     def clear(self) -> None:
@@ -111,7 +111,7 @@ class Autosave:
         self._writer.shutdown()
         self._unlock()
 
-    def leftovers(self) -> list[Leftover]:
+    def recoverable(self) -> list[SavedWork]:
         """The newest first."""
         found = []
         for file in self.folder.glob(f"*{SONG_ENDING}"):
@@ -121,8 +121,8 @@ class Autosave:
                 )
                 if file != self._file and not locks.is_held(_lock_of(file)):
                     time = file.stat().st_mtime
-                    found.append(Leftover(file, path and Path(path), stem, checksum, time))
-        return sorted(found, key=lambda leftover: -leftover.time)
+                    found.append(SavedWork(file, path and Path(path), stem, checksum, time))
+        return sorted(found, key=lambda work: -work.time)
 
     def _write(self, header: str, song: Song) -> None:
         folders.make(self.folder)

@@ -1,18 +1,19 @@
-"""A tune's source file, read in a Job and made ready to be drawn and heard."""
+"""A tune's source file, imported or read in a Job, and made ready to be drawn and heard."""
 
+import pickle
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import floor
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker.audio.messages import SetSourceNotes, SourceNote
 from tracker.importers.arrange.lines import LineNote, Selection
-from tracker.importers.options import OPTIONS, split_options
+from tracker.importers.options import OPTIONS, ImportOptions, split_options
 from tracker.importers.score import Drum, Note, Part, Score
 from tracker.song.model import SourceLink
 from tracker.system.errors import TrackerError
-from tracker.ui.system.tasks import Progress
+from tracker.ui.system.tasks import Progress, Proposal
 
 # The pitch of each drum's body, and the share of noise in it.
 _DRUM_SOUNDS = {
@@ -49,18 +50,52 @@ class SourceFile(NamedTuple):
     by_second: Mapping[int, list[Note]]  # the notes that sound in it
 
 
+class ReadScore(NamedTuple):
+    score: bytes  # pickled: only the next job looks inside, and reading again can take seconds
+    parts: tuple[str, ...]
+
+
+def import_source(
+    path: Path, known: ReadScore | None, values: Mapping[str, object], progress: Progress
+) -> Iterator[tuple[str, ...] | ReadScore | SourceFile | Proposal]:
+    """First the options that the format lacks, then the notes, and last the song."""
+    from tracker.api.whole_import import import_file
+    from tracker.importers.readers import read_score, unused_options
+    from tracker.importers.report import summarise
+
+    reading, options = split_options(values)
+    if known:
+        score = pickle.loads(known.score)
+    else:
+        yield unused_options(path)
+        score = read_score(path, reading, progress)
+        parts = tuple(
+            f"{number:4} {notes:6,} {drums:6,}  {span:11} {name}"
+            for number, name, notes, drums, span in map(summarise, score.parts)
+        )
+        yield ReadScore(pickle.dumps(score), (f"Part  Notes  Drums  {'Range':11} Name", *parts))
+    song, report = import_file(path, values, progress=progress, score=score)
+    yield _source_file(path, score, options)
+    yield Proposal(song, (*(f"Warning: {each}" for each in report.warnings), *report.lines()))
+
+
 def read_source(link: SourceLink, progress: Progress) -> SourceFile:
-    from tracker.importers.arrange.part_rows import selected_notes, selections
-    from tracker.importers.link import checksum
     from tracker.importers.readers import read_score
-    from tracker.importers.report import plain_text
 
     path = Path(link.path)
     if not path.is_file():
         raise TrackerError(f"{path} is missing")
     known = {name: value for name, value in link.options if name in OPTIONS}
     reading, options = split_options(known)
-    score, shift = read_score(path, reading, progress), options.transpose
+    return _source_file(path, read_score(path, reading, progress), options)
+
+
+def _source_file(path: Path, score: Score, options: ImportOptions) -> SourceFile:
+    from tracker.importers.arrange.part_rows import selected_notes, selections
+    from tracker.importers.link import checksum
+    from tracker.importers.report import plain_text
+
+    shift = options.transpose
     notes = [note for part in score.parts for note in part.notes]
     parts = [_part("All parts", notes, shift)]
     for part in score.parts:

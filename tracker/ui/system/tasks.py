@@ -1,14 +1,11 @@
 """What Jobs run. Each imports what it needs in the child, so the editor never loads it."""
 
-import pickle
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tracker.export.options import ExportOptions
-from tracker.importers.options import ImportOptions, ReadOptions
 from tracker.song.model import Song
-from tracker.system.errors import located
 
 Progress = Callable[[int, int], None]
 
@@ -116,11 +113,6 @@ def restructure(song: Song, tune: int, progress: Progress) -> Song:
     return restructure(song, tune)
 
 
-class ReadScore(NamedTuple):
-    score: bytes  # pickled: only the next job looks inside, and reading again can take seconds
-    parts: tuple[str, ...]
-
-
 class Proposal(NamedTuple):
     """A song for the user to hear, and to accept or not."""
 
@@ -133,28 +125,3 @@ def fit(song: Song, max_bytes: int, tune: int | None, progress: Progress) -> Pro
 
     fitted = fit_song(song, max_bytes, tune, progress)
     return Proposal(fitted.song, tuple(fitted.lines()))
-
-
-def arrange(
-    path: Path,
-    source: ReadScore | None,
-    reading: ReadOptions,
-    options: ImportOptions,
-    progress: Progress,
-) -> Iterator[ReadScore | Proposal]:
-    from tracker.importers import link, pipeline, readers
-    from tracker.importers.report import summarise
-
-    if source:
-        score = pickle.loads(source.score)
-    else:
-        score = readers.read_score(path, reading, progress)
-        parts = tuple(
-            f"{number:4} {notes:6,} {drums:6,}  {span:11} {name}"
-            for number, name, notes, drums, span in map(summarise, score.parts)
-        )
-        yield ReadScore(pickle.dumps(score), (f"Part  Notes  Drums  {'Range':11} Name", *parts))
-    with located(path.name):
-        arrangement = pipeline.arrange_score(score, options, progress)
-    song, report = link.linked(arrangement, path, reading, options), arrangement.report
-    yield Proposal(song, (*(f"Warning: {each}" for each in report.warnings), *report.lines()))

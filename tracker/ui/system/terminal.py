@@ -32,11 +32,13 @@ def recognise_alt_letters() -> None:
 
 
 def tolerate_legacy_bytes() -> None:
-    """A Latin-2 terminal sends bytes that are not UTF-8, and Textual's reader dies of them."""
+    """A Latin-2 terminal sends bytes that are not UTF-8, and they crash Textual's reader."""
     if sys.platform != "win32":
         lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="ignore")
         driver = import_module("textual.drivers.linux_driver")
-        vars(driver)["getincrementaldecoder"] = lambda _: lenient
+        # The name is private; if it goes, only such terminals suffer.
+        if vars(driver).get("getincrementaldecoder") is codecs.getincrementaldecoder:
+            vars(driver)["getincrementaldecoder"] = lambda _: lenient
 
 
 def key_name(event: events.Key) -> str:

@@ -1,4 +1,4 @@
-"""A form whose result is worked out again at each change, and can be heard before it is taken."""
+"""A form that recomputes its result in the background, to be played before it is accepted."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _PAUSE = 0.4  # seconds without typing before the work starts again
 ChoicesT = TypeVar("ChoicesT")
 
 
-class Trial(ABC, Generic[ChoicesT]):
+class LiveForm(ABC, Generic[ChoicesT]):
     tune = 0  # of the result, to be heard
 
     def __init__(self, editor: Editor, title: str, entries: Sequence[Entry]) -> None:
@@ -53,7 +53,7 @@ class Trial(ABC, Generic[ChoicesT]):
             if self._listening:
                 self._listen()
 
-    def background(self) -> Sequence[str]:
+    def fixed_lines(self) -> Sequence[str]:
         """Lines that are shown with any result."""
         return ()
 
@@ -63,9 +63,9 @@ class Trial(ABC, Generic[ChoicesT]):
         except TrackerError as error:
             self._problem = sentence(str(error))
         if self._result:
-            return "\n".join([*self.background(), "", *self._result.report]).lstrip("\n")
+            return "\n".join([*self.fixed_lines(), "", *self._result.report]).lstrip("\n")
         done = f" {self._job.fraction:.0%}" if self._job and self._job.fraction else ""
-        return "\n".join([self._problem or f"{self.activity()}…{done}", "", *self.background()])
+        return "\n".join([self._problem or f"{self.activity()}…{done}", "", *self.fixed_lines()])
 
     def _work(self) -> None:
         choices = None

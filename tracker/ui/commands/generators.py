@@ -1,4 +1,4 @@
-"""Commands that write for you: envelope, vibrato, chord, echo, and whole sound effects."""
+"""Generators: envelope, vibrato, chord, echo, and whole sound effects."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -15,21 +15,21 @@ from tracker.song.model import TRACK_NAMES, Instrument, Song
 from tracker.song.rows import format_row
 from tracker.song.sequences import SEQUENCE_KEYS, format_sequence, parse_arpeggio
 from tracker.system.errors import TrackerError
-from tracker.ui.commands.instruments import hear_foreign, stop_hearing
+from tracker.ui.commands.instruments import end_preview, preview_from
 from tracker.ui.commands.motion import pattern_rows
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Entry, Form, Menu
 
-HELPERS = Group("Helpers")
+GENERATORS = Group("Helpers")
 
 _LONGEST = MAX_SEQUENCE_STEPS // 2  # frames of one part of a sequence
 _VARIANTS, _MUTATIONS = 99, 30
 _STRETCHES = (50, 75, 100, 125, 150, 200, 300)  # percent
 
 
-@HELPERS.command("alt+q", "Envelope: attack, decay, sustain", Focus.INSTRUMENTS, "adsr release")
+@GENERATORS.command("alt+q", "Envelope: attack, decay, sustain", Focus.INSTRUMENTS, "adsr release")
 def make_envelope(editor: Editor) -> None:
     """It starts from the instrument's own shape, and leaves alone what is not changed."""
     instrument = editor.instrument
@@ -60,7 +60,7 @@ def make_envelope(editor: Editor) -> None:
     editor.ask(Form(f"Envelope of {instrument.name}", entries, accept))
 
 
-@HELPERS.command("alt+shift+w,v", "Vibrato on the instrument", words="vibrato wobble pitch")
+@GENERATORS.command("alt+shift+w,v", "Vibrato on the instrument", words="vibrato wobble pitch")
 def make_vibrato(editor: Editor) -> None:
     instrument, old = editor.instrument, presets.vibrato_of(editor.instrument.pitch)
     marked = editor.spot.marked if editor.cursor.focus in Focus.ROWS else None
@@ -91,13 +91,13 @@ def make_vibrato(editor: Editor) -> None:
 
     def hear() -> None:
         with suppress(TrackerError):  # a number that is half typed
-            hear_foreign(editor, Song(instruments=(changed(),)), 0)
+            preview_from(editor, Song(instruments=(changed(),)), 0)
 
-    closed = partial(stop_hearing, editor)
+    closed = partial(end_preview, editor)
     editor.ask(Form(f"Vibrato of {instrument.name}", entries, accept, closed=closed, changed=hear))
 
 
-@HELPERS.command("alt+shift+w,c", "Chord on the instrument", words="chord arpeggio major minor")
+@GENERATORS.command("alt+shift+w,c", "Chord on the instrument", words="chord arpeggio major minor")
 def make_chord(editor: Editor) -> None:
     def choose(steps: str) -> None:
         number, arpeggio = editor.cursor.instrument, parse_arpeggio(steps)
@@ -105,17 +105,17 @@ def make_chord(editor: Editor) -> None:
 
     def hear(steps: str) -> None:
         chord = replace(editor.instrument, arpeggio=parse_arpeggio(steps))
-        hear_foreign(editor, Song(instruments=(chord,)), 0)
+        preview_from(editor, Song(instruments=(chord,)), 0)
 
     choices = [
         Choice(name, partial(choose, steps), steps, partial(hear, steps))
         for name, steps in {**presets.CHORDS, "No chord": ""}.items()
     ]
     title = f"Arpeggio of {editor.instrument.name}"
-    editor.ask(Menu(title, choices, closed=partial(stop_hearing, editor)))
+    editor.ask(Menu(title, choices, closed=partial(end_preview, editor)))
 
 
-@HELPERS.command("alt+shift+w,e", "Echo the selection or the pattern", Focus.PATTERNS, "delay")
+@GENERATORS.command("alt+shift+w,e", "Echo the selection or the pattern", Focus.PATTERNS, "delay")
 def make_echo(editor: Editor) -> None:
     spot = editor.spot
     rows = spot.marked.rows if spot.marked else pattern_rows(editor, spot.row)
@@ -135,7 +135,7 @@ def make_echo(editor: Editor) -> None:
     editor.ask(Form(f"Echo of the {TRACK_NAMES[spot.lane]}", entries, accept))
 
 
-@HELPERS.command(
+@GENERATORS.command(
     "alt+shift+g", "Generate a sound effect", words=f"sfx sfxr {' '.join(generator.KINDS)}"
 )
 def generate_effect(editor: Editor) -> None:
@@ -168,7 +168,7 @@ def generate_effect(editor: Editor) -> None:
         return "\n".join(lines)
 
     def hear() -> None:
-        hear_foreign(editor, made(), 0, is_effect=True)
+        preview_from(editor, made(), 0, is_effect=True)
 
     def keep() -> None:
         song = made()
@@ -176,6 +176,6 @@ def generate_effect(editor: Editor) -> None:
         editor.cursor.effect = borrowing.find_effect(editor.song, song, 0) or 0
         editor.cursor.focus = Focus.EFFECT_LIST
 
-    actions, closed = {"fire_effect": ("hear", hear)}, partial(stop_hearing, editor)
+    actions, closed = {"fire_effect": ("hear", hear)}, partial(end_preview, editor)
     editor.ask(Form("Sound effect", entries, keep, "keep", describe, actions, closed, changed=hear))
     hear()

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from tests.export.dac_rig import DacRig
 from tests.export.driver_rig import STACK_TOP, Rig
-from tests.export.duo_rig import DuoRig, as_duo
+from tests.export.duo_rig import CALLS, GAME, GAME_STACK, OLD_VECTOR, DuoRig, as_duo
 from tests.export.game_songs import GAME_SONG, frames
 from tests.export.mock_tvc import MockTvc
 from tests.export.other_assemblers import COMMANDS, assemble_with
@@ -95,6 +95,38 @@ def test_any_entries_in_any_order_on_random_memory_return_and_keep_to_their_own(
             before[area] = rig.cpu.memory[area]
         assert bytes(rig.cpu.memory) == before
         assert all(value & 0x80 for _, port, value in rig.log if port == 6)
+
+
+@settings(max_examples=25)
+@given(seeds)
+def test_any_entries_around_duo_and_its_interrupts_keep_to_their_own(seed):
+    rng = random.Random(seed)
+    song = as_duo(random_song(seed, [name for name in FEATURES if rng.random() < 0.7]))
+    built = build(song, Placement(0x2000), [control for control in Control if rng.random() < 0.7])
+    symbols = built.symbols
+    names = [f"Tvc{each.label}" for each in ENTRIES if not each.is_byte]
+    entries = [name for name in names if name in symbols] + ["TvcPlayDuo"] * 3
+    rig = DuoRig(built, rng=rng)
+    cpu, before = rig.cpu, bytearray(rig.cpu.memory)
+    for entry in rng.choices(entries, k=12):
+        cpu.hl = rng.choice([0, GAME])
+        rig.call(entry, rng.choice([0, 1, 255, rng.randrange(256)]), rng.randrange(256))
+        cpu.pc, cpu.sp = rig.game.symbols["Loop"], GAME_STACK
+        rig.run(2 * rng.random())
+        rig.back_in_the_loop()
+        assert cpu.sp == GAME_STACK
+    rig.call("TvcStop")
+    assert bytes(cpu.memory[0x38:0x40]) == OLD_VECTOR
+    for area in (
+        slice(STACK_TOP),
+        slice(symbols["TvcStart"], symbols["TvcStart"] + built.sizes.driver),
+        slice(symbols["TvcRam"], symbols["TvcRamEnd"]),
+        slice(CALLS, CALLS + 0x100),
+        slice(GAME_STACK - 0x100, GAME_STACK),
+    ):
+        before[area] = cpu.memory[area]
+    assert bytes(cpu.memory) == before
+    assert all(value & 0x80 for _, port, value in rig.log if port == 6)
 
 
 @pytest.mark.parametrize("other", [None, with_parts(tunes=2)], ids=["not loaded", "another's"])
@@ -218,6 +250,11 @@ def test_the_systems_memory_is_only_for_a_game_that_has_left_it(tmp_path, name):
     with pytest.raises(TrackerError, match="lies in the system's memory"):
         export(tmp_path / "a.bin", **{name: 0x1000})
     assert export(tmp_path / "a.bin", colours=4, verify=True, **{name: 0xB00}).cost
+
+
+def test_port_copies_past_the_end_of_memory_are_named(tmp_path):
+    with pytest.raises(TrackerError, match="the copies of the ports would end"):
+        export(tmp_path / "a.bin", port_copies=0xFFFF)
 
 
 def test_duo_handlers_under_the_screen_are_refused(tmp_path):

@@ -70,6 +70,7 @@ def test_a_listing_becomes_a_program(tmp_path):
         ("big.bin -o a.cas --machine 32k", "by 249 bytes"),
         ("empty.bin -o a.cas", "is empty"),
         ("game.ihx -o a.cas", "plain binary"),
+        ("game.dsk -o a.wav", "give the program as a .cas"),
         ("cut.cas -o a.dsk", "cut.cas: the file is cut short"),
         ("missing.bin -o a.cas", "cannot read"),
     ],

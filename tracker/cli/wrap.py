@@ -5,14 +5,19 @@ import click
 
 from tracker.cli import options
 from tracker.cli.export import flags
-from tracker.export.options import export_options
+from tracker.export.options import Format, export_options
 
 
 @click.command()
 @click.argument("program", type=options.FILE)
 @click.argument("files", nargs=-1, type=options.FILE)
 @click.option("-o", "--output", required=True, type=options.OUTPUT, help="The file to write.")
-@flags("format", "machine", "rom", "disk", "name")
+@click.option(
+    "--format",
+    type=click.Choice([kind.value for kind in Format if kind.runnable], case_sensitive=False),
+    help="If the ending does not say it.",
+)
+@flags("machine", "rom", "disk", "name")
 def wrap(program: Path, files: tuple[Path, ...], output: Path, **given: Any) -> None:
     """Put your own program on a .cas, a disk or a tape (.wav).
 

@@ -149,7 +149,7 @@ class ExportOptions:
     )
     game: Path | None = _option(
         values.INPUT,
-        "A BASIC program to run once the resident player is installed",
+        "A BASIC program, as .cas or a text listing, to run once the resident player is installed",
         _PLACED,
         name="with",
     )
@@ -160,7 +160,10 @@ class ExportOptions:
         default=False,
     )
     sound: bool = _option(
-        values.SWITCH, "The BASIC player, which always lets SOUND be heard", _PLACED, default=False
+        values.SWITCH,
+        "The same as --player basic, which lets SOUND be heard",
+        _PLACED,
+        default=False,
     )
 
 

@@ -18,6 +18,7 @@ from tracker.system.outputs import file_lock, write_outputs
 
 _LARGEST_FILE = 0xFFFF - 0x100  # a tape block counts its sectors in one byte
 _NOT_BINARIES = (".asm", ".c", ".dsk", ".tvcsong", ".wav")
+_TEXT = rb"[\t-\r -~]+"
 
 
 def wrap(
@@ -66,8 +67,7 @@ def _saved(path: Path) -> Stored | None:
 def _unsaved(path: Path, rom: str) -> Stored:
     if path.suffix.lower() in (".bas", ".txt"):
         return Stored(read_game(path, rom).body)
-    code = _content(path)
-    if path.suffix.lower() in _NOT_BINARIES or re.fullmatch(rb"[\t-\r -~]+", code):
+    if path.suffix.lower() in _NOT_BINARIES or re.fullmatch(_TEXT, code := _content(path)):
         raise TrackerError(
             f"{path}: give the program as a .cas, a .bas listing or a plain binary built for $1A03"
         )

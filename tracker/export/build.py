@@ -102,8 +102,6 @@ def build(
     org, data, ram, ports = placement or Placement()
     if split and data is None:
         raise TrackerError("tunes that are loaded apart need an address to be loaded at")
-    if ports.copies + len(COPIED_PORTS) >= MEMORY_SIZE:  # the driver would not even assemble
-        raise TrackerError("the copies of the ports would end past $FFFE")
     parts = _parts(song, frozenset(controls), split, ports, data is not None and not split)
     sizes, origin = parts.sizes, DEFAULT_ORG if org is None else org
     apart = 0 if data is None else sum(sizes.tunes) if split else sizes.data
@@ -152,6 +150,8 @@ def build(
 def _parts(
     song: Song, controls: frozenset[Control], split: bool, ports: Ports, data_apart: bool
 ) -> _Parts:
+    if ports.copies + len(COPIED_PORTS) >= MEMORY_SIZE:  # the driver would not even assemble
+        raise TrackerError("the copies of the ports would end past $FFFE")
     plan = plan_song(song, controls, split)
     driver, data = driver_source(plan, ports, data_apart), list_data(plan)
     if data_apart:

@@ -30,7 +30,7 @@ class State(Enum):
 
 
 class AudioClient:
-    """Every method returns at once. Poll `status` to draw, and `take_notices` for bad news.
+    """Every method returns at once. Poll `status` to draw, and `take_notices` for errors.
 
     `device` is a number or part of a name from `list_devices`. With `restart`, a process that dies
     is replaced by a stopped one that has the same song and settings.

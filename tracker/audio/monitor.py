@@ -1,4 +1,4 @@
-"""What the composer hears that the TVC does not play: the source's notes, and the metronome."""
+"""Sounds of the editor that the TVC does not play: the source's notes, and the metronome."""
 
 from functools import cache
 

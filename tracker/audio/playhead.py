@@ -1,4 +1,4 @@
-"""Where in its row the music is, and what hangs on that: clicks, the source's time, recording."""
+"""The position within the playing row, for the metronome, the source's time and recording."""
 
 from collections import deque
 

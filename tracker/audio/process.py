@@ -17,7 +17,7 @@ def spawn(*arguments: str) -> "subprocess.Popen[bytes]":
 
 
 class AudioProcess:
-    """One life of the child. The callbacks run on its reading thread."""
+    """One run of the child process. The callbacks run on its reading thread."""
 
     def __init__(
         self, device: str | None, on_message: Callable[[object], None], on_exit: Callable[[], None]

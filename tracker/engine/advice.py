@@ -7,6 +7,7 @@ from tracker.engine.flatten import flatten_track
 from tracker.engine.timing import loop_rows
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 from tracker.song.model import TRACK_NAMES, Song, Track, Tune
+from tracker.song.orders import pattern_uses
 from tracker.song.unroll import is_attack, unroll
 
 
@@ -16,7 +17,7 @@ def warnings(song: Song) -> list[str]:
         for tune in song.tunes
         for warning in _tune_warnings(song, tune)
     ]
-    used = {order.pattern for tune in song.tunes for track in tune.tracks for order in track.orders}
+    used = pattern_uses(song.tunes)
     if unused := [pattern.name for pattern in song.patterns if pattern.name not in used]:
         names = ", ".join(map(repr, unused[:5])) + ", ..." * (len(unused) > 5)
         found.append(f"no tune uses these patterns, so they are not exported: {names}")

@@ -77,16 +77,16 @@ def link_basic(song: Song, game: BasicProgram | None, options: ExportOptions) ->
     warnings = layout.missing_controls(game, table, options) if table else ()
     if table is None and options.tune is None:
         variant = variant._replace(first_tune=0)  # or it would never be heard
-    return _join(song, game, table, variant, options)._replace(warnings=warnings)
+    return _link_game(song, game, table, variant, options)._replace(warnings=warnings)
 
 
-def _join(
+def _link_game(
     song: Song, game: BasicProgram, table: int | None, variant: Variant, options: ExportOptions
 ) -> Linked:
     """Put the player where it is out of the game's way."""
+    end = layout.kept_table_end(game) if table == layout.TABLE else None
     if options.high:
-        end = layout.kept_table_end(game) if table == layout.TABLE else None
-        return _join_high(song, game, table, variant, options, end)
+        return _link_game_high(song, game, table, variant, options, end)
     low = _link_low(song, game, variant, options)
     if options.org is not None:  # the user has laid the memory out
         layout.check_lomem(game, low.memory)
@@ -96,20 +96,19 @@ def _join(
     else:
         reason = "the program calls it there"
     if reason:
-        end = layout.kept_table_end(game) if table == layout.TABLE else None
         if table == layout.TABLE and end is None:
             raise layout.table_clash(options, low.memory)
-        return _because(reason, _join_high(song, game, table, variant, options, end))
+        return _with_reason(reason, _link_game_high(song, game, table, variant, options, end))
     if table is None:
         # A program may depend on its place in ways that cannot be seen, so it stays if it can.
         with suppress(TrackerError):
             high = _link_high(song, game, variant, options)
-            if not layout.need_of_high_memory(game, table, _above(high, options)):
-                return _because("the program never calls it, and so stays where it was", high)
+            if not layout.need_of_high_memory(game, table, _player_addresses(high, options)):
+                return _with_reason("the program never calls it, and so stays where it was", high)
     return low
 
 
-def _join_high(
+def _link_game_high(
     song: Song,
     game: BasicProgram,
     table: int | None,
@@ -118,14 +117,14 @@ def _join_high(
     table_end: int | None,
 ) -> Linked:
     high = _link_high(song, game, variant, options, table_end)
-    need = layout.need_of_high_memory(game, table, _above(high, options))
+    need = layout.need_of_high_memory(game, table, _player_addresses(high, options))
     if need is None:
         return high
     if table != layout.HIGH_TABLES[options.memory]:
         with suppress(TrackerError):  # a 32K machine's place is clear of the screen and the top
             small = replace(options, memory=32)
             lower = _link_high(song, game, variant, small, table_end)
-            if not layout.need_of_high_memory(game, table, _above(lower, small)):
+            if not layout.need_of_high_memory(game, table, _player_addresses(lower, small)):
                 return lower
     raise TrackerError(
         f"the player cannot lie at the top of RAM, from {high.memory.last_free + 1}: {need}."
@@ -134,11 +133,11 @@ def _join_high(
     )
 
 
-def _above(high: Linked, options: ExportOptions) -> range:
+def _player_addresses(high: Linked, options: ExportOptions) -> range:
     return range(high.memory.last_free + 1, layout.TOP_OF_RAM[options.memory] + 1)
 
 
-def _because(reason: str, linked: Linked) -> Linked:
+def _with_reason(reason: str, linked: Linked) -> Linked:
     return linked._replace(memory=linked.memory._replace(reason=reason))
 
 
@@ -150,7 +149,7 @@ def _link_low(
     free = check_machine(song, measure(song, options.controls), options, others)
     program = link_player(song, Player.BASIC, variant, options.org)
     if game:
-        source = program.source + "\n" + _block("Lines", game.body)
+        source = program.source + "\n" + _labelled_bytes("Lines", game.body)
         program = replace(program, source=source, body=assemble(source).code)
     first_free = program.music.symbols["TvcRamEnd"]
     memory = BasicMemory(
@@ -193,7 +192,7 @@ def _link_high(
     source = "".join(f"{name}: EQU ${value:04X}\n" for name, value in labels.items())
     source += f"FirstLine: EQU ${first_line:04X}\n\n{loader}"
     source += f'Greeting:\n        DB "Music: PRINT USR({play},0)",13,10\nGreetingEnd:\n\n'
-    source += _block("Lines", lines) + _block("Resident", resident.code)
+    source += _labelled_bytes("Lines", lines) + _labelled_bytes("Resident", resident.code)
 
     memory = BasicMemory(play, first_line, start - 1, high=True)
     if game:
@@ -201,5 +200,5 @@ def _link_high(
     return Linked(Program(source, assemble(source).code, music), free, memory)
 
 
-def _block(label: str, data: bytes) -> str:
+def _labelled_bytes(label: str, data: bytes) -> str:
     return "".join(f"{line}\n" for line in (f"{label}:", *byte_lines(data), f"{label}End:"))

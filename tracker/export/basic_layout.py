@@ -1,4 +1,4 @@
-"""Where the resident player can lie, going by what a BASIC program shows of its own needs."""
+"""Where the resident player can go, given the addresses that a BASIC program uses."""
 
 from typing import NamedTuple
 

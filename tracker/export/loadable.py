@@ -19,7 +19,7 @@ _LARGEST_DISK = 3_000_000
 
 class Medium(NamedTuple):
     content: bytes
-    updated: bool = False  # whether it carries along what was at its path
+    updated: bool = False  # whether it includes the files of the old disk
     warnings: tuple[str, ...] = ()
 
 
@@ -64,7 +64,7 @@ def _disk(path: Path, files: Mapping[str, bytes], kilobytes: int) -> Medium:
         )
     with located(path):
         for name, content in files.items():
-            if name in disk.names() and (kept := _make_way(disk, name, content, ours)):
+            if name in disk.names() and (kept := _remove_or_back_up(disk, name, content, ours)):
                 warnings.append(
                     f"{name} on {path} was changed, or not written by TVC Tracker;"
                     f" it is kept there as {kept}"
@@ -75,7 +75,7 @@ def _disk(path: Path, files: Mapping[str, bytes], kilobytes: int) -> Medium:
     return Medium(bytes(disk.image), old is not None, tuple(warnings))
 
 
-def _make_way(disk: Disk, name: str, new: bytes, ours: bool) -> str | None:
+def _remove_or_back_up(disk: Disk, name: str, new: bytes, ours: bool) -> str | None:
     """Remove our earlier file. Give anyone else's a backup name, and return that."""
     old = disk.read(name)
     if old is None:

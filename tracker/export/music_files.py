@@ -72,7 +72,7 @@ def music_contents(
         ]
     binaries = [binary for _, binary in apart]
     if kind is Format.C:
-        texts = c_files(built.source, _opening(built, cost, ceiling), options.prefix)
+        texts = c_files(built.source, _header_comment(built, cost, ceiling), options.prefix)
         return [*(_text_file(text, _C_COMMENT) for text in texts), *binaries]
     return [built.binary, *binaries]
 
@@ -80,7 +80,7 @@ def music_contents(
 def assembly_file(
     source: str, built: Build, cost: Cost | None, ceiling: Ceiling, prefix: str
 ) -> bytes:
-    opening = "".join(f"; {line}\n" for line in _opening(built, cost, ceiling))
+    opening = "".join(f"; {line}\n" for line in _header_comment(built, cost, ceiling))
     return _text_file(f"{opening}\n{with_prefix(source, prefix)}")
 
 
@@ -95,7 +95,7 @@ def symbols_content(path: Path, built: Build, prefix: str, is_source: bool) -> b
     return symbol_file(symbols, for_c=False).encode("ascii")
 
 
-def _opening(built: Build, cost: Cost | None, ceiling: Ceiling) -> list[str]:
+def _header_comment(built: Build, cost: Cost | None, ceiling: Ceiling) -> list[str]:
     """The source's first comment, which has the title and sizes, and then the measured costs."""
     lines = [line.removeprefix("; ") for line in built.source.partition("\n\n")[0].splitlines()]
     lines.append(

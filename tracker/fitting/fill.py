@@ -7,12 +7,8 @@ from tracker.fitting.rewriting import rewritten
 from tracker.fitting.volumes import attacks, envelope_frames
 from tracker.song.edits.instruments import renumbered
 from tracker.song.model import NOTE_OFF, FixedNote, Instrument, Row, Song
-from tracker.song.unroll import (
-    FlatRows,
-    fixed_command,
-    is_attack,
-    is_note,
-)
+from tracker.song.sequences import dies_away
+from tracker.song.unroll import FlatRows, fixed_command, is_attack, is_note
 
 _SLIGHT_DRUM = 40  # volumes added up over its frames: a hi-hat has less, a snare more
 
@@ -21,7 +17,7 @@ def drop_filler(song: Song, tunes: Sequence[int], filler: Collection[tuple[int, 
     """`filler` has the track, row and pitch of each note that is not the lead's or the bass's."""
 
     def change(line: FlatRows, _: int, track: int) -> Iterator[Row]:
-        return _without(song, line, lambda number, row: (track, number, row.note) in filler)
+        return _without_notes(song, line, lambda number, row: (track, number, row.note) in filler)
 
     return rewritten(song, tunes, change)
 
@@ -34,7 +30,7 @@ def drop_drums(song: Song, tunes: Sequence[int], slight_only: bool) -> Song:
     }
 
     def change(line: FlatRows, *_: int) -> Iterator[Row]:
-        return _without(song, line, lambda _, row: row.instrument in drums)
+        return _without_notes(song, line, lambda _, row: row.instrument in drums)
 
     # Where drums are all that a tune has, they are not its fill.
     tunes = [tune for tune in tunes if attacks(song, [tune]).keys() - drums]
@@ -60,8 +56,10 @@ def _differ_in_arpeggio(one: Instrument, other: Instrument) -> bool:
     return replace(one, name=other.name, arpeggio=other.arpeggio) == other
 
 
-def _without(song: Song, line: FlatRows, unwanted: Callable[[int, Row], bool]) -> Iterator[Row]:
-    """A note that goes takes along all up to the next attack, and still ends the one before it."""
+def _without_notes(
+    song: Song, line: FlatRows, unwanted: Callable[[int, Row], bool]
+) -> Iterator[Row]:
+    """Clear each unwanted note up to the next attack. A note-off ends the note before it."""
     dropping = ringing = False
     for number, row in enumerate(line.rows):
         ringing |= number == line.loop  # from the end of the last lap
@@ -71,11 +69,6 @@ def _without(song: Song, line: FlatRows, unwanted: Callable[[int, Row], bool]) -
             ends = ringing and row.note is not None
             row = Row(NOTE_OFF if ends else None, command=fixed_command(row))
         if row.note is not None:
-            is_drum = row.instrument is not None and song.instruments[row.instrument].is_drum
-            ringing = is_note(row) and not (is_drum and _dies(song, row))
+            sound = None if row.instrument is None else song.instruments[row.instrument]
+            ringing = is_note(row) and not (sound and sound.is_drum and dies_away(sound))
         yield row
-
-
-def _dies(song: Song, row: Row) -> bool:
-    envelope = song.instruments[row.instrument or 0].volume
-    return not any(envelope.steps[envelope.restart :])

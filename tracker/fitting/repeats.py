@@ -12,13 +12,7 @@ from tracker.fitting.rewriting import rewritten
 from tracker.song.bars import bar_lines
 from tracker.song.model import NOTE_OFF, Instrument, Row, Song
 from tracker.song.notes import clamp_note
-from tracker.song.unroll import (
-    FlatRows,
-    Rows,
-    fixed_command,
-    is_attack,
-    is_note,
-)
+from tracker.song.unroll import FlatRows, Rows, fixed_command, is_attack, is_note
 
 _SILENT, _DRUM = -1000, -2000  # in a pitch's place, and beyond any transposition
 _MOST_CANDIDATES = 256  # the latest distinct bars; the packer cannot reach much further back
@@ -58,7 +52,7 @@ def _unified(
     previous: Rows = ()
     for start, stop in pairwise(lines):
         bar = _bar(line.rows[start:stop], drums, chords, sounds)
-        candidates = earlier.setdefault(_frame(bar.rows), {})
+        candidates = earlier.setdefault(_length_and_commands(bar.rows), {})
         holds_loop = line.loop is not None and start < line.loop < stop
         following = stop if stop < len(rows) else line.loop
         rings_on = following is not None and not _starts_afresh(rows[following])
@@ -101,7 +95,7 @@ def _bar(rows: Rows, drums: set[int], chords: list[int], sounds: dict[object, in
     return _Bar(rows, np.array(starts), np.array(numbers), pitches, np.array(played))
 
 
-def _frame(rows: Rows) -> object:
+def _length_and_commands(rows: Rows) -> object:
     return len(rows), tuple((at, row.command) for at, row in enumerate(rows) if fixed_command(row))
 
 

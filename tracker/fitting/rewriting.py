@@ -28,10 +28,10 @@ def sparing(before: Song, after: Song, spared: Mapping[int, Sequence[TrackBar]])
     instruments = list(after.instruments)
     changed = {tune: flat_tracks(after, tune) for tune in spared}
 
-    def change(line: FlatRows, tune: int, track: int) -> list[Row]:
+    def change(flat: FlatRows, tune: int, track: int) -> list[Row]:
         rows = list(changed[tune][track].rows)
         for at in (at for bar in spared[tune] if bar.track == track for at in bar.rows):
-            rows[at] = line.rows[at]
+            rows[at] = flat.rows[at]
             if (number := rows[at].instrument) is not None:
                 instruments[number] = before.instruments[number]
         return rows

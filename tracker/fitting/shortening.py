@@ -8,12 +8,7 @@ from tracker.song.edits.parts import change_tune
 from tracker.song.edits.splice import with_flat_tracks
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song
 from tracker.song.timeline import remap_timeline
-from tracker.song.unroll import (
-    FlatRows,
-    flat_tracks,
-    is_note,
-    speed_changes,
-)
+from tracker.song.unroll import FlatRows, flat_tracks, is_note, speed_changes
 
 PHRASE_BARS = 4
 
@@ -32,14 +27,14 @@ def phrase_ends(song: Song, tune: int) -> list[int]:
 
 def shortened(song: Song, tune: int, end: int) -> Song:
     """The tune's first `end` rows. If that cuts off its loop, it loops from its first bar line."""
-    lines = flat_tracks(song, tune)
-    loop = _loop_row(lines)
+    tracks = flat_tracks(song, tune)
+    loop = _loop_row(tracks)
     if loop is not None and loop >= end:
         loop = _downbeats(song, tune)[0]
-    lines = [_cut(line, end, loop) for line in lines]
+    tracks = [_cut(flat, end, loop) for flat in tracks]
     if loop is not None:
-        lines = _with_speed_restored(lines, song.tunes[tune].speed, loop, end)
-    song = with_flat_tracks(song, tune, lines)
+        tracks = _with_speed_restored(tracks, song.tunes[tune].speed, loop, end)
+    song = with_flat_tracks(song, tune, tracks)
     return change_tune(song, tune, **vars(remap_timeline(song.tunes[tune], range(end))))
 
 
@@ -48,19 +43,19 @@ def _downbeats(song: Song, tune: int) -> list[int]:
     return bar_lines(chosen, song.tune_rows(chosen))[bool(chosen.pickup) :]
 
 
-def _loop_row(lines: Sequence[FlatRows]) -> int | None:
+def _loop_row(tracks: Sequence[FlatRows]) -> int | None:
     """Of the longest track that loops."""
-    looping = [line for line in lines if line.loop is not None]
-    return max(looping, key=lambda line: len(line.rows)).loop if looping else None
+    looping = [flat for flat in tracks if flat.loop is not None]
+    return max(looping, key=lambda flat: len(flat.rows)).loop if looping else None
 
 
-def _cut(line: FlatRows, end: int, loop: int | None) -> FlatRows:
-    if loop is None or line.loop is None:
-        return FlatRows(line.rows[:end], None)
-    lap = line.rows[line.loop :]
-    if len(line.rows) <= end and line.loop <= loop and (end - loop) % len(lap) == 0:
-        return line  # a short loop under the other track, which stays in step
-    rows = list(islice(chain(line.rows, cycle(lap)), end))
+def _cut(flat: FlatRows, end: int, loop: int | None) -> FlatRows:
+    if loop is None or flat.loop is None:
+        return FlatRows(flat.rows[:end], None)
+    lap = flat.rows[flat.loop :]
+    if len(flat.rows) <= end and flat.loop <= loop and (end - loop) % len(lap) == 0:
+        return flat  # a short loop under the other track, which stays in step
+    rows = list(islice(chain(flat.rows, cycle(lap)), end))
     if rows[loop].note is None and _rings(rows):
         # The last note would hang on into the next lap.
         at = -1 if _rings(rows[:loop]) else loop
@@ -74,18 +69,18 @@ def _rings(rows: Sequence[Row]) -> bool:
 
 
 def _with_speed_restored(
-    lines: list[FlatRows], speed: float, loop: int, end: int
+    tracks: list[FlatRows], speed: float, loop: int, end: int
 ) -> list[FlatRows]:
     """Each lap must start at the speed of the first."""
-    changes = speed_changes(line.rows for line in lines)
+    changes = speed_changes(flat.rows for flat in tracks)
     at_loop, at_end = (
         changes.get(max((row for row in changes if row <= last), default=-1), speed)
         for last in (loop, end)
     )
-    carriers = [number for number in reversed(range(len(lines))) if lines[number].loop == loop]
+    carriers = [number for number in reversed(range(len(tracks))) if tracks[number].loop == loop]
     if at_loop == at_end or loop in changes or not carriers:
-        return lines
-    track = min(carriers, key=lambda number: lines[number].rows[loop].command is not None)
-    rows = list(lines[track].rows)
+        return tracks
+    track = min(carriers, key=lambda number: tracks[number].rows[loop].command is not None)
+    rows = list(tracks[track].rows)
     rows[loop] = rows[loop]._replace(command=Command(CommandKind.SPEED, at_loop))
-    return [FlatRows(tuple(rows), loop) if n == track else line for n, line in enumerate(lines)]
+    return [FlatRows(tuple(rows), loop) if n == track else flat for n, flat in enumerate(tracks)]

@@ -11,29 +11,26 @@ from tracker.song.edits.instruments import renumbered
 from tracker.song.edits.parts import change_instrument
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Instrument, Row, Song
-from tracker.song.unroll import (
-    FlatRows,
-    flat_tracks,
-    is_attack,
-)
+from tracker.song.sequences import dies_away
+from tracker.song.unroll import FlatRows, flat_tracks, is_attack
 
 _LEVELS = (0, 2, 6, 9, 12, 15)  # about as far apart as can be told from one note to the next
 _COMPARED_FRAMES = 32
 
 
 def round_volumes(song: Song, tunes: Sequence[int]) -> Song:
-    def change(line: FlatRows, *_: int) -> Iterator[Row]:
+    def change(flat: FlatRows, *_: int) -> Iterator[Row]:
         level = None
-        for number, row in enumerate(line.rows):
+        for number, row in enumerate(flat.rows):
             volume = None if row.volume is None else _nearest_level(row.volume)
             if is_attack(row):
                 level = MAX_VOLUME if volume is None else volume
                 volume = None if row.volume != volume == MAX_VOLUME else volume
-            elif volume == level and number != line.loop and row.note is None:
+            elif volume == level and number != flat.loop and row.note is None:
                 volume = None
             elif volume is not None:
                 level = volume
-            if row.command or number == line.loop:
+            if row.command or number == flat.loop:
                 level = None  # a volume slide, or the end of the last lap, may have moved it
             yield row._replace(volume=volume)
 
@@ -43,19 +40,19 @@ def round_volumes(song: Song, tunes: Sequence[int]) -> Song:
 def level_volumes(song: Song, tunes: Sequence[int]) -> Song:
     """Each instrument plays at its usual volume on each track."""
 
-    def change(line: FlatRows, *_: int) -> Iterator[Row]:
+    def change(flat: FlatRows, *_: int) -> Iterator[Row]:
         played = defaultdict(list)
-        for row in filter(is_attack, line.rows):
+        for row in filter(is_attack, flat.rows):
             played[row.instrument].append(row.volume or MAX_VOLUME)
         usual = {instrument: median_high(volumes) for instrument, volumes in played.items()}
-        return _with_volumes(line, {it: n for it, n in usual.items() if n != MAX_VOLUME})
+        return _with_volumes(flat, {it: n for it, n in usual.items() if n != MAX_VOLUME})
 
     return rewritten(song, tunes, change)
 
 
 def drop_volumes(song: Song, tunes: Sequence[int]) -> Song:
     """Every note at full volume, which also spares the driver its volume code."""
-    return rewritten(song, tunes, lambda line, *_: _with_volumes(line, {}))
+    return rewritten(song, tunes, lambda flat, *_: _with_volumes(flat, {}))
 
 
 def merge_instruments(song: Song, tunes: Sequence[int], tolerance: float) -> Song:
@@ -68,7 +65,7 @@ def merge_instruments(song: Song, tunes: Sequence[int], tolerance: float) -> Son
             numbers[number] = min(gaps, key=gaps.__getitem__)
         else:
             kept.append(number)
-    return rewritten(song, tunes, lambda line, *_: renumbered(line.rows, numbers))
+    return rewritten(song, tunes, lambda flat, *_: renumbered(flat.rows, numbers))
 
 
 def coarsen_envelopes(song: Song, tunes: Sequence[int]) -> Song:
@@ -87,7 +84,7 @@ def coarsen_envelopes(song: Song, tunes: Sequence[int]) -> Song:
 
 def attacks(song: Song, tunes: Sequence[int]) -> Counter[int]:
     """How often each instrument is started."""
-    rows = (row for tune in tunes for line in flat_tracks(song, tune) for row in line.rows)
+    rows = (row for tune in tunes for flat in flat_tracks(song, tune) for row in flat.rows)
     return Counter(row.instrument or 0 for row in rows if is_attack(row))
 
 
@@ -101,10 +98,10 @@ def _nearest_level(volume: int) -> int:
     return min(_LEVELS[bool(volume) :], key=lambda level: (abs(level - volume), -level))
 
 
-def _with_volumes(line: FlatRows, volumes: dict[int | None, int]) -> Iterator[Row]:
+def _with_volumes(flat: FlatRows, volumes: dict[int | None, int]) -> Iterator[Row]:
     """A volume of 0 is a rest, not a detail: it stays, and so does the volume that ends it."""
     silent = False
-    for row in line.rows:
+    for row in flat.rows:
         if row.volume == 0:
             silent = True
         elif is_attack(row):
@@ -118,8 +115,8 @@ def _with_volumes(line: FlatRows, volumes: dict[int | None, int]) -> Iterator[Ro
 
 def _envelope_gap(one: Instrument, other: Instrument) -> float:
     """Infinite unless they differ only in volume, and both die away or neither does."""
-    dies, other_dies = (not any(it.volume.steps[it.volume.restart :]) for it in (one, other))
-    if dies != other_dies or replace(one, name=other.name, volume=other.volume) != other:
+    alike = replace(one, name=other.name, volume=other.volume) == other
+    if not alike or dies_away(one) != dies_away(other):
         return float("inf")
     pairs = zip(envelope_frames(one.volume), envelope_frames(other.volume), strict=True)
     gaps = [abs(first - second) for first, second in pairs if first or second]

@@ -1,9 +1,11 @@
-"""The names and comments that a person wrote, and which of them an edit takes away."""
+"""Annotations: the pattern names and comments that the user wrote and which an edit loses."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
-from tracker.song.model import TRACK_NAMES, Pattern, Remark, Song
+from tracker.song.model import TRACK_NAMES, Pattern, Remark, Remarks, Song
+from tracker.song.orders import pattern_uses
 
 _GENERATED_NAME = re.compile(rf"(?:{'|'.join(TRACK_NAMES)}|rest) [0-9]+|pad(?: [0-9]+)?")
 _MOST_NAMED = 3
@@ -18,15 +20,18 @@ def is_annotated(pattern: Pattern) -> bool:
     return is_named(pattern) or bool(pattern.remarks)
 
 
+def remarks_by_part(song: Song) -> list[Remarks]:
+    tracks = (track for tune in song.tunes for track in tune.tracks)
+    tables = (song.instruments, song.patterns, song.tunes, song.effects)
+    return [
+        song.remarks,
+        *(part.remarks for parts in tables for part in parts),
+        *(order.remarks for track in tracks for order in track.orders),
+    ]
+
+
 def all_remarks(song: Song) -> Iterator[Remark]:
-    yield from song.remarks
-    for parts in (song.instruments, song.patterns, song.tunes, song.effects):
-        for part in parts:
-            yield from part.remarks
-    for tune in song.tunes:
-        for track in tune.tracks:
-            for order in track.orders:
-                yield from order.remarks
+    return chain.from_iterable(remarks_by_part(song))
 
 
 def losses(before: Song, after: Song) -> str:
@@ -35,7 +40,7 @@ def losses(before: Song, after: Song) -> str:
     gone = [name for name in names if name not in after.pattern_named]
     had, has = (dict.fromkeys(remark.text for remark in all_remarks(it)) for it in (before, after))
     comments = [text[1:].strip() for text in had if text not in has]
-    unplayed = _played(before) - _played(after)
+    unplayed = pattern_uses(before.tunes).keys() - pattern_uses(after.tunes).keys()
     spare = [it.name for it in after.patterns if it.name in unplayed]
     sounds = {it.name for it in after.instruments}
     parts = {
@@ -45,10 +50,6 @@ def losses(before: Song, after: Song) -> str:
         "Kept unplayed": spare,
     }
     return ". ".join(f"{title}: {_listed(items)}" for title, items in parts.items() if items)
-
-
-def _played(song: Song) -> set[str]:
-    return {it.pattern for tune in song.tunes for track in tune.tracks for it in track.orders}
 
 
 def _listed(items: list[str]) -> str:

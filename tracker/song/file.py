@@ -15,7 +15,7 @@ from tracker.song.sources import with_absolute_sources, with_relative_sources
 from tracker.song.validation import validate
 from tracker.song.writer import dumps
 from tracker.system.errors import TrackerError, located
-from tracker.system.files import is_stream, read_limited, replaceable, write_atomically
+from tracker.system.files import check_writable, is_stream, read_limited, write_atomically
 from tracker.system.outputs import SONG_ENDING, check_ending, holds_song, output_file
 from tracker.system.text import unicode_text
 
@@ -27,7 +27,7 @@ def load(path: Path) -> Song:
     data = read_limited(path, MAX_FILE_BYTES)
     with located(path):
         song = loads(_text_of(data))
-    return with_absolute_sources(song, _place_of(path))
+    return with_absolute_sources(song, _base_for_sources(path))
 
 
 def _text_of(data: bytes) -> str:
@@ -56,9 +56,9 @@ def save(
     """
     check_name(path)
     if not is_stream(path):
-        replaceable(path)
+        check_writable(path)
     with located(path):
-        text = file_text(validate(with_relative_sources(song, _place_of(path))))
+        text = file_text(validate(with_relative_sources(song, _base_for_sources(path))))
         data = text.encode("utf-8", "replace")
         if len(data) > MAX_FILE_BYTES:
             raise TrackerError(f"the song is larger than the limit of {MAX_FILE_BYTES:,} bytes")
@@ -98,13 +98,13 @@ def as_saved(song: Song) -> Song:
             if any(row.legato and row.instrument is not None for row in block.rows):
                 raise TrackerError(f"{block.name!r}: a legato row cannot name an instrument")
         return replace(loads(dumps(validate(song))), file_text=song.file_text)
-    except TrackerError as error:  # its line is one of a text that nobody has seen
+    except TrackerError as error:  # its line number refers to text that was never saved
         raise TrackerError(re.sub(r"^line [0-9]+: ", "", str(error))) from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         faults = type_faults(song, Song, "song")
         raise TrackerError(next(faults, f"the song has a value out of range: {error}")) from error
 
 
-def _place_of(path: Path) -> Path:
+def _base_for_sources(path: Path) -> Path:
     """The paths in a song that goes through a pipe start from the working folder."""
     return Path(path.name) if is_stream(path) else path

@@ -1,10 +1,11 @@
 """An order list as text: `["intro", "|", "verse", "verse +5"]`, where `|` starts the loop."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tracker.song.model import Order, Remark, Remarks, Track
+from tracker.song.model import Order, Remark, Remarks, Track, Tune
 from tracker.system.errors import TrackerError
 
 LOOP_MARK = "|"
@@ -19,6 +20,11 @@ def check_pattern_name(name: str) -> None:
             f"{name!r} cannot name a pattern: a name is not empty or '|', has no space at"
             " either end, and does not end like a transposition (' +5')"
         )
+
+
+def pattern_uses(tunes: Iterable[Tune]) -> Counter[str]:
+    """How many orders of these tunes play each pattern, in the order of first use."""
+    return Counter(it.pattern for tune in tunes for track in tune.tracks for it in track.orders)
 
 
 def parse_track(entries: list[str]) -> Track:

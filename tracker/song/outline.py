@@ -1,4 +1,4 @@
-"""What tomllib forgets: the line of each key, and the comments."""
+"""What tomllib does not report: the line of each key, and the comments."""
 
 import re
 from collections import Counter, defaultdict

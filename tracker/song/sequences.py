@@ -67,6 +67,11 @@ PULSE = SequenceKey(
 SEQUENCE_KEYS = (VOLUME, ARPEGGIO, PITCH, RELEASE, PULSE)
 
 
+def dies_away(instrument: Instrument) -> bool:
+    """Whether a held note falls silent by itself."""
+    return not any(instrument.volume.steps[instrument.volume.restart :])
+
+
 def format_step(step: ArpeggioStep) -> str:
     if isinstance(step, FixedNote):
         return "?" * step.noise + note_name(step.note)

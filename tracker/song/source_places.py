@@ -1,7 +1,7 @@
 """What this user's state folder knows of source files: where they are, and which were chosen.
 
 Knowing a place gives no right to read it, since someone else's song may have named it.
-Each fact is a file of its own, so commands that run at once need no lock.
+Each entry is a file of its own, so commands that run at once need no lock.
 """
 
 import hashlib

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tracker.song.annotations import is_named
 from tracker.song.bars import bar_lines
-from tracker.song.edits.parts import with_tracks, with_tune
+from tracker.song.edits.parts import spliced, with_tracks, with_tune
 from tracker.song.edits.relabelling import with_annotations
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import (
@@ -23,12 +23,13 @@ from tracker.song.model import (
     Track,
     Tune,
 )
+from tracker.song.orders import pattern_uses
 from tracker.song.unroll import FlatRows, flat_tracks, is_attack
 from tracker.song.validation import validate
 
 _BARS = (1, 2, 3, 4, 6, 8, 12, 16)  # the lengths that a pattern may have
 _ROUNDS = 5
-# What an editor of the song pays, in bars of stored rows.
+# How much each choice clutters the song, measured in bars of stored rows.
 _ORDER_COST, _PATTERN_COST, _ODD_LENGTH_COST, _OFF_PHRASE_COST = 0.55, 0.5, 0.35, 0.15
 _LONG_COST = 0.2  # for each bar past the fourth that a pattern stores
 _FEWEST_ROWS = 8  # shorter bars are taken in twos or more
@@ -45,9 +46,8 @@ class _Piece(NamedTuple):
 def restructure(song: Song, tune_index: int) -> Song:
     """The song with one tune cut into patterns afresh. It plays exactly as before."""
     tune, tracks = song.tunes[tune_index], flat_tracks(song, tune_index)
-    others = [other for index, other in enumerate(song.tunes) if index != tune_index]
-    shared = {order.pattern for other in others for t in other.tracks for order in t.orders}
-    replaced = {order.pattern for track in tune.tracks for order in track.orders} - shared
+    shared = pattern_uses(spliced(song.tunes, tune_index, 1))
+    replaced = pattern_uses([tune]).keys() - shared.keys()
     kept = tuple(pattern for pattern in song.patterns if pattern.name not in replaced)
     results = []
     for lines in _possible_bars(song, tune):

@@ -1,4 +1,4 @@
-"""Telling a person's edits of an imported tune, by checksums of what the import wrote.
+"""Finding the user's edits of an imported tune, by checksums of what the import wrote.
 
 There is one for each distinct bar of a track, so bars may move, and one for the whole tune.
 """
@@ -24,7 +24,7 @@ class TrackBar(NamedTuple):
 
 
 def marked_unedited(song: Song, tune: int, edited: Collection[TrackBar] | None = None) -> Song:
-    """Record the tune as the program's own work. With `edited`, only its other bars."""
+    """Store checksums of the tune as it is now. With `edited`, only of its other bars."""
     if not (link := song.tunes[tune].source):
         return song
     starts = {(bar.track, bar.rows.start) for bar in edited or ()}

@@ -45,7 +45,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 @contextmanager
 def atomic_output(path: Path) -> Iterator[BinaryIO]:
     """A file that replaces `path` only once the block has written all of it."""
-    with drafting(path) as draft:
+    with open_draft(path) as draft:
         yield draft.file
         draft.finish()
         draft.publish()
@@ -60,7 +60,7 @@ class Draft:
         self.temporary = temporary  # None if the path is a stream
 
     def finish(self) -> None:
-        """Do all that is likely to fail, with the old file still in place."""
+        """Flush and close it. The old file is still in place if this fails."""
         with wrap_os_errors(self.path, "write"):
             self.file.flush()
             if self.temporary:
@@ -82,20 +82,20 @@ class Draft:
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Draft]:
+def open_draft(path: Path) -> Iterator[Draft]:
     """A draft that is removed unless the block publishes it."""
     with wrap_os_errors(path, "write"):
         if is_stream(path):
             with tempfile.TemporaryFile() as spool:  # audio encoders go back to their headers
                 yield Draft(path, spool, None)
             return
-        target = replaceable(path)
+        target = check_writable(path)
         temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
         with _removed_afterwards(temporary), temporary.open("x+b") as file:
             yield Draft(path, file, temporary)
 
 
-def replaceable(path: Path) -> Path:
+def check_writable(path: Path) -> Path:
     """The file behind any links, if it may be written."""
     if _WINDOWS and set(path.name) & set(_NOT_IN_WINDOWS_NAMES):  # a colon would hide the data
         raise TrackerError(f"{path}: a name cannot hold any of {_NOT_IN_WINDOWS_NAMES}")
@@ -136,13 +136,13 @@ def wrap_os_errors(path: Path, verb: str) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
-        raise  # the reader has had enough, which is no fault
+        raise  # the reader closed the pipe, which is not an error
     except OSError as error:
         raise TrackerError(f"{path}: cannot {verb}: {_cause(path, error)}") from error
 
 
 def _cause(path: Path, error: OSError) -> str:
-    if _WINDOWS and isinstance(error, PermissionError):  # its one answer to three questions
+    if _WINDOWS and isinstance(error, PermissionError):  # Windows gives it for several causes
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
             return "it is a folder"
         if os.path.isfile(path):  # noqa: PTH113
@@ -156,13 +156,13 @@ def _open_stream(path: Path) -> BinaryIO:
     return path.open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")
 
 
-def _rename(source: Path, target: Path) -> None:
+def _rename(draft: Path, target: Path) -> None:
     for pause in _RETRY_SECONDS if _WINDOWS else ():  # virus scanners hold new files for a moment
         with suppress(PermissionError):
-            source.replace(target)
+            draft.replace(target)
             return
         time.sleep(pause)
-    source.replace(target)
+    draft.replace(target)
 
 
 @contextmanager
@@ -173,7 +173,7 @@ def _removed_afterwards(path: Path) -> Iterator[None]:
     _unfinished.add(path)
     try:
         for number in caught:
-            signal.signal(number, _clear_up_and_end)
+            signal.signal(number, _remove_drafts_and_exit)
         yield
     finally:
         with suppress(OSError):
@@ -183,7 +183,7 @@ def _removed_afterwards(path: Path) -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-def _clear_up_and_end(number: int, _: object) -> None:
+def _remove_drafts_and_exit(number: int, _: object) -> None:
     if _WINDOWS:  # an open file cannot be removed there, so unwind
         raise SystemExit(128 + number)
     for path in tuple(_unfinished):

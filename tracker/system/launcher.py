@@ -27,7 +27,7 @@ def launch(module: str, *arguments: str, niceness: int = 0) -> "subprocess.Popen
     )
 
 
-def _move_pipes_aside() -> None:
+def _make_pipes_private() -> None:
     """C libraries get the null device in their place. What they print would garble a message,
     and on Windows numpy hangs as it loads while a thread is reading descriptor 0.
     """
@@ -55,6 +55,6 @@ if __name__ == "__main__":
     _, _niceness, *sys.argv = sys.argv
     if sys.platform != "win32":
         os.nice(int(_niceness))  # before the imports, which are most of a short job
-    _move_pipes_aside()
+    _make_pipes_private()
     _import_this_package()
     import_module(sys.argv[0]).main()

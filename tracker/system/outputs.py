@@ -1,7 +1,7 @@
 """Writing a command's results without destroying anything else.
 
 Our own earlier output is replaced. Any other file in the way is first kept under a backup name.
-A song is replaced only by a song, and a name's ending must not promise another format.
+A song is replaced only by a song, and a name's ending must match the format.
 """
 
 import filecmp
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tracker.system.errors import TrackerError
-from tracker.system.files import Draft, drafting, is_stream, wrap_os_errors
+from tracker.system.files import Draft, atomic_output, is_stream, open_draft, wrap_os_errors
 from tracker.system.own_files import claim_file, is_own_file, register_folder
 from tracker.system.text import decoded
 
@@ -43,8 +43,8 @@ _FORMATS = {
     "an archive, a picture or a document": ".zip .gif .jpg .png .pdf",
 }
 _FORMAT_OF = {ending: name for name, endings in _FORMATS.items() for ending in endings.split()}
-_SONG_SIGNS = (r"""["']?format["']?\s*=\s*\d""", r"\[\[\s*(?:tune|instrument|pattern|effect)\s*]]")
-_SNIFFED_BYTES = 1 << 18
+_SONG_LINES = (r"""["']?format["']?\s*=\s*\d""", r"\[\[\s*(?:tune|instrument|pattern|effect)\s*]]")
+_SEARCHED_BYTES = 1 << 18
 _LOCKS = 256
 
 
@@ -68,10 +68,10 @@ def holds_song(path: Path) -> bool:
         if Path(os.path.realpath(path)).suffix.lower() == SONG_ENDING:
             return True
         with path.open("rb") as file:
-            start = file.read(_SNIFFED_BYTES)
+            start = file.read(_SEARCHED_BYTES)
         if b"[[" in start.replace(b"\0", b""):
             text = decoded(start).text
-            return all(re.search(rf"(?m)^[ \t]*{sign}", text) for sign in _SONG_SIGNS)
+            return all(re.search(rf"(?m)^[ \t]*{sign}", text) for sign in _SONG_LINES)
     return False
 
 
@@ -88,7 +88,7 @@ def write_outputs(
 ) -> tuple[str, ...]:
     """Write all of the files or none, and return a warning for each backup made.
 
-    `updated` names those whose new content carries the old along, as a disk image's does.
+    `updated` names those whose new content includes the old, as a disk image's does.
     """
     files = [path for path, _ in contents if not is_stream(path)]
     targets = [os.path.normcase(os.path.realpath(path)) for path in files]
@@ -99,7 +99,7 @@ def write_outputs(
     with ExitStack() as stack:
         drafts = []
         for path, data in contents:
-            drafts.append(stack.enter_context(drafting(path)))
+            drafts.append(stack.enter_context(open_draft(path)))
             drafts[-1].file.write(data)
         return _publish(drafts, updated)
 
@@ -110,11 +110,11 @@ def output_file(
 ) -> Iterator[BinaryIO]:
     """One file to write bit by bit, or a `song`. A backup's warning is added to `warnings`.
 
-    Without `claim` it is a person's work, which later output never replaces without a backup.
+    Without `claim` it is not registered as our output, so later output backs it up first.
     """
     if not song:
         refuse_song(path)
-    with drafting(path) as draft:
+    with open_draft(path) as draft:
         yield draft.file
         warnings += _publish([draft], claim=claim)
 
@@ -143,19 +143,19 @@ def _publish(
         # An updated file stays partly the user's, so it is neither claimed nor backed up.
         if draft.temporary and draft.path not in updated:
             with wrap_os_errors(draft.path, "keep a backup of it"):
-                if _is_worth_keeping(draft.target, draft.temporary):
+                if _needs_backup(draft.target, draft.temporary):
                     warnings.append(
                         f"{draft.path} was edited, or not written by TVC Tracker;"
                         f" it is kept as {_back_up(draft.target).name}"
                     )
-                if claim:  # first, so that a parallel build never sees a stranger
+                if claim:  # first, or a parallel build would back it up as the user's
                     claim_file(draft.temporary)
     for draft in drafts:
         draft.publish()
     return tuple(warnings)
 
 
-def _is_worth_keeping(old: Path, new: Path) -> bool:
+def _needs_backup(old: Path, new: Path) -> bool:
     if not old.exists() or not old.stat().st_size:
         return False
     return not (is_own_file(old) or filecmp.cmp(old, new, shallow=False))
@@ -172,10 +172,8 @@ def _back_up(path: Path) -> Path:
             if backup.is_file() and filecmp.cmp(path, backup, shallow=False):
                 return backup
     try:
-        with drafting(backup) as draft, path.open("rb") as original:
-            shutil.copyfileobj(original, draft.file)
-            draft.finish()
-            draft.publish()
+        with atomic_output(backup) as file, path.open("rb") as original:
+            shutil.copyfileobj(original, file)
     except BaseException:
         backup.unlink()
         raise

@@ -29,7 +29,7 @@ _MAX_TEXT_BYTES = 8_000_000
 
 
 def sealed(text: str, comment: str = "; {}") -> str:
-    """Source text with a last line that vouches for the rest. For C, `comment` is "/* {} */"."""
+    """The text and a last line with its checksum. For C, `comment` is "/* {} */"."""
     return text + comment.format(_SEAL + _fingerprint(BytesIO(text.encode()))[:16]) + "\n"
 
 

@@ -35,7 +35,7 @@ def sounded_notes(song: Song, track: FlatTrack, frames: Sequence[int]) -> list[S
                     notes.append(SoundedNote(frame, channel.instrument, pitch or 0))
             level = channel.tick()
             if notes:
-                _hear(notes[-1], frame, level, volume, channel.released)
+                _record_frame(notes[-1], frame, level, volume, channel.released)
     return [note for note in notes if note.peak]
 
 
@@ -49,7 +49,7 @@ def _steps(channel: Channel, new_row: Step | None) -> Iterator[Step]:
         yield new_row
 
 
-def _hear(note: SoundedNote, frame: int, level: int, volume: int, released: bool) -> None:
+def _record_frame(note: SoundedNote, frame: int, level: int, volume: int, released: bool) -> None:
     if released and note.peak:
         volume = min(round(note.top_volume * level / note.peak), note.top_volume)
     else:

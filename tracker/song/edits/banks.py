@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from tracker.song import borrowing
 from tracker.song.edits import instruments, orders
-from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_tracks
+from tracker.song.edits.parts import appended, spliced, unique_name, with_patterns, with_tracks
 from tracker.song.limits import MAX_EFFECTS, MAX_TUNES
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Effect, Song, Track, Tune
+from tracker.song.orders import pattern_uses
 from tracker.song.presets import FIRST_TUNE, UNTITLED
 from tracker.system.errors import TrackerError
 
@@ -15,10 +16,7 @@ _NEW_EFFECT_ROWS = 8
 
 
 def add_tune(song: Song, tune: Tune) -> Song:
-    if len(song.tunes) == MAX_TUNES:
-        raise TrackerError(f"a song holds {MAX_TUNES} tunes at most")
-    name = unique_name(tune.name, (each.name for each in song.tunes))
-    return replace(song, tunes=(*song.tunes, replace(tune, name=name)))
+    return replace(song, tunes=appended(song.tunes, tune, MAX_TUNES))
 
 
 def new_tune(song: Song, name: str) -> Song:
@@ -32,25 +30,25 @@ def new_tune(song: Song, name: str) -> Song:
     return song
 
 
-def take_tune(song: Song, source: Song, index: int) -> Song:
-    """`song` with that tune of `source` last, with its patterns and the instruments they play.
+def take_tune(song: Song, donor: Song, index: int) -> Song:
+    """`song` with that tune of `donor` last, with its patterns and the instruments they play.
 
     A song's only tune, if it was never named, goes by the song's title.
     """
-    name = source.tunes[index].name
-    if name == FIRST_TUNE and len(source.tunes) == 1 and source.title.strip() not in ("", UNTITLED):
-        name = source.title
-    source = instruments.with_first_named(replace(source, tunes=(source.tunes[index],)))
-    (tune,) = source.tunes
-    played = dict.fromkeys(order.pattern for track in tune.tracks for order in track.orders)
-    used = {row.instrument for old in played for row in source.pattern_named[old].rows}
+    name = donor.tunes[index].name
+    if name == FIRST_TUNE and len(donor.tunes) == 1 and donor.title.strip() not in ("", UNTITLED):
+        name = donor.title
+    donor = instruments.with_first_named(replace(donor, tunes=(donor.tunes[index],)))
+    (tune,) = donor.tunes
+    played = pattern_uses([tune])
+    used = {row.instrument for old in played for row in donor.pattern_named[old].rows}
     numbers, names = {}, {}
-    for number, instrument in enumerate(source.instruments):
+    for number, instrument in enumerate(donor.instruments):
         if number in used:
-            song = borrowing.take_instrument(song, source, number)
+            song = borrowing.take_instrument(song, donor, number)
             numbers[number] = borrowing.find_instrument(song, instrument) or 0
     for old in played:
-        pattern, names[old] = source.pattern_named[old], unique_name(old, song.pattern_named)
+        pattern, names[old] = donor.pattern_named[old], unique_name(old, song.pattern_named)
         rows = instruments.renumbered(pattern.rows, numbers)
         song = with_patterns(song, replace(pattern, name=names[old], rows=rows))
     tracks = (
@@ -67,10 +65,7 @@ def remove_tune(song: Song, index: int) -> Song:
 
 
 def add_effect(song: Song, effect: Effect) -> Song:
-    if len(song.effects) == MAX_EFFECTS:
-        raise TrackerError(f"a song holds {MAX_EFFECTS} effects at most")
-    name = unique_name(effect.name, (each.name for each in song.effects))
-    return replace(song, effects=(*song.effects, replace(effect, name=name)))
+    return replace(song, effects=appended(song.effects, effect, MAX_EFFECTS))
 
 
 def new_effect(song: Song, name: str) -> Song:

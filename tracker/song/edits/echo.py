@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.song.edits.splice import rebuild
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import NOTE_OFF, Row, Song
-from tracker.song.unroll import Slot, unroll_tune
+from tracker.song.unroll import Slot, is_note, unroll_tune
 from tracker.system.errors import TrackerError
 
 
@@ -25,18 +25,18 @@ def write_echo(song: Song, tune: int, track: int, rows: range, echo: Echo, into:
     played, before = tracks[track].slots, tracks[into].slots
     slots, lengths = list(before), {}
     for start in rows:
-        source = played[start]
-        if source.row.note in (None, NOTE_OFF) or song.instruments[source.instrument or 0].is_drum:
+        original = played[start]
+        if not is_note(original.row) or song.instruments[original.instrument or 0].is_drum:
             continue
-        volume = MAX_VOLUME if source.row.volume is None else source.row.volume
+        volume = MAX_VOLUME if original.row.volume is None else original.row.volume
         for at in range(start + echo.delay, len(slots), echo.delay)[: echo.repeats]:
             volume -= echo.fade
-            is_free = before[at].row.note in (None, NOTE_OFF) and (
+            is_free = not is_note(before[at].row) and (
                 into == track or before[at].silent or before[at].row.note == NOTE_OFF
             )
             rival = slots[at].row.volume if at in lengths else 0
             if is_free and volume > (rival or 0):
-                row = Row(source.row.note, source.instrument, volume, before[at].row.command)
+                row = Row(original.row.note, original.instrument, volume, before[at].row.command)
                 slots[at] = slots[at]._replace(row=row, past_end=False)
                 lengths[at] = _length(played, start)
     if not lengths:

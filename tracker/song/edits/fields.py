@@ -13,17 +13,17 @@ class Field(IntEnum):
     COMMAND = 3
 
 
-def with_field(row: Row, field: Field, source: Row) -> Row:
-    """`row` with one field taken from `source`."""
+def with_field(row: Row, field: Field, other: Row) -> Row:
+    """`row` with one field taken from `other`."""
     match field:
         case Field.NOTE:
-            return row._replace(note=source.note)
+            return row._replace(note=other.note)
         case Field.INSTRUMENT:
-            return row._replace(instrument=source.instrument, legato=source.legato)
+            return row._replace(instrument=other.instrument, legato=other.legato)
         case Field.VOLUME:
-            return row._replace(volume=source.volume)
+            return row._replace(volume=other.volume)
         case Field.COMMAND:
-            return row._replace(command=source.command)
+            return row._replace(command=other.command)
 
 
 def is_empty(row: Row, field: Field) -> bool:

@@ -10,10 +10,10 @@ from tracker.system.errors import TrackerError
 
 _DELAY, _CUT, _RETRIGGER = CommandKind.DELAY, CommandKind.CUT, CommandKind.RETRIGGER
 _VOLUME_SLIDE = CommandKind.VOLUME_SLIDE
-_MOST_DIGIT, _MOST_VALUE = 0xF, 0xFF
+_MAX_DIGIT, _MAX_VALUE = 0xF, 0xFF
 
 
-def in_two(row: Row, frames: int, total: int) -> tuple[Row, Row]:
+def split_row(row: Row, frames: int, total: int) -> tuple[Row, Row]:
     """A row of `total` frames as one of `frames` and one of the rest."""
     match row.command:
         case Command(CommandKind.DELAY, late) if late >= frames:
@@ -22,7 +22,7 @@ def in_two(row: Row, frames: int, total: int) -> tuple[Row, Row]:
         case Command(CommandKind.CUT, late) if late >= frames:
             return row._replace(command=None), Row(command=Command(_CUT, late - frames))
         case Command(CommandKind.RETRIGGER) as command:
-            strikes = _strikes(row, total)
+            strikes = _retrigger_frames(row, total)
             early = {at for at in strikes if at <= frames}
             later = {at - frames for at in strikes - early}
             first, second = _retrigger(early, frames), _retrigger(later, total - frames)
@@ -35,12 +35,12 @@ def in_two(row: Row, frames: int, total: int) -> tuple[Row, Row]:
     return row, EMPTY_ROW
 
 
-def in_one(first: Row, second: Row, frames: int, total: int) -> tuple[Row, bool]:
+def merge_rows(first: Row, second: Row, frames: int, total: int) -> tuple[Row, bool]:
     """Two rows as one of `total` frames, the second from frame `frames`; and if nothing changed.
 
     Where they do not fit, a note wins over all else, and the earlier row over the later.
     """
-    early, late = _within(first, frames), _delayed(second, frames)
+    early, late = _limited_to_row(first, frames), _delayed(second, frames)
     if second == EMPTY_ROW:
         return early, True
     if first == EMPTY_ROW and late:
@@ -48,9 +48,11 @@ def in_one(first: Row, second: Row, frames: int, total: int) -> tuple[Row, bool]
     if second == Row(command=second.command) and second.command:
         if second.command.kind is _CUT and late and not first.command:
             return first._replace(command=late.command), True
-        if second.command.kind is _RETRIGGER and (not first.command or _strikes(first, frames)):
-            later = {frames + at for at in _strikes(second, total - frames)}
-            if command := _retrigger(_strikes(first, frames) | later, total):
+        if second.command.kind is _RETRIGGER and (
+            not first.command or _retrigger_frames(first, frames)
+        ):
+            later = {frames + at for at in _retrigger_frames(second, total - frames)}
+            if command := _retrigger(_retrigger_frames(first, frames) | later, total):
                 return first._replace(command=command), True
     if (is_note(second) and not is_note(first)) or (first.note is None and second.note is not None):
         kept, other = late or second, early
@@ -71,11 +73,11 @@ def stretched(row: Row, factor: float) -> Row:
     if not row.command or fixed_command(row) or not (value := int(row.command.value)):
         return with_slide_scaled(row, factor)
     if row.command.kind in (_DELAY, _CUT):
-        value = _scaled(value, factor, _MOST_VALUE)
+        value = _scaled(value, factor, _MAX_VALUE)
     elif row.command.kind is _RETRIGGER:
-        value = value & 0xF0 | (value & 0xF and _scaled(value & 0xF, factor, _MOST_DIGIT))
+        value = value & 0xF0 | (value & 0xF and _scaled(value & 0xF, factor, _MAX_DIGIT))
     elif row.command.kind is not _VOLUME_SLIDE:  # a rate of pitch
-        value = _scaled(value, 1 / factor, _MOST_VALUE)
+        value = _scaled(value, 1 / factor, _MAX_VALUE)
     return with_slide_scaled(row._replace(command=row.command._replace(value=value)), factor)
 
 
@@ -113,7 +115,7 @@ def _scaled(value: int, factor: float, highest: int) -> int:
     return min(max(round(value * factor), 1), highest)
 
 
-def _strikes(row: Row, frames: int) -> set[int]:
+def _retrigger_frames(row: Row, frames: int) -> set[int]:
     """The frames on which a row's retrigger strikes. Those past its end fall on its end."""
     if not row.command or row.command.kind is not _RETRIGGER:
         return set()
@@ -123,18 +125,18 @@ def _strikes(row: Row, frames: int) -> set[int]:
 
 def _retrigger(strikes: set[int], frames: int) -> Command | None:
     """The command that strikes on exactly these frames, if there is one."""
-    if not strikes or max(len(strikes), min(strikes)) > _MOST_DIGIT:
+    if not strikes or max(len(strikes), min(strikes)) > _MAX_DIGIT:
         return None
     command = Command(_RETRIGGER, len(strikes) * 16 + min(strikes))
-    return command if _strikes(Row(command=command), frames) == strikes else None
+    return command if _retrigger_frames(Row(command=command), frames) == strikes else None
 
 
-def _within(row: Row, frames: int) -> Row:
-    """What the row put off past its end happened at its end, and must still in a longer row."""
+def _limited_to_row(row: Row, frames: int) -> Row:
+    """A delay, cut or retrigger past the row's end acts at its end. Write that frame out."""
     match row.command:
         case Command(CommandKind.DELAY | CommandKind.CUT as kind, late):
             return row._replace(command=Command(kind, min(late, frames)))
-        case Command(CommandKind.RETRIGGER) if strikes := _strikes(row, frames):
+        case Command(CommandKind.RETRIGGER) if strikes := _retrigger_frames(row, frames):
             return row._replace(command=Command(_RETRIGGER, len(strikes) * 16 + min(strikes)))
     return row
 
@@ -143,5 +145,5 @@ def _delayed(row: Row, frames: int) -> Row | None:
     """The row played that much later, if its command column has room for that."""
     kind, late = row.command or (_DELAY, 0)
     if kind is _DELAY or (kind is _CUT and row == Row(command=row.command)):
-        return row._replace(command=Command(kind, min(late + frames, _MOST_VALUE)))
+        return row._replace(command=Command(kind, min(late + frames, _MAX_VALUE)))
     return None

@@ -2,7 +2,8 @@
 
 from typing import Generic, NamedTuple, TypeVar
 
-from tracker.song.model import Remarks, Song
+from tracker.song.annotations import remarks_by_part
+from tracker.song.model import Song
 from tracker.song.validation import validate
 from tracker.system.errors import TrackerError
 
@@ -24,7 +25,7 @@ class History(Generic[PlaceT]):
 
     def commit(self, song: Song, label: str, place: PlaceT, merge: bool = False) -> None:
         """Make `song` the present one if it is valid. `merge` extends the last change instead."""
-        if song == self.song and _remarks(song) == _remarks(self.song):
+        if song == self.song and remarks_by_part(song) == remarks_by_part(self.song):
             return
         validate(song)
         before = self._done.pop().before if merge and self._done else self.song
@@ -45,15 +46,3 @@ class History(Generic[PlaceT]):
         self._done.append(change := self._undone.pop())
         self.song = change.after
         return change
-
-
-def _remarks(song: Song) -> list[Remarks]:
-    tracks = (track for tune in song.tunes for track in tune.tracks)
-    return [
-        song.remarks,
-        *(part.remarks for part in song.instruments),
-        *(part.remarks for part in song.patterns),
-        *(part.remarks for part in song.tunes),
-        *(part.remarks for part in song.effects),
-        *(order.remarks for track in tracks for order in track.orders),
-    ]

@@ -7,9 +7,10 @@ from itertools import product
 from tracker.song.edits import orders, patterns
 from tracker.song.edits.fields import with_instrument
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane, write
-from tracker.song.edits.parts import moved, spliced, unique_name
+from tracker.song.edits.parts import appended, moved, spliced
 from tracker.song.limits import MAX_INSTRUMENTS
-from tracker.song.model import NOTE_OFF, TRACK_NAMES, Instrument, Row, Song
+from tracker.song.model import TRACK_NAMES, Instrument, Row, Song
+from tracker.song.unroll import is_note
 from tracker.system.errors import TrackerError
 
 
@@ -21,10 +22,7 @@ def is_used(song: Song, index: int) -> bool:
 
 
 def add(song: Song, instrument: Instrument) -> Song:
-    if len(song.instruments) == MAX_INSTRUMENTS:
-        raise TrackerError(f"a song holds {MAX_INSTRUMENTS} instruments at most")
-    name = unique_name(instrument.name, (each.name for each in song.instruments))
-    return replace(song, instruments=(*song.instruments, replace(instrument, name=name)))
+    return replace(song, instruments=appended(song.instruments, instrument, MAX_INSTRUMENTS))
 
 
 def move(song: Song, index: int, to: int) -> Song:
@@ -68,7 +66,7 @@ def _first_unnamed(lane: Lane) -> Cell | None:
     for cell in filter(None, map(lane.cell, range(lane.length))):
         if cell.written.instrument is not None:
             break
-        if cell.written.note not in (None, NOTE_OFF):
+        if is_note(cell.written):
             return cell
     return None
 

@@ -1,4 +1,4 @@
-"""Bar lines and the source's time through edits of one track's orders.
+"""Keeping bar lines and source times with their rows when one track's orders are edited.
 
 They follow the first track that is not empty. So the same edit made on each track in
 turn moves them once.

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 
 from tracker.song.edits.comments import without_file_text
 from tracker.song.limits import MAX_NAME_LENGTH
-from tracker.song.model import TRACK_NAMES, Pattern, Song, Track, Tune
+from tracker.song.model import TRACK_NAMES, Effect, Instrument, Pattern, Song, Track, Tune
 from tracker.system.errors import TrackerError
 
 _T = TypeVar("_T")
+_PartT = TypeVar("_PartT", Instrument, Tune, Effect)
 
 
 def spliced(items: tuple[_T, ...], index: int, removed: int, *added: _T) -> tuple[_T, ...]:
@@ -31,6 +32,17 @@ def unique_name(wanted: str, taken: Iterable[str]) -> str:
         return wanted
     stem = re.sub(r" [0-9]+$", "", wanted)[: MAX_NAME_LENGTH - 6]
     return next(name for number in count(2) if (name := f"{stem} {number}") not in names)
+
+
+def appended(parts: tuple[_PartT, ...], part: _PartT, limit: int) -> tuple[_PartT, ...]:
+    """With `part` last, under a name that no other has."""
+    if len(parts) >= limit:
+        kind = type(part).__name__.lower()
+        raise TrackerError(
+            f"no room for {kind} {part.name!r}: a song holds {limit} {kind}s at most"
+        )
+    name = unique_name(part.name, (each.name for each in parts))
+    return spliced(parts, len(parts), 0, replace(part, name=name))
 
 
 def change_instrument(song: Song, index: int, **changes: Any) -> Song:

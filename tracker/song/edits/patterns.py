@@ -11,15 +11,12 @@ from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_tracks
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import Order, Pattern, Song, Track
-from tracker.song.orders import check_pattern_name
+from tracker.song.orders import check_pattern_name, pattern_uses
 from tracker.system.errors import TrackerError
 
 
 def uses(song: Song) -> Counter[str]:
-    """How many orders, in all tunes, play each pattern."""
-    return Counter(
-        order.pattern for tune in song.tunes for track in tune.tracks for order in track.orders
-    )
+    return pattern_uses(song.tunes)
 
 
 def resize(song: Song, name: str, length: int) -> Song:
@@ -94,7 +91,7 @@ def drop_orphans(before: Song, after: Song) -> Song:
 
 def unshared(song: Song, index: int, wanted: Callable[[Pattern], bool] = lambda _: True) -> Song:
     """Give a tune its own copy of each wanted pattern that another tune plays too."""
-    others = uses(replace(song, tunes=spliced(song.tunes, index, 1)))
+    others = pattern_uses(spliced(song.tunes, index, 1))
     alone = replace(song, tunes=(song.tunes[index],))
     for name in uses(alone):
         if name in others and wanted(pattern := song.pattern_named[name]):

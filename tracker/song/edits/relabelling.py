@@ -11,7 +11,7 @@ from tracker.song.model import Pattern, Remark, Song
 
 
 def with_annotations(before: Song, after: Song, tune: int, replaced: Collection[str]) -> Song:
-    """Each goes to what now plays at its first moment. `replaced` has the patterns that went."""
+    """Move names and comments to the patterns now at their rows. `replaced` names the old."""
     waiting = {name: before.pattern_named[name] for name in replaced}
     for number, old in enumerate(before.tunes[tune].tracks):
         lane = TrackLane(after, after.tunes[tune].tracks[number])
@@ -40,7 +40,7 @@ def _with_comments_of(song: Song, lane: TrackLane, old: Pattern, start: int) -> 
 
 
 def _with_names(before: Song, after: Song, tune: int, replaced: Collection[str]) -> Song:
-    """A new pattern is named after the old one in which it starts, or best, which it starts."""
+    """A new pattern takes the name of the old one at its first row. An exact start wins."""
     fresh = after.pattern_named.keys() - (before.pattern_named.keys() - set(replaced))
     claims = []
     for old, new in zip(before.tunes[tune].tracks, after.tunes[tune].tracks, strict=True):

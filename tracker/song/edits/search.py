@@ -13,7 +13,15 @@ from tracker.song.edits.selections import Selection
 from tracker.song.model import NOTE_OFF, CommandKind, Song
 from tracker.song.notes import note_number
 from tracker.song.rows import COMMANDS, parse_command, parse_row
-from tracker.song.unroll import Slot, Unrolled, takes_instrument, unroll, unroll_effect, unroll_tune
+from tracker.song.unroll import (
+    Slot,
+    Unrolled,
+    is_note,
+    takes_instrument,
+    unroll,
+    unroll_effect,
+    unroll_tune,
+)
 from tracker.system.errors import TrackerError
 
 _ANY_OCTAVE = re.compile(r"[A-Ha-h][-#b♯♭]?")
@@ -83,7 +91,7 @@ def parse_wanted(target: Target, text: str) -> Matches:
     if target is Target.INSTRUMENT:
         number = _instrument(text)
         return lambda slot: (
-            slot.instrument == number and (takes_instrument(slot.row) or _names_one(slot))
+            slot.instrument == number and (takes_instrument(slot.row) or _has_instrument(slot))
         )
     if target is Target.COMMAND:
         if text.upper() in COMMANDS:
@@ -92,9 +100,7 @@ def parse_wanted(target: Target, text: str) -> Matches:
         return lambda slot: slot.row.command == command
     if _ANY_OCTAVE.fullmatch(text):
         name = note_number(f"{text}4") % 12
-        return lambda slot: (
-            slot.row.note not in (None, NOTE_OFF) and (slot.row.note or 0) % 12 == name
-        )
+        return lambda slot: is_note(slot.row) and (slot.row.note or 0) % 12 == name
     note = parse_row(text).note
     return lambda slot: slot.row.note == note
 
@@ -105,20 +111,20 @@ def parse_change(target: Target, text: str) -> Change:
     clears = not text.strip(".")
     if target is Target.INSTRUMENT:
         number = _instrument(text)
-        return lambda slot: _with(slot, instrument=number if _names_one(slot) else None)._replace(
-            instrument=number
-        )
+        return lambda slot: _with_fields(
+            slot, instrument=number if _has_instrument(slot) else None
+        )._replace(instrument=number)
     if target is Target.COMMAND:
         if text.upper() in COMMANDS:
             return lambda slot: _with_kind(slot, CommandKind(text.upper()))
         command = None if clears else parse_command(text)
-        return lambda slot: _with(slot, command=command)
+        return lambda slot: _with_fields(slot, command=command)
     if _ANY_OCTAVE.fullmatch(text):
         return lambda slot: _moved_to(slot, note_number(f"{text}4"))
     note = parse_row(text).note
     if note in (None, NOTE_OFF):
-        return lambda slot: _with(slot, note=note, instrument=None, legato=False)
-    return lambda slot: _with(slot, note=note)
+        return lambda slot: _with_fields(slot, note=note, instrument=None, legato=False)
+    return lambda slot: _with_fields(slot, note=note)
 
 
 def find(song: Song, areas: Sequence[Area], matches: Matches) -> list[Hit]:
@@ -170,11 +176,11 @@ def _instrument(text: str) -> int:
     return int(text, 16)
 
 
-def _names_one(slot: Slot) -> bool:
+def _has_instrument(slot: Slot) -> bool:
     return slot.row.instrument is not None
 
 
-def _with(slot: Slot, **fields: Any) -> Slot:
+def _with_fields(slot: Slot, **fields: Any) -> Slot:
     return slot._replace(row=slot.row._replace(**fields))
 
 
@@ -182,13 +188,13 @@ def _with_kind(slot: Slot, kind: CommandKind) -> Slot:
     old = slot.row.command
     if old is None or (kind is not old.kind and CommandKind.SPEED in (kind, old.kind)):
         raise TrackerError(f"a speed is decimal, unlike other values; give {kind} its value too")
-    return _with(slot, command=old._replace(kind=kind))
+    return _with_fields(slot, command=old._replace(kind=kind))
 
 
 def _moved_to(slot: Slot, name: int) -> Slot:
     if slot.row.note is None or slot.row.note == NOTE_OFF:
         raise TrackerError("give the new note its octave, like C-4")
-    return _with(slot, note=slot.row.note + (name - slot.row.note + 6) % 12 - 6)
+    return _with_fields(slot, note=slot.row.note + (name - slot.row.note + 6) % 12 - 6)
 
 
 def _in_range(song: Song, slot: Slot) -> Slot:

@@ -11,13 +11,7 @@ from tracker.song.edits.parts import change_tune, spliced, with_tune
 from tracker.song.edits.splice import rebuild, with_notes_ended
 from tracker.song.model import Command, CommandKind, Song
 from tracker.song.timeline import remap_timeline
-from tracker.song.unroll import (
-    Slot,
-    Unrolled,
-    row_speeds,
-    speed_set,
-    unroll_tune,
-)
+from tracker.song.unroll import Slot, Unrolled, row_speeds, speed_set, unroll_tune
 from tracker.system.errors import TrackerError
 
 _OldRows = Sequence[int | None]  # for each row of the result: where it was, or None if it is new

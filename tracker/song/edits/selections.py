@@ -58,7 +58,7 @@ def paste(song: Song, lanes: Sequence[Lane], start: int, clip: Clip, mix: bool =
     """Paste into `lanes` from the left, up to their ends. `mix` fills empty fields only."""
     changes = []
     for lane, (fields, rows) in zip(lanes, clip, strict=False):
-        for number, source in enumerate(rows, start):
+        for number, copied in enumerate(rows, start):
             if not (cell := lane.cell(number)) or start < lane.length <= number:
                 break
             row = cell.sounding
@@ -66,7 +66,7 @@ def paste(song: Song, lanes: Sequence[Lane], start: int, clip: Clip, mix: bool =
             occupied = mix and row.note is not None
             for field in fields:
                 if not mix or (is_empty(row, field) and (field is Field.COMMAND or not occupied)):
-                    row = with_field(row, field, source)
+                    row = with_field(row, field, copied)
             changes.append((cell, cell.to_written(row)))
     return write(song, changes)
 

@@ -44,7 +44,7 @@ def expand_tune(song: Song, index: int) -> Song:
         doubled = []
         for at, slot in enumerate(halving.with_slides_written_out(song, slots)):
             with located(f"bar {bar_at(tune, at).number}") if slot.row.command else nullcontext():
-                first, second = halving.in_two(slot.row, *frames[at])
+                first, second = halving.split_row(slot.row, *frames[at])
             doubled.append(slot._replace(row=first))
             doubled.append(slot._replace(row=second, offset=slot.offset + 0.5, remarks=()))
         tracks[number] = Unrolled(doubled, None if loop is None else 2 * loop)
@@ -67,7 +67,9 @@ def shrink_tune(song: Song, index: int) -> Shrunk:
         halved = []
         pairs = zip_longest(slots[::2], slots[1::2], fillvalue=Slot())
         for (first, second), lengths in zip(pairs, frames, strict=False):
-            row = halving.with_slide_scaled(_in_one(first.row, second.row, lengths, counts), 0.5)
+            row = halving.with_slide_scaled(
+                _merge_and_count(first.row, second.row, lengths, counts), 0.5
+            )
             instrument = (first if is_note(first.row) else second).instrument
             remarks = first.remarks + second.remarks
             halved.append(first._replace(row=row, instrument=instrument, remarks=remarks))
@@ -83,7 +85,7 @@ def expand(song: Song, lanes: Sequence[Lane], selection: Selection, speed: float
         pairs = [(row, EMPTY_ROW) for row in column.rows]
         if Field.COMMAND in column.fields:
             pairs = [
-                halving.in_two(halving.stretched(it, 2), *_frames(speed)) for it in column.rows
+                halving.split_row(halving.stretched(it, 2), *_frames(speed)) for it in column.rows
             ]
         clip.append(column._replace(rows=tuple(row for pair in pairs for row in pair)))
     return selections.paste_over(song, lanes, selection, tuple(clip))
@@ -106,7 +108,10 @@ def shrink(song: Song, lanes: Sequence[Lane], selection: Selection, speed: float
     clip, counts = [], Counter[str]()
     for column in selections.copy(lanes, selection):
         pairs = zip_longest(column.rows[::2], column.rows[1::2], fillvalue=EMPTY_ROW)
-        rows = [halving.stretched(_in_one(*pair, _frames(speed), counts), 0.5) for pair in pairs]
+        rows = [
+            halving.stretched(_merge_and_count(*pair, _frames(speed), counts), 0.5)
+            for pair in pairs
+        ]
         clip.append(column._replace(rows=(*rows, *[EMPTY_ROW] * (len(column.rows) // 2))))
     song = selections.paste_over(song, lanes, selection, tuple(clip))
     return Shrunk(song, counts["lost"], counts["changed"])
@@ -126,8 +131,8 @@ def _pair_frames(lengths: list[float]) -> list[tuple[int, int]]:
     ]
 
 
-def _in_one(first: Row, second: Row, frames: tuple[int, int], counts: Counter[str]) -> Row:
-    row, exact = halving.in_one(first, second, *frames)
+def _merge_and_count(first: Row, second: Row, frames: tuple[int, int], counts: Counter[str]) -> Row:
+    row, exact = halving.merge_rows(first, second, *frames)
     counts["lost" if is_note(first) and is_note(second) else "changed"] += not exact
     return row
 

@@ -25,6 +25,7 @@ from tracker.song.model import (
     Song,
     Track,
 )
+from tracker.song.sequences import dies_away
 from tracker.song.unroll import (
     FlatRows,
     Slot,
@@ -67,11 +68,13 @@ def with_flat_tracks(song: Song, tune: int, tracks: Sequence[FlatRows]) -> Song:
             unrolled = lengthened(
                 unroll(song, song.tunes[tune].tracks[number]), len(new.rows), None
             )
-            changed[number] = Unrolled(list(map(_playing, unrolled.slots, new.rows)), new.loop)
+            changed[number] = Unrolled(
+                list(map(_slot_with_row, unrolled.slots, new.rows)), new.loop
+            )
     return rebuild(song, tune, changed)
 
 
-def _playing(slot: Slot, row: Row) -> Slot:
+def _slot_with_row(slot: Slot, row: Row) -> Slot:
     """A note that inherited its instrument goes on doing so where it can."""
     instrument = row.instrument if is_attack(row) else None
     if instrument is not None and slot.row.instrument is None:
@@ -89,8 +92,7 @@ def with_notes_ended(song: Song, slots: Sequence[Slot], joins: Iterable[int]) ->
         for number in (slot.instrument, slot.row.instrument):
             instrument = instrument if number is None else number
         if slot.row.note is not None:
-            volume = song.instruments[instrument].volume
-            held = slot.row.note != NOTE_OFF and any(volume.steps[volume.restart :])
+            held = slot.row.note != NOTE_OFF and not dies_away(song.instruments[instrument])
     return ended
 
 
@@ -121,7 +123,9 @@ def rebuild(song: Song, tune: int, tracks: Mapping[int, Unrolled]) -> Song:
             orders.append(pool.order_for(piece, TRACK_NAMES[number]).with_remarks(remarks))
             row += len(piece.slots)
         track = Track(tuple(orders), loop)
-        song = with_track(song, tune, number, _folded(track) if unrolled.repeated else track)
+        song = with_track(
+            song, tune, number, _shortest_orders(track) if unrolled.repeated else track
+        )
     return replace(song, patterns=pool.patterns())
 
 
@@ -130,7 +134,7 @@ def rebuild_effect(song: Song, index: int, slots: Sequence[Slot]) -> Song:
 
 
 class _PatternPool:
-    """The song's patterns while new ones are made. These inherit the names of those that go."""
+    """The song's patterns during a rebuild. A new pattern may reuse the name of a `free` one."""
 
     def __init__(self, song: Song, free: set[str]) -> None:
         self._song, self._free = song, free
@@ -154,13 +158,13 @@ class _PatternPool:
             for offset, slot in enumerate(piece.slots)
             for _, text, inline in slot.remarks
         )
-        # Empty rows are there to be written in, so they share only what they shared before.
+        # Empty patterns are not merged: typing into one would change the others.
         is_own = bool(remarks) or all(row == EMPTY_ROW for row in rows)
         key = (origin.pattern if origin else object(), rows, remarks) if is_own else rows
         # A pattern that a person named is not given up for another with the same rows.
-        is_free = origin and origin.pattern in self._free
-        if key not in self._by_rows or (origin and is_free and self._is_annotated(origin)):
-            name = origin.pattern if origin else f"{track_name} 1"
+        name = origin.pattern if origin else f"{track_name} 1"
+        is_free = origin and name in self._free
+        if key not in self._by_rows or (is_free and is_annotated(self._song.pattern_named[name])):
             if is_free:
                 self._free.remove(name)
                 old = self._song.pattern_named[name].remarks
@@ -169,9 +173,6 @@ class _PatternPool:
                 name = unique_name(name, self._patterns)
             self._patterns[name], self._by_rows[key] = Pattern(name, rows, remarks), name
         return Order(self._by_rows[key], transpose)
-
-    def _is_annotated(self, order: Order) -> bool:
-        return is_annotated(self._song.pattern_named[order.pattern])
 
 
 def _as_written(slots: Sequence[Slot], transpose: int) -> tuple[tuple[Row, ...], int]:
@@ -188,7 +189,9 @@ def _pieces(song: Song, unrolled: Unrolled) -> list[_Piece]:
         slots.pop()
     pieces = []
     for part in (slots[: unrolled.loop or 0], slots[unrolled.loop or 0 :]):
-        for run, whole in _merged(song, (_Piece(run, _is_whole(song, run)) for run in _runs(part))):
+        for run, whole in _joined_pieces(
+            song, (_Piece(run, _is_whole(song, run)) for run in _runs(part))
+        ):
             starts = range(0, len(run), MAX_PATTERN_ROWS)
             pieces += [_Piece(run[at : at + MAX_PATTERN_ROWS], whole) for at in starts]
     return pieces
@@ -230,7 +233,7 @@ def _is_whole(song: Song, run: Sequence[Slot]) -> bool:
     )
 
 
-def _merged(song: Song, pieces: Iterable[_Piece]) -> list[_Piece]:
+def _joined_pieces(song: Song, pieces: Iterable[_Piece]) -> list[_Piece]:
     """Keep the parts of one pattern together, with what was put between them unless it is a
     pattern of its own.
     """
@@ -262,7 +265,7 @@ def _same_visit(one: _Piece, other: _Piece) -> bool:
     return one.slots[0].order is not None and one.slots[0].visit == other.slots[0].visit
 
 
-def _folded(track: Track) -> Track:
+def _shortest_orders(track: Track) -> Track:
     """The shortest order list that plays the same, for a loop that was written out."""
     if track.loop is None:
         return track

@@ -7,6 +7,7 @@ from tracker.song.edits.parts import change_tune, with_patterns
 from tracker.song.edits.patterns import unshared
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import Command, CommandKind, Row, Song, Tune
+from tracker.song.orders import pattern_uses
 from tracker.song.unroll import speed_of
 from tracker.system.errors import TrackerError
 
@@ -44,7 +45,7 @@ def scale_speeds(song: Song, index: int, factor: float) -> Song:
 
     song = unshared(song, index, lambda pattern: bool(_speed_changes(pattern.rows)))
     tune = song.tunes[index]
-    names = {order.pattern for track in tune.tracks for order in track.orders}
+    names = pattern_uses([tune])
     changed = [
         replace(pattern, rows=tuple(map(scaled_row, pattern.rows)))
         for pattern in song.patterns

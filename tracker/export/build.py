@@ -53,6 +53,10 @@ class Sizes(NamedTuple):
     def total(self) -> int:
         return self.driver + self.data
 
+    def apart(self, address: int | None, split: bool) -> int:
+        """The bytes that are loaded at the data's own address, if it has one."""
+        return 0 if address is None else sum(self.tunes) if split else self.data
+
 
 @dataclass(frozen=True)
 class Build:
@@ -104,7 +108,7 @@ def build(
         raise TrackerError("tunes that are loaded apart need an address to be loaded at")
     parts = _parts(song, frozenset(controls), split, ports, data is not None and not split)
     sizes, origin = parts.sizes, DEFAULT_ORG if org is None else org
-    apart = 0 if data is None else sum(sizes.tunes) if split else sizes.data
+    apart = sizes.apart(data, split)
     _check_addresses(
         range(origin, origin + sizes.total - apart),
         None if data is None else range(data, data + (max(sizes.tunes) if split else apart)),

@@ -1,4 +1,4 @@
-"""The files of an export for someone's own program: assembly, binaries, C and symbols."""
+"""The files that a game builds with: assembly, binaries, C and symbols."""
 
 from contextlib import suppress
 from pathlib import Path

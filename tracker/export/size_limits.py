@@ -44,7 +44,7 @@ def check_machine(
             f" {about}{needed - limit:,} bytes: with its variables it takes {about}{needed:,},"
             f" and there is room for {limit:,}. {_largest_parts(song, sizes, others)}"
         )
-    if options.memory == 32 and (over := _last_end(sizes, options) - _END_OF_32K) > 0:
+    if options.memory == 32 and (over := _highest_end(sizes, options) - _END_OF_32K) > 0:
         raise TrackerError(f"these addresses run {over:,} bytes past $7FFF, where 32K of RAM ends")
     return limit - needed
 
@@ -63,7 +63,7 @@ def check_budget(song: Song, sizes: Sizes, max_bytes: int | None) -> tuple[str, 
 
 
 def paging_warning(sizes: Sizes, options: ExportOptions) -> tuple[str, ...]:
-    if _last_end(sizes, options) <= _START_OF_ROM:
+    if _highest_end(sizes, options) <= _START_OF_ROM:
         return ()
     return (
         "the music reaches $C000 or above, where the system's page $70 has ROM. Write $B0 to"
@@ -71,8 +71,8 @@ def paging_warning(sizes: Sizes, options: ExportOptions) -> tuple[str, ...]:
     )
 
 
-def _last_end(sizes: Sizes, options: ExportOptions) -> int:
-    apart = 0 if options.data is None else sum(sizes.tunes) if options.split else sizes.data
+def _highest_end(sizes: Sizes, options: ExportOptions) -> int:
+    apart = sizes.apart(options.data, options.split)
     end = (options.org or DEFAULT_ORG) + sizes.total - apart
     data_end = (options.data or 0) + apart
     return max(end, data_end, (options.ram or end) + sizes.ram)

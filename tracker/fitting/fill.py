@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
-from tracker.fitting.rewriting import rewritten
+from tracker.fitting.rewriting import rewrite_tracks
 from tracker.fitting.volumes import attacks, envelope_frames
 from tracker.song.edits.instruments import renumbered
 from tracker.song.model import NOTE_OFF, FixedNote, Instrument, Row, Song
@@ -16,10 +16,10 @@ _SLIGHT_DRUM = 40  # volumes added up over its frames: a hi-hat has less, a snar
 def drop_filler(song: Song, tunes: Sequence[int], filler: Collection[tuple[int, int, int]]) -> Song:
     """`filler` has the track, row and pitch of each note that is not the lead's or the bass's."""
 
-    def change(line: FlatRows, _: int, track: int) -> Iterator[Row]:
-        return _without_notes(song, line, lambda number, row: (track, number, row.note) in filler)
+    def change(flat: FlatRows, _: int, track: int) -> Iterator[Row]:
+        return _without_notes(song, flat, lambda number, row: (track, number, row.note) in filler)
 
-    return rewritten(song, tunes, change)
+    return rewrite_tracks(song, tunes, change)
 
 
 def drop_drums(song: Song, tunes: Sequence[int], slight_only: bool) -> Song:
@@ -29,12 +29,12 @@ def drop_drums(song: Song, tunes: Sequence[int], slight_only: bool) -> Song:
         if sound.is_drum and (not slight_only or sum(envelope_frames(sound.volume)) < _SLIGHT_DRUM)
     }
 
-    def change(line: FlatRows, *_: int) -> Iterator[Row]:
-        return _without_notes(song, line, lambda _, row: row.instrument in drums)
+    def change(flat: FlatRows, *_: int) -> Iterator[Row]:
+        return _without_notes(song, flat, lambda _, row: row.instrument in drums)
 
     # Where drums are all that a tune has, they are not its fill.
     tunes = [tune for tune in tunes if attacks(song, [tune]).keys() - drums]
-    return rewritten(song, tunes, change)
+    return rewrite_tracks(song, tunes, change)
 
 
 def drop_drum_attacks(song: Song, tunes: Sequence[int]) -> Song:
@@ -45,7 +45,7 @@ def drop_drum_attacks(song: Song, tunes: Sequence[int]) -> Song:
         if _has_drum(sound) and not sound.is_drum:
             twins = (it for it in plain if _differ_in_arpeggio(sound, song.instruments[it]))
             numbers[number] = next(twins, number)
-    return rewritten(song, tunes, lambda line, *_: renumbered(line.rows, numbers))
+    return rewrite_tracks(song, tunes, lambda flat, *_: renumbered(flat.rows, numbers))
 
 
 def _has_drum(sound: Instrument) -> bool:
@@ -57,12 +57,12 @@ def _differ_in_arpeggio(one: Instrument, other: Instrument) -> bool:
 
 
 def _without_notes(
-    song: Song, line: FlatRows, unwanted: Callable[[int, Row], bool]
+    song: Song, flat: FlatRows, unwanted: Callable[[int, Row], bool]
 ) -> Iterator[Row]:
     """Clear each unwanted note up to the next attack. A note-off ends the note before it."""
     dropping = ringing = False
-    for number, row in enumerate(line.rows):
-        ringing |= number == line.loop  # from the end of the last lap
+    for number, row in enumerate(flat.rows):
+        ringing |= number == flat.loop  # from the end of the last lap
         if is_attack(row):
             dropping = unwanted(number, row)
         if dropping:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.fitting.rewriting import rewritten
+from tracker.fitting.rewriting import rewrite_tracks
 from tracker.song.bars import bar_lines
 from tracker.song.model import NOTE_OFF, Instrument, Row, Song
 from tracker.song.notes import clamp_note
@@ -35,26 +35,28 @@ def unify_repeats(song: Song, tunes: Sequence[int], tolerance: float) -> Song:
     drums = {number for number, sound in enumerate(song.instruments) if sound.is_drum}
     chords = [_chord(sound) for sound in song.instruments]
 
-    def change(line: FlatRows, tune: int, track: int) -> list[Row]:
-        lines = [*bar_lines(song.tunes[tune], len(line.rows)), len(line.rows)]
-        return _unified(line, lines, drums, chords, tolerance * (_BASS_LENIENCE if track else 1))
+    def change(flat: FlatRows, tune: int, track: int) -> list[Row]:
+        bar_starts = [*bar_lines(song.tunes[tune], len(flat.rows)), len(flat.rows)]
+        return _unified(
+            flat, bar_starts, drums, chords, tolerance * (_BASS_LENIENCE if track else 1)
+        )
 
-    return rewritten(song, tunes, change)
+    return rewrite_tracks(song, tunes, change)
 
 
 def _unified(
-    line: FlatRows, lines: list[int], drums: set[int], chords: list[int], tolerance: float
+    flat: FlatRows, bar_starts: list[int], drums: set[int], chords: list[int], tolerance: float
 ) -> list[Row]:
-    rows = list(line.rows)
+    rows = list(flat.rows)
     sounds: dict[object, int] = {}
     earlier: dict[object, dict[Rows, _Bar]] = {}  # by what two bars must have in common
     follower: dict[Rows, Rows] = {}  # what came after each bar the last time
     previous: Rows = ()
-    for start, stop in pairwise(lines):
-        bar = _bar(line.rows[start:stop], drums, chords, sounds)
+    for start, stop in pairwise(bar_starts):
+        bar = _bar(flat.rows[start:stop], drums, chords, sounds)
         candidates = earlier.setdefault(_length_and_commands(bar.rows), {})
-        holds_loop = line.loop is not None and start < line.loop < stop
-        following = stop if stop < len(rows) else line.loop
+        holds_loop = flat.loop is not None and start < flat.loop < stop
+        following = stop if stop < len(rows) else flat.loop
         rings_on = following is not None and not _starts_afresh(rows[following])
         best = None
         if not holds_loop and bar.rows not in candidates:
@@ -63,7 +65,7 @@ def _unified(
                 cost = _difference(bar, other, shift, tolerance)
                 if cost is None:
                     continue
-                # Carrying on as last time makes one long replay of two short ones.
+                # Prefer the bar that followed last time: two short repeats then pack as one.
                 rank = (other.rows != follower.get(previous), cost, shift != 0)
                 if best is None or rank < best[0]:
                     copy = _transposed(other.rows, shift, drums)

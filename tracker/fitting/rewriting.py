@@ -9,7 +9,7 @@ from tracker.song.unedited import TrackBar
 from tracker.song.unroll import FlatRows, flat_tracks
 
 
-def rewritten(
+def rewrite_tracks(
     song: Song, tunes: Iterable[int], change: Callable[[FlatRows, int, int], Iterable[Row]]
 ) -> Song:
     """`change` is given each track with its tune's number and its own, and gives new rows."""
@@ -36,5 +36,5 @@ def sparing(before: Song, after: Song, spared: Mapping[int, Sequence[TrackBar]])
                 instruments[number] = before.instruments[number]
         return rows
 
-    song = rewritten(before, spared, change)
+    song = rewrite_tracks(before, spared, change)
     return replace(song, instruments=tuple(instruments))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median_high
 
-from tracker.fitting.rewriting import rewritten
+from tracker.fitting.rewriting import rewrite_tracks
 from tracker.song import model
 from tracker.song.edits.instruments import renumbered
 from tracker.song.edits.parts import change_instrument
@@ -34,7 +34,7 @@ def round_volumes(song: Song, tunes: Sequence[int]) -> Song:
                 level = None  # a volume slide, or the end of the last lap, may have moved it
             yield row._replace(volume=volume)
 
-    return rewritten(song, tunes, change)
+    return rewrite_tracks(song, tunes, change)
 
 
 def level_volumes(song: Song, tunes: Sequence[int]) -> Song:
@@ -47,12 +47,12 @@ def level_volumes(song: Song, tunes: Sequence[int]) -> Song:
         usual = {instrument: median_high(volumes) for instrument, volumes in played.items()}
         return _with_volumes(flat, {it: n for it, n in usual.items() if n != MAX_VOLUME})
 
-    return rewritten(song, tunes, change)
+    return rewrite_tracks(song, tunes, change)
 
 
 def drop_volumes(song: Song, tunes: Sequence[int]) -> Song:
     """Every note at full volume, which also spares the driver its volume code."""
-    return rewritten(song, tunes, lambda flat, *_: _with_volumes(flat, {}))
+    return rewrite_tracks(song, tunes, lambda flat, *_: _with_volumes(flat, {}))
 
 
 def merge_instruments(song: Song, tunes: Sequence[int], tolerance: float) -> Song:
@@ -65,7 +65,7 @@ def merge_instruments(song: Song, tunes: Sequence[int], tolerance: float) -> Son
             numbers[number] = min(gaps, key=gaps.__getitem__)
         else:
             kept.append(number)
-    return rewritten(song, tunes, lambda flat, *_: renumbered(flat.rows, numbers))
+    return rewrite_tracks(song, tunes, lambda flat, *_: renumbered(flat.rows, numbers))
 
 
 def coarsen_envelopes(song: Song, tunes: Sequence[int]) -> Song:

@@ -1,6 +1,6 @@
 """What this user's state folder knows of source files: where they are, and which were chosen.
 
-Knowing a place gives no right to read it, since someone else's song may have named it.
+A remembered path is not thereby safe to read, since someone else's song may have named it.
 Each entry is a file of its own, so commands that run at once need no lock.
 """
 
@@ -15,7 +15,7 @@ from tracker.system.files import write_atomically
 
 
 def remember(name: str, checksum: str, place: str) -> None:
-    """`name` is what a song says, or the file beside the song that is not meant."""
+    """`name` is the source's name in the song, or the path of an unrelated file of that name."""
     _store(_entry("place", name, checksum), place)
 
 

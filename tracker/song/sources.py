@@ -35,7 +35,7 @@ def with_relative_sources(song: Song, song_file: Path) -> Song:
     def relative(link: SourceLink) -> str:
         folder = song_file.resolve().parent
         path = _from_folder(folder, link.path)
-        if _may_be_named(Path(path), folder):
+        if _is_in_project(Path(path), folder):
             source_places.forget(path, link.checksum)
             return os.path.relpath(path, folder)
         name = PureWindowsPath(path).name
@@ -59,7 +59,7 @@ def _from_folder(folder: Path, path: str) -> str:
     return Path(os.path.normpath(folder / path)).as_posix()
 
 
-def _may_be_named(source: Path, folder: Path) -> bool:
+def _is_in_project(source: Path, folder: Path) -> bool:
     """A project is the checkout that holds the song, or else the song's folder."""
     if folder.is_relative_to(source.parent):  # "../tune.mid" names no folder
         return source.is_absolute()

@@ -50,7 +50,7 @@ def restructure(song: Song, tune_index: int) -> Song:
     replaced = pattern_uses([tune]).keys() - shared.keys()
     kept = tuple(pattern for pattern in song.patterns if pattern.name not in replaced)
     results = []
-    for lines in _possible_bars(song, tune):
+    for lines in _possible_bar_lines(song, tune):
         fixed = [_annotated_cuts(song, track, lines) for track in tune.tracks]
         results.append(cut_tracks(tracks, lines, song.instruments, kept, fixed))
     patterns, orders = min(results, key=lambda cut: sum(len(p.rows) for p in cut[0]))
@@ -71,7 +71,7 @@ def _annotated_cuts(song: Song, track: Track, bar_rows: Sequence[int]) -> set[in
     return cuts
 
 
-def _possible_bars(song: Song, tune: Tune) -> list[Sequence[int]]:
+def _possible_bar_lines(song: Song, tune: Tune) -> list[Sequence[int]]:
     rows = song.tune_rows(tune)
     if tune.pickup or tune.metre:
         return [bar_lines(tune, rows)]
@@ -102,7 +102,11 @@ def cut_tracks(
         role, marks = TRACK_NAMES[number], {loop or 0, *(fixed[number] if fixed else ())}
         names = (name for n in count(1) if (name := f"{role} {n}") not in patterns)
         rests = (name for n in count(1) if (name := f"rest {n}") not in patterns)
-        cuts = _cuts(rows, _lines(bar_rows, len(rows), marks), loop, marks, drums) if rows else [0]
+        cuts = (
+            _cuts(rows, _possible_cuts(bar_rows, len(rows), marks), loop, marks, drums)
+            if rows
+            else [0]
+        )
         orders = []
         for start, stop in pairwise(cuts):
             shape, base = _piece(rows[start:stop], drums)
@@ -133,7 +137,7 @@ def _piece(rows: Iterable[Row], drums: frozenset[int]) -> _Piece:
     return _Piece(tuple(shape), base)
 
 
-def _lines(bar_rows: Sequence[int], rows: int, fixed: set[int]) -> list[int]:
+def _possible_cuts(bar_rows: Sequence[int], rows: int, fixed: set[int]) -> list[int]:
     """The rows at which a pattern may start, and the end."""
     inside = [row for row in bar_rows if row < rows]
     stride = 1
@@ -150,9 +154,9 @@ def _cuts(
     """The cheapest cutting, where a pattern's uses share the cost of storing it.
 
     How often a pattern is used depends on the cutting, so start from how often it could be used
-    and go round a few times.
+    and repeat a few times.
     """
-    runs = _runs(rows, lines, fixed, drums)
+    runs = _candidate_patterns(rows, lines, fixed, drums)
     uses: Counter[int] = Counter()
     free_from: dict[int, int] = {}
     for start, choices in enumerate(runs):
@@ -176,7 +180,7 @@ def _cuts(
     return [*best[1], lines[-1]]
 
 
-def _runs(
+def _candidate_patterns(
     rows: Sequence[Row], lines: list[int], fixed: set[int], drums: frozenset[int]
 ) -> list[list[tuple[int, int]]]:
     """For each bar, the patterns that could start there: (bars, a number that equal ones share)."""

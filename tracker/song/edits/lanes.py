@@ -1,4 +1,4 @@
-"""A track or an effect as one run of rows, whatever patterns it is made of."""
+"""A lane is a track or an effect as one run of rows, whatever patterns it is made of."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
@@ -24,7 +24,7 @@ class Cell(NamedTuple):
     lane: "Lane"
     row: int  # in the lane's first pass
     block: Block
-    home: str | int  # the pattern's name or the effect's number
+    key: str | int  # the pattern's name or the effect's number
     offset: int
     order: int = 0
     transpose: int = 0
@@ -103,18 +103,18 @@ def instrument_before(lane: Lane, row: int) -> int:
 def write(song: Song, changes: list[tuple[Cell, Row]]) -> Song:
     """Store rows as they are given. Of two for the same row of a shared pattern, the last wins."""
     rows: dict[str | int, list[Row]] = {}
-    blocks = {cell.home: cell.block for cell, _ in changes}
+    blocks = {cell.key: cell.block for cell, _ in changes}
     for cell, row in changes:
-        if cell.home not in rows:
-            rows[cell.home] = list(cell.block.rows)
-        rows[cell.home][cell.offset] = row
-    return store(song, {home: replace(blocks[home], rows=tuple(rows[home])) for home in rows})
+        if cell.key not in rows:
+            rows[cell.key] = list(cell.block.rows)
+        rows[cell.key][cell.offset] = row
+    return store(song, {key: replace(blocks[key], rows=tuple(rows[key])) for key in rows})
 
 
 def store(song: Song, blocks: Mapping[str | int, Block]) -> Song:
-    for home, block in blocks.items():
+    for key, block in blocks.items():
         if isinstance(block, Effect):
-            song = replace(song, effects=spliced(song.effects, int(home), 1, block))
+            song = replace(song, effects=spliced(song.effects, int(key), 1, block))
     return with_patterns(song, *(block for block in blocks.values() if isinstance(block, Pattern)))
 
 
@@ -128,19 +128,19 @@ def push_down(song: Song, cell: Cell) -> Song:
         )
     rows = spliced(block.rows, at, 0, EMPTY_ROW)[:-1]
     remarks = renumbered(block.remarks, lambda row: row + (row >= at), len(rows))
-    return store(song, {cell.home: replace(block, rows=rows, remarks=remarks)})
+    return store(song, {cell.key: replace(block, rows=rows, remarks=remarks)})
 
 
 def pull_up(song: Song, cell: Cell) -> Song:
     block, at = cell.block, cell.offset
     rows = (*spliced(block.rows, at, 1), EMPTY_ROW)
     remarks = renumbered(block.remarks, lambda row: row - (row > at), len(rows))
-    return store(song, {cell.home: replace(block, rows=rows, remarks=remarks)})
+    return store(song, {cell.key: replace(block, rows=rows, remarks=remarks)})
 
 
 def comment_row(song: Song, cell: Cell, text: str) -> Song:
     remarks = with_comment(cell.block.remarks, text, cell.offset)
-    return without_file_text(store(song, {cell.home: replace(cell.block, remarks=remarks)}))
+    return without_file_text(store(song, {cell.key: replace(cell.block, remarks=remarks)}))
 
 
 def resized(block: _BlockT, length: int) -> _BlockT:

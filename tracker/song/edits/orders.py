@@ -87,14 +87,16 @@ def remove(song: Song, place: OrderPlace, count: int = 1) -> Song:
     orders, loop = spliced(track.orders, span.start, count), None
     if orders and track.loop is not None:
         loop = min(track.loop - sum(index < track.loop for index in span), len(orders) - 1)
-    return _with(song, place, Track(orders, loop), spliced(_numbers(track), span.start, count))
+    return _with_track(
+        song, place, Track(orders, loop), spliced(_numbers(track), span.start, count)
+    )
 
 
 def move(song: Song, place: OrderPlace, by: int, count: int = 1) -> Song:
     span, track = place.span(song, count), place.track_in(song)
     numbers = moved(tuple(range(len(track.orders))), span.start, span.start + by, count)
     orders = tuple(track.orders[number] for number in numbers)
-    return _with(song, place, replace(track, orders=orders), numbers)
+    return _with_track(song, place, replace(track, orders=orders), numbers)
 
 
 def toggle_loop(song: Song, place: OrderPlace) -> Song:
@@ -102,7 +104,7 @@ def toggle_loop(song: Song, place: OrderPlace) -> Song:
     place.order_in(song)
     track = place.track_in(song)
     loop = None if track.loop == place.order else place.order
-    return _with(song, place, replace(track, loop=loop))
+    return _with_track(song, place, replace(track, loop=loop))
 
 
 def pad_loops(song: Song, tune: int) -> Song:
@@ -142,10 +144,10 @@ def _inserted(
     if not track.orders and any(it.loop is not None for it in song.tunes[place.tune].tracks):
         loop = 0
     old_orders = spliced(_numbers(track), at, 0, *copied_from)
-    return _with(song, place, Track(spliced(track.orders, at, 0, *new), loop), old_orders)
+    return _with_track(song, place, Track(spliced(track.orders, at, 0, *new), loop), old_orders)
 
 
-def _with(
+def _with_track(
     song: Song, place: OrderPlace, track: Track, old_orders: Sequence[int | None] | None = None
 ) -> Song:
     after = with_track(song, place.tune, place.track, track)
@@ -158,4 +160,6 @@ def _with(
 
 def _with_order(song: Song, place: OrderPlace, order: Order) -> Song:
     track = place.track_in(song)
-    return _with(song, place, replace(track, orders=spliced(track.orders, place.order, 1, order)))
+    return _with_track(
+        song, place, replace(track, orders=spliced(track.orders, place.order, 1, order))
+    )

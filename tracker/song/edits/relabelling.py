@@ -42,13 +42,13 @@ def _with_comments_of(song: Song, lane: TrackLane, old: Pattern, start: int) -> 
 def _with_names(before: Song, after: Song, tune: int, replaced: Collection[str]) -> Song:
     """A new pattern takes the name of the old one at its first row. An exact start wins."""
     fresh = after.pattern_named.keys() - (before.pattern_named.keys() - set(replaced))
-    claims = []
+    candidates = []
     for old, new in zip(before.tunes[tune].tracks, after.tunes[tune].tracks, strict=True):
         lane = TrackLane(before, old)
         for order, start in zip(new.orders, after.order_rows(new), strict=False):
             if (cell := lane.cell(start)) and is_named(before.pattern_named[cell.block.name]):
-                claims.append((cell.offset > 0, order.pattern, cell.block.name))
-    for _, name, wanted in sorted(claims, key=lambda claim: claim[0]):
+                candidates.append((cell.offset > 0, order.pattern, cell.block.name))
+    for _, name, wanted in sorted(candidates, key=lambda candidate: candidate[0]):
         if name in fresh:
             fresh.remove(name)
             after = rename(after, name, unique_name(wanted, after.pattern_named))

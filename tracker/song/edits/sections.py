@@ -86,7 +86,7 @@ def _rearranged(song: Song, index: int, old_rows: _OldRows, new_loop: _LoopRule)
     for track in before:
         loop = new_loop(track.loop) if any(slot.order for slot in track.slots) else None
         loop = loop if loop is None or loop < len(old_rows) else 0
-        slots = with_notes_ended(song, _taken(track.slots, old_rows), joins)
+        slots = with_notes_ended(song, _slots_in_new_order(track.slots, old_rows), joins)
         after.append(Unrolled(slots, loop, track.repeated))
     if not any(track.slots[-1].order or track.loop is not None for track in after):
         after[0].slots[-1] = after[0].slots[-1]._replace(past_end=False)  # keeps the tune's length
@@ -94,13 +94,13 @@ def _rearranged(song: Song, index: int, old_rows: _OldRows, new_loop: _LoopRule)
         first = next((speeds[old] for old in old_rows if old is not None), tune.speed)
         wanted = [None if old is None else speeds[old] for old in old_rows]
         start = tune.speed if old_rows[0] == 0 else first
-        _keep_speeds(after, wanted, start, steady_loop=_loops_steadily(before, speeds))
+        _keep_speeds(after, wanted, start, steady_loop=_laps_keep_speed(before, speeds))
         song = change_tune(song, index, speed=start)
     song = rebuild(song, index, dict(enumerate(after)))
     return with_tune(song, index, remap_timeline(song.tunes[index], old_rows))
 
 
-def _taken(slots: Sequence[Slot], old_rows: _OldRows) -> list[Slot]:
+def _slots_in_new_order(slots: Sequence[Slot], old_rows: _OldRows) -> list[Slot]:
     taken: list[Slot] = []
     ended = not any(slot.order for slot in slots) and bool(slots)  # the track is empty
     for old in old_rows:
@@ -109,7 +109,7 @@ def _taken(slots: Sequence[Slot], old_rows: _OldRows) -> list[Slot]:
     return taken
 
 
-def _loops_steadily(tracks: Sequence[Unrolled], speeds: Sequence[float]) -> bool:
+def _laps_keep_speed(tracks: Sequence[Unrolled], speeds: Sequence[float]) -> bool:
     """False for a tune that is written to play its later laps at another speed than its first."""
     loop = _tune_loop(tracks)
     return loop is None or bool(speed_set(tracks, loop)) or speeds[loop] == speeds[-1]

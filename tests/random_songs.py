@@ -44,6 +44,17 @@ def random_song(seed, features=None):
     return _Composer(rng, set(features)).song()
 
 
+def with_further_tracks(song, seed):
+    """Most tunes get some of voice3, voice4 and drums, from the song's own patterns."""
+    composer = _Composer(random.Random(f"further {seed}"), set())
+
+    def filled(tune):
+        names = [name for name in ("voice3", "voice4", "drums") if composer.rng.random() < 0.7]
+        return replace(tune, **{name: composer.track(song.patterns) for name in names})
+
+    return validate(replace(song, tunes=tuple(map(filled, song.tunes))))
+
+
 class _Composer:
     def __init__(self, rng, features):
         self.rng, self.features = rng, features

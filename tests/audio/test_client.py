@@ -6,7 +6,7 @@ import pytest
 
 from tests.audio.cards import no_portaudio, wait_for
 from tracker.audio.client import AudioClient, State
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import ChannelId
 from tracker.song.demos import demo_paths
 from tracker.song.file import load
 
@@ -43,7 +43,7 @@ def test_without_sound_it_says_so_once_and_keeps_time(client):
     client.stop()
     assert not client.playing
     client.preview(60, 1, seconds=60)
-    wait_for(lambda: client.status.channels[Source.EFFECT].instrument == 1)
+    wait_for(lambda: client.status.channels[ChannelId.EFFECT].instrument == 1)
     assert client.status.row is None
 
 
@@ -56,7 +56,7 @@ def test_a_dead_process_is_replaced_with_the_song_and_the_mutes(client):
     assert "started again" in wait_for(client.take_notices)[0]
     assert not client.playing
     client.loop(64, 65)
-    assert wait_for(lambda: client.status.sources) == (Source.BASS,)
+    assert wait_for(lambda: client.status.sounding) == (ChannelId.BASS,)
     assert client.take_notices() == []
 
 

@@ -121,7 +121,7 @@ def test_the_tune_starts_on_the_frame_after_the_count_in_and_keys_sound_meanwhil
     assert notes(playback, 1) == [80]
     assert (playback.playhead.click, playback.status().count_in) == (Click.BAR, 2)
     counting = each_frame(playback, 4 * SPEED - 1, lambda it: it.status())
-    assert all(it.playing and it.row is None and not it.sources for it in counting)
+    assert all(it.playing and it.row is None and not it.sounding for it in counting)
     assert [it.nearest_row for it in counting[-SPEED - 2 :]] == [None] * 2 + [4] * SPEED
     assert notes(playback, 1) == [64]
 

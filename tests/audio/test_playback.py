@@ -7,7 +7,7 @@ from tests.random_songs import random_song
 from tracker.audio.messages import Fire, MoveLoop, Mute, Play, Preview, SetSong, SongChange, Stop
 from tracker.audio.playback import CALM_FRAMES, Playback
 from tracker.audio.seeking import Seeker
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import ChannelId
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import row_frames
 from tracker.song.model import Effect, Mix, Order, Pattern, Row, Song, Track, Tune
@@ -133,7 +133,7 @@ def test_an_edit_is_heard_in_this_lap_and_the_next():
 
 
 def test_a_note_held_into_a_loop_follows_an_edit_once_the_edits_pause():
-    playback = started(Mute(frozenset({Source.LEAD})), Play(2, range(2, 4)))
+    playback = started(Mute(frozenset({ChannelId.LEAD})), Play(2, range(2, 4)))
     assert min(notes(playback, 8)) == 40
     drone = Pattern("drone", (Row(45, 1), Row(), Row(), Row()))
     playback.obey(SetSong(replace(SONG, patterns=(SONG.patterns[0], drone))))
@@ -185,9 +185,9 @@ def test_another_tune_starts_from_its_top():
 
 
 def test_muting_outlasts_a_new_play():
-    playback = started(Mute(frozenset({Source.LEAD})), Play())
-    assert {voice.source for (voice,) in frames(playback, 20)} == {Source.BASS}
-    assert playback.status().sources == (Source.BASS,)
+    playback = started(Mute(frozenset({ChannelId.LEAD})), Play())
+    assert {voice.channel for (voice,) in frames(playback, 20)} == {ChannelId.BASS}
+    assert playback.status().sounding == (ChannelId.BASS,)
 
 
 def test_a_preview_is_timed_and_follows_edits():
@@ -195,7 +195,7 @@ def test_a_preview_is_timed_and_follows_edits():
     assert notes(playback, 4) == [70, 82, 70, 82]
     status = playback.status()
     assert status.previewing and not status.playing
-    assert status.channels[Source.EFFECT] == (1, 9, 3, 1, -1)
+    assert status.channels[ChannelId.EFFECT] == (1, 9, 3, 1, -1)
     playback.obey(SetSong(replace(SONG, instruments=(instrument("", "5", "7"),) * 2)))
     assert notes(playback, 3) == [77, 77, None]
     assert not playback.sounding

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from tests.random_songs import random_song, seeds
 from tests.songs_by_text import effect, holders, notes, song_of, voices
 from tracker.engine.advice import warnings
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import ChannelId
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import bpm, check_duration, row_frames, tune_frames
 from tracker.engine.tuning import port_pitch
@@ -127,7 +127,7 @@ def test_tracks_loop_and_end_on_their_own():
 
 def test_a_solo_track_plays_whole_even_in_strict_mixing():
     sequencer = Sequencer(song_of("C-4", "C-3", mix=Mix.STRICT))
-    sequencer.muted = frozenset({Source.LEAD})
+    sequencer.muted = frozenset({ChannelId.LEAD})
     assert holders(sequencer, 4) == "BBBB"
 
 

@@ -39,7 +39,7 @@ def test_a_demo_is_finished_credited_and_canonical(name):
     assert all(credit in song.author for credit in CREDITS[name])
     assert tune_frames(song, song.tunes[0]) >= 60 * FRAME_HZ
     for tune in song.tunes:
-        assert len({song.order_rows(track)[-1] for track in tune.tracks}) == 1
+        assert len({song.order_rows(track)[-1] for track in tune.tracks if track.orders}) == 1
         assert len(set(loop_rows(song, tune))) <= 1
 
 
@@ -54,7 +54,7 @@ def test_every_note_gets_the_voice(name):
                 if row is not None and track.step_at(row).attack is not None:
                     assert source not in unheard, f"{tune.name}: the note before row {row}"
                     unheard.add(source)
-            unheard -= {voice.source for voice in sequencer.frame()}
+            unheard -= {voice.channel for voice in sequencer.frame()}
         assert not unheard
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings, strategies
 
-from tests.random_songs import random_song, seeds
+from tests.random_songs import random_song, seeds, with_further_tracks
 from tracker.song.file import file_text, load, save
 from tracker.song.limits import MAX_FILE_BYTES
 from tracker.song.model import (
@@ -71,7 +71,7 @@ def test_what_the_text_means():
 @given(seeds)
 @settings(max_examples=40)
 def test_any_song_comes_back_from_its_text(seed):
-    song = random_song(seed)
+    song = with_further_tracks(random_song(seed), seed)
     assert loads(dumps(song)) == song
     assert dumps(loads(dumps(song))) == dumps(song)
 

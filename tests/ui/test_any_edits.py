@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.random_songs import random_song
+from tests.random_songs import random_song, with_further_tracks
 from tests.ui.driving import editing, open_editor
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.patterns import drop_unused
@@ -57,7 +57,9 @@ def act(editor, chance):
 def test_any_run_of_edits_fully_undone_gives_back_the_same_file(seed):
     chance = random.Random(seed)
     link = SourceLink(str(Path("x.mid").absolute()), spans=(SourceSpan(0, 50, 0, 9),))
-    song = change_tune(random_song(seed), 0, source=link if seed % 2 else None)
+    song = change_tune(
+        with_further_tracks(random_song(seed), seed), 0, source=link if seed % 2 else None
+    )
     save(song, PATH)
     PATH.write_bytes(original := b"# by hand\n" + PATH.read_bytes() + b"\n\n")
     editor = open_editor()
@@ -84,7 +86,7 @@ def test_any_run_of_edits_fully_undone_gives_back_the_same_file(seed):
 @pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (160, 50)), (3, (30, 8))])
 async def test_every_panel_draws_whatever_the_edits_leave(seed, size):
     chance = random.Random(seed)
-    save(random_song(seed), PATH)
+    save(with_further_tracks(random_song(seed), seed), PATH)
     async with editing(size=size) as user:
         for focus in [*Focus] * 2:
             user.editor.cursor.focus = focus
@@ -112,7 +114,9 @@ WHOLE_SONG_EDITS = {
 def test_a_whole_song_edit_is_one_undo_step_and_makes_no_unused_pattern(name):
     changed = 0
     for seed in range(8):
-        song = change_tune(random_song(seed), 0, bar=4, swing=50, pickup=0, metre=())
+        song = change_tune(
+            with_further_tracks(random_song(seed), seed), 0, bar=4, swing=50, pickup=0, metre=()
+        )
         editor = open_editor()
         editor.open(Document(song := drop_unused(song)))
         editor.go_to_row(editor.rows // 2)

@@ -1,7 +1,7 @@
 from tests.ui.driving import editing
 from tracker.audio.client import State
 from tracker.audio.messages import MoveLoop, Mute, Play, SetSong, Stop
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import ChannelId
 from tracker.ui import theme
 from tracker.ui.state import budget
 
@@ -58,7 +58,7 @@ async def test_mute_and_solo():
 async def test_the_scope_shows_the_wave_and_who_has_the_voice():
     async with editing(size=(160, 50)) as user:
         wave = ((12000,) * 8 + (-12000,) * 8) * 8
-        user.audio.report(sources=(Source.BASS,), scope=wave)
+        user.audio.report(sounding=(ChannelId.BASS,), scope=wave)
         await user.sees("⡇")
         assert user.app.query_one("Scope").draw(30, 8)[0][-1].text == "bass "
         lit = [s.text for s in user.app.query_one("Tabs").draw(160, 1)[0] if s.style.reverse]

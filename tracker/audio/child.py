@@ -84,7 +84,7 @@ class Server:
         self._dropouts += self._output.write(samples)
         self._quiet_frames += 1
         status = playback.status()
-        if status.sources or playhead.source_seconds:
+        if status.sounding or playhead.source_seconds:
             step = len(samples) // _SCOPE_SAMPLES
             status = status._replace(scope=tuple(samples[::step][:_SCOPE_SAMPLES].tolist()))
         # A write returns with the buffer full, and this frame at its far end.

@@ -11,7 +11,7 @@ from tracker.audio import messages
 from tracker.audio.messages import Device, Request, Status
 from tracker.audio.process import AudioProcess, spawn
 from tracker.engine.machine import FRAME_HZ
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import ChannelId
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError
@@ -132,7 +132,7 @@ class AudioClient:
         self._send(messages.MoveLoop(range(start, max(end, start + 1))))
 
     def play_row(self, row: int) -> None:
-        """Sound one row of both tracks and let it ring for a moment. This stops the tune."""
+        """Sound one row of all tracks and let it ring for a moment. This stops the tune."""
         frames = round(PREVIEW_SECONDS * FRAME_HZ)
         self._request(messages.Play(row, frames=frames, one_row=True), playing=False)
 
@@ -141,8 +141,8 @@ class AudioClient:
         self._request(messages.Stop(), playing=False)
 
     def set_muted(self, tracks: Iterable[int]) -> None:
-        """0 is the lead and 1 the bass. To solo one, mute the other."""
-        self.set(messages.Mute(frozenset(map(Source, tracks))))
+        """By their numbers in `Tune.tracks`. To solo one, mute the others."""
+        self.set(messages.Mute(frozenset(map(ChannelId, tracks))))
 
     def set(self, setting: messages.Setting) -> None:
         with self._lock:

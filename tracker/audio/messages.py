@@ -8,7 +8,7 @@ from itertools import chain
 from typing import IO, NamedTuple
 
 from tracker.engine.controls import WRITTEN_TEMPO
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import TRACKS, ChannelId
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Pattern, Song
 
@@ -27,10 +27,10 @@ class Status(NamedTuple):
 
     playing: bool = False  # a tune or a loop; a preview, an effect or one row does not count
     row: int | None = None  # on the tune's time axis, folded back where the tune loops
-    positions: tuple[int | None, ...] = (None, None)  # each track's own row, None once it ends
+    positions: tuple[int | None, ...] = (None,) * len(TRACKS)  # each track's row until it ends
     frames: int = 0  # played since the last `play` or `loop`
-    sources: tuple[Source, ...] = ()  # who is heard: none, one, or two in `dac` mixing
-    channels: tuple[ChannelStatus, ...] = (ChannelStatus(),) * len(Source)  # by Source
+    sounding: tuple[ChannelId, ...] = ()  # those that are heard
+    channels: tuple[ChannelStatus, ...] = (ChannelStatus(),) * len(ChannelId)  # by ChannelId
     effect: int | None = None
     effect_row: int | None = None
     previewing: bool = False  # a previewed note is on the EFFECT channel
@@ -41,7 +41,7 @@ class Status(NamedTuple):
     count_in: int = 0  # beats still to be counted, the present one included
     volume: int = MAX_VOLUME  # the master volume
     jingle: bool = False  # one has interrupted the tune
-    release_steps: tuple[int, ...] = (-1,) * len(Source)  # in place of a channel's volume_step
+    release_steps: tuple[int, ...] = (-1,) * len(ChannelId)  # in place of a channel's volume_step
 
 
 class SongChange(NamedTuple):
@@ -90,7 +90,7 @@ class Stop(NamedTuple):
 
 
 class Mute(NamedTuple):
-    tracks: frozenset[Source]
+    tracks: frozenset[ChannelId]
 
 
 class Preview(NamedTuple):

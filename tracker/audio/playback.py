@@ -9,7 +9,7 @@ from tracker.audio.messages import ChannelStatus, Play, Request, Status
 from tracker.audio.playhead import Playhead
 from tracker.audio.seeking import HOLD, LiveSequencer, Seeker
 from tracker.engine.channel import Channel
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import TRACKS, ChannelId
 from tracker.engine.mixing.mode import Voice
 from tracker.engine.sequencer import Frame
 from tracker.song.model import EMPTY_ROW, Effect, Row, Song
@@ -17,7 +17,7 @@ from tracker.song.model import EMPTY_ROW, Effect, Row, Song
 # Finding a loop's first row again is dear, and only notes held from before it depend on that.
 # So it waits until there has been no edit for this long.
 CALM_FRAMES = 100
-_BOTH_TRACKS = frozenset({Source.LEAD, Source.BASS})
+_ALL_TRACKS = frozenset(TRACKS)
 
 
 class Prepared(NamedTuple):
@@ -43,7 +43,7 @@ class Playback:
         self._outdated = False  # the song or the rows to play have changed since the last job
         self._song, self._tune = Song(), 0
         self._sequencer = LiveSequencer(self._song, None)
-        self._muted: frozenset[Source] = frozenset()
+        self._muted: frozenset[ChannelId] = frozenset()
         self._play: Play | None = None  # what the sequencer is playing
         self._wanted: Play | None = None  # what it will play as soon as the seek is done
         self._lap: LiveSequencer | None = None
@@ -114,7 +114,7 @@ class Playback:
             self._end_or_loop(self._play)
         sequencer, playhead = self._sequencer, self.playhead
         play = self._play if self._play and not self._play.one_row else None
-        sequencer.muted = _BOTH_TRACKS if play and playhead.hears_source else self._muted
+        sequencer.muted = _ALL_TRACKS if play and playhead.hears_source else self._muted
         row, held_up = sequencer.row, sequencer.paused or sequencer.in_jingle
         self._heard = frame = sequencer.frame()
         self._frames += bool(self._play) and not held_up
@@ -128,21 +128,21 @@ class Playback:
         """The last frame, without what only the sound card knows."""
         sequencer, current = self._sequencer, self._wanted or self._play
         row: int | None = None
-        positions: tuple[int | None, ...] = (None, None)
+        positions: tuple[int | None, ...] = (None,) * len(TRACKS)
         if self._play and self._play.one_row:
-            row, positions = self._play.row, (self._play.row,) * 2
+            row, positions = self._play.row, (self._play.row,) * len(TRACKS)
         elif self._play and not self._wanted and (music := sequencer.music).row >= 0:
             row = music.folded(music.row)
             positions = tuple(track.written_position(music.row) for track in music.tracks)
         overlaid = sequencer.effect_row is not None
-        channels = [_channel_status(channel) for channel in sequencer.channels]
+        channels = (*sequencer.channels, sequencer.effect_channel if overlaid else Channel())
         return Status(
             playing=current is not None and not current.one_row,
             row=row,
             positions=positions,
             frames=0 if self._wanted else self._frames,
-            sources=tuple(voice.source for voice in self._heard if voice.source is not None),
-            channels=(*channels[:2], channels[2] if overlaid else ChannelStatus()),
+            sounding=tuple(voice.channel for voice in self._heard if voice.channel is not None),
+            channels=tuple(map(_channel_status, channels)),
             effect=self._effect if overlaid else None,
             effect_row=None if self._effect is None else sequencer.effect_row,
             previewing=overlaid and self._effect is None,
@@ -151,7 +151,7 @@ class Playback:
             count_in=self.playhead.beats_to_count,
             volume=sequencer.fader.volume,
             jingle=sequencer.in_jingle,
-            release_steps=tuple(it.volume_step if it.released else -1 for it in sequencer.channels),
+            release_steps=tuple(it.volume_step if it.released else -1 for it in channels),
         )
 
     def _set_song(self, song: Song, tune: int) -> None:
@@ -193,7 +193,7 @@ class Playback:
             if self._frames >= play.frames:
                 self._stop_music()
             elif play.one_row and self._frames:
-                self._sequencer.tracks = (HOLD, HOLD)
+                self._sequencer.tracks = (HOLD,) * len(TRACKS)
         elif play.loop:
             if self._lap and row >= play.loop.stop:
                 self._switch(self._lap.clone(), self._tune)

@@ -6,6 +6,7 @@ from typing import cast
 
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack
 from tracker.engine.sequencer import Sequencer
+from tracker.song.edits.parts import with_tracks
 from tracker.song.model import Song, Track, Tune
 
 _CHECKPOINT_ROWS = 64
@@ -45,9 +46,8 @@ class LiveSequencer(Sequencer):
 
     def carry_on_from(self, other: "LiveSequencer") -> None:
         """Take over what outlasts a tune: the effect and the controls."""
-        self._effect = other._effect
+        self._effect, self.effect_channel = other._effect, other.effect_channel
         self.paused, self.tempo, self.fader = other.paused, other.tempo, other.fader
-        self.channels = (self.channels[0], self.channels[1], other.channels[2])
 
     def set_controls(self, paused: bool, volume: int, fade: int, tempo: int) -> None:
         self.paused = paused
@@ -120,7 +120,7 @@ class Seeker:
 
 
 def _settings(tune: Tune) -> Tune:
-    return replace(tune, lead=Track(), bass=Track())
+    return with_tracks(tune, (Track() for _ in tune.tracks))
 
 
 def _rows_alike(old: FlatTrack, new: FlatTrack, horizon: int) -> int:

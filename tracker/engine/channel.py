@@ -78,6 +78,9 @@ class Channel:
 
     def tick(self) -> int:
         """Advance what runs on every frame, heard or not, and return the volume."""
+        if self.number is None:
+            self.level = 0
+            return 0
         volume, pitch = self._volumes, self.instrument.pitch
         self.volume_step += 1
         if self.volume_step >= len(volume.steps):

@@ -33,10 +33,11 @@ def row_ticks(tune: Tune, tracks: Sequence[FlatTrack], row: int, speed: float) -
 def row_starts(tune: Tune, tracks: Sequence[FlatTrack]) -> Iterator[int]:
     """The frame on which each row starts, without end. The first track's speed command wins."""
     ticks, speed = 0, tune.speed
+    last_first = [track for track in reversed(tracks) if track.steps]
     for row in count():
         yield ticks // TICKS_A_FRAME
         tail = 0
-        for track in reversed(tracks):
+        for track in last_first:
             step = track.step_at(row)
             speed, tail = step.speed or speed, step.tail or tail
         ticks += tail * TICKS_A_FRAME or row_ticks(tune, tracks, row, speed)

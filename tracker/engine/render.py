@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from tracker.engine.audio_files import audio_format, encoder
 from tracker.engine.audio_loop import Join, loop_frames
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
-from tracker.engine.mixer import Source
 from tracker.engine.ports import PortWriter
 from tracker.engine.sequencer import Frame, Sequencer
 from tracker.engine.synth import Synth, to_pcm
@@ -76,7 +75,7 @@ def write_audio(
     join = loop and Join(loop, rate)
     sequencer, renderer = Sequencer(song, tune), Renderer(rate)
     if track is not None:
-        sequencer.muted = frozenset({Source(1 - TRACK_NAMES.index(track))})
+        sequencer.muted = frozenset(it for it in TRACKS if TRACK_NAMES[it] != track)
     title = f"{song.title}: {song.tunes[tune].name}" if len(song.tunes) > 1 else song.title
     warnings: list[str] = []
     written = 0
@@ -139,7 +138,9 @@ def _frames_in(name: str, seconds: float) -> int:
 def _check_track(song: Song, number: int, track: str | None) -> None:
     tune = song.tunes[number]
     if track not in (None, *TRACK_NAMES):
-        raise TrackerError(f"{option('track')} must be lead or bass, not {track!r}")
+        raise TrackerError(
+            f"{option('track')} must be one of {', '.join(TRACK_NAMES)}, not {track!r}"
+        )
     if not (getattr(tune, track).orders if track else song.tune_rows(tune)):
         where = f" in its {track}" if track else ""
         raise TrackerError(f"tune {tune.name!r} has no patterns{where} to render")

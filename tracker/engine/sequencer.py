@@ -11,7 +11,7 @@ from tracker.engine.clock import RowClock
 from tracker.engine.controls import MAX_TEMPO, WRITTEN_TEMPO, Control, Fader
 from tracker.engine.effect import EffectFrames, effect_frames
 from tracker.engine.flatten import EMPTY_STEP, Step
-from tracker.engine.mixer import Mixer, Source
+from tracker.engine.mixer import TRACKS, ChannelId, Mixer
 from tracker.engine.mixing import MODES
 from tracker.engine.mixing.mode import SILENT, Voice
 from tracker.engine.mixing.mode import Frame as Frame
@@ -22,8 +22,6 @@ from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Effect, Mix, Song, Tune
 
 _NO_TUNE = Tune("")
-# The lead goes last, so that it wins when both tracks attack or set the speed.
-_PLAYING_ORDER = (Source.BASS, Source.LEAD)
 
 
 @dataclass
@@ -51,8 +49,8 @@ class Sequencer:
     ) -> None:
         self.song = song
         self.controls = controls
-        self.channels = (Channel(), Channel(), Channel())  # by Source
-        self.muted: frozenset[Source] = frozenset()  # the other track plays as if alone
+        self.effect_channel = Channel()
+        self.muted: frozenset[ChannelId] = frozenset()  # the others play as if alone
         self.music_heard = self.effects_heard = True
         self.paused = False
         self.tempo = WRITTEN_TEMPO
@@ -63,7 +61,8 @@ class Sequencer:
         self._start(tune, mix)
 
     def _start(self, tune: int | None, mix: Mix | None) -> None:
-        self.channels = (Channel(), Channel(), self.channels[Source.EFFECT])
+        self.channels = tuple(Channel() for _ in TRACKS)
+        self._delaying = False  # whether a track may have more to play in this row
         self.cue = 0
         self._tune = _NO_TUNE
         self._clock = RowClock(_NO_TUNE.speed)
@@ -81,7 +80,7 @@ class Sequencer:
             self._clock.speed = self._tune.speed
         self._mode = MODES[self.mix]
         self.mixer.slot, self.mixer.strict = self._tune.slot, self._mode.strict
-        for channel in self.channels:
+        for channel in (*self.channels, self.effect_channel):
             channel.use(song.instruments)
 
     @property
@@ -105,7 +104,7 @@ class Sequencer:
     @property
     def ended(self) -> bool:
         row = max(self._clock.row, 0)
-        return self.tracks[0].position(row) is None and self.tracks[1].position(row) is None
+        return all(track.position(row) is None for track in self.tracks)
 
     @property
     def beat(self) -> int:
@@ -131,8 +130,8 @@ class Sequencer:
     def clone(self) -> Self:
         """A sequencer that carries on from here by itself."""
         twin = copy(self)
-        lead, bass, effect = map(copy, self.channels)
-        twin.channels = (lead, bass, effect)
+        twin.channels = tuple(map(copy, self.channels))
+        twin.effect_channel = copy(self.effect_channel)
         twin._clock, twin.mixer, twin.fader = copy(self._clock), copy(self.mixer), copy(self.fader)
         twin._effect = copy(self._effect)
         return twin
@@ -145,7 +144,7 @@ class Sequencer:
         elif self._effect and self._effect.priority > priority:
             return
         self._effect = _RunningEffect(effect_frames(self.song, effect), priority, transpose)
-        self.channels = (self.channels[0], self.channels[1], Channel())
+        self.effect_channel = Channel()
 
     def stop_effect(self) -> None:
         self._effect = None
@@ -188,55 +187,55 @@ class Sequencer:
         fader = self.fader
         if fader.volume != fader.target or fader.frames:
             fader.tick()
-        lead = bass = 0
+        levels = [0] * len(TRACKS)
         if not self.paused:
             self._run_clock()
             if self._interrupted and self.ended:
                 self._resume(self._interrupted.clone())
                 self._run_clock()
-            lead, bass = self.channels[0].tick(), self.channels[1].tick()
-        if self.muted:
-            lead, bass = (
-                lead * (Source.LEAD not in self.muted),
-                bass * (Source.BASS not in self.muted),
-            )
+            levels = [channel.tick() for channel in self.channels]
+        for track in self.muted:
+            levels[track] = 0
         if self._effect is None:
-            return self._mode.pick(self, lead, bass, False, False)
+            return self._mode.pick(self, levels, False, False)
         attack = self._tick_effect(self._effect)
         overlaid = self._effect is not None and self.effects_heard and self.effect_fader.volume > 0
-        return self._mode.pick(self, lead, bass, overlaid, attack)
+        return self._mode.pick(self, levels, overlaid, attack)
 
     def _resume(self, music: "Sequencer") -> None:
         self._interrupted = None
-        self.channels = (*music.channels[:2], self.channels[Source.EFFECT])
+        self.channels, self._delaying = music.channels, music._delaying
         self._tune, self._clock, self.tracks = music._tune, music._clock, music.tracks
         self.mix, self._mode, self.mixer, self.cue = music.mix, music._mode, music.mixer, music.cue
 
     def _run_clock(self) -> None:
         self.mixer.begin_frame()
-        clock, (lead, bass, _) = self._clock, self.channels
-        if lead.later or bass.later:
+        clock = self._clock
+        if self._delaying:
             self._play_delayed(at_once=False)
         if clock.frames_left and self.tempo == WRITTEN_TEMPO:  # most frames, so it is quick
             clock.frames_left -= 1
             return
         for _ in range(clock.frames_due(self.tempo)):
             if clock.starts_row():
-                while lead.later or bass.later:
+                while self._delaying:
                     self._play_delayed(at_once=True)
-                for track in _PLAYING_ORDER:
+                for track in reversed(TRACKS):  # so that the first track's attack or speed wins
                     self._play(track, self.tracks[track].step_at(clock.row))
                 clock.time_row(self._tune, self.tracks)
 
     def _play_delayed(self, at_once: bool) -> None:
-        for track in _PLAYING_ORDER:
+        for track in reversed(TRACKS):
             self._play(track, self.channels[track].take_delayed(at_once))
+        self._delaying = any(channel.later for channel in self.channels)
 
-    def _play(self, track: Source, step: Step) -> None:
+    def _play(self, track: ChannelId, step: Step) -> None:
         if step is EMPTY_STEP:
             return
         if self.channels[track].play(step, self.song.instruments):
             self.mixer.attack(track)
+        if step.later:
+            self._delaying = True
         if step.tail:
             self._clock.tail = step.tail
         if step.speed is not None:
@@ -246,7 +245,7 @@ class Sequencer:
 
     def _tick_effect(self, effect: _RunningEffect) -> bool:
         """Return whether the effect attacks on this frame."""
-        channel, track = self.channels[Source.EFFECT], effect.frames.track
+        channel, track = self.effect_channel, effect.frames.track
         effect.frame += 1
         step = track.step_at(effect.frame)
         attack = channel.play(step, self.song.instruments, effect.transpose)
@@ -259,9 +258,9 @@ class Sequencer:
 
     @property
     def effect_level(self) -> int:
-        return self.channels[Source.EFFECT].level
+        return self.effect_channel.level
 
-    def voice(self, track: Source, volume: int) -> Voice:
+    def voice(self, track: ChannelId, volume: int) -> Voice:
         if self.paused:
             return SILENT
         pitch = self.channels[track].sound()
@@ -269,9 +268,9 @@ class Sequencer:
         return Voice(track, pitch, volume) if volume and self.music_heard else SILENT
 
     def effect_voice(self) -> Voice:
-        channel = self.channels[Source.EFFECT]
+        channel = self.effect_channel
         pitch = channel.sound()
         if self._effect and self._effect.bend:
             pitch = transposed_pitch(pitch, self._effect.bend)
         volume = self.effect_fader.scaled(channel.level)
-        return Voice(Source.EFFECT, pitch, volume) if volume else SILENT
+        return Voice(ChannelId.EFFECT, pitch, volume) if volume else SILENT

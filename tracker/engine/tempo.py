@@ -8,10 +8,10 @@ from tracker.song.model import Song, Tune
 
 def row_speeds(song: Song, tune: Tune) -> list[float]:
     """The speed of each row of one pass, before swing. The first track's command wins."""
-    lead, bass = (flatten_track(song, track) for track in tune.tracks)
+    tracks = [flatten_track(song, track) for track in tune.tracks if track.orders]
     speeds, speed = [], tune.speed
     for row in range(song.tune_rows(tune)):
-        speed = lead.step_at(row).speed or bass.step_at(row).speed or speed
+        speed = next(filter(None, (track.step_at(row).speed for track in tracks)), speed)
         speeds.append(speed)
     return speeds
 

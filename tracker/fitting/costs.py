@@ -27,13 +27,10 @@ def bar_costs(song: Song, tune: int) -> tuple[BarCost, ...]:
     if not lines:
         return ()
     token_bytes = _token_bytes(plan)
-    tracks = []
-    first = sum(len(earlier.tracks) for earlier in song.tunes[:tune])
-    for number in range(first, first + len(song.tunes[tune].tracks)):
-        costs, (start, _) = [0.0] * len(lines), plan.tracks[number]
-        for position, row in enumerate(plan.streams[number].token_rows(), start):
-            costs[bisect_right(lines, row) - 1] += token_bytes[position]
-        tracks.append(costs)
+    tracks = [[0.0] * len(lines) for _ in song.tunes[tune].tracks]
+    for track, stream in plan.streams_of(tune).items():
+        for position, row in enumerate(plan.streams[stream].token_rows(), plan.places[stream][0]):
+            tracks[track][bisect_right(lines, row) - 1] += token_bytes[position]
     return tuple(
         BarCost(start, stop - start, tuple(costs))
         for (start, stop), *costs in zip(pairwise([*lines, rows]), *tracks, strict=True)

@@ -154,6 +154,7 @@ TABLES: dict[str, tuple[type[Instrument | Tune | Pattern | Effect], dict[str, Ke
             "metre": Key(_metre, _lists_text, optional=True),
             "lead": Key(_track, None),
             "bass": Key(_track, None),
+            **dict.fromkeys(("voice3", "voice4", "drums"), Key(_track, None, optional=True)),
             "source": Key(_source, _source_text, optional=True),
         },
     ),

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 NOTE_OFF = -1
 STRAIGHT = 50  # no swing
-TRACK_NAMES = ("lead", "bass")
+TRACK_NAMES = ("lead", "bass", "voice3", "voice4", "drums")
 
 
 class Mix(StrEnum):
@@ -181,10 +181,14 @@ class Tune:
     metre: tuple[Metre, ...] = ()  # its changes, by row
     source: SourceLink | None = None
     swing_rows: int = 1  # in each half of a swung pair: 2 swings eighths where rows are sixteenths
+    voice3: Track = Track()
+    voice4: Track = Track()
+    drums: Track = Track()
 
     @property
-    def tracks(self) -> tuple[Track, Track]:
-        return self.lead, self.bass
+    def tracks(self) -> tuple[Track, ...]:
+        """All of them, empty or not, in the order of TRACK_NAMES."""
+        return self.lead, self.bass, self.voice3, self.voice4, self.drums
 
 
 @dataclass(frozen=True)
@@ -222,5 +226,5 @@ class Song:
         return starts
 
     def tune_rows(self, tune: Tune) -> int:
-        """The rows of one pass, which lasts as long as the longer track."""
+        """The rows of one pass, which lasts as long as the longest track."""
         return max(self.order_rows(track)[-1] for track in tune.tracks)

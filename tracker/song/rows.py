@@ -27,7 +27,7 @@ COMMANDS = {
         "glide", "xx", "Glide to this row's note at xx sixteenths a frame, with no new attack"
     ),
     CommandKind.SPEED: CommandInfo(
-        "speed", "xx", "Set the frames a row for both tracks, in decimal: S6 or S4.5"
+        "speed", "xx", "Set the frames a row for all tracks, in decimal: S6 or S4.5"
     ),
     CommandKind.CUE: CommandInfo("cue", "xx", "Put xx in the cue byte that a game can read"),
     CommandKind.DELAY: CommandInfo("note delay", "xx", "Play this row xx frames late"),

@@ -32,7 +32,9 @@ def _written(part: Any, keys: dict[str, Key]) -> dict[str, Key]:
     return {
         name: key
         for name, key in keys.items()
-        if not key.optional or getattr(part, name) != defaults[name]
+        if not key.optional
+        or getattr(part, name) != defaults[name]
+        or any(str(remark.anchor).startswith(f"{name} ") for remark in part.remarks)
     }
 
 

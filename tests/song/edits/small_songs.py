@@ -21,7 +21,7 @@ SONG = song_with("a | b b+2", "| c", a="C-4 01,D-4,E-4 02,F-4", b="G-4,A-4,B-4,C
 
 
 def orders(song, tune=0):
-    return [" ".join(format_track(track)) for track in song.tunes[tune].tracks]
+    return [" ".join(format_track(track)) for track in song.tunes[tune].tracks[:2]]
 
 
 def written(song, track=0, tune=0):

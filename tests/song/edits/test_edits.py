@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.random_songs import random_song
+from tests.random_songs import random_song, with_further_tracks
 from tracker.engine.flatten import flatten_rows, flatten_track
 from tracker.engine.sequencer import Sequencer
 from tracker.song.edits import banks, instruments, lanes, orders, patterns, selections
@@ -70,7 +70,7 @@ def lead(song):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_splitting_and_joining_again_change_no_sound(seed):
-    song = random_song(seed)
+    song = with_further_tracks(random_song(seed), seed)
     for pattern in song.patterns:
         if len(pattern.rows) > 1:
             split = validate(patterns.split(song, pattern.name, len(pattern.rows) // 2))
@@ -140,7 +140,7 @@ def test_notes_that_relied_on_instrument_00_keep_their_sound_when_it_moves():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_tune_sounds_the_same_in_the_song_that_takes_it(seed):
-    other = random_song(seed)
+    other = with_further_tracks(random_song(seed), seed)
     if len(other.instruments) == MAX_INSTRUMENTS:
         with pytest.raises(TrackerError, match="no room for instrument"):
             banks.take_tune(other, SONG, 0)
@@ -161,7 +161,7 @@ def test_padding_makes_long_loops_equal():
         SONG, 0, lead=replace(SONG.tunes[0].bass, orders=SONG.tunes[0].bass.orders * 301)
     )
     padded = validate(orders.pad_loops(long, 0))
-    assert [padded.order_rows(track)[-1] for track in padded.tunes[0].tracks] == [602, 602]
+    assert [padded.order_rows(track)[-1] for track in padded.tunes[0].tracks] == [602, 602, 0, 0, 0]
 
 
 def test_history_refuses_an_invalid_song_and_skips_an_unchanged_one():

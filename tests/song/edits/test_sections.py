@@ -1,11 +1,11 @@
-"""Edits on both tracks at once: what stays must sound as it did."""
+"""Edits on all tracks at once: what stays must sound as it did."""
 
 import random
 from dataclasses import replace
 
 import pytest
 
-from tests.random_songs import random_song
+from tests.random_songs import random_song, with_further_tracks
 from tests.song.edits.small_songs import SONG, orders, song_with, written
 from tracker.engine.flatten import flatten_track
 from tracker.engine.tempo import row_speeds
@@ -54,7 +54,7 @@ def random_edit(song, chance):
 
 @pytest.mark.parametrize("seed", range(50))
 def test_rows_that_stay_keep_their_notes_instruments_speeds_and_source_time(seed):
-    song, chance = random_song(seed), random.Random(seed)
+    song, chance = with_further_tracks(random_song(seed), seed), random.Random(seed)
     if not (length := song.tune_rows(song.tunes[0])):
         return
     link = SourceLink("x.mid", spans=(SourceSpan(0, length, 0, length),))
@@ -62,7 +62,7 @@ def test_rows_that_stay_keep_their_notes_instruments_speeds_and_source_time(seed
     after, old_rows = random_edit(song, chance)
     tune = after.tunes[0]
     assert after.tune_rows(tune) == len(old_rows)
-    for track in (0, 1):
+    for track in range(len(tune.tracks)):
         was = notes(song, 0, track, length)
         expected = [(None,) * 3 if old is None else was[old] for old in old_rows]
         assert notes(after, 0, track, len(old_rows)) == expected

@@ -139,8 +139,8 @@ class Dac(MixingMode):
     summary = "both at once, using all of the CPU"
     stage = DacStage()
 
-    def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
-        return DacFrame(both_tracks(channels, lead, bass, effect))
+    def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
+        return DacFrame(both_tracks(channels, levels, effect))
 
     def writer(self) -> FrameWriter:
         return DacWriter()

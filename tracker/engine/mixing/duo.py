@@ -109,8 +109,8 @@ class Duo(MixingMode):
     summary = "both at once, for about an eighth of the CPU"
     stage = DuoStage()
 
-    def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
-        return DuoFrame(both_tracks(channels, lead, bass, effect))
+    def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
+        return DuoFrame(both_tracks(channels, levels, effect))
 
     def writer(self) -> FrameWriter:
         return DuoWriter()

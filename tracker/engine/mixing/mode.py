@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
-from tracker.engine.mixer import Mixer, Source
+from tracker.engine.mixer import ChannelId, Mixer
 from tracker.engine.mixing.stage import Stage
 from tracker.engine.tuning import port_pitch
 from tracker.song.model import Mix
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Voice(NamedTuple):
-    source: Source | None  # None when silent
+    channel: ChannelId | None  # None when silent
     note_pitch: int  # sixteenths of a semitone: 16 times the MIDI note
     volume: int
 
@@ -41,12 +41,12 @@ class Channels(Protocol):
     """
 
     mixer: Mixer
-    muted: frozenset[Source]
+    muted: frozenset[ChannelId]
 
     @property
     def effect_level(self) -> int: ...
 
-    def voice(self, track: Source, volume: int) -> Voice: ...
+    def voice(self, track: ChannelId, volume: int) -> Voice: ...
 
     def effect_voice(self) -> Voice: ...
 
@@ -60,6 +60,7 @@ class MixingMode(ABC):
     mix: Mix
     summary: str  # for help texts
     strict = False  # whether the turns take no notice of attacks and rests
+    tracks = (ChannelId.LEAD, ChannelId.BASS)  # those that have a stream in the export
     stage: Stage | None = None
 
     @property
@@ -68,10 +69,10 @@ class MixingMode(ABC):
         return Mix.SMART if self.stage else self.mix
 
     @abstractmethod
-    def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
+    def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
         """The frame's voices.
 
-        `lead` and `bass` are the tracks' volumes. `effect` is whether an effect is to be heard,
+        `levels` are the tracks' volumes. `effect` is whether an effect is to be heard,
         and `attack` whether it starts a note on this frame.
         """
 
@@ -80,10 +81,10 @@ class MixingMode(ABC):
         """A new writer of the ports, for the preview."""
 
 
-def both_tracks(channels: Channels, lead: int, bass: int, effect: bool) -> tuple[Voice, Voice]:
+def both_tracks(channels: Channels, levels: Sequence[int], effect: bool) -> tuple[Voice, Voice]:
     """The voices of a mode that plays two at once. An effect takes the lead's place."""
-    voices = channels.voice(Source.LEAD, lead), channels.voice(Source.BASS, bass)
-    return (channels.effect_voice(), voices[1]) if effect else voices
+    lead, bass = (channels.voice(it, levels[it]) for it in (ChannelId.LEAD, ChannelId.BASS))
+    return channels.effect_voice() if effect else lead, bass
 
 
 def dac_levels(lead: Voice, bass: Voice) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tracker.engine import machine
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import ChannelId
 from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, Voice, write_rows
 from tracker.song.model import Mix
 
@@ -41,9 +41,10 @@ class Smart(MixingMode):
     summary = "a lone track or a new note gets the voice"
     _frame: type[Frame] = SmartFrame
 
-    def pick(self, channels: Channels, lead: int, bass: int, effect: bool, attack: bool) -> Frame:
+    def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
+        lead, bass = levels[ChannelId.LEAD], levels[ChannelId.BASS]
         track = channels.mixer.choose(lead, bass, alone=bool(channels.muted))
-        voice = channels.voice(track, bass if track is Source.BASS else lead)
+        voice = channels.voice(track, levels[track])
         if effect and not _bass_keeps(channels, voice, attack):
             voice = channels.effect_voice()
         return self._frame((voice,))
@@ -61,8 +62,8 @@ class Strict(Smart):
 
 def _bass_keeps(channels: Channels, voice: Voice, effect_attacks: bool) -> bool:
     """Whether the bass is heard in spite of an effect."""
-    if voice.source is not Source.BASS:
+    if voice.channel is not ChannelId.BASS:
         return False
     if not channels.effect_level:
         return True
-    return channels.mixer.turn is Source.BASS and not effect_attacks
+    return channels.mixer.turn is ChannelId.BASS and not effect_attacks

@@ -94,7 +94,7 @@ def _expression_events(
 
 def _markers(tracks: Sequence[FlatTrack], ticks: Sequence[int]) -> Iterator[Event]:
     """`ticks` are those of each row, and of the end."""
-    for (name, _), track in zip(_PARTS, tracks, strict=True):
+    for (name, _), track in zip(_PARTS, tracks, strict=False):
         if track.loop is not None:
             yield ticks[track.loop], mido.MetaMessage("marker", text=f"{name} loop")
         for row, tick in enumerate(ticks[:-1]):

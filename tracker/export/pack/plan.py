@@ -9,6 +9,7 @@ from tracker.engine.clock import TICKS_A_FRAME, swung_ticks
 from tracker.engine.controls import Control
 from tracker.engine.effect import effect_frames
 from tracker.engine.flatten import FlatTrack
+from tracker.engine.mixer import ChannelId
 from tracker.engine.mixing import MODES, has_strict_tune
 from tracker.engine.tails import flatten_tune
 from tracker.export.pack.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
@@ -16,7 +17,7 @@ from tracker.export.pack.counters import Counters
 from tracker.export.pack.instruments import InstrumentBank, encode_instrument
 from tracker.export.pack.packer import Limits, Piece, TooLargeError, pack
 from tracker.export.pack.reach import note_range
-from tracker.export.pack.streams import Stream, StreamWriter, with_lead_to_the_end
+from tracker.export.pack.streams import Stream, StreamWriter, with_end_marked
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 from tracker.song.model import Mix, Song, Tune
 from tracker.song.notes import clamp_note
@@ -71,11 +72,12 @@ class Plan:
     legato: bool
     notes: range  # of the pitch table
     leaves_range: bool  # whether an instrument takes a note past the machine's range
-    streams: list[Stream]  # each tune's lead and bass in turn
+    tracks: list[ChannelId]  # those that the driver has a channel for
+    streams: list[Stream]  # one for each of them, tune after tune
     tokens: list[Token]  # of those streams
     pieces: list[Piece]  # empty if the song is so large that the packer gave up
     bytes_a_token: float | None  # then, how well it had packed until there
-    tracks: list[tuple[int, int | None]]  # the positions of each stream's start and loop
+    places: list[tuple[int, int | None]]  # the positions of each stream's start and loop
     effects: list[Stream]  # these are short, and are not packed
 
     @property
@@ -89,8 +91,12 @@ class Plan:
         columns = {"arpeggio": used.arpeggios, "pitch": used.vibrato, "volume": True}
         return [key for key, kept in (columns | {"release": used.releases}).items() if kept]
 
+    def streams_of(self, tune: int) -> dict[ChannelId, int]:
+        """By track, the numbers of a tune's streams."""
+        return {track: tune * len(self.tracks) + n for n, track in enumerate(self.tracks)}
+
     def tune_settings(self, tune: Tune) -> bytes:
-        """What follows the two addresses in a tune's entry."""
+        """What follows the streams' addresses in a tune's entry."""
         strict = [MODES[tune.mix].strict] * has_strict_tune(self.song)
         speed = self.writer.speed_bytes(tune, tune.speed)
         swing_rows = [tune.swing_rows] * self.counters.swing
@@ -106,14 +112,15 @@ def plan_song(song: Song, controls: Collection[Control] = (), split: bool = Fals
 @lru_cache(maxsize=2)  # an export asks for the same song more than once
 def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
     tunes = [(tune, flatten_tune(song, tune)) for tune in song.tunes]
-    tracks = [track for _, own in tunes for track in own]
+    tracks = sorted({track for tune in song.tunes for track in MODES[tune.mix].tracks})
     effects = [effect_frames(song, effect).track for effect in song.effects]
     writer = _writer(song, tunes, effects)
     counters = Counters(writer.swing, Control.BEAT in controls)
     streams: list[Stream] = []
     for tune, own in tunes:
-        lead, bass = with_lead_to_the_end(*counters.marked(tune, own))
-        streams += writer.stream(lead, tune, bass.loop is None), writer.stream(bass, tune)
+        marked = with_end_marked(counters.marked(tune, own))
+        ends = all(track.loop is None for track in own)
+        streams += (writer.stream(marked[it], tune, ends and it is tracks[0]) for it in tracks)
     effect_streams = [writer.stream(effect) for effect in effects]
     tokens = [token for stream in streams for token in stream.tokens]
     distinct = {*tokens, *(token for stream in effect_streams for token in stream.tokens)}
@@ -127,7 +134,7 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
         for start, stream in zip(starts, streams, strict=False)
     ]
     entries = [position for place in places for position in place if position is not None]
-    files = list(pairwise(starts[::2] if split else (0, len(tokens))))
+    files = list(pairwise(starts[:: len(tracks)] if split else (0, len(tokens))))
     chain = _CHAIN_WITH_BENDS if features.bends else _CHAIN
     longest = max(end - start for start, end in files)
     bytes_a_token = None
@@ -143,7 +150,8 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
             packed, bytes_a_token = [], error.bytes_a_token
         if all(sum(piece.size for piece in pieces) <= far_reach for pieces in packed):
             break
-    reach = note_range(song, tracks, effects, Control.EFFECTS in controls)
+    played = (own[track] for _, own in tunes for track in tracks)
+    reach = note_range(song, played, effects, Control.EFFECTS in controls)
     return Plan(
         song,
         features,
@@ -156,6 +164,7 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
         legato,
         range(clamp_note(reach[0]), clamp_note(reach[-1]) + 1),
         reach[0] < LOWEST_NOTE or reach[-1] > HIGHEST_NOTE,
+        tracks,
         streams,
         tokens,
         [piece for pieces in packed for piece in pieces],

@@ -1,5 +1,6 @@
 """Flattened tracks and effects as streams of tokens, before any repeats are looked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
@@ -39,12 +40,13 @@ class _Event(NamedTuple):
     token: Token
 
 
-def with_lead_to_the_end(lead: FlatTrack, bass: FlatTrack) -> tuple[FlatTrack, FlatTrack]:
-    """The driver learns from the lead's stream that a tune has ended."""
-    shortfall = len(bass.steps) - len(lead.steps)
-    if lead.loop is None and bass.loop is None and shortfall > 0:
-        lead = FlatTrack((*lead.steps, CUT_STEP) + (EMPTY_STEP,) * (shortfall - 1))
-    return lead, bass
+def with_end_marked(tracks: Sequence[FlatTrack]) -> list[FlatTrack]:
+    """The driver learns from the first stream that a tune has ended, so that must end last."""
+    first, *others = tracks
+    shortfall = max(len(track.steps) for track in tracks) - len(first.steps)
+    if shortfall and all(track.loop is None for track in tracks):
+        first = FlatTrack((*first.steps, CUT_STEP) + (EMPTY_STEP,) * (shortfall - 1))
+    return [first, *others]
 
 
 class StreamWriter:

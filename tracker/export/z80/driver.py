@@ -154,7 +154,7 @@ def _constants(plan: Plan) -> str:
     constants |= {
         "TvcLegatoEvent": constants["TvcFirstNoteEvent"] + plan.bank.legato,
         "TvcPlaces": 1 + max((piece.nesting for piece in plan.pieces), default=0),
-        "TvcTuneSize": 4 + len(plan.tune_settings(plan.song.tunes[0])),
+        "TvcTuneSize": 2 * len(plan.tracks) + len(plan.tune_settings(plan.song.tunes[0])),
         "TvcInstrumentSize": 2 * len(plan.sequence_keys),
         "TvcSilentDivider": divider_entry(plan, machine.PITCH_RANGE),
     }

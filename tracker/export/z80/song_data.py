@@ -65,7 +65,8 @@ def list_data(plan: Plan) -> SongData:
             tables += measured(partial(_list_jingles, plan, streams))
     else:
         tokens = [len(stream.tokens) for stream in plan.streams]
-        tunes = [round(sum(tokens[2 * n : 2 * n + 2]) * plan.bytes_a_token) for n in numbers]
+        counts = (sum(tokens[it] for it in plan.streams_of(n).values()) for n in numbers)
+        tunes = [round(count * plan.bytes_a_token) for count in counts]
     effects = measured(partial(_list_effects, plan, streams))
     texts = tuple(each.text() for each in own)
     return SongData(listing.text(), texts, tables, instruments, tuple(tunes), effects)
@@ -99,7 +100,7 @@ def divider_entry(plan: Plan, divider: int) -> int:
 
 def _list_tune_entry(plan: Plan, number: int, listing: Listing) -> None:
     tune = plan.song.tunes[number]
-    listing.words([track_label(number, 0), track_label(number, 1)], tune.name)
+    listing.words((track_label(number, track) for track in plan.tracks), tune.name)
     meaning = f"speed {format_speed(tune.speed)}, slot {tune.slot}, {tune.mix}"
     listing.bytes(plan.tune_settings(tune), meaning)
 
@@ -108,7 +109,7 @@ def _list_tune(plan: Plan, streams: StreamLister, number: int, listing: Listing)
     if plan.split:
         listing.bytes(
             [number, number ^ plan.codes.mark()],
-            "its number, plain and marked, then its lead, bass, speed and slot",
+            "its number, plain and marked, then its streams, speed and slot",
         )
         _list_tune_entry(plan, number, listing)
     streams.tune(number, listing)
@@ -132,13 +133,13 @@ def _list_jingles(plan: Plan, streams: StreamLister, listing: Listing) -> None:
 
 
 def _list_tables(plan: Plan, listing: Listing) -> None:
-    listing.heading("Tunes: lead, bass, speed and slot")
+    listing.heading("Tunes: streams, speed and slot")
     if not plan.split:
         listing.label("TvcTunes")
         for number in range(len(plan.song.tunes)):
             _list_tune_entry(plan, number, listing)
     listing.label("TvcSilentTune")
-    listing.words(["TvcNoTune"] * 2, "for effects only")
+    listing.words(["TvcNoTune"] * len(plan.tracks), "for effects only")
     listing.label("TvcNoTune")
     end = plan.codes.encode(Token(Kind.END, 1))
     listing.bytes(end * (3 if plan.features.tempo else 1), "an end code, which does as a speed too")

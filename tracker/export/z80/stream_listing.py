@@ -28,12 +28,17 @@ class StreamLister:
         self._starts = [piece.start for piece in plan.pieces]
         self._offsets = dict(zip(self._starts, accumulate(sizes, initial=0), strict=False))
         # The track and the row of each token.
-        self._rows = [(n, row) for n, each in enumerate(plan.streams) for row in each.token_rows()]
+        self._rows = [
+            (track_label(tune, track), row)
+            for tune in range(len(plan.song.tunes))
+            for track, stream in plan.streams_of(tune).items()
+            for row in plan.streams[stream].token_rows()
+        ]
 
     def tune(self, number: int, listing: Listing) -> None:
         self._listing = listing
-        for track, name in enumerate(TRACK_NAMES):
-            start, loop = self._plan.tracks[2 * number + track]
+        for track, stream in self._plan.streams_of(number).items():
+            name, (start, loop) = TRACK_NAMES[track], self._plan.places[stream]
             label = track_label(number, track)
             self._listing.heading(f"Tune {number}, {name}: {self._plan.song.tunes[number].name}")
             self._listing.label(label)
@@ -74,7 +79,7 @@ class StreamLister:
         events = sum(token.kind in EVENTS for token in self._plan.tokens[piece.start : piece.end])
         distance = self._offsets[piece.start] + piece.size - self._offsets[source]
         (track, row), (source_track, source_row) = self._rows[piece.start], self._rows[source]
-        origin = "" if source_track == track else f"{track_label(*divmod(source_track, 2))} "
+        origin = "" if source_track == track else f"{source_track} "
         meaning = f"replay {events} from {origin}row {source_row}"
         self._line(
             f"row {row}: ",

@@ -49,7 +49,7 @@ def _find(song: Song, wanted: Instrument, number: int, same_song: bool) -> int |
 
 
 def clip_text(clip: Clip) -> str:
-    """Rows as a song file has them, with two tracks side by side."""
+    """Rows as a song file has them, with tracks side by side."""
     lines = zip(*(column.rows for column in clip), strict=True)
     return "".join(f" {_BETWEEN_TRACKS} ".join(map(format_row, rows)) + "\n" for rows in lines)
 
@@ -67,6 +67,6 @@ def parse_clip(text: str) -> Clip:
         return ()
     tracks = min(max(map(len, table), default=0), len(TRACK_NAMES))
     return tuple(
-        ClipColumn(tuple(Field), tuple([*rows, EMPTY_ROW][track] for rows in table))
+        ClipColumn(tuple(Field), tuple((*rows[track:], EMPTY_ROW)[0] for rows in table))
         for track in range(tracks)
     )

@@ -3,7 +3,7 @@
 from rich.segment import Segment
 
 from tracker.audio.client import State
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import ChannelId
 from tracker.ui import theme
 from tracker.ui.commands.fitting import show_costs
 from tracker.ui.commands.general import show, view_command
@@ -94,9 +94,11 @@ class Tabs(Panel):
         tabs = [segment for _, tab in self._tabs() for segment in tab]
         names = ("LEAD", "BASS", "EFFECT") if width >= 110 else ("L", "B", "FX")
         lamps = []
-        for source, name in zip(Source, names, strict=True):
+        for source, name in zip(
+            (ChannelId.LEAD, ChannelId.BASS, ChannelId.EFFECT), names, strict=True
+        ):
             colour = theme.BAD if source in transport.muted else theme.DIM
-            heard = source in transport.status.sources
+            heard = source in transport.status.sounding
             text = f" {name} " if width >= 110 else name
             lamps += [
                 Segment(" ", ink()),

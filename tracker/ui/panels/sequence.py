@@ -5,7 +5,7 @@ from math import ceil
 
 from rich.segment import Segment
 
-from tracker.engine.mixer import Source
+from tracker.engine.mixer import TRACKS, ChannelId
 from tracker.song.edits import steps
 from tracker.song.model import ArpeggioStep, FixedNote
 from tracker.song.sequences import (
@@ -49,7 +49,7 @@ class SequencePanel(Panel):
 
     def _playhead(self) -> int | None:
         status = self.editor.transport.status
-        for source in (Source.EFFECT, Source.LEAD, Source.BASS):
+        for source in (ChannelId.EFFECT, *TRACKS):
             channel = status.channels[source]
             if channel.instrument == self.editor.cursor.instrument and channel.level:
                 step: int = getattr(channel, f"{self._kind.key}_step", -1)

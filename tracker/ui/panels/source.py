@@ -42,7 +42,7 @@ _SHORT_WORDS = {**_WORDS, NoteStatus.KEPT: "moved"}
 
 
 def _legend(words: Mapping[NoteStatus, str]) -> list[Line]:
-    signs = [("█", ink(theme.SOURCES[track]), name) for track, name in enumerate(TRACK_NAMES)]
+    signs = [("█", ink(theme.SOURCES[track]), name) for track, name in enumerate(TRACK_NAMES[:2])]
     for status, text in words.items():
         signs.append((SOURCE_SIGNS[status], source_style(status, theme.BACKGROUND), text))
     signs.append(("•", ink(), "drum"))

@@ -151,7 +151,7 @@ class Editor:
         """Panels ask many times a second, so these are worked out once after each edit."""
         song, tune, known = self.song, self.tune, self._cache
         if known is None or known.song is not song or known.tune is not tune:
-            tracks = [TrackLane(song, track) for track in tune.tracks]
+            tracks = [TrackLane(song, track) for track in tune.tracks[:2]]
             known = self._cache = _TuneCache(song, tune, tracks, main_speed(song, tune))
         return known
 

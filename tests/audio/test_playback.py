@@ -103,7 +103,7 @@ def test_a_tune_without_a_loop_stops_by_itself():
 def test_rows_fold_back_where_each_track_loops():
     playback = started(Play(6))
     assert rows(playback, 8) == [6, 7, 0, 1, 2, 3, 4, 5]
-    assert playback.status().positions == (5, 1)
+    assert playback.status().positions == (5, 1, None, None, None)
 
 
 def test_every_lap_of_a_loop_sounds_as_those_rows_do_in_the_tune():

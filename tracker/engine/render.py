@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tracker.engine.audio_files import audio_format, encoder
 from tracker.engine.audio_loop import Join, loop_frames
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
+from tracker.engine.mixer import TRACKS
 from tracker.engine.ports import PortWriter
 from tracker.engine.sequencer import Frame, Sequencer
 from tracker.engine.synth import Synth, to_pcm

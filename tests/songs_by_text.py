@@ -32,7 +32,7 @@ def voices(source, frames):
 
 def holders(source, frames):
     """Who has the voice on each frame: L, B, E, or a dot for silence."""
-    return "".join("." if v.source is None else v.source.name[0] for v in voices(source, frames))
+    return "".join("." if v.channel is None else v.channel.name[0] for v in voices(source, frames))
 
 
 def notes(source, frames):

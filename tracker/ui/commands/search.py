@@ -110,5 +110,6 @@ def _find(editor: Editor, backwards: bool) -> None:
     spot, field = editor.spot, editor.search.target.field
     spot.lane, spot.stop, spot.marked = hit.lane, first_stop(field), None
     editor.go_to_row(hit.row)
+    editor.sync()
     again = editor.keymap.label("find_next")
     editor.say(f"{editor.search.words}: {index + 1} of {len(hits)}; {again} finds the next")

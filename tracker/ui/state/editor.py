@@ -222,6 +222,7 @@ class Editor:
             cursor.step, 0, len(SEQUENCE_KEYS[cursor.sequence].of(self.instrument).steps)
         )
         cursor.music.row = clamp(cursor.music.row, 0, self.rows - 1)
+        cursor.music.lane = clamp(cursor.music.lane, 0, len(self.tracks) - 1)
         rows = len(song.effects[cursor.effect].rows) if song.effects else 0
         cursor.effect_spot.row = clamp(cursor.effect_spot.row, 0, rows - 1)
         if cursor.focus is Focus.EFFECT_ROWS and not song.effects:

@@ -31,7 +31,7 @@ AllRam: EQU $B0                 ; so the music may lie anywhere, above C000h too
         RST $30                 ; system call: print BC characters from DE
         DB $02
 
-  IF DuoGame
+  IF GameInStage
 ; 1. Start the tune. The driver takes the interrupt, and calls Tick once a frame.
         LD A,AllRam
         CALL SetPage
@@ -93,7 +93,7 @@ GameLoop:
 ; 2. Silence the driver and give the interrupt back.
         DI
         CALL TvcStop
-  IF DuoGame
+  IF GameInStage
   ELSE
         POP HL
         LD ($0039),HL
@@ -115,7 +115,7 @@ SetPage:
         OUT ($02),A
         RET
 
-  IF DuoGame
+  IF GameInStage
 ; 3. The game's frame routine. It runs with interrupts on, and may change AF, BC, DE,
 ; HL, IX and IY.
 Tick:

@@ -28,7 +28,7 @@ from tracker.song.model import (
 from tracker.song.sequences import HIGHEST_NOISE_NOTE
 from tracker.song.validation import validate
 
-FEATURES = [field.name for field in fields(Features) if field.name != "duo"]
+FEATURES = ["dac" if field.name == "stages" else field.name for field in fields(Features)]
 ONE_VOICE_FEATURES = [name for name in FEATURES if name != "dac"]
 seeds = strategies.integers(0, 2**32)
 

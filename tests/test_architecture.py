@@ -1,9 +1,11 @@
 import ast
+import re
 from pathlib import Path
 
 import pytest
 
 from tracker import __all__ as PUBLIC
+from tracker.song.model import TRACK_NAMES
 
 PACKAGE = Path(__file__).parents[1] / "tracker"
 BELOW_THE_API = {"system", "cpu", "song", "engine", "audio", "importers", "export", "fitting"}
@@ -74,3 +76,28 @@ def test_no_format_knows_another():
     for folder in (PACKAGE / "importers" / "formats").glob("[a-z]*/"):
         names = imports(f"importers/formats/{folder.name}")
         assert {name[3] for name in names if name[2:3] == ["formats"]} <= {folder.name}
+
+
+def code_outside(*places):
+    """Each syntax node of the package, with its file, but for those in these files or folders."""
+    for path in PACKAGE.rglob("*.py"):
+        if not (name := path.relative_to(PACKAGE).as_posix()).startswith(places):
+            yield from ((name, node) for node in ast.walk(ast.parse(path.read_bytes())))
+
+
+def test_no_module_asks_which_mode_it_is():
+    mode = re.compile(r"(?i:(^|_)(dac|duo)($|_))|^(STRICT|SMART)$")
+    for name, node in code_outside("engine/mixing/", "song/model.py"):
+        if isinstance(node, ast.Attribute):
+            assert not mode.search(node.attr), f"{name}:{node.lineno}"
+        elif isinstance(node, ast.ImportFrom):
+            assert not mode.search(node.module.rpartition(".")[2]), f"{name}:{node.lineno}"
+        elif isinstance(node, ast.Compare | ast.Subscript):
+            texts = [it.value for it in ast.walk(node) if isinstance(it, ast.Constant)]
+            assert not any(mode.search(str(text)) for text in texts), f"{name}:{node.lineno}"
+
+
+def test_only_the_model_reaches_a_track_by_its_field():
+    for name, node in code_outside("song/model.py", "importers/"):
+        if isinstance(node, ast.Attribute) and ast.unparse(node.value).endswith(("tune", "]")):
+            assert node.attr not in TRACK_NAMES, f"{name}:{node.lineno}"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tests.export.random_play import longest_calls, longest_duo_frame
 from tracker.engine.controls import ALL_CONTROLS
+from tracker.engine.mixing.duo import Duo
 from tracker.export.build import build
 from tracker.export.z80.ceiling import find_ceiling
 from tracker.song.demos import demo_paths
@@ -37,9 +38,12 @@ def main():
             reached = longest_calls(song, built, 0, arguments.frames)["TvcFrame"]
             name = path.stem + " --controls" * bool(controls)
             print(f"{name}: {compared(ceiling.frame, reached)}; found in {seconds:.2f} s of CPU")
-            if ceiling.duo:
+            if ceiling.stages:
                 print(
-                    "  duo:", compared(ceiling.duo, longest_duo_frame(song, built, 0, DUO_FRAMES))
+                    "  duo:",
+                    compared(
+                        ceiling.stages[Duo.stage], longest_duo_frame(song, built, 0, DUO_FRAMES)
+                    ),
                 )
             print(
                 " ", *(f"{entry} {most:,}" for entry, most in ceiling.entries.items()), flush=True

@@ -22,7 +22,7 @@ from tests.export.test_duo_stage import held, lateness, leaps, playing
 from tests.spectra import RATE, draw_spectrograms, log_audio, on_note_share, peak_hz
 from tracker.engine.machine import FRAME_TSTATES, PITCH_RANGE
 from tracker.engine.mixing import duo_method
-from tracker.engine.mixing.duo import LONGEST_HOLD_OFF
+from tracker.engine.mixing.duo import LONGEST_HOLD_OFF, Duo
 from tracker.engine.timing import tune_frames
 from tracker.export.build import build
 from tracker.export.z80.proof import prove
@@ -104,7 +104,7 @@ def print_song(name, song):
     song = as_duo(replace(song, tunes=song.tunes[:1]))
     built = build(song)
     smart = build(replace(song, tunes=(replace(song.tunes[0], mix=Mix.SMART),)))
-    cpu = prove(song, built).duo
+    cpu = prove(song, built).stages[Duo.stage]
     slow, jitter = tempo_error(song, built)
     slower, _ = tempo_error(song, built, held_off=LONGEST_HOLD_OFF, free=2500)
     print(

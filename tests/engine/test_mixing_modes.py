@@ -18,7 +18,7 @@ def test_a_frame_names_its_mode(mix):
 
 @pytest.mark.parametrize("stage", STAGES, ids=lambda stage: stage.switch)
 def test_a_stage_has_its_z80_file(stage):
-    assert stage.entry.replace("Tvc", "TvcOn") + ":" in player_source(stage.file)
+    assert stage.entry.replace("Tvc", "TvcOn") + ":" in "".join(map(player_source, stage.files))
 
 
 def test_the_mode_may_change_between_two_frames():

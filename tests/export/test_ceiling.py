@@ -8,6 +8,7 @@ from tests.random_songs import ONE_VOICE_FEATURES, random_song
 from tests.songs_by_text import effect, song_of
 from tracker.cpu.z80_cores import CompiledCore, PureCore
 from tracker.engine.controls import ALL_CONTROLS, Control
+from tracker.engine.mixing.duo import Duo
 from tracker.engine.timing import tune_frames
 from tracker.export.build import Placement, build
 from tracker.export.z80 import ceiling
@@ -92,15 +93,15 @@ def test_it_is_near_the_frame_on_which_a_jingle_ends_and_an_effect_starts_out_of
 def test_no_duo_frame_of_a_random_game_passes_its_ceiling(seed):
     song = random_song(seed, [*ONE_VOICE_FEATURES, "duo"])
     built = build(song, controls=ALL_CONTROLS if seed else ())
-    assert longest_duo_frame(song, built, seed, 600) <= find_ceiling(song, built).duo
+    assert longest_duo_frame(song, built, seed, 600) <= find_ceiling(song, built).stages[Duo.stage]
 
 
 @pytest.mark.parametrize(("lead", "bass"), [("C-8", "F-4"), ("B-5", "B-5"), ("C-3", "G-1")])
 def test_the_duo_ceiling_follows_the_highest_notes(lead, bass):
     song = song_of(f"{lead} 00, {lead}", f"{bass} 00, {bass}", mix=Mix.DUO)
     built = build(song)
-    reached = prove(song, built).duo.worst
-    assert reached <= find_ceiling(song, built).duo < 1.6 * reached
+    reached = prove(song, built).stages[Duo.stage].worst
+    assert reached <= find_ceiling(song, built).stages[Duo.stage] < 1.6 * reached
 
 
 def test_both_cores_give_one_ceiling():

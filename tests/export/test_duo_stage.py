@@ -16,7 +16,7 @@ from tests.songs_by_text import song_of
 from tests.spectra import RATE, band_levels, log_audio, on_note_share, peak_hz
 from tracker.engine.controls import ALL_CONTROLS, Control
 from tracker.engine.machine import FRAME_TSTATES, PORT_ACKNOWLEDGE
-from tracker.engine.mixing.duo import LONGEST_HOLD_OFF, LONGEST_HOLD_OFF_TO_C7
+from tracker.engine.mixing.duo import LONGEST_HOLD_OFF, LONGEST_HOLD_OFF_TO_C7, Duo
 from tracker.engine.mixing.duo_interrupts import Interrupts
 from tracker.engine.mixing.duo_method import settings as duo_settings
 from tracker.engine.render import Renderer
@@ -171,7 +171,7 @@ def test_the_game_keeps_its_registers_and_the_stack_is_as_reported():
     wanted = KEPT | REGISTERS | {"af": 0xBBCC, "sp": GAME_STACK}
     assert {name: getattr(rig.cpu, name) for name in wanted} == wanted
     used = len(bytes(rig.cpu.memory[GAME_STACK - 100 : GAME_STACK]).lstrip(b"\xa5"))
-    assert 20 < used <= prove(song, rig.built).duo.stack
+    assert 20 < used <= prove(song, rig.built).stages[Duo.stage].stack
 
 
 def test_a_routine_that_overruns_is_not_entered_twice_and_the_music_goes_on():
@@ -263,7 +263,7 @@ def test_the_proofs_share_of_the_cpu_is_what_a_game_loses():
     rig.run(20)
     rig.back_in_the_loop()
     lost = 1 - rig.cpu.de * 18 / (20 * FRAME_TSTATES)
-    assert prove(song, rig.built).duo.mean_share == pytest.approx(lost, abs=0.003)
+    assert prove(song, rig.built).stages[Duo.stage].mean_share == pytest.approx(lost, abs=0.003)
 
 
 @pytest.mark.parametrize("label", ["TvcDuoRound", "TvcDuoEdge", "TvcDuoFrameDue"])

@@ -10,6 +10,7 @@ from tests.songs_by_text import effect, song_of
 from tracker.cpu.z80_cores import CompiledCore, PureCore, quickest_core
 from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.mixing import MODES
+from tracker.engine.mixing.duo import Duo
 from tracker.engine.timing import tune_frames
 from tracker.export.build import Placement, build
 from tracker.export.labels import ENTRIES
@@ -92,7 +93,7 @@ def test_both_cores_give_one_report_of_every_feature_and_control():
 def test_split_tunes_looping_effects_and_controls_are_proven_together(seed):
     song = random_song(seed, [*FEATURES, "loops", "duo"][seed % 2 :])
     built = build(song, Placement(0x2000, 0x9000), ALL_CONTROLS, split=seed < 2)
-    assert prove(song, built).duo.worst > 0
+    assert prove(song, built).stages[Duo.stage].worst > 0
 
 
 def test_each_split_tune_is_proven():

@@ -89,7 +89,7 @@ def test_any_entries_in_any_order_on_random_memory_return_and_keep_to_their_own(
             for _ in range(rng.randrange(4)):
                 rig.call("TvcFrame")
         own = [slice(STACK_TOP), slice(symbols["TvcRam"], symbols["TvcRamEnd"])]
-        if built.features.dac or built.features.duo:  # these modify their code
+        if built.features.stages:  # these modify their code
             own.append(slice(symbols["TvcStart"], symbols["TvcStart"] + built.sizes.driver))
         for area in own:
             before[area] = rig.cpu.memory[area]

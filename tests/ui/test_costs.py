@@ -71,7 +71,7 @@ async def test_a_duo_tune_shows_its_share_of_the_cpu(tmp_path):
     written(tmp_path, mix=Mix.DUO)
     async with editing() as user:
         await user.sees("% CPU")
-        mean, worst = user.editor.budget.measures.duo
+        _, mean, worst = user.editor.budget.measures.stage
         assert 0 < mean <= worst < 1
         await user.type("f10")
         await user.sees(f"{mean:.1%} of the CPU")

@@ -51,10 +51,10 @@ def print_report(song: Song, built: Build, cost: Cost | None, ceiling: Ceiling) 
         f" {cost.worst:,} worst"
     )
     click.echo(f"Stack: {cost.stack} bytes")
-    if duo := cost.duo:
+    for stage, load in cost.stages.items():
         click.echo(
-            f"In duo mixing: {duo.mean_share:.1%} of the CPU, {duo.worst_share:.1%} in the worst"
-            f" frame, {duo.stack} bytes of stack"
+            f"In {stage.mix} mixing: {load.mean_share:.1%} of the CPU, {load.worst_share:.1%} in"
+            f" the worst frame, {load.stack} bytes of stack"
         )
     click.echo("Proven on a Z80: every frame of a pass and a lap of the loop matches the song.")
 
@@ -66,10 +66,8 @@ def _print_ceiling(ceiling: Ceiling) -> None:
         f"T-states a frame: never over {ceiling.frame:,} ({ceiling.frame / FRAME_TSTATES:.1%})"
         " at the written tempo, whatever is fired"
     )
-    if ceiling.duo:
-        click.echo(
-            f"With TvcPlayDuo: never over {ceiling.duo:,} ({ceiling.duo / FRAME_TSTATES:.1%})"
-        )
+    for stage, tstates in ceiling.stages.items():
+        click.echo(f"With {stage.entry}: never over {tstates:,} ({tstates / FRAME_TSTATES:.1%})")
 
 
 def print_sizes(song: Song, sizes: Sizes) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.engine.mixing import MODES
+from tracker.engine.mixing import MODES, STAGES
 from tracker.export import basic_layout as layout
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Placement, build, measure
@@ -25,7 +25,7 @@ from tracker.export.program import (
 )
 from tracker.export.size_limits import check_machine
 from tracker.export.z80.assembler import MEMORY_SIZE, assemble
-from tracker.song.model import Mix, Song
+from tracker.song.model import Song
 from tracker.system.errors import TrackerError, located, option
 from tracker.system.files import read_limited
 
@@ -52,9 +52,9 @@ def read_game(path: Path, rom: str) -> BasicProgram:
 
 
 def as_basic_plays_it(song: Song) -> Song:
-    """BASIC needs the frame interrupt, which duo mixing switches off."""
-    one_voice = MODES[Mix.DUO].one_voice
-    tunes = (replace(tune, mix=one_voice) if tune.mix is Mix.DUO else tune for tune in song.tunes)
+    """BASIC needs the frame interrupt, which a stage that shares the CPU switches off."""
+    instead = {it.mix: MODES[it.mix].one_voice for it in STAGES if it.shares_cpu}
+    tunes = (replace(tune, mix=instead.get(tune.mix, tune.mix)) for tune in song.tunes)
     return replace(song, tunes=tuple(tunes))
 
 
@@ -63,9 +63,9 @@ def one_voice_notes(song: Song, memory: BasicMemory) -> tuple[str, ...]:
     in_full = layout.calls(memory.play - layout.JUMP_SIZE)[_PLAY_DAC]
     return tuple(
         f"Tune {number} has {tune.mix} mixing, but plays on one voice while BASIC runs"
-        + f"; X=USR({in_full},{number}) halts BASIC and plays it in full" * (tune.mix is Mix.DAC)
+        + f"; X=USR({in_full},{number}) halts BASIC and plays it in full" * (not stage.shares_cpu)
         for number, tune in enumerate(song.tunes)
-        if MODES[tune.mix].stage
+        if (stage := MODES[tune.mix].stage)
     )
 
 

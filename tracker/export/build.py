@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tracker.engine.controls import Control
 from tracker.engine.mixing import STAGES
+from tracker.engine.mixing.stage import Stage
 from tracker.export.pack.plan import Features, plan_song
 from tracker.export.z80.assembler import MEMORY_SIZE, assemble
 from tracker.export.z80.driver import COPIED_PORTS, SYSTEM_PORTS, DriverSource, Ports, driver_source
@@ -134,8 +135,9 @@ def build(
         variables = f"\nTvcRam: EQU ${ram:04X}\n{parts.driver.variables}"
     source = title + _org(org) + parts.driver.code + body + variables + "TvcEnd:\n"
     assembled = assemble(source, origin)
-    if parts.features.duo:
-        _check_duo(range(origin, assembled.symbols["TvcDuoPrepare"]))
+    for stage in parts.features.stages:
+        if stage.handlers_end:
+            _check_paged_in(stage, range(origin, assembled.symbols[stage.handlers_end]))
     return Build(
         source,
         assembled.code,
@@ -187,12 +189,12 @@ def _org(address: int | None) -> str:
     return "" if address is None else f"        ORG ${address:04X}\n\n"
 
 
-def _check_duo(driver: range) -> None:
+def _check_paged_in(stage: Stage, driver: range) -> None:
     """`driver` ends with the interrupt handlers. They page in all that follows them."""
     if _overlap(driver, _SCREEN):
         raise TrackerError(
-            f"a duo tune's driver ({_span(driver)}) would crash once anything prints or draws,"
-            f" which pages the screen in over it ({_span(_SCREEN)}). Choose"
+            f"a {stage.mix} tune's driver ({_span(driver)}) would crash once anything prints or"
+            f" draws, which pages the screen in over it ({_span(_SCREEN)}). Choose"
             f" ${_SCREEN.start - len(driver):04X} or lower for {option('org')}"
         )
 

@@ -2,6 +2,7 @@
 
 from tracker.engine.controls import Control
 from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
+from tracker.engine.mixing import STAGES
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Build, Sizes
 from tracker.export.formats import ExportResult
@@ -11,18 +12,18 @@ from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song
 
-_DUO_FIGURES = ("mean", "worst", "stack", "mean_share", "worst_share")
+_LOAD_FIGURES = ("mean", "worst", "stack", "mean_share", "worst_share")
 
 
 def song_facts(
     song: Song, sizes: Sizes, built: Build | None, cost: Cost | None, ceiling: Ceiling | None
 ) -> dict[str, object]:
     """`built` and `ceiling` are None for a song that is too large to build."""
-    duo = None
-    if ceiling and ceiling.duo:
-        load = cost and cost.duo
-        duo = {name: load and getattr(load, name) for name in _DUO_FIGURES}
-        duo |= {"ceiling": ceiling.duo, "ceiling_share": ceiling.duo / FRAME_TSTATES}
+    stages: dict[str, object] = {stage.mix: None for stage in STAGES if stage.shares_cpu}
+    for stage, tstates in ceiling.stages.items() if ceiling else ():
+        load = cost and cost.stages[stage]
+        figures = {name: load and getattr(load, name) for name in _LOAD_FIGURES}
+        stages[stage.mix] = figures | {"ceiling": tstates, "ceiling_share": tstates / FRAME_TSTATES}
     return {
         "title": song.title,
         "author": song.author,
@@ -50,7 +51,7 @@ def song_facts(
         "tstates": {name: cost and getattr(cost, name) for name in ("mean", "worst", "effect")}
         | {"ceiling": ceiling and ceiling.frame},
         "entry_tstates": ceiling and ceiling.entries,
-        "duo": duo,
+        **stages,
         "estimated": sizes.estimated,
     }
 

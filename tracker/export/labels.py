@@ -2,26 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from tracker.engine.mixing import STAGES
+from tracker.engine.mixing.stage import TUNE_ARGUMENT as _TUNE
+from tracker.engine.mixing.stage import Argument, Entry
 
 PREFIX = "Tvc"
-
-
-class Argument(NamedTuple):
-    register: str  # a, c or hl, as a Z80 source names it
-    name: str
-    declaration: str = "unsigned char {}"  # in C
-
-
-class Entry(NamedTuple):
-    label: str  # without the prefix
-    help: str
-    arguments: tuple[Argument, ...] = ()
-    is_byte: bool = False  # a byte to read, not a routine
-    can_refuse: bool = False  # it then sets carry
-
-
-_TUNE, _SEMITONES = Argument("a", "tune"), Argument("c", "semitones", "signed char {}")
+_SEMITONES = Argument("c", "semitones", "signed char {}")
 
 # An export has those of them that its song and its controls need.
 ENTRIES = (
@@ -34,18 +21,7 @@ ENTRIES = (
         (Argument("a", "effect"), _SEMITONES),
     ),
     Entry("Enable", "Bit 0: music is heard. Bit 1: effects are heard.", (Argument("a", "heard"),)),
-    Entry(
-        "PlayDac",
-        "Plays a tune in two voices until it ends or a key goes down; 255 carries on.",
-        (_TUNE,),
-    ),
-    Entry(
-        "PlayDuo",
-        "Takes the interrupts and plays a duo tune, calling the routine, unless 0, every frame."
-        "\n   Gives 0, and does nothing, if the driver lies from 8000h to BFFFh.",
-        (_TUNE, Argument("hl", "routine", "void (*{})(void)")),
-        can_refuse=True,
-    ),
+    *(stage.play for stage in STAGES),
     Entry("Cue", "The value of the last cue command, 0 after a start.", is_byte=True),
     Entry("Ended", "Not 0 once the tune has ended or was stopped.", is_byte=True),
     Entry(
@@ -75,9 +51,9 @@ ENTRIES = (
     Entry("Beat", "The beat of the bar, from 1; 0 while no tune plays.", is_byte=True),
     Entry("ChangeTune", "Starts a tune, keeping the switches and a sounding effect.", (_TUNE,)),
 )
+_LABELS = [entry.label for entry in ENTRIES] + [it for stage in STAGES for it in stage.labels]
 _PUBLIC = re.compile(
-    rf"{PREFIX}({'|'.join(entry.label for entry in ENTRIES)}"
-    r"|DuoWork|DuoPrepare|End|Ram|RamEnd|TuneCount|EffectCount|Tune_\w*|Effect_\w*)"
+    rf"{PREFIX}({'|'.join(_LABELS)}|End|Ram|RamEnd|TuneCount|EffectCount|Tune_\w*|Effect_\w*)"
 )
 
 

@@ -102,8 +102,8 @@ def _header_comment(built: Build, cost: Cost | None, ceiling: Ceiling) -> list[s
         f"No frame takes over {ceiling.frame} T-states of {FRAME_TSTATES} at the written tempo,"
         " whatever is fired."
     )
-    if ceiling.duo:
-        lines.append(f"In duo mixing, none takes over {ceiling.duo}, with all its interrupts.")
+    for stage, tstates in ceiling.stages.items():
+        lines.append(f"In {stage.mix} mixing, none takes over {tstates}, with all its interrupts.")
     entries = ", ".join(
         f"{name.removeprefix('Tvc')} {time}" for name, time in ceiling.entries.items()
     )
@@ -114,8 +114,8 @@ def _header_comment(built: Build, cost: Cost | None, ceiling: Ceiling) -> list[s
         f"The music alone: {cost.mean} mean, {cost.worst} worst.",
         f"{cost.stack} bytes of stack.",
     ]
-    if duo := cost.duo:
-        lines.append(f"In duo mixing: {duo.mean} mean, {duo.worst} worst, {duo.stack} of stack.")
+    for stage, (mean, worst, stack) in cost.stages.items():
+        lines.append(f"In {stage.mix} mixing: {mean} mean, {worst} worst, {stack} of stack.")
     return lines
 
 

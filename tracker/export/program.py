@@ -82,7 +82,7 @@ def player_part(name: str, song: Song, variant: Variant) -> str:
     """The text of player/NAME, with its IFs resolved and its constants set."""
     first_stage = MODES[song.tunes[variant.first_tune or 0].mix].stage
     switches = {
-        "DuoGame": bool(first_stage and first_stage.shares_cpu),
+        "GameInStage": bool(first_stage and first_stage.shares_cpu),
         "Effects": bool(song.effects),
         "Stages": bool(stages_of(song)),
         "Controls": bool(variant.controls),

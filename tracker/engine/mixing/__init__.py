@@ -1,4 +1,4 @@
-"""The mixing modes: the ways in which two tracks and an effect share one loudspeaker.
+"""The mixing modes: the ways in which the tracks and an effect share one loudspeaker.
 
 To add one, name it in `Mix`, write its module here and its Z80 file in player/, and list it below.
 """

@@ -15,7 +15,7 @@ from tracker.engine.mixing.mode import (
     dac_levels,
     write_rows,
 )
-from tracker.engine.mixing.stage import Z80, Mismatch, Stage, Table
+from tracker.engine.mixing.stage import TUNE_ARGUMENT, Z80, Entry, Mismatch, Stage, Table
 from tracker.engine.tuning import split_pitch
 from tracker.song.limits import HIGHEST_NOTE
 from tracker.song.model import Mix
@@ -95,7 +95,12 @@ class DacWriter:
 
 
 class DacStage(Stage):
-    switch, file, entry = "Dac", "dac.asm", "TvcPlayDac"
+    mix, files = Mix.DAC, ("dac.asm",)
+    play = Entry(
+        "PlayDac",
+        "Plays a tune in two voices until it ends or a key goes down; 255 carries on.",
+        (TUNE_ARGUMENT,),
+    )
     tables = (
         Table(
             "TvcIncrements",

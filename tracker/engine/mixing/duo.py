@@ -10,7 +10,15 @@ from tracker.engine.mixing.duo_ceiling import duo_ceiling
 from tracker.engine.mixing.duo_interrupts import FRAME_TICKS, RESTART_TICKS, Interrupts, Write
 from tracker.engine.mixing.duo_method import settings
 from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, both_tracks
-from tracker.engine.mixing.stage import Z80, LongestPath, Mismatch, Stage
+from tracker.engine.mixing.stage import (
+    TUNE_ARGUMENT,
+    Z80,
+    Argument,
+    Entry,
+    LongestPath,
+    Mismatch,
+    Stage,
+)
 from tracker.song.model import Mix
 
 if TYPE_CHECKING:
@@ -56,8 +64,17 @@ class DuoWriter:
 
 
 class DuoStage(Stage):
-    switch, file, entry = "Duo", "duo.asm", "TvcPlayDuo"
-    shares_cpu = True
+    mix, files = Mix.DUO, ("two_voices.asm", "duo.asm")
+    play = Entry(
+        "PlayDuo",
+        "Takes the interrupts and plays a duo tune, calling the routine, unless 0, every frame."
+        "\n   Gives 0, and does nothing, if the driver lies from 8000h to BFFFh.",
+        (TUNE_ARGUMENT, Argument("hl", "routine", "void (*{})(void)")),
+        can_refuse=True,
+    )
+    labels = ("DuoWork", "DuoPrepare")
+    shares_cpu = needs_dividers = True
+    handlers_end = "TvcDuoPrepare"
     nested_stack = 8  # an edge of the lower voice, while the sequencer is at its deepest
     constants = (
         ("TvcDuoFrameLength", -FRAME_TICKS & 0xFFFF),

@@ -5,10 +5,30 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tracker.engine.machine import FRAME_TSTATES
+from tracker.song.model import Mix
 
 if TYPE_CHECKING:
     from tracker.cpu.z80_cores import Registers
     from tracker.engine.sequencer import Sequencer
+
+
+class Argument(NamedTuple):
+    register: str  # a, c or hl, as a Z80 source names it
+    name: str
+    declaration: str = "unsigned char {}"  # in C
+
+
+class Entry(NamedTuple):
+    """A routine or a byte of the driver that a game may use."""
+
+    label: str  # without the prefix
+    help: str
+    arguments: tuple[Argument, ...] = ()
+    is_byte: bool = False
+    can_refuse: bool = False  # it then sets carry
+
+
+TUNE_ARGUMENT = Argument("a", "tune")
 
 
 class Table(NamedTuple):
@@ -71,13 +91,25 @@ class Load(NamedTuple):
 
 
 class Stage(ABC):
-    switch: str  # what the Z80 sources ask with IF
-    file: str  # in player/
-    entry: str  # starts tune A
+    mix: Mix
+    files: tuple[str, ...]  # in player/
+    play: Entry  # starts tune A
+    labels: tuple[str, ...] = ()  # others that a game may use, without the prefix
     tables: tuple[Table, ...] = ()
     constants: tuple[tuple[str, int], ...] = ()  # EQUs for the file
     shares_cpu = False  # whether a game runs on while it plays
     nested_stack = 0  # bytes that its interrupts can add to the depth which the proof sees
+    needs_dividers = False  # rather than a table of port values
+    handlers_end: str | None = None  # the label up to which the driver must stay paged in
+
+    @property
+    def switch(self) -> str:
+        """What the Z80 sources ask with IF."""
+        return self.mix.title()
+
+    @property
+    def entry(self) -> str:
+        return f"Tvc{self.play.label}"
 
     @abstractmethod
     def prove(self, z80: Z80, sequencer: "Sequencer", tune: int) -> Iterator[int]:

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from string import Template
 
-from tracker.export.labels import ENTRIES, PREFIX, Argument, Entry
+from tracker.engine.mixing.stage import Argument, Entry
+from tracker.export.labels import ENTRIES, PREFIX
 from tracker.export.z80.relocation import Address, Relocatable, relocatable
 from tracker.export.z80.source import player_source
 

@@ -1,7 +1,7 @@
 """A song made ready for the driver: packed streams, and the features that they need."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -10,7 +10,8 @@ from tracker.engine.controls import Control
 from tracker.engine.effect import effect_frames
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.mixer import ChannelId
-from tracker.engine.mixing import MODES, has_strict_tune
+from tracker.engine.mixing import MODES, has_strict_tune, stages_of
+from tracker.engine.mixing.stage import Stage
 from tracker.engine.tails import flatten_tune
 from tracker.export.pack.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
 from tracker.export.pack.counters import Counters
@@ -19,7 +20,7 @@ from tracker.export.pack.packer import Limits, Piece, TooLargeError, pack
 from tracker.export.pack.reach import note_range
 from tracker.export.pack.streams import Stream, StreamWriter, with_end_marked
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
-from tracker.song.model import Mix, Song, Tune
+from tracker.song.model import Song, Tune
 from tracker.song.notes import clamp_note
 
 _MOST_TOKENS_TO_PACK_SMALL = 10_000
@@ -39,11 +40,10 @@ class Features:
     volumes: bool
     tempo: bool  # a speed with a fraction
     commands: bool  # speed and cue commands, legato and strict mixing
-    dac: bool
-    duo: bool = False
-    swing: bool = False
-    releases: bool = False
-    delays: bool = False  # note delays, cuts and retriggers
+    stages: tuple[Stage, ...]
+    swing: bool
+    releases: bool
+    delays: bool  # note delays, cuts and retriggers
 
     @property
     def bends(self) -> bool:
@@ -53,10 +53,11 @@ class Features:
     @property
     def dividers(self) -> bool:
         """Whether the driver reckons with dividers, and so cannot keep port values ready."""
-        return self.bends or self.duo
+        return self.bends or any(stage.needs_dividers for stage in self.stages)
 
     def names(self) -> list[str]:
-        return [name for name, used in asdict(self).items() if used]
+        switched = [name for name, used in vars(self).items() if used is True]
+        return switched + [stage.mix for stage in self.stages]
 
 
 @dataclass(frozen=True)
@@ -199,7 +200,6 @@ def _writer(
 
 def _features(song: Song, writer: StreamWriter, kinds: frozenset[Kind], legato: bool) -> Features:
     sequences = [encode_instrument(instrument) for instrument in writer.bank.instruments]
-    mixes = {tune.mix for tune in song.tunes}
     return Features(
         effects=bool(song.effects),
         arpeggios=any(each.arpeggio for each in sequences),
@@ -208,8 +208,7 @@ def _features(song: Song, writer: StreamWriter, kinds: frozenset[Kind], legato: 
         volumes=Kind.VOLUME in kinds,
         tempo=writer.fractional_speeds,
         commands=Kind.SPEED in kinds or Kind.CUE in kinds or legato or has_strict_tune(song),
-        dac=Mix.DAC in mixes,
-        duo=Mix.DUO in mixes,
+        stages=tuple(stages_of(song)),
         swing=writer.swing,
         releases=Kind.RELEASE in kinds,
         delays=Kind.DELAY in kinds,

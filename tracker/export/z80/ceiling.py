@@ -32,13 +32,14 @@ _SPARE_STATES, _SPARE_ROW_STATES = 10_000, 60_000  # the rows' search is the las
 class Ceiling(NamedTuple):
     frame: int  # T-states of TvcFrame, from its entry to its return
     entries: dict[str, int]  # those of the other entries
-    duo: int | None = None  # in place of `frame`, with all its interrupts
+    stages: dict[Stage, int]  # in place of `frame`, with all their interrupts
 
 
 def find_ceiling(song: Song, built: Build, core: type[Core] | None = None) -> Ceiling:
     core = core or quickest_core()
     parts = _Parts(song, built, core)
-    return Ceiling(parts.frame(), _entry_times(song, built, core), parts.stage_frame())
+    stages = {stage: parts.stage_frame(stage) for stage in _sharing_stages(song)}
+    return Ceiling(parts.frame(), _entry_times(song, built, core), stages)
 
 
 class _Parts:
@@ -62,11 +63,9 @@ class _Parts:
         known = {"TvcEffectRow": self._effect(), "TvcTick": 0, "TvcEffectVoice": 0}
         return music + self._paths.longest(self._mixed, known=known)
 
-    def stage_frame(self) -> int | None:
+    def stage_frame(self, stage: Stage) -> int:
         """A frame of a stage that shares the CPU with the game. It can be given any tune."""
         song, longest = self._song, self._paths.longest
-        if not (stages := _sharing_stages(song)):
-            return None
         clock = max(map(self._row_work, self._lengths)) + self._jingle_end()
         known = {
             "TvcClock": clock + self._spread("TvcClock", "TvcMusicClock"),
@@ -81,7 +80,7 @@ class _Parts:
         ]
         if song.effects:
             highest[0] = HIGHEST_NOTE
-        return max(stage.ceiling(longest, sequencer, highest) for stage in stages)
+        return stage.ceiling(longest, sequencer, highest)
 
     def _most_states(self, number: int, spare: int) -> int:
         """0 if the tracks' loops drift apart for longer than that, and the search must fail."""

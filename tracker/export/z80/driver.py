@@ -60,8 +60,8 @@ def driver_source(
     plan: Plan, ports: Ports = SYSTEM_PORTS, data_apart: bool = False
 ) -> DriverSource:
     on = switches(plan) | {"DataApart": data_apart}
-    files = FILES + ["controls.asm"] * bool(plan.controls) + ["two_voices.asm"] * on["Duo"]
-    files += [stage.file for stage in stages_of(plan.song)]
+    files = FILES + ["controls.asm"] * bool(plan.controls)
+    files += [name for stage in plan.features.stages for name in stage.files]
 
     def resolved(name: str) -> str:
         return with_fields_laid_out(select(with_includes(name), on))

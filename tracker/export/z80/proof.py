@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.cpu.z80_cores import Core, quickest_core
 from tracker.engine.effect import effect_frames
 from tracker.engine.mixing import MODES
-from tracker.engine.mixing.stage import Load, Mismatch
+from tracker.engine.mixing.stage import Load, Mismatch, Stage
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
 from tracker.export.build import Build
@@ -27,8 +27,8 @@ class Cost(NamedTuple):
     mean: int  # T-states, for music alone
     worst: int
     stack: int  # bytes, the return address included
-    effect: int = 0  # the most T-states that an effect adds to a frame
-    duo: Load | None = None  # of the tunes that play from interrupts, in place of TvcFrame
+    effect: int  # the most T-states that an effect adds to a frame
+    stages: dict[Stage, Load]  # those that share the CPU, and play in place of TvcFrame
 
 
 def prove(
@@ -96,9 +96,9 @@ class _Proof:
                 self.z80.call(*call)
                 self._run(f"after {call.entry}", frames, _FRAMES_A_CALL)
 
-    def stages(self) -> Load | None:
+    def stages(self) -> dict[Stage, Load]:
         """Play each tune that has an output stage through it."""
-        times: list[int] = []
+        times: dict[Stage, list[int]] = {}
         stack = 0
         for number, mode in enumerate(self._modes):
             if mode.stage:
@@ -107,9 +107,9 @@ class _Proof:
                 frames = mode.stage.prove(z80, Sequencer(self._song, number), number)
                 taken = self._run(f"tune {number}", frames, self._stage_lengths[number])
                 if mode.stage.shares_cpu:
-                    times += taken
+                    times.setdefault(mode.stage, []).extend(taken)
                     stack = max(stack, z80.stack_depth() + mode.stage.nested_stack)
-        return Load(_mean(times), max(times), stack) if times else None
+        return {stage: Load(_mean(each), max(each), stack) for stage, each in times.items()}
 
     def _plain_frames(self, sequencer: Sequencer) -> Iterator[int]:
         z80, cue = self.z80, self.z80.symbols["TvcCue"]

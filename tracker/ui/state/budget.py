@@ -45,8 +45,8 @@ class Budget:
     def cost_text(self, wordy: bool) -> tuple[str, str]:
         """The header's figure for CPU time, and its unit."""
         measures = self.measures
-        if measures and measures.duo:
-            mean, ceiling = measures.duo
+        if measures and measures.stage:
+            _, mean, ceiling = measures.stage
             return (
                 f"{mean:.0%}",
                 f" CPU, {ceiling:.0%} at most " if wordy else f"/{ceiling:.0%} CPU ",
@@ -63,8 +63,8 @@ class Budget:
             return ""
         share = ceiling / FRAME_TSTATES
         line = f"T-states a frame: {self.measures.mean:,}, at most {ceiling:,} ({share:.1%})"
-        if duo := self.measures.duo:
-            line += f"\nWith TvcPlayDuo: {duo[0]:.1%} of the CPU, at most {duo[1]:.1%}"
+        if stage := self.measures.stage:
+            line += f"\nWith {stage[0]}: {stage[1]:.1%} of the CPU, at most {stage[2]:.1%}"
         return line
 
     def cancel(self) -> None:
@@ -76,5 +76,5 @@ class Budget:
         self.problem, self.bytes_fresh, self.cost_fresh = None, True, measures.ceiling is not None
         if self.measures and not self.cost_fresh:
             last = self.measures
-            measures = measures._replace(mean=last.mean, ceiling=last.ceiling, duo=last.duo)
+            measures = measures._replace(mean=last.mean, ceiling=last.ceiling, stage=last.stage)
         self.measures = measures

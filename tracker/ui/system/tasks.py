@@ -32,7 +32,7 @@ class Measures(NamedTuple):
     bars: tuple[tuple[BarBytes, ...], ...] = ()  # of each tune
     mean: int | None = None  # T-states a frame
     ceiling: int | None = None
-    duo: tuple[float, float] | None = None  # the mean and the highest share of the CPU
+    stage: tuple[str, float, float] | None = None  # its entry, and its mean and highest CPU share
 
 
 def measure(song: Song, progress: Progress) -> Iterator[Measures]:
@@ -68,8 +68,10 @@ def measure(song: Song, progress: Progress) -> Iterator[Measures]:
 
     built = build.build(song)
     cost, ceiling = prove(song, built, progress), find_ceiling(song, built)
-    duo = (cost.duo.mean_share, ceiling.duo / FRAME_TSTATES) if cost.duo and ceiling.duo else None
-    yield measures._replace(mean=cost.mean, ceiling=ceiling.frame, duo=duo)
+    for stage, load in cost.stages.items():
+        shares = load.mean_share, ceiling.stages[stage] / FRAME_TSTATES
+        measures = measures._replace(stage=(stage.entry, *shares))
+    yield measures._replace(mean=cost.mean, ceiling=ceiling.frame)
 
 
 def assembly(song: Song, progress: Progress) -> str:

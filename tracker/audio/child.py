@@ -26,15 +26,15 @@ from tracker.system.errors import TrackerError
 
 _SCOPE_SAMPLES = 120
 _AWAKE_FRAMES = round(10 * FRAME_HZ)  # of silence before the device rests; waking it takes time
-_SWITCH_SECONDS = 0.0003  # the longest that a seek keeps the interpreter from the sound
+_SWITCH_SECONDS = 0.0003  # the longest that a seek may hold the GIL
 _GRACE_SECONDS = 1
 
 
 class Server:
     def __init__(self, output: Output, inbox: "SimpleQueue[Request | None]", pipe: IO[bytes]):
         self._output, self._inbox, self._pipe = output, inbox, pipe
-        # Seeks run only while this is set: numpy lets go of the interpreter dozens of times a
-        # frame, and would wait for it each time.
+        # Seeks run only while this is set: numpy releases the GIL dozens of times a frame,
+        # and would have to wait for it each time.
         self._not_rendering = Event()
         self._not_rendering.set()
         self._playback = Playback(ThreadPoolExecutor(1).submit, Seeker(self._not_rendering.wait))
@@ -120,7 +120,7 @@ def _serve(device: str, pipe: IO[bytes]) -> None:
     except TrackerError as error:
         output, problem = Silence(), str(error)
     server = Server(output, inbox, pipe)
-    # A collection can outlast the buffer, so it waits until the device rests.
+    # A garbage collection can outlast the buffer, so they run only while the device is idle.
     gc.freeze()
     gc.disable()
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -130,8 +130,7 @@ def _serve(device: str, pipe: IO[bytes]) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
-    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # sound libraries print there too
+    pipe = sys.stdout.buffer
     try:
         if sys.argv[1] == "list":
             send(pipe, devices())
@@ -141,7 +140,3 @@ def main() -> None:
         send(pipe, messages.Crashed(str(error) or type(error).__name__))
     finally:
         os._exit(0)  # without waiting for a seek, or for a thread that is reading
-
-
-if __name__ == "__main__":
-    main()

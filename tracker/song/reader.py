@@ -1,6 +1,5 @@
 """From the text of a .tvcsong file to a Song."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +8,9 @@ from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key
 from tracker.song.model import TRACK_NAMES, Instrument, Remark, Row, Song
 from tracker.song.orders import with_comments
 from tracker.song.outline import Section, outline
-from tracker.song.rows import parse_row
+from tracker.song.rows import ROW_COMMENT, parse_row
 from tracker.song.validation import InvalidSongError, validate
 from tracker.system.errors import TrackerError, located, suggestion
-
-_ROW_COMMENT = re.compile(r"(?<!\S)#|;")
 
 
 def loads(text: str) -> Song:
@@ -100,7 +97,7 @@ def _read_rows(block: str, section: Section, title: str) -> tuple[Row, ...]:
     rows: list[Row] = []
     first_line = section.content_lines.get("rows", section.lines.get("rows", 0))
     for line, text in enumerate(block.split("\n"), first_line):
-        mark = _ROW_COMMENT.search(text)
+        mark = ROW_COMMENT.search(text)
         fields = text[: mark.start() if mark else None].strip()
         if mark:
             section.remarks.append(Remark(len(rows), text[mark.start() :].rstrip(), bool(fields)))

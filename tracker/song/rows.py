@@ -41,6 +41,7 @@ COMMANDS = {
         "volume slide", "xy", "Slide the volume to x over the next y rows (0 is 16)"
     ),
 }
+ROW_COMMENT = re.compile(r"(?:(?<!\S)#|;).*")  # a # within a word is a sharp
 OFF_TEXT = "==="
 LEGATO_TEXT = "~~"
 LONGEST_VOLUME_SLIDE = 16  # rows; written as 0

@@ -4,10 +4,10 @@ import re
 import tomllib
 from typing import Any
 
+from tracker.song.rows import ROW_COMMENT
 from tracker.system.errors import TrackerError
 
 _ROWS = re.compile(r'^[ \t]*rows[ \t]*=[ \t]*"""[ \t]*\r?\n.*?"""', re.MULTILINE | re.DOTALL)
-_ROW_COMMENT = re.compile(r"(?:(?<!\S)#|;).*")
 _BACKSLASH = re.compile(r'\\(u[0-9A-Fa-f]{4}|[\\"])?')
 # What to look for, outside quotes and comments, on the line that TOML refuses.
 _CAUSES = {
@@ -27,9 +27,7 @@ def with_plain_backslashes(text: str) -> str:
     def comment(match: re.Match[str]) -> str:
         return _BACKSLASH.sub(lambda escape: escape[0] if escape[1] else "\\\\", match[0])
 
-    return (
-        _ROWS.sub(lambda rows: _ROW_COMMENT.sub(comment, rows[0]), text) if "\\" in text else text
-    )
+    return _ROWS.sub(lambda rows: ROW_COMMENT.sub(comment, rows[0]), text) if "\\" in text else text
 
 
 def parse(text: str) -> dict[str, Any]:

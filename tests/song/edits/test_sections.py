@@ -8,7 +8,6 @@ import pytest
 from tests.random_songs import random_song, with_further_tracks
 from tests.song.edits.small_songs import SONG, orders, song_with, written
 from tracker.engine.flatten import flatten_track
-from tracker.engine.tempo import row_speeds
 from tracker.song.bars import bar_lines
 from tracker.song.edits import patterns, sections, splice, tempo
 from tracker.song.edits.lanes import TrackLane
@@ -16,9 +15,13 @@ from tracker.song.edits.parts import change_tune
 from tracker.song.model import NOTE_OFF, Metre, SourceLink, SourceSpan
 from tracker.song.rows import parse_row
 from tracker.song.timeline import span_at
-from tracker.song.unroll import takes_instrument
+from tracker.song.unroll import row_speeds, takes_instrument, unroll_tune
 from tracker.song.validation import validate
 from tracker.system.errors import TrackerError
+
+
+def speeds_of(song, tune):
+    return row_speeds(unroll_tune(song, tune), tune.speed)
 
 
 def notes(song, tune, track, rows):
@@ -66,7 +69,7 @@ def test_rows_that_stay_keep_their_notes_instruments_speeds_and_source_time(seed
         was = notes(song, 0, track, length)
         expected = [(None,) * 3 if old is None else was[old] for old in old_rows]
         assert notes(after, 0, track, len(old_rows)) == expected
-    was, now = row_speeds(song, song.tunes[0]), row_speeds(after, tune)
+    was, now = speeds_of(song, song.tunes[0]), speeds_of(after, tune)
     lanes = [TrackLane(after, track) for track in tune.tracks]
     for row, old in enumerate(old_rows):
         span = span_at(tune.source.spans, row)
@@ -156,7 +159,7 @@ def test_the_tempo_of_one_tune_is_scaled_with_its_speed_commands():
     song = replace(song, tunes=song.tunes * 2)
     assert tempo.main_speed(song, song.tunes[0]) == 4
     after = validate(tempo.with_main_speed(song, 0, 2))
-    assert [row_speeds(after, tune) for tune in after.tunes] == [[3, 2, 2, 2], [6, 4, 4, 4]]
+    assert [speeds_of(after, tune) for tune in after.tunes] == [[3, 2, 2, 2], [6, 4, 4, 4]]
     with pytest.raises(TrackerError, match="speed 6 would become 135"):
         tempo.with_main_speed(song, 0, 90)
 

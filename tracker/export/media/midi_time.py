@@ -12,9 +12,9 @@ from tracker.engine.beats import bar_place
 from tracker.engine.clock import TICKS_A_FRAME, row_starts, row_ticks
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.machine import FRAME_HZ
-from tracker.engine.tempo import row_speeds
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.model import STRAIGHT, Song, Tune
+from tracker.song.unroll import row_speeds, unroll_tune
 
 Event = tuple[int, mido.Message]  # with its tick
 
@@ -33,7 +33,7 @@ class MidiTime:
         self._tune = tune
         swung = [
             row_ticks(tune, tracks, row, speed) / TICKS_A_FRAME
-            for row, speed in enumerate(row_speeds(song, tune))
+            for row, speed in enumerate(row_speeds(unroll_tune(song, tune), tune.speed))
         ]
         ends = all(track.loop is None for track in tracks)
         rows = max(len(track.steps) for track in tracks) if ends else len(swung)

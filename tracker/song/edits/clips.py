@@ -1,6 +1,5 @@
-"""Copied rows away from where they were: with their instruments, or as text."""
+"""The clipboard's rows: pasted into another song with their instruments, or as text."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from tracker.song.edits.fields import Field
 from tracker.song.edits.instruments import renumbered
 from tracker.song.edits.selections import Clip, ClipColumn
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Instrument, Song
-from tracker.song.rows import format_row, parse_row
+from tracker.song.rows import ROW_COMMENT, format_row, parse_row
 from tracker.system.errors import TrackerError
 
 _BETWEEN_TRACKS = "|"
@@ -23,12 +22,12 @@ class Copied(NamedTuple):
 
 def with_instruments(song: Song, copied: Copied, same_song: bool) -> tuple[Song, Clip]:
     """The song with any instrument that the rows lack in it, and the rows numbered for it."""
-    source, numbers = Song(instruments=copied.instruments), {}
+    donor, numbers = Song(instruments=copied.instruments), {}
     columns = [each for each in copied.clip if Field.INSTRUMENT in each.fields]
     rows = [row for each in columns for row in each.rows]
     for number in sorted({row.instrument for row in rows if row.instrument is not None}):
-        if (found := _find(song, source.instruments[number], number, same_song)) is None:
-            song = borrowing.take_instrument(song, source, number)
+        if (found := _find(song, donor.instruments[number], number, same_song)) is None:
+            song = borrowing.take_instrument(song, donor, number)
             found = len(song.instruments) - 1
         numbers[number] = found
     return song, tuple(
@@ -56,7 +55,7 @@ def clip_text(clip: Clip) -> str:
 
 def parse_clip(text: str) -> Clip:
     """Empty if the text is anything but rows."""
-    lines = [re.sub(r"(^|\s)[#;].*", "", line) for line in text.splitlines()]
+    lines = [ROW_COMMENT.sub("", line) for line in text.splitlines()]
     try:
         table = [
             [parse_row(cell) for cell in line.split(_BETWEEN_TRACKS)]

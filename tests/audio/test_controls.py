@@ -78,4 +78,4 @@ def test_a_release_is_reported_in_place_of_the_volume_step():
     playback = started(Play(), song=song)
     frames(playback, SPEED + 2)
     status = playback.status()
-    assert (status.channels[0].volume_step, status.release_steps[:2]) == (-1, (1, -1))
+    assert (status.channels[0].volume_step, status.channels[0].release_step) == (-1, 1)

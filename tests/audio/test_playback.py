@@ -194,8 +194,8 @@ def test_a_preview_is_timed_and_follows_edits():
     playback = started(Preview(70, 1, 15, 6))
     assert notes(playback, 4) == [70, 82, 70, 82]
     status = playback.status()
-    assert status.previewing and not status.playing
-    assert status.channels[ChannelId.EFFECT] == (1, 9, 3, 1, -1)
+    assert status.effect is None and not status.playing
+    assert status.channels[ChannelId.EFFECT] == (1, 9, 3, 1, -1, -1)
     playback.obey(SetSong(replace(SONG, instruments=(instrument("", "5", "7"),) * 2)))
     assert notes(playback, 3) == [77, 77, None]
     assert not playback.sounding

@@ -20,6 +20,7 @@ class ChannelStatus(NamedTuple):
     volume_step: int = -1
     arpeggio_step: int = -1
     pitch_step: int = -1
+    release_step: int = -1
 
 
 class Status(NamedTuple):
@@ -33,7 +34,6 @@ class Status(NamedTuple):
     channels: tuple[ChannelStatus, ...] = (ChannelStatus(),) * len(ChannelId)  # by ChannelId
     effect: int | None = None
     effect_row: int | None = None
-    previewing: bool = False  # a previewed note is on the EFFECT channel
     scope: tuple[int, ...] = ()  # 16-bit samples across the frame; empty in silence
     dropouts: int = 0
     request: int = 0  # how many Play and Stop requests have arrived
@@ -41,7 +41,6 @@ class Status(NamedTuple):
     count_in: int = 0  # beats still to be counted, the present one included
     volume: int = MAX_VOLUME  # the master volume
     jingle: bool = False  # one has interrupted the tune
-    release_steps: tuple[int, ...] = (-1,) * len(ChannelId)  # in place of a channel's volume_step
 
 
 class SongChange(NamedTuple):

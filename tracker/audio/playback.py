@@ -145,13 +145,11 @@ class Playback:
             channels=tuple(map(_channel_status, channels)),
             effect=self._effect if overlaid else None,
             effect_row=None if self._effect is None else sequencer.effect_row,
-            previewing=overlaid and self._effect is None,
             request=self._requests,
             nearest_row=self.playhead.nearest_row,
             count_in=self.playhead.beats_to_count,
             volume=sequencer.fader.volume,
             jingle=sequencer.in_jingle,
-            release_steps=tuple(it.volume_step if it.released else -1 for it in channels),
         )
 
     def _set_song(self, song: Song, tune: int) -> None:
@@ -252,5 +250,5 @@ class Playback:
 
 
 def _channel_status(it: Channel) -> ChannelStatus:
-    volume = -1 if it.released else it.volume_step
-    return ChannelStatus(it.number, it.level, volume, it.arpeggio_step, it.pitch_step)
+    volume, release = (-1, it.volume_step) if it.released else (it.volume_step, -1)
+    return ChannelStatus(it.number, it.level, volume, it.arpeggio_step, it.pitch_step, release)

@@ -87,9 +87,9 @@ class Instrument:
     volume: Sequence[int] = field(default=Sequence((15,)))  # never empty
     arpeggio: Sequence[ArpeggioStep] = field(default=Sequence())
     pitch: Sequence[int] = field(default=Sequence())
-    remarks: Remarks = field(default=(), compare=False)
     release: Sequence[int] = field(default=Sequence())  # the volumes from a note-off onwards
     pulse: Sequence[int] = field(default=Sequence())  # percent of a cycle that is high; 50 if empty
+    remarks: Remarks = field(default=(), compare=False)
 
     @cached_property
     def played_release(self) -> Sequence[int]:
@@ -197,8 +197,8 @@ class Effect:
     rows: tuple[Row, ...]
     speed: float = 2
     priority: int = 0  # it interrupts effects of the same or a lower priority
-    remarks: Remarks = field(default=(), compare=False)
     loop: int | None = None  # the row that follows the last, until the game stops the effect
+    remarks: Remarks = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from tracker.song.model import ArpeggioStep, FixedNote
 from tracker.song.sequences import (
     ARPEGGIO,
     PITCH,
-    RELEASE,
     SEQUENCE_KEYS,
     format_sequence,
     format_step,
@@ -49,11 +48,10 @@ class SequencePanel(Panel):
 
     def _playhead(self) -> int | None:
         status = self.editor.transport.status
-        for source in (ChannelId.EFFECT, *TRACKS):
-            channel = status.channels[source]
+        for number in (ChannelId.EFFECT, *TRACKS):
+            channel = status.channels[number]
             if channel.instrument == self.editor.cursor.instrument and channel.level:
                 step: int = getattr(channel, f"{self._kind.key}_step", -1)
-                step = status.release_steps[source] if self._kind is RELEASE else step
                 return step if step >= 0 else None
         return None
 

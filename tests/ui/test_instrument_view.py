@@ -1,7 +1,7 @@
 from textual import events
 
 from tests.ui.driving import editing
-from tracker.audio.messages import ChannelStatus, Preview, SetSong
+from tracker.audio.messages import ChannelStatus, Preview, SetSong, Status
 from tracker.song.presets import PRESETS, envelope
 from tracker.song.sequences import format_sequence
 
@@ -49,7 +49,7 @@ async def test_the_playhead_marks_the_step_that_sounds():
         await user.type("f4")
         await user.sees("Arpeggio")
         assert "▲" not in user.screen
-        user.audio.report(channels=(ChannelStatus(0, 13, 4), ChannelStatus(), ChannelStatus()))
+        user.audio.report(channels=(ChannelStatus(0, 13, 4), *Status().channels[1:]))
         await user.sees("· · · · ▲")
 
 

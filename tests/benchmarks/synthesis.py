@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from tests.songs_by_text import song_of
 from tests.spectra import RATE, pitch_hz, stray_level
 from tracker.engine.render import Renderer, write_audio
+from tracker.engine.render_options import RenderOptions
 from tracker.engine.sequencer import Sequencer
 from tracker.song.demos import demo_paths
 from tracker.song.file import load
@@ -29,13 +30,13 @@ def main():
                 song = load(path)
                 song = replace(song, tunes=(replace(song.tunes[0], mix=mix),))
                 start = time.process_time()
-                write_audio(song, out, seconds=SECONDS)
+                write_audio(song, out, RenderOptions(seconds=SECONDS))
                 speeds.append(SECONDS / (time.process_time() - start))
             print(f"{mix}: {min(speeds):.0f} to {max(speeds):.0f} times real time")
         song = load(demo_paths()["first-light"])
         for seconds in (120, 1200):
             tracemalloc.start()
-            write_audio(song, out, seconds=seconds)
+            write_audio(song, out, RenderOptions(seconds=seconds))
             print(
                 f"{seconds} s of audio: {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB allocated"
             )

@@ -49,7 +49,7 @@ def test_exit_status_and_untouched_files(song):
     for status, arguments in (
         (1, ("render", song.with_name("missing"), "-o", out)),
         (1, ("render", song, "-o", out, "--tune", 1)),
-        (1, ("render", song, "-o", out, "--seconds", 1e9)),
+        (1, ("render", song, "-o", out, "--seconds", 100_000)),
         (1, ("render", song, "-o", song)),
         (2, ("render", song)),
         (2, ("render", song, "-o", out, "--mix", "loud")),

@@ -114,3 +114,8 @@ def test_b_beside_h_is_doubted(folder, rows, arpeggio, doubted):
     result = render("a.wav", "--seconds", "0.1")
     assert result.exit_code == 0 and doubted in result.stderr
     assert ("may mean B flat" in result.stderr) == bool(doubted)
+
+
+def test_every_command_reads_times_and_numbers_alike(tmp_path):
+    render("a.wav", "--seconds", "0:02,5", "--rate", "8,000")
+    assert soundfile.info(tmp_path / "a.wav").frames == 20_000

@@ -10,6 +10,7 @@ from tests.spectra import RATE, pitch_hz, spectrum, stray_level
 from tracker.engine.chip import Chip
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ
 from tracker.engine.render import Renderer, write_audio
+from tracker.engine.render_options import RenderOptions
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.synth import Synth
 from tracker.song.model import Mix
@@ -97,9 +98,9 @@ def read_wav(path):
 def test_wav_lengths_and_single_tracks(tmp_path):
     song, path = song_of("A-5, ...", "A-3, ...", speed=25), tmp_path / "out.wav"
     for arguments, samples in (({}, 48_230), ({"passes": 2}, 96_460), ({"seconds": 0.5}, 24_000)):
-        write_audio(song, path, **arguments)
+        write_audio(song, path, RenderOptions(**arguments))
         assert len(read_wav(path)) == samples
     for track, expected in (("lead", 880), ("bass", 220)):
-        write_audio(song, path, track=track)
+        write_audio(song, path, RenderOptions(track=track))
         hz, power = spectrum(read_wav(path))
         assert hz[power.argmax()] == pytest.approx(expected, abs=2)

@@ -199,7 +199,7 @@ def test_two_exports_with_a_prefix_share_a_program(tmp_path):
 
 def test_options_are_named_and_typed_as_the_flags_are():
     chosen = export_options(
-        format="TAPE", machine="32k", disk=360, org="4000h", rom=1.2, no_verify=True, tune=None
+        format="TAPE", machine="32k", disk=360, org="4000h", rom=1.2, verify=False, tune=None
     )
     assert chosen == ExportOptions(
         Format.TAPE, org=0x4000, memory=32, disk=360, rom="1.2", verify=False
@@ -210,12 +210,12 @@ def test_options_are_named_and_typed_as_the_flags_are():
     ("options", "message"),
     [
         ({"orgg": 1}, "Did you mean 'org'"),
-        ({"machine": 48}, "option machine: '48k' is not one of 32k, 64k"),
+        ({"machine": 48}, "option machine must be one of 32k, 64k"),
         ({"tune": -1}, "whole number"),
-        ({"org": -1}, "not an address"),
-        ({"prefix": "my music"}, "cannot start a label"),
-        ({"symbols": 3}, "not a file's name"),
-        ({"no_verify": "no"}, "not True or False"),
+        ({"org": -1}, "must be an address"),
+        ({"prefix": "my music"}, "must be a letter"),
+        ({"symbols": 3}, "the name of a file"),
+        ({"verify": "never"}, "yes or no"),
     ],
 )
 def test_a_wrong_option_is_named(options, message):

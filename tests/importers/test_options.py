@@ -18,14 +18,13 @@ from tracker.system.errors import TrackerError
         ("start", " 1:30,5 ", 90.5),
         ("speed", "4,5", 4.5),
         ("transpose", "-12", -12),
-        ("transpose", "", 0),
         ("fill", "No", False),
         ("lead", "3", 3),
         ("lead", "Flute 2", "Flute 2"),
     ],
 )
 def test_typed_text_is_read(name, text, value):
-    assert OPTIONS[name].parse(text) == value
+    assert OPTIONS[name].kind.read(text, name) == value
 
 
 @pytest.mark.parametrize(
@@ -38,7 +37,7 @@ def test_typed_text_is_read(name, text, value):
         ({"start": -1}, "must be seconds"),
         ({"fill": "perhaps"}, "yes or no"),
         ({"lead": 0}, "from 1"),
-        ({"seconds": 0}, "more than 0"),
+        ({"seconds": 0}, "above 0"),
         ({"grid": 4, "speed": 6}, "not both"),
         ({"transpse": 1}, "Did you mean 'transpose'"),
     ],

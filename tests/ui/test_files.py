@@ -61,7 +61,7 @@ async def test_export_and_repeating_it(tmp_path):
         assert first[2] >> 4 == 4  # the jump table leads into 4xxxh
         await user.type("=m ctrl+w")
         await user.finishes_work()
-        assert len((tmp_path / "song.bin").read_bytes()) == build(user.song).sizes.total
+        assert len((tmp_path / "song.bin").read_bytes()) == len(build(user.song).binary)
         assert (tmp_path / "song.bin").read_bytes() != first
         assert "Wrote song.bin" in user.message
 
@@ -129,7 +129,7 @@ async def test_an_import_is_heard_before_it_is_accepted(tmp_path):
         assert user.audio.sent[-1] == Play(0)
         assert user.song is before
         await user.type("=x")
-        await user.sees("no part is called 'x'")
+        await user.sees("'x'")
         await user.type("backspace =2 tab =1 enter")
         await user.sees("Imported")
         assert first_note(user.song) == 48

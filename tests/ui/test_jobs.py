@@ -3,6 +3,7 @@ from click.testing import CliRunner
 
 from tests.audio.cards import wait_for
 from tracker.cli import commands
+from tracker.engine.render_options import RenderOptions
 from tracker.song.presets import new_song
 from tracker.system.errors import TrackerError
 from tracker.ui.system import tasks
@@ -18,7 +19,7 @@ def finish(job):
 def test_a_cancelled_job_ends_and_leaves_no_partial_file(tmp_path):
     folder = tmp_path / "out"
     folder.mkdir()
-    job = Job(tasks.render, new_song(), folder / "long.wav", {"seconds": 7000})
+    job = Job(tasks.render, new_song(), folder / "long.wav", RenderOptions(seconds=7000))
     wait_for(lambda: job.fraction is not None, 90)
     assert list(folder.iterdir())
     job.cancel()

@@ -58,7 +58,7 @@ async def test_a_bad_option_is_named_and_a_basic_export_names_its_call():
     async with editing() as user:
         await user.type("=z alt+shift+e")
         await fill_in(user, Org="soon")
-        await user.sees("Org: 'soon' is not an address")
+        await user.sees("Org must be an address")
         await user.type("escape alt+shift+e")
         await fill_in(user, Player="b", Controls="all")
         assert "X=USR(6662,T)" in user.message
@@ -67,9 +67,9 @@ async def test_a_bad_option_is_named_and_a_basic_export_names_its_call():
 async def test_the_format_and_a_typed_ending_follow_each_other():
     async with editing() as user:
         await user.type("alt+shift+e down =music.asm")
-        await user.sees("Format     asm")
+        await user.sees("Format       asm")
         await user.type("up right")
-        await user.sees("Format     bin", "music.bin")
+        await user.sees("Format       bin", "music.bin")
 
 
 async def test_the_format_or_the_ending_chooses_the_kind_of_audio(tmp_path):

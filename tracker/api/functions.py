@@ -6,11 +6,14 @@ Each imports what it needs when it is called.
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
-from tracker.song.model import Song
-from tracker.system.errors import TrackerError, TrackerWarning, located, option
+from tracker.song.model import Mix, Song
+from tracker.system.errors import TrackerWarning, located, option
+from tracker.system.option_kinds import COUNT, choice
+from tracker.system.progress import Progress
 
 if TYPE_CHECKING:
     from tracker.api.whole_import import ImportReport
@@ -18,7 +21,6 @@ if TYPE_CHECKING:
     from tracker.export.formats import ExportResult
 
 AnyPath = str | os.PathLike[str]
-Progress = Callable[[int, int], None]  # called with the work done and the work in all
 
 
 def load_song(path: AnyPath) -> Song:
@@ -60,10 +62,8 @@ def import_song(
     simplified until the whole song's export fits.
     """
     from tracker.api.whole_import import import_file
-    from tracker.export.option_values import COUNT
 
-    with located(option("max_bytes")):
-        budget = None if max_bytes is None else COUNT.read(max_bytes)
+    budget = None if max_bytes is None else COUNT.read(max_bytes, option("max_bytes"))
     if into is not None:
         into = _checked(into) if isinstance(into, Song) else load_song(into)
     song, report = import_file(Path(path), options, into, budget, progress)
@@ -77,25 +77,19 @@ def render_song(
     song: Song,
     path: AnyPath,
     *,
-    tune: int = 0,
     mix: str | None = None,
-    passes: int | None = None,
-    seconds: float | None = None,
-    track: Literal["lead", "bass"] | None = None,
-    rate: int = 48_000,
-    fade: float | None = None,
     progress: Progress | None = None,
+    **options: object,
 ) -> "Rendered":
     """Write one tune as WAV, OGG, MP3 or FLAC, as the name's ending says: one pass by default.
 
-    A tune that loops is marked as such, unless it is cut to `seconds` or has a `fade` of seconds.
+    `options` are the flags of `tvctracker render`: tune=1, passes=2, fade=8, track="lead".
     """
     from tracker.engine.render import write_audio
+    from tracker.engine.render_options import render_options
 
-    if passes is not None and seconds is not None:
-        raise TrackerError(f"give {option('passes')} or {option('seconds')}, not both")
-    song = with_mix(_checked(song), mix)
-    rendered = write_audio(song, Path(path), tune, passes, seconds, track, rate, progress, fade)
+    chosen = render_options(**options)
+    rendered = write_audio(with_mix(_checked(song), mix), Path(path), chosen, progress)
     _warn(rendered.warnings)
     return rendered
 
@@ -123,15 +117,10 @@ def export_song(
 
 def with_mix(song: Song, mix: str | None) -> Song:
     """The song with every tune in that mixing mode, if one is given."""
-    from dataclasses import replace
-
-    from tracker.song.model import Mix
-
     if mix is None:
         return song
-    if mix not in list(Mix):
-        raise TrackerError(f"{option('mix')} must be one of {', '.join(Mix)}, not {mix!r}")
-    return replace(song, tunes=tuple(replace(tune, mix=Mix(mix)) for tune in song.tunes))
+    mode = choice(*Mix).read(mix, option("mix"))
+    return replace(song, tunes=tuple(replace(tune, mix=mode) for tune in song.tunes))
 
 
 def _checked(song: Song) -> Song:

@@ -1,6 +1,6 @@
 """A whole import: read, arrange, link to the source, add to a song, fit to a budget."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from tracker.song.model import Song, Tune
 from tracker.song.structure import restructure
 from tracker.song.unedited import has_annotations, is_unedited
 from tracker.system.errors import TrackerError, located
+from tracker.system.progress import Progress
 from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def import_file(
     options: Mapping[str, object],
     into: Song | None = None,
     max_bytes: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     score: Score | None = None,
 ) -> tuple[Song, ImportReport]:
     """`score` is the file's, if it has been read with these options already."""

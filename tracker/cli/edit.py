@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.options import FILE
+from tracker.cli.arguments import FILE
 from tracker.ui.piano import LAYOUTS
 
 

@@ -1,69 +1,39 @@
 """tvctracker import"""
 
 import os
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import tracker
-from tracker.cli import options
-from tracker.cli.progress import progress_bar
-from tracker.importers.options import OPTIONS, Kind, Option, ReadOptions, split_options
+from tracker.cli import arguments
+from tracker.cli.progress_bar import progress_bar
+from tracker.importers.options import OPTIONS, ReadOptions, split_options
 from tracker.system.errors import TrackerError
+from tracker.system.option_kinds import COUNT
 from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.api.whole_import import ImportReport
 
-_Function = TypeVar("_Function", bound=Callable[..., None])
-
-
-def _parsed(option: Option, context: click.Context, _: click.Parameter, text: str | None) -> object:
-    try:
-        return option.checked(text)
-    except TrackerError as error:
-        raise click.BadParameter(f"it {error}, not {text!r}", context) from error
-
-
-def _table_options(function: _Function) -> _Function:
-    for option in reversed(OPTIONS.values()):
-        flag = option.name.replace("_", "-")
-        limits = "" if option.highest is None else f" [{option.lowest} to {option.highest}]"
-        details: dict[str, Any] = {"default": option.default, "help": f"{option.help}.{limits}"}
-        if option.kind is not Kind.SWITCH:
-            details |= {
-                "default": None,
-                "callback": partial(_parsed, option),
-                "metavar": option.metavar,
-            }
-        elif option.default:
-            flag += f"/--no-{flag}"
-        else:
-            details["is_flag"] = True
-        function = click.option(f"--{flag}", **details)(function)
-    return function
-
 
 @click.command("import")
-@click.argument("source", metavar="IN", type=options.FILE)
-@click.option("-o", "--output", metavar="SONG", type=options.OUTPUT, help="The song to write.")
+@click.argument("source", metavar="IN", type=arguments.FILE)
+@click.option("-o", "--output", metavar="SONG", type=arguments.OUTPUT, help="The song to write.")
 @click.option(
     "--into",
     metavar="SONG",
-    type=options.FILE,
+    type=arguments.FILE,
     help="Add it to this song as one more tune. With -o, the result goes there instead.",
 )
 @click.option("--list", "list_parts", is_flag=True, help="Show the parts and write nothing.")
 @click.option(
     "--max-bytes",
-    type=click.IntRange(0),
-    metavar="N",
+    type=arguments.Value(COUNT),
     help="Simplify the tune until the song's export, driver included, takes at most N.",
 )
-@_table_options
+@arguments.flags(OPTIONS)
 @click.option("--force", is_flag=True, help="Replace SONG if it exists.")
 def import_command(
     source: Path,
@@ -89,10 +59,8 @@ def import_command(
         raise click.UsageError(
             "Name the song to write with -o or --into, or see the parts with --list."
         )
-    try:
+    with arguments.usage_errors():
         reading, _ = split_options(choices)
-    except TrackerError as error:
-        raise click.UsageError(str(error)) from error
     if list_parts or target is None:
         _print_parts(source, reading)
         return
@@ -102,7 +70,7 @@ def import_command(
     from tracker.system.outputs import file_lock
 
     in_place = into is not None and os.path.realpath(into) == os.path.realpath(target)
-    options.refuse_to_overwrite_input(source, target)
+    arguments.refuse_to_overwrite_input(source, target)
     refuse_demo(target)
     check_name(target)
     _refuse_to_replace(target, force or in_place)
@@ -111,7 +79,7 @@ def import_command(
         with progress_bar("Importing") as progress:
             song = tracker.import_song(
                 source,
-                into=into and options.open_song(into),
+                into=into and arguments.open_song(into),
                 max_bytes=max_bytes,
                 on_report=reports.append,
                 progress=progress,
@@ -119,8 +87,8 @@ def import_command(
             )
         _refuse_to_replace(target, force or in_place)  # again, since importing can take a while
         backups = save(song, target, keep_edited=True)
-    options.print_warnings([*(f"{source}: {it}" for it in reports[0].warnings), *backups])
-    click.echo("\n".join([*reports[0].lines(), f"Wrote {options.shown(target)}"]))
+    arguments.print_warnings([*(f"{source}: {it}" for it in reports[0].warnings), *backups])
+    click.echo("\n".join([*reports[0].lines(), f"Wrote {arguments.shown(target)}"]))
 
 
 def _refuse_to_replace(output: Path, force: bool) -> None:
@@ -143,4 +111,4 @@ def _print_parts(source: Path, reading: ReadOptions) -> None:
     click.echo(f"Part   Notes   Drums  {'Range':16}  Name" if score.parts else "No notes")
     for number, name, notes, drums, span in map(summarise, score.parts):
         click.echo(f"{number:4} {notes:7,} {drums:7,}  {span:16}  {strip_control_chars(name)}")
-    options.print_warnings(f"{source}: {warning}" for warning in score.warnings)
+    arguments.print_warnings(f"{source}: {warning}" for warning in score.warnings)

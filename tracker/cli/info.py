@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli import options
-from tracker.cli.progress import progress_bar
+from tracker.cli import arguments
+from tracker.cli.progress_bar import progress_bar
 from tracker.system.errors import TrackerError, located
 from tracker.system.text import strip_control_chars
 
@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@options.song_argument
+@arguments.song_argument
 @click.option("--json", "as_json", is_flag=True, help="Print JSON for programs to read.")
 @click.option("--no-verify", is_flag=True, help="Skip the proof, and with it the mean and stack.")
-@options.mix_option
+@arguments.mix_option
 def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> None:
     """Show a song's length, exported size, CPU cost and warnings.
 
@@ -36,7 +36,7 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
     from tracker.export.z80.ceiling import find_ceiling
     from tracker.export.z80.proof import prove
 
-    song = options.open_song(song_path, mix=mix)
+    song = arguments.open_song(song_path, mix=mix)
     with located(song_path), progress_bar("Running the export on a Z80") as progress:
         sizes, found, too_large = measure(song), warnings(song), None
         try:

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli import options
+from tracker.cli import arguments
+from tracker.engine.render_options import OPTIONS
 from tracker.system.errors import TrackerError, located
+from tracker.system.option_kinds import COUNT
 from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
@@ -26,18 +28,17 @@ def _list_devices(context: click.Context, _: click.Parameter, wanted: bool) -> N
     from tracker.audio.client import list_devices
 
     for number, name, system, default in list_devices():
-        mark = ", the default" if default else ""
+        mark = ", the default" * default
         click.echo(f"{number:3}  {strip_control_chars(name)} ({system}){mark}")
     context.exit()
 
 
 @click.command()
-@options.song_argument
-@options.tune_option
-@options.mix_option
-@click.option("--row", type=click.IntRange(0), default=0, metavar="N", help="Start from this row.")
-@click.option("--passes", type=click.IntRange(1, 100), help="One pass, then laps of the loop.")
-@click.option("--seconds", type=options.time, help="A length instead, like 20 or 1:30.")
+@arguments.song_argument
+@arguments.tune_option
+@arguments.mix_option
+@click.option("--row", type=arguments.Value(COUNT), default=0, help="Start from this row.")
+@arguments.flags(OPTIONS, "passes", "seconds")
 @click.option("--loop", is_flag=True, help="Go on until Ctrl+C.")
 @click.option("--device", metavar="DEVICE", help="A sound device's number, or part of its name.")
 @click.option(
@@ -70,7 +71,7 @@ def play(
 
     if sum(map(bool, (passes, seconds, loop))) > 1:
         raise click.UsageError("give only one of --passes, --seconds and --loop")
-    song = options.open_song(song_path, tune, mix)
+    song = arguments.open_song(song_path, tune, mix)
     chosen = song.tunes[tune or 0]
     with located(song_path):
         frames = _frames_to_play(song, chosen, row, passes or 1, seconds)

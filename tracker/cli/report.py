@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.options import shown
+from tracker.cli.arguments import shown
 from tracker.engine.controls import Control
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.export.basic_layout import BasicMemory

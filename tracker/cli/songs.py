@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli import options
+from tracker.cli import arguments
 from tracker.cli.take import take
 from tracker.system.errors import TrackerError
 from tracker.system.text import strip_control_chars
@@ -17,7 +17,7 @@ __all__ = ["songs", "take"]
 @click.command()
 @click.argument("name", required=False)
 @click.option(
-    "-o", "--output", type=options.OUTPUT, help="Copy the demo to this new file or folder."
+    "-o", "--output", type=arguments.OUTPUT, help="Copy the demo to this new file or folder."
 )
 def songs(name: str | None, output: Path | None) -> None:
     """List the demo songs, show what one holds, or copy one out as your own.
@@ -39,7 +39,7 @@ def songs(name: str | None, output: Path | None) -> None:
         return
     is_file = name not in demo_paths() and (Path(name).suffix or Path(name).exists())
     path = Path(name if is_file else PREFIX + name.removeprefix(PREFIX))
-    song = options.open_song(path)
+    song = arguments.open_song(path)
     if output:
         _copy(song, locate(path).name, output)
     else:
@@ -101,4 +101,4 @@ def _copy(song: "Song", name: str, output: Path) -> None:
     if output.exists() and not is_stream(output):
         raise TrackerError(f"{output}: this file exists already; choose another name")
     save(song, output)
-    click.echo(f"Wrote {options.shown(output)}")
+    click.echo(f"Wrote {arguments.shown(output)}")

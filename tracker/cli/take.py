@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from tracker.cli import options
+from tracker.cli import arguments
 from tracker.system.errors import TrackerError, located, suggestion
 from tracker.system.text import strip_control_chars
 
@@ -23,7 +23,7 @@ class _Choice(NamedTuple):
 
 
 @click.command()
-@click.argument("source_path", metavar="FROM", type=options.FILE)
+@click.argument("source_path", metavar="FROM", type=arguments.FILE)
 @click.option(
     "--instrument",
     "instruments",
@@ -47,7 +47,7 @@ class _Choice(NamedTuple):
 )
 @click.option("--all-effects", is_flag=True, help="The whole effect bank.")
 @click.option(
-    "--into", required=True, metavar="SONG", type=options.FILE, help="The song to add them to."
+    "--into", required=True, metavar="SONG", type=arguments.FILE, help="The song to add them to."
 )
 def take(
     source_path: Path,
@@ -73,7 +73,7 @@ def take(
     if not (instruments or effects or tunes or all_effects):
         raise click.UsageError("say what to take: --instrument, --effect, --tune or --all-effects")
     refuse_demo(into)
-    source = options.open_song(source_path)
+    source = arguments.open_song(source_path)
     with located(source_path):
         if all_effects and not source.effects:
             raise TrackerError("it has no effects")
@@ -84,11 +84,11 @@ def take(
             [_find("tune", it, source.tunes) for it in tunes],
         )
     with file_lock(into):
-        before = options.open_song(into)
+        before = arguments.open_song(into)
         with located(into):
             song = _taken(before, source, choice)
         if song != before:
-            options.print_warnings(save(song, into, keep_edited=True))
+            arguments.print_warnings(save(song, into, keep_edited=True))
     for line in _report(before, song, source, choice):
         click.echo(strip_control_chars(line))
 

@@ -3,16 +3,15 @@ from pathlib import Path
 
 import click
 
-from tracker.cli import options
+from tracker.cli import arguments
+from tracker.system.option_kinds import COUNT
 
 
 @click.command()
-@options.song_argument
-@click.option(
-    "--frames", type=click.IntRange(0), metavar="N", help="How many; one pass by default."
-)
-@options.tune_option
-@options.mix_option
+@arguments.song_argument
+@click.option("--frames", type=arguments.Value(COUNT), help="How many; one pass by default.")
+@arguments.tune_option
+@arguments.mix_option
 @click.option("--voices", is_flag=True, help="Show lead and bass apart, as duo and dac play them.")
 def trace(
     song_path: Path, frames: int | None, tune: int | None, mix: str | None, voices: bool
@@ -30,7 +29,7 @@ def trace(
     from tracker.engine.sequencer import Sequencer
     from tracker.engine.timing import tune_frames
 
-    song = options.open_song(song_path, tune, mix)
+    song = arguments.open_song(song_path, tune, mix)
     chosen = song.tunes[tune or 0]
     mode = MODES[chosen.mix]
     if voices:  # every mode with a stage picks the same two voices

@@ -3,21 +3,21 @@ from typing import Any
 
 import click
 
-from tracker.cli import options
-from tracker.cli.export import flags
-from tracker.export.options import Format, export_options
+from tracker.cli import arguments
+from tracker.export.options import OPTIONS, Format, export_options
+from tracker.system.option_kinds import choice
 
 
 @click.command()
-@click.argument("program", type=options.FILE)
-@click.argument("files", nargs=-1, type=options.FILE)
-@click.option("-o", "--output", required=True, type=options.OUTPUT, help="The file to write.")
+@click.argument("program", type=arguments.FILE)
+@click.argument("files", nargs=-1, type=arguments.FILE)
+@click.option("-o", "--output", required=True, type=arguments.OUTPUT, help="The file to write.")
 @click.option(
     "--format",
-    type=click.Choice([kind.value for kind in Format if kind.runnable], case_sensitive=False),
+    type=arguments.Value(choice(*(kind for kind in Format if kind.runnable))),
     help="If the ending does not say it.",
 )
-@flags("machine", "rom", "disk", "name")
+@arguments.flags(OPTIONS, "machine", "rom", "disk", "name")
 def wrap(program: Path, files: tuple[Path, ...], output: Path, **given: Any) -> None:
     """Put your own program on a .cas, a disk or a tape (.wav).
 
@@ -34,7 +34,7 @@ def wrap(program: Path, files: tuple[Path, ...], output: Path, **given: Any) -> 
     from tracker.export import wrapping
 
     for source in (program, *files):
-        options.refuse_to_overwrite_input(source, output)
+        arguments.refuse_to_overwrite_input(source, output)
     size, name, warnings = wrapping.wrap(program, files, output, export_options(**given))
     print_files({output: size}, name)
-    options.print_warnings(warnings)
+    arguments.print_warnings(warnings)

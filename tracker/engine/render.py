@@ -1,8 +1,7 @@
 """Frames to audio, and a tune to an audio file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import ceil
-from numbers import Integral, Real
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,18 +13,18 @@ from tracker.engine.audio_loop import Join, loop_frames
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
 from tracker.engine.mixer import TRACKS
 from tracker.engine.ports import PortWriter
+from tracker.engine.render_options import DEFAULT_RATE, RenderOptions
 from tracker.engine.sequencer import Frame, Sequencer
 from tracker.engine.synth import Synth, to_pcm
 from tracker.engine.timing import clock_text, loop_rows, tune_frames
 from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import TRACK_NAMES, Song
+from tracker.song.validation import check_tune_number
 from tracker.system.errors import TrackerError, option
 from tracker.system.outputs import output_file, refuse_song
+from tracker.system.progress import Progress
 from tracker.system.text import strip_control_chars
 
-DEFAULT_RATE = 48_000
-MIN_RATE, MAX_RATE = 8_000, 192_000
-MAX_PASSES = 100
 _MAX_FRAMES = ceil(MAX_SECONDS * FRAME_HZ)
 _BLOCK_FRAMES = 48  # just under the second that the synth takes at once
 
@@ -54,23 +53,16 @@ class Rendered(NamedTuple):
 
 
 def write_audio(
-    song: Song,
-    path: Path,
-    tune: int = 0,
-    passes: int | None = None,
-    seconds: float | None = None,
-    track: str | None = None,
-    rate: int = DEFAULT_RATE,
-    progress: Callable[[int, int], None] | None = None,
-    fade: float | None = None,
+    song: Song, path: Path, options: RenderOptions, progress: Progress | None = None
 ) -> Rendered:
-    """Write mono audio of `passes` or of `seconds`, in the format that the name's ending says."""
-    _check_whole("tune", tune, 0, len(song.tunes) - 1)
-    _check_whole("rate", rate, MIN_RATE, MAX_RATE)
+    """Write mono audio in the format that the name's ending says."""
+    tune, track, rate = options.tune, options.track, options.rate
+    seconds, fade = options.seconds, options.fade
+    check_tune_number(song, tune)
     _check_track(song, tune, track)
     refuse_song(path)
     ending = audio_format(path, rate)
-    total, looped = _frames(song, tune, passes, seconds, fade)
+    total, looped = _frames(song, tune, options.passes, seconds, fade)
     length = _samples(total, rate) if seconds is None else max(round(seconds * rate), 1)
     loop = looped and range(_samples(looped.start, rate), length)
     join = loop and Join(loop, rate)
@@ -112,7 +104,6 @@ def _frames(
     fading = _frames_in("fade", fade) if fade else 0
     if seconds is not None:
         return _frames_in("seconds", seconds), None
-    _check_whole("passes", 1 if passes is None else passes, 1, MAX_PASSES)
     total, loop = tune_frames(song, song.tunes[tune], passes or 1), None
     if fading:
         total += fading if loop_rows(song, song.tunes[tune]) else 0
@@ -129,26 +120,13 @@ def _frames(
 
 
 def _frames_in(name: str, seconds: float) -> int:
-    if not isinstance(seconds, Real):
-        raise TrackerError(f"{option(name)} must be a number, not {seconds!r}")
-    if not 0 < seconds <= MAX_SECONDS:
-        raise TrackerError(f"{option(name)} must be above 0 and at most {MAX_SECONDS:,} seconds")
+    if seconds > MAX_SECONDS:
+        raise TrackerError(f"{option(name)} must be at most {MAX_SECONDS:,} seconds")
     return ceil(seconds * FRAME_HZ)
 
 
 def _check_track(song: Song, number: int, track: str | None) -> None:
     tune = song.tunes[number]
-    if track not in (None, *TRACK_NAMES):
-        raise TrackerError(
-            f"{option('track')} must be one of {', '.join(TRACK_NAMES)}, not {track!r}"
-        )
     if not (getattr(tune, track).orders if track else song.tune_rows(tune)):
         where = f" in its {track}" if track else ""
         raise TrackerError(f"tune {tune.name!r} has no patterns{where} to render")
-
-
-def _check_whole(name: str, value: object, lowest: int, highest: int) -> None:
-    if not isinstance(value, Integral):
-        raise TrackerError(f"{option(name)} must be an int, not {value!r}")
-    if not lowest <= int(value) <= highest:
-        raise TrackerError(f"{option(name)} must be {lowest:,} to {highest:,}, not {value!r}")

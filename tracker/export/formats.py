@@ -1,6 +1,5 @@
 """Exporting a song: the one call behind the command line and the editor."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -27,6 +26,7 @@ from tracker.export.z80.proof import Cost, prove
 from tracker.song.model import Song
 from tracker.system.errors import located
 from tracker.system.outputs import file_lock, write_outputs
+from tracker.system.progress import Progress
 
 __all__ = [
     "ExportOptions",
@@ -37,8 +37,6 @@ __all__ = [
     "format_of",
     "output_paths",
 ]
-
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ from pathlib import Path
 from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.export.options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format, Player
 from tracker.song.model import Song
+from tracker.song.validation import check_tune_number
 from tracker.system.errors import TrackerError, option
 from tracker.system.files import is_stream
 from tracker.system.outputs import check_ending, refuse_song
-
-_BASIC_FORMATS = next(each.formats for each in OPTIONS if each.name == "with")
 
 
 def format_of(path: Path, options: ExportOptions) -> Format:
@@ -36,7 +35,7 @@ def player_of(kind: Format, options: ExportOptions) -> Player | None:
     if options.player:
         return options.player
     if options.game or options.high or options.sound:
-        return Player.BASIC if kind in _BASIC_FORMATS else None
+        return Player.BASIC if OPTIONS["with"].applies_to(kind) else None
     return Player.STANDALONE if kind.runnable else None
 
 
@@ -72,11 +71,10 @@ def _check_system_memory(options: ExportOptions) -> None:
 
 
 def check_options(song: Song, kind: Format, options: ExportOptions) -> None:
-    if options.tune is not None and not 0 <= options.tune < len(song.tunes):
-        raise TrackerError(f"there is no tune {options.tune}; it has 0 to {len(song.tunes) - 1}")
-    for each in OPTIONS:
+    check_tune_number(song, options.tune or 0)
+    for each in OPTIONS.values():
         given = getattr(options, each.field) != getattr(DEFAULTS, each.field)
-        if given and kind not in each.formats:
+        if given and not each.applies_to(kind):
             raise TrackerError(
                 f"{option(each.name)} does not apply to {FORMATS[kind].content};"
                 f" it is for {', '.join(each.formats)}"

@@ -1,16 +1,14 @@
 """Every export format and option, declared once, for the flags, the editor and `export_song`."""
 
-# ruff: noqa: RUF009 (_option gives a dataclass field)
-
-from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tracker.engine.controls import Control
-from tracker.export import option_values as values
-from tracker.system.errors import TrackerError, located, option, suggestion
+from tracker.engine.controls import ALL_CONTROLS, Control
+from tracker.system import option_kinds as kinds
+from tracker.system.errors import TrackerError
+from tracker.system.option_tables import declare, option_table, read_options
 
 
 class Format(StrEnum):
@@ -61,134 +59,139 @@ class Player(StrEnum):
     GAME = "game"
 
 
-class Option(NamedTuple):
-    name: str  # as the flag is, with underscores
-    field: str  # of ExportOptions
-    value: values.Value
-    help: str
-    formats: tuple[Format, ...]  # that it applies to
+def _kilobytes(*sizes: int) -> kinds.Kind:
+    named = kinds.choice(*(f"{size}k" for size in sizes))
+    return named._replace(parse=lambda text: int(named.parse(text + "k" * text.isdigit())[:-1]))
 
 
-def _option(
-    value: values.Value,
-    help: str,
-    formats: Iterable[Format] = Format,
-    *,
-    default: object = None,
-    name: str = "",
-) -> Any:
-    return field(default=default, metadata={"option": Option(name, "", value, help, (*formats,))})
+def _controls(text: str) -> frozenset[Control]:
+    names = set(text.lower().replace(",", " ").split()) - {"no", "none"}
+    return ALL_CONTROLS if names in ({"yes"}, {"all"}) else frozenset(map(Control, names))
+
+
+CONTROLS = kinds.Kind(f"all, or some of {', '.join(Control)}", _controls)
+_PREFIX = kinds.Kind(
+    "a letter, then up to 11 letters, digits or _",
+    lambda text: kinds.matched(r"[a-z]\w{0,11}", text)[0],
+    "NAME",
+)
 
 
 @dataclass(frozen=True)
 class ExportOptions:
-    format: Format | None = _option(values.choice(*Format), "If the ending does not say it")
-    player: Player | None = _option(
-        values.choice(*Player),
+    format: Format | None = declare(kinds.choice(*Format), "If the ending does not say it")
+    player: Player | None = declare(
+        kinds.choice(*Player),
         "The program around the music: standalone (the default on .cas, tape and disk),"
         " the resident player for BASIC, or the example game",
-        _PLACED,
+        if_empty="usual",
+        formats=_PLACED,
     )
-    tune: int | None = _option(
-        values.COUNT, "The tune, from 0, that a player starts with; with no player, the only one"
+    tune: int | None = declare(
+        kinds.COUNT, "The tune, from 0, that a player starts with; with no player, the only one"
     )
-    org: int | None = _option(
-        values.ADDRESS, "Where the driver starts, such as 0x4000 or 4000h", _PLACED
+    org: int | None = declare(
+        kinds.ADDRESS,
+        "Where the driver starts, such as 0x4000 or 4000h",
+        if_empty="anywhere",
+        formats=_PLACED,
     )
-    data: int | None = _option(values.ADDRESS, "Put the song's data here, in NAME-data", _Z80)
-    ram: int | None = _option(
-        values.ADDRESS, "Put the variables here, and leave them out", (Format.ASM, Format.BIN)
+    data: int | None = declare(
+        kinds.ADDRESS,
+        "Put the song's data here, in NAME-data",
+        if_empty="after the driver",
+        formats=_Z80,
     )
-    port_copies: int | None = _option(
-        values.ADDRESS,
+    ram: int | None = declare(
+        kinds.ADDRESS,
+        "Put the variables here, and leave them out",
+        label="Variables",
+        if_empty="at the end",
+        formats=(Format.ASM, Format.BIN),
+    )
+    port_copies: int | None = declare(
+        kinds.ADDRESS,
         "Where your game keeps its own copies of ports 03h, 05h and 06h, in place of 0B11h",
-        _MUSIC,
+        if_empty="the system's",
+        formats=_MUSIC,
     )
-    colours: str | None = _option(
-        values.choice("2", "4", "16"), "Keep this video mode, and read no copy of a port", _MUSIC
+    colours: str | None = declare(
+        kinds.choice("2", "4", "16"),
+        "Keep this video mode, and read no copy of a port",
+        if_empty="usual",
+        formats=_MUSIC,
     )
-    symbols: Path | None = _option(
-        values.OUTPUT, "Also write the labels' values: EQU lines, or #define in a .h", _PLACED
+    symbols: Path | None = declare(
+        kinds.OUTPUT,
+        "Also write the labels' values: EQU lines, or #define in a .h",
+        formats=_PLACED,
     )
-    max_bytes: int | None = _option(
-        values.COUNT,
+    max_bytes: int | None = declare(
+        kinds.COUNT,
         "Fail if driver and data take more. Without it, the song's budget gives a warning",
-        _Z80,
+        formats=_Z80,
     )
-    memory: int = _option(
-        values.kilobytes(32, 64), "The RAM to fit in; 64k by default", default=64, name="machine"
+    memory: int = declare(
+        _kilobytes(32, 64), "The RAM to fit in; 64k by default", default=64, name="machine"
     )
-    rom: str = _option(
-        values.choice("1.2", "2.2"), "2.2, the default, leaves less room", default="2.2"
+    rom: str = declare(
+        kinds.choice("1.2", "2.2"), "2.2, the default, leaves less room", default="2.2", label="ROM"
     )
-    disk: int = _option(
-        values.kilobytes(360, 720), "The size of a new disk; 720k by default", default=720
+    disk: int = declare(
+        _kilobytes(360, 720), "The size of a new disk; 720k by default", default=720
     )
-    name: str | None = _option(
-        values.TEXT,
+    name: str | None = declare(
+        kinds.text("NAME"),
         "The name for LOAD on tape or disk; by default the file's",
-        (Format.TAPE, Format.DSK),
+        if_empty="the file's",
+        formats=(Format.TAPE, Format.DSK),
     )
-    verify: bool = _option(
-        values.OFF_SWITCH, "Skip the proof on a Z80", default=True, name="no_verify"
+    verify: bool = declare(kinds.SWITCH, "Prove the export on a Z80, or skip that", default=True)
+    prefix: str = declare(
+        _PREFIX, "Start labels and C names with this, not with Tvc", default="Tvc", formats=_Z80
     )
-    prefix: str = _option(
-        values.PREFIX, "Start labels and C names with this, not with Tvc", _Z80, default="Tvc"
-    )
-    controls: frozenset[Control] = _option(
-        values.CONTROLS,
+    controls: frozenset[Control] = declare(
+        CONTROLS,
         "Add pause, volumes and fade, jingles, tempo, effect controls and changing tunes",
-        _Z80,
         default=frozenset(),
+        if_empty="none",
+        formats=_Z80,
     )
-    split: bool = _option(
-        values.SWITCH,
+    split: bool = declare(
+        kinds.SWITCH,
         "Write each tune to its own file, NAME-N, all for the data's address",
-        _MUSIC,
         default=False,
+        formats=_MUSIC,
     )
-    game: Path | None = _option(
-        values.INPUT,
-        "A BASIC program, as .cas or a text listing, to run once the resident player is installed",
-        _PLACED,
+    game: Path | None = declare(
+        kinds.INPUT,
+        "A BASIC program, as a .cas or a listing, to run once the resident player is installed",
         name="with",
+        if_empty="no BASIC program",
+        formats=_PLACED,
     )
-    high: bool = _option(
-        values.SWITCH,
+    high: bool = declare(
+        kinds.SWITCH,
         "Put the BASIC player at the top of RAM, and leave programs where they are",
-        _PLACED,
         default=False,
+        formats=_PLACED,
     )
-    sound: bool = _option(
-        values.SWITCH,
+    sound: bool = declare(
+        kinds.SWITCH,
         "The same as --player basic, which lets SOUND be heard",
-        _PLACED,
         default=False,
+        formats=_PLACED,
     )
 
 
-OPTIONS = tuple(
-    (declared := each.metadata["option"])._replace(name=declared.name or each.name, field=each.name)
-    for each in fields(ExportOptions)
-)
+OPTIONS = option_table(ExportOptions)
 DEFAULTS = ExportOptions()
 
 
 def export_options(**given: object) -> ExportOptions:
     """Options named as the flags are. A value may be text, as a flag's is; None is no value."""
-    by_name = {each.name: each for each in OPTIONS}
-    chosen: dict[str, Any] = {}
-    if (verify := given.pop("verify", None)) is not None:
-        given["no_verify"] = not verify
     if control := given.pop("control", None):  # the flag for single ones
         given["controls"] = given.get("controls") or control
     if "json" in given:
         raise TrackerError("json is for the command line; here the result holds the same facts")
-    for name, value in given.items():
-        each = by_name.get(name.removesuffix("_"))  # with is a Python keyword
-        if each is None:
-            raise TrackerError(f"export has no option {name!r}.{suggestion(name, by_name)}")
-        if value is not None:
-            with located(option(each.name)):
-                chosen[each.field] = each.value.read(value)
-    return ExportOptions(**chosen)
+    return ExportOptions(**read_options(OPTIONS, given))

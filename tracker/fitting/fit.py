@@ -29,6 +29,7 @@ from tracker.song.unroll import (
 )
 from tracker.song.validation import validate
 from tracker.system.errors import TrackerError
+from tracker.system.progress import Progress
 from tracker.system.text import strip_control_chars
 
 _LEAST_SAVING = 4  # bytes; less is not worth a change that can be heard
@@ -99,7 +100,7 @@ def fit_song(
     song: Song,
     max_bytes: int,
     tune: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     filler: Collection[tuple[int, int, int]] = (),
 ) -> Fitted:
     """Change one tune, or any if none is named, until driver and data take at most `max_bytes`.

@@ -35,6 +35,11 @@ def validate(song: Song) -> Song:
     return song
 
 
+def check_tune_number(song: Song, tune: int) -> None:
+    if tune >= len(song.tunes):
+        raise TrackerError(f"there is no tune {tune}; it has 0 to {len(song.tunes) - 1}")
+
+
 def _faults(song: Song) -> Iterator[tuple[Place, str]]:
     for key, message in _song_faults(song):
         yield Place(anchor=key), message

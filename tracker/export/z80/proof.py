@@ -1,6 +1,6 @@
 """Runs an export's own bytes on a Z80, and holds every frame against the sequencer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from tracker.export.z80.proof_controls import control_calls
 from tracker.export.z80.proof_machine import ProofMachine
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError
+from tracker.system.progress import Progress
 
 _NO_TUNE = 255
 _FRAMES_A_REPORT = 256
@@ -34,7 +35,7 @@ class Cost(NamedTuple):
 def prove(
     song: Song,
     built: Build,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     core: type[Core] | None = None,
 ) -> Cost:
     """Play a pass and a lap of the loop of each tune, then each effect, then each control."""
@@ -51,7 +52,7 @@ class _Proof:
         song: Song,
         built: Build,
         core: type[Core],
-        progress: Callable[[int, int], None] | None,
+        progress: Progress | None,
     ) -> None:
         self.z80 = ProofMachine(built, core)
         self._song, self._built, self._core, self._progress = song, built, core, progress

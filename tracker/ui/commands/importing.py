@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from tracker.importers.options import OPTIONS, Kind, Option, ReadOptions, split_options
+from tracker.importers.options import OPTIONS, ReadOptions, split_options
 from tracker.song.edits.parts import change_tune
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError
@@ -12,10 +12,11 @@ from tracker.ui.commands import borrowing as taking
 from tracker.ui.commands.banks import TUNES
 from tracker.ui.commands.files import CANCEL, folder, unless_unsaved
 from tracker.ui.commands.live_form import LiveForm
+from tracker.ui.commands.option_form import OptionEntries
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import Document
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Entry, FileQuestion, Menu
+from tracker.ui.state.questions import Choice, FileQuestion, Menu
 from tracker.ui.system import tasks
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.source_file import ReadScore, SourceFile, import_source
@@ -30,26 +31,18 @@ _MAIN_OPTIONS = ("lead", "bass", "subtune")  # they come first in the form
 class ImportForm(LiveForm[_Choices]):
     def __init__(self, editor: Editor, path: Path) -> None:
         self._path = path
-        self._entries = {name: _entry(OPTIONS[name]) for name in (*_MAIN_OPTIONS, *OPTIONS)}
         self._unused = tuple(vars(ReadOptions()))  # until the job has found out the format
-        for name, entry in self._entries.items():
-            entry.applies = partial(self._applies, name)
+        self._entries = OptionEntries(
+            (OPTIONS[name] for name in (*_MAIN_OPTIONS, *OPTIONS)),
+            lambda option: option.name not in self._unused,
+        )
         self._source: SourceFile | None = None
         self._reading = ReadOptions()  # what `_score` was read with
         self._score: ReadScore | None = None
         super().__init__(editor, f"Import {path.name}", list(self._entries.values()))
 
-    def _applies(self, name: str) -> bool:
-        return name not in self._unused
-
     def choices(self) -> _Choices:
-        values: _Choices = {}
-        for name, entry in self._entries.items():
-            try:
-                values[name] = OPTIONS[name].parse(entry.value)
-            except TrackerError as error:
-                raise TrackerError(f"{entry.label} {error}") from None
-        return values
+        return self._entries.given()
 
     def start(self, choices: _Choices) -> Job:
         if (reading := split_options(choices)[0]) != self._reading:
@@ -102,11 +95,6 @@ class ImportForm(LiveForm[_Choices]):
         self.editor.open(document)
         save, compare = map(self.editor.keymap.label, ("save", "show_source"))
         self.editor.say(f"Imported; {save} saves it, and {compare} compares it with its source")
-
-
-def _entry(option: Option) -> Entry:
-    choices = ("yes", "no") if option.kind is Kind.SWITCH else ()
-    return Entry(option.label, option.text(option.default), option.help, choices, option.if_empty)
 
 
 def ask_for_source(editor: Editor, title: str, then: Callable[[Path], None], start: Path) -> None:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from tracker.engine import render_options
 from tracker.engine.audio_files import ENDINGS
-from tracker.export.options import FORMATS, ExportOptions, Format
-from tracker.song.model import TRACK_NAMES
+from tracker.export.options import FORMATS, OPTIONS, ExportOptions, Format, export_options
 from tracker.system.errors import TrackerError
+from tracker.system.option_kinds import SWITCH
 from tracker.system.outputs import SONG_ENDING
-from tracker.ui.commands.export_form import OptionEntries
 from tracker.ui.commands.files import folder
+from tracker.ui.commands.option_form import OptionEntries
 from tracker.ui.keymap import Group
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Entry, Form, expanded, prompt
@@ -23,6 +24,17 @@ from tracker.ui.text import sentence
 OUTPUT = Group("Getting music out")
 
 _KNOWN_ENDINGS = {SONG_ENDING, *ENDINGS, *(it for each in FORMATS.values() for it in each.endings)}
+# The form asks for the first two in its own way, and the editor has the song's budget.
+_EXPORT_OPTIONS = {
+    name: each
+    for name, each in OPTIONS.items()
+    if name not in ("format", "tune", "max_bytes", "verify")
+} | {
+    "symbols": OPTIONS["symbols"]._replace(
+        kind=SWITCH, default=False, help="Also write the labels to a .sym file"
+    ),
+    "controls": OPTIONS["controls"]._replace(help=OPTIONS["controls"].kind.expected),
+}
 
 
 def _output_path(editor: Editor, entry: Entry, endings: Sequence[str]) -> Path:
@@ -108,15 +120,20 @@ def export(editor: Editor) -> None:
         typed = Path(name.value.strip()).suffix.lower()
         return next((each for each in Format if typed in FORMATS[each].endings), Format(kind.value))
 
-    options = OptionEntries(chosen_format)
-    entries = (kind, name, tunes, *options.entries)
+    options = OptionEntries(_EXPORT_OPTIONS.values(), lambda it: it.applies_to(chosen_format()))
+    entries = (kind, name, tunes, *options.values())
     store = _remembered(editor, "export", *entries)
 
     def accept() -> None:
         chosen = chosen_format()
         path = _output_path(editor, name, FORMATS[chosen].endings)
         tune = _tune_finder(editor) if tunes.value == "current" or chosen is Format.MID else None
-        values = options.read(path, folder(editor))
+        given = options.given()
+        given["symbols"] = given.get("symbols") and path.with_suffix(".sym")
+        given["with"] = given.get("with") and folder(editor) / expanded(
+            options["with"].value.strip()
+        )
+        values = export_options(format=chosen, **given)
         store()
 
         def run() -> None:
@@ -135,31 +152,20 @@ def export(editor: Editor) -> None:
 )
 def render(editor: Editor) -> None:
     kinds = tuple(ending[1:] for ending in ENDINGS)
-    entries = (
-        name := Entry("File", editor.document.stem, "Beside the song; the format adds its ending"),
-        passes := Entry("Passes", "", "One pass, then laps of the loop"),
-        seconds := Entry("Length", "", "Instead of passes: seconds, or M:SS"),
-        track := Entry("Track", "both", "One track alone, or both", ("both", *TRACK_NAMES)),
-        rate := Entry("Rate", "48000", "Samples a second"),
-        kind := Entry("Format", kinds[0], "An ending typed in the name also chooses it", kinds),
-        fade := Entry("Fade", "", "Play on for these seconds, fading out"),
-    )
+    name = Entry("File", editor.document.stem, "Beside the song; the format adds its ending")
+    kind = Entry("Format", kinds[0], "An ending typed in the name also chooses it", kinds)
+    options = OptionEntries(it for it in render_options.OPTIONS.values() if it.name != "tune")
+    entries = (name, *options.values(), kind)
     store = _remembered(editor, "render", *entries)
 
     def accept() -> None:
         path = _output_path(editor, name, (f".{kind.value}", *ENDINGS))
         tune = _tune_finder(editor)
-        options = {
-            "passes": passes.whole(1, 100) if passes.value.strip() else None,
-            "fade": fade.optional_seconds(),
-            "seconds": seconds.optional_seconds(),
-            "track": None if track.value == "both" else track.value,
-            "rate": rate.whole(8_000, 192_000),
-        }
+        chosen = render_options.render_options(**options.given())
         store()
 
         def run() -> None:
-            values, report = options | {"tune": tune()}, partial(_report, editor)
+            values, report = replace(chosen, tune=tune()), partial(_report, editor)
             editor.start_work("Rendering", report, tasks.render, editor.song, path, values)
 
         _start(editor, run)

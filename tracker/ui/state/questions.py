@@ -1,13 +1,13 @@
 """What a command may ask the user. A TrackerError from an answer keeps the question open."""
 
 import os
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tracker.system.errors import TrackerError
+from tracker.system import option_kinds as kinds
 
 
 @dataclass
@@ -19,30 +19,18 @@ class Entry:
     if_empty: str = ""  # shown in place of an empty value
     applies: Callable[[], bool] = lambda: True  # if not, it is dimmed
 
+    def read(self, kind: kinds.Kind) -> Any:
+        return kind.read(self.value, self.label)
+
     def whole(self, lowest: int, highest: int) -> int:
-        text = self.value.strip()
-        if re.fullmatch(r"[1-9][0-9]{0,2}([, ][0-9]{3})+", text):  # as the screen writes them
-            text = re.sub("[, ]", "", text)
-        if not re.fullmatch(r"[-+]?[0-9]{1,9}", text) or not lowest <= int(text) <= highest:
-            raise TrackerError(f"{self.label} must be a whole number from {lowest} to {highest:,}")
-        return int(text)
+        return int(self.read(kinds.whole(lowest, highest)))
 
     def optional_whole(self, lowest: int, highest: int) -> int | None:
         return self.whole(lowest, highest) if self.value.strip() else None
 
     def number(self, example: str = "6 or 4.5", unit: str = "") -> float:
-        text = self.value.strip().removesuffix(unit).strip()
-        if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]*)?", text):
-            raise TrackerError(f"{self.label} must be a number, like {example}")
-        return float(text.replace(",", "."))
-
-    def optional_seconds(self) -> float | None:
-        match = re.fullmatch(r"(?:([0-9]{1,6}):)?([0-9]{1,9}([.,][0-9]*)?)", self.value.strip())
-        if match:
-            return 60 * int(match[1] or 0) + float(match[2].replace(",", "."))
-        if self.value.strip():
-            raise TrackerError(f"{self.label} must be seconds, like 90.5, or a time like 1:30")
-        return None
+        kind = kinds.number(0, inf)._replace(expected=f"a number, like {example}")
+        return float(kind.read(self.value.strip().removesuffix(unit), self.label))
 
 
 @dataclass

@@ -13,7 +13,8 @@ from tracker.importers.options import OPTIONS, ImportOptions, split_options
 from tracker.importers.score import Drum, Note, Part, Score
 from tracker.song.model import SourceLink
 from tracker.system.errors import TrackerError
-from tracker.ui.system.tasks import Progress, Proposal
+from tracker.system.progress import Progress
+from tracker.ui.system.tasks import Proposal
 
 # The pitch of each drum's body, and the share of noise in it.
 _DRUM_SOUNDS = {

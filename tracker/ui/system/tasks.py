@@ -1,13 +1,13 @@
 """What Jobs run. Each imports what it needs in the child, so the editor never loads it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from tracker.engine.render_options import RenderOptions
 from tracker.export.options import ExportOptions
 from tracker.song.model import Song
-
-Progress = Callable[[int, int], None]
+from tracker.system.progress import Progress
 
 
 class BarBytes(NamedTuple):
@@ -101,11 +101,11 @@ def export(song: Song, path: Path, options: ExportOptions, progress: Progress) -
     return Written(". ".join([summary, *result.notes]), tuple(result.warnings))
 
 
-def render(song: Song, path: Path, options: dict[str, Any], progress: Progress) -> Written:
+def render(song: Song, path: Path, options: RenderOptions, progress: Progress) -> Written:
     from tracker.engine.render import write_audio
     from tracker.engine.timing import clock_text
 
-    result = write_audio(song, path, progress=progress, **options)
+    result = write_audio(song, path, options, progress)
     return Written(f"Wrote {path.name} ({clock_text(result.seconds)})", tuple(result.warnings))
 
 

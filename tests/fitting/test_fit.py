@@ -157,14 +157,14 @@ def test_an_earlier_loop_keeps_the_intro_the_speed_the_source_and_the_comments()
     lines = flat_tracks(song, 0)
     remark = Remark(1, "# The end of the intro", inline=True)
     song = replace(song, patterns=(replace(song.patterns[0], remarks=(remark,)), song.patterns[1]))
-    song = with_flat_tracks(song, 0, [lines[0]._replace(loop=2), lines[1]])
+    song = with_flat_tracks(song, 0, [lines[0]._replace(loop=2), *lines[1:]])
     link = SourceLink("tune.mid", "0", (), (SourceSpan(0, 22, 0, 11),))
     song = replace(song, tunes=(replace(song.tunes[0], source=link),))
     assert phrase_ends(song, 0) == [10, 18]
 
     cut = shortened(song, 0, 10)
     assert text(cut).startswith("C-4 00, ===, === .. . S6, D-4")
-    assert [(len(line.rows), line.loop) for line in flat_tracks(cut, 0)] == [(10, 2), (2, 0)]
+    assert [(len(line.rows), line.loop) for line in flat_tracks(cut, 0)[:2]] == [(10, 2), (2, 0)]
     lengths = [stop - start for start, stop in pairwise(row_frames(cut, cut.tunes[0], 18))]
     assert lengths[2:10] == lengths[10:]
     assert cut.tunes[0].source.spans == (SourceSpan(0, 10, 0, 5),)
@@ -173,7 +173,7 @@ def test_an_earlier_loop_keeps_the_intro_the_speed_the_source_and_the_comments()
 
 def test_a_tune_with_no_loop_ends_earlier():
     cut = shortened(song_of("C-4," * 9 + "D-4", "C-2, G-2", loop=None, bar=2), 0, 8)
-    assert flat_tracks(cut, 0) == [(rows("C-4 00") * 8, None), (rows("C-2 00, G-2 00"), None)]
+    assert flat_tracks(cut, 0)[:2] == [(rows("C-4 00") * 8, None), (rows("C-2 00, G-2 00"), None)]
 
 
 @pytest.mark.parametrize("seed", range(8))

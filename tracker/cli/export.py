@@ -43,7 +43,7 @@ def export(song_path: Path, output: Path, mix: str | None, as_json: bool, **give
     import json
 
     from tracker.export.facts import export_facts
-    from tracker.export.formats import format_of
+    from tracker.export.option_rules import format_of
 
     chosen = export_options(**given)
     song = arguments.open_song(song_path, chosen.tune)

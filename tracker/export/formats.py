@@ -28,16 +28,6 @@ from tracker.system.errors import located
 from tracker.system.outputs import file_lock, write_outputs
 from tracker.system.progress import Progress
 
-__all__ = [
-    "ExportOptions",
-    "ExportResult",
-    "Format",
-    "Player",
-    "export_song",
-    "format_of",
-    "output_paths",
-]
-
 
 @dataclass(frozen=True)
 class ExportResult:

@@ -32,6 +32,7 @@ class LineNote(NamedTuple):
     note: Note
     part: int
     chord: tuple[Note, ...] = ()  # the other notes that were struck with it
+    in_doubt: bool = False  # the line search nearly chose another line for its bar
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.song.limits import MAX_SEQUENCE_STEPS, MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, Instrument, Order, Pattern, Sequence, Song, Track, Tune
-from tracker.song.sequences import parse_arpeggio, parse_pitch, parse_volume
+from tracker.song.sequences import parse_arpeggio, parse_pitch, parse_pulse, parse_volume
 
 UNTITLED = "Untitled"
 FIRST_TUNE = "Main"  # the name of a new or imported song's tune
@@ -35,8 +35,11 @@ class Vibrato(NamedTuple):
     delay: int = 10
 
 
-def instrument(name: str, volume: str, arpeggio: str = "", pitch: str = "") -> Instrument:
-    return Instrument(name, parse_volume(volume), parse_arpeggio(arpeggio), parse_pitch(pitch))
+def instrument(
+    name: str, volume: str, arpeggio: str = "", pitch: str = "", pulse: str = ""
+) -> Instrument:
+    sequences = parse_volume(volume), parse_arpeggio(arpeggio), parse_pitch(pitch)
+    return Instrument(name, *sequences, pulse=parse_pulse(pulse))
 
 
 def envelope(attack: int, decay: int, sustain: int, peak: int = 15) -> Sequence[int]:
@@ -83,24 +86,24 @@ _CHORD_VOLUME = "13*3 12*3 11*3 10*3 9*6 8"
 
 PRESET_GROUPS: dict[str, tuple[Instrument, ...]] = {
     "Leads": (
-        instrument("Lead", "15*2 14*2 13*4 12*8 11"),
-        instrument("Singing lead", "13 15*3 14*4 13*8 12", pitch=_VIBRATO),
-        instrument("Piano", "15*2 13*2 12*3 11*4 10*5 9*6 8*8 7*10 6*12 5*16 4"),
-        instrument("Pluck", "15*2 12*2 10*2 8*2 6*3 4*4 3*5 2*6 1*6 0"),
+        instrument("Lead", "15*2 14*2 13*4 12*8 11", pulse="25"),
+        instrument("Singing lead", "13 15*3 14*4 13*8 12", pitch=_VIBRATO, pulse="37"),
+        instrument("Piano", "15*2 13*2 12*3 11*4 10*5 9*6 8*8 7*10 6*12 5*16 4", pulse="25 31 37"),
+        instrument("Pluck", "15*2 12*2 10*2 8*2 6*3 4*4 3*5 2*6 1*6 0", pulse="12 19 25"),
         instrument("Bell", "15*2 13*2 11*3 9*4 7*6 5*8 3*10 2*10 1*10 0", "12 0"),
         instrument("Flute", "7 10 12*6 11", pitch=_VIBRATO),
-        instrument("Strings", "6 8 10 11 12*8 11"),
-        instrument("Brass", "11 14 15*3 14*3 13*6 12"),
+        instrument("Strings", "6 8 10 11 12*8 11", pulse="| 44*6 37*6 31*6 37*6"),
+        instrument("Brass", "11 14 15*3 14*3 13*6 12", pulse="37 31 25 19"),
         instrument("Organ", "13*2 12"),
     ),
     "Basses": (
         instrument("Bass", "15*4 14*2 13*2 12*4 11*8 10"),
         instrument("Short bass", "15*4 13*2 10 7 4 0"),
-        instrument("Slap bass", "15*4 13*2 12*2 11*4 10*6 9", "12 0"),
+        instrument("Slap bass", "15*4 13*2 12*2 11*4 10*6 9", "12 0", pulse="19 25 37 50"),
         instrument("Kick bass", "15*4 14*2 13*2 12*4 11", "D-4 F-3 0"),
     ),
     "Chords": tuple(
-        instrument(name, _CHORD_VOLUME, CHORDS[name])
+        instrument(name, _CHORD_VOLUME, CHORDS[name], pulse="31")
         for name in ("Major", "Minor", "Seventh", "Fifth", "Octave")
     ),
     "Drums": (
@@ -112,6 +115,12 @@ PRESET_GROUPS: dict[str, tuple[Instrument, ...]] = {
     ),
 }
 PRESETS = {preset.name: preset for group in PRESET_GROUPS.values() for preset in group}
+
+
+def drum_kit(song: Song) -> list[Instrument]:
+    """The preset drums, each replaced by the song's drum of that name, then the song's others."""
+    drums = (*PRESET_GROUPS["Drums"], *(each for each in song.instruments if each.is_drum))
+    return list({drum.name: drum for drum in drums}.values())
 
 
 def new_song() -> Song:

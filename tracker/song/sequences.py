@@ -47,6 +47,7 @@ class SequenceKey(NamedTuple):
     parse: Callable[[str], Sequence[ArpeggioStep]]
     help: str
     required: bool = False  # it has a step at least
+    default: int = 0  # what an empty sequence plays
 
     def of(self, instrument: Instrument) -> Sequence[ArpeggioStep]:
         sequence: Sequence[ArpeggioStep] = getattr(instrument, self.key)
@@ -62,7 +63,12 @@ PITCH = SequenceKey(
 )
 RELEASE = SequenceKey("release", 0, limits.MAX_VOLUME, parse_release, "the volumes after a ===")
 PULSE = SequenceKey(
-    "pulse", limits.MIN_PULSE, limits.MAX_PULSE, parse_pulse, "percent of a cycle high, in dac"
+    "pulse",
+    limits.MIN_PULSE,
+    limits.MAX_PULSE,
+    parse_pulse,
+    "percent of a cycle high, in dac",
+    default=50,
 )
 SEQUENCE_KEYS = (VOLUME, ARPEGGIO, PITCH, RELEASE, PULSE)
 

@@ -11,7 +11,6 @@ from tracker.song.orders import pattern_uses
 from tracker.song.presets import FIRST_TUNE, UNTITLED
 from tracker.system.errors import TrackerError
 
-NEW_PATTERN_ROWS = 64
 _NEW_EFFECT_ROWS = 8
 
 
@@ -24,7 +23,7 @@ def new_tune(song: Song, name: str) -> Song:
     song = add_tune(song, Tune(name))
     for track in map(TRACK_NAMES.index, ("lead", "bass")):
         place = orders.OrderPlace(len(song.tunes) - 1, track, -1)
-        song = orders.add_pattern(song, place, NEW_PATTERN_ROWS)
+        song = orders.add_pattern(song, place, orders.NEW_PATTERN_ROWS)
         if place.track_in(song).loop is None:
             song = orders.toggle_loop(song, place._replace(order=0))
     return song

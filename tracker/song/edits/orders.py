@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+import itertools
 from typing import NamedTuple
 
 from tracker.song.edits.order_timeline import leading_track, remap_for_orders
@@ -9,6 +10,8 @@ from tracker.song.edits.parts import moved, spliced, unique_name, with_patterns,
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Order, Pattern, Song, Track
 from tracker.system.errors import TrackerError
+
+NEW_PATTERN_ROWS = 64
 
 
 class OrderPlace(NamedTuple):
@@ -40,6 +43,17 @@ def insert_after(song: Song, place: OrderPlace, order: Order) -> Song:
 def add_pattern(song: Song, place: OrderPlace, rows: int) -> Song:
     name = unique_name(f"{TRACK_NAMES[place.track]} 1", song.pattern_named)
     return insert_after(with_patterns(song, Pattern(name, (EMPTY_ROW,) * rows)), place, Order(name))
+
+
+def add_track(song: Song, tune: int, number: int) -> Song:
+    """Fill an empty track with empty patterns that start and loop where the longest track's do."""
+    longest = max(song.tunes[tune].tracks, key=lambda track: song.order_rows(track)[-1])
+    lengths = [len(song.pattern_named[order.pattern].rows) for order in longest.orders]
+    names = (f"{TRACK_NAMES[number]} {each}" for each in itertools.count(1))
+    free = (name for name in names if name not in song.pattern_named)
+    new = [Pattern(next(free), (EMPTY_ROW,) * rows) for rows in lengths or [NEW_PATTERN_ROWS]]
+    track = Track(tuple(Order(pattern.name) for pattern in new), longest.loop)
+    return with_track(with_patterns(song, *new), tune, number, track)
 
 
 def repeat(song: Song, place: OrderPlace, count: int = 1) -> Song:

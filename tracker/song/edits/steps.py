@@ -17,38 +17,38 @@ def height(step: ArpeggioStep) -> int:
     return step.note - _MIDDLE_C if isinstance(step, FixedNote) else step
 
 
-def step_at(sequence: Steps, index: int) -> ArpeggioStep:
+def step_at(kind: SequenceKey, sequence: Steps, index: int) -> ArpeggioStep:
     """Past the end, the value that a new step starts from."""
-    return sequence.steps[min(index, len(sequence.steps) - 1)] if sequence.steps else 0
+    return sequence.steps[min(index, len(sequence.steps) - 1)] if sequence.steps else kind.default
 
 
 def set_height(kind: SequenceKey, sequence: Steps, index: int, value: int) -> Steps:
     """Values stop at their limits. A step past the end lengthens the sequence."""
-    step = step_at(sequence, index)
+    step = step_at(kind, sequence, index)
     if isinstance(step, FixedNote):
-        return _put(sequence, index, _fixed(value, step.noise))
-    return _put(sequence, index, min(max(value, kind.lowest), kind.highest))
+        return _put(kind, sequence, index, _fixed(value, step.noise))
+    return _put(kind, sequence, index, min(max(value, kind.lowest), kind.highest))
 
 
 def nudge(kind: SequenceKey, sequence: Steps, index: int, by: int) -> Steps:
-    return set_height(kind, sequence, index, height(step_at(sequence, index)) + by)
+    return set_height(kind, sequence, index, height(step_at(kind, sequence, index)) + by)
 
 
 def cycle_step(kind: SequenceKey, sequence: Steps, index: int) -> Steps:
     """From an offset to a fixed note, to noise, and back."""
     if kind is not ARPEGGIO:
         raise TrackerError("only an arpeggio step can be a fixed note or noise")
-    step = step_at(sequence, index)
+    step = step_at(kind, sequence, index)
     if isinstance(step, FixedNote) and step.noise:
-        return _put(sequence, index, height(step))
-    return _put(sequence, index, _fixed(height(step), noise=isinstance(step, FixedNote)))
+        return _put(kind, sequence, index, height(step))
+    return _put(kind, sequence, index, _fixed(height(step), noise=isinstance(step, FixedNote)))
 
 
-def insert(sequence: Steps, index: int) -> Steps:
+def insert(kind: SequenceKey, sequence: Steps, index: int) -> Steps:
     """Double a step."""
     _check_length(len(sequence.steps) + 1)
     loop = None if sequence.loop is None else sequence.loop + (sequence.loop > index)
-    return Sequence(spliced(sequence.steps, index, 0, step_at(sequence, index)), loop)
+    return Sequence(spliced(sequence.steps, index, 0, step_at(kind, sequence, index)), loop)
 
 
 def delete(kind: SequenceKey, sequence: Steps, index: int) -> Steps:
@@ -72,9 +72,9 @@ def _fixed(value: int, noise: bool) -> FixedNote:
     return FixedNote(min(max(_MIDDLE_C + value, limits.LOWEST_NOTE), highest), noise)
 
 
-def _put(sequence: Steps, index: int, step: ArpeggioStep) -> Steps:
+def _put(kind: SequenceKey, sequence: Steps, index: int, step: ArpeggioStep) -> Steps:
     _check_length(index + 1)
-    filler = (step_at(sequence, index),) * (index - len(sequence.steps))
+    filler = (step_at(kind, sequence, index),) * (index - len(sequence.steps))
     return replace(sequence, steps=spliced(sequence.steps + filler, index, 1, step))
 
 

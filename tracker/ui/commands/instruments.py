@@ -73,7 +73,7 @@ def edit_as_text(editor: Editor) -> None:
 
 @STEPS.command("ctrl+u insert", "Double the step")
 def insert_step(editor: Editor) -> None:
-    store(editor, steps.insert(current(editor)[1], editor.cursor.step))
+    store(editor, steps.insert(*current(editor), editor.cursor.step))
 
 
 @STEPS.command("delete backspace", "Delete the step")

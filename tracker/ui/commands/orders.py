@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from tracker.song.edits import orders, patterns
-from tracker.song.edits.banks import NEW_PATTERN_ROWS
 from tracker.song.edits.comments import comment, with_comment, without_file_text
 from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import with_patterns
@@ -81,7 +80,7 @@ def _copy_orders(editor: Editor, label: str, edit: Callable[[Song, OrderPlace, i
 @PATTERNS.command("alt+n", "New pattern after this one")
 def new_pattern(editor: Editor) -> None:
     place = editor.order_place
-    rows = len(place.pattern_in(editor.song).rows) if place.order >= 0 else NEW_PATTERN_ROWS
+    rows = len(place.pattern_in(editor.song).rows) if place.order >= 0 else orders.NEW_PATTERN_ROWS
     editor.apply("new pattern", orders.add_pattern(editor.song, place, rows))
     go_to_order(editor, place.order + 1)
 

@@ -47,7 +47,7 @@ def place(line: Sequence[LineNote], grid: Grid, rows: int) -> Track:
     onsets = _onsets(line, grid, rows)
     return tuple(
         Placed(row, length, note, part, chord, note.pitch, note.sound, volume)
-        for (row, (note, part, chord)), length, volume in zip(
+        for (row, (note, part, chord, _)), length, volume in zip(
             onsets, _lengths(onsets, grid, rows), _volumes(onsets, grid), strict=True
         )
     )

@@ -1,8 +1,8 @@
 """Edits on one track's order list."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
-import itertools
 from typing import NamedTuple
 
 from tracker.song.edits.order_timeline import leading_track, remap_for_orders

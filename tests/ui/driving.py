@@ -12,8 +12,12 @@ from tracker.audio import messages
 from tracker.audio.client import AudioClient
 from tracker.song.rows import format_row
 from tracker.ui.app import EditorApp
+from tracker.ui.commands.table import GROUPS
 from tracker.ui.launch import make_editor
 from tracker.ui.system.settings import default_path, load_settings
+
+FIRST_DEMO = Path("demo:first-light")
+TITLES = {command.name: command.title for group in GROUPS for command in group.commands}
 
 
 class RecordingAudio(AudioClient):
@@ -45,9 +49,11 @@ def open_editor(path="song.tvcsong", settings=""):
 
 
 def keys_of(script):
-    """Key names, and after `=` text to type: `alt+z =32 enter`."""
+    """Key names, after `=` text to type, and after `:` a command to find in the menus."""
     for word in shlex.split(script):
         typed = word[1:] if word.startswith("=") and len(word) > 1 else [word]
+        if word[1:] in TITLES and word[0] == ":":
+            typed = ["ctrl+p", *TITLES[word[1:]], "enter"]
         yield from ("space" if key == " " else key for key in typed)
 
 
@@ -80,18 +86,19 @@ class User:
     async def sees(self, *texts):
         await self.until(lambda: all(text in self.screen for text in texts))
 
+    async def click(self, text):
+        """On the last line that shows it."""
+        await self.sees(text)
+        lines = self.screen.split("\n")
+        y = max(y for y, line in enumerate(lines) if text in line)
+        await self.pilot.click(offset=(lines[y].index(text), y))
+
     async def finishes_work(self):
         await self.until(lambda: self.editor.work is None)
 
     @property
     def screen(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    @property
-    def behind_dialog(self):
-        """`screen` has this too, but only if Textual has painted the dialog's backdrop first."""
-        view = self.app.screen_stack[0]
-        return "\n".join(strip.text for strip in view._compositor.render_strips())
 
     @property
     def song(self):

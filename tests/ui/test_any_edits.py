@@ -16,8 +16,8 @@ from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
 from tracker.system.errors import TrackerError
-from tracker.ui.commands import bar_edits, files, importing, output
-from tracker.ui.commands.table import GROUPS, press
+from tracker.ui.commands import output
+from tracker.ui.commands.table import GROUPS, MENUS, press
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.document import Document
 from tracker.ui.state.questions import Form, Menu
@@ -26,7 +26,7 @@ LEAVING_THE_SONG = {"find_structure", "choose_layout", "choose_midi_input", "pal
 COMMANDS = [
     command
     for group in GROUPS
-    if group not in (files.FILES, importing.IMPORTING, output.OUTPUT)
+    if group not in (*MENUS["File"], output.EMULATOR)
     for command in group.commands
     if command.name not in LEAVING_THE_SONG
 ]
@@ -99,7 +99,7 @@ async def test_every_panel_draws_whatever_the_edits_leave(seed, size):
 
 
 WHOLE_SONG_EDITS = {
-    **{command.name: {} for command in bar_edits.BARS.commands},
+    **{command.name: {} for group in MENUS["Bars"] for command in group.commands},
     "move_bars": {"Before bar": "1"},
     "scale_tempo": {"Percent": "80"},
     "set_metre": {"Rows": "3"},

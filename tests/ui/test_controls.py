@@ -5,7 +5,7 @@ from tracker.audio.messages import BendEffect, Controls, Fire, Jingle, Play, Set
 async def test_each_value_is_a_call_and_closing_puts_everything_back():
     async with editing("demo:game-set") as user:
         song = user.song
-        await user.type("alt+shift+q c")
+        await user.type(":try_controls")
         assert user.audio.last(Play) == Play(0)
         for keys, request, call in (
             ("right", Controls(paused=True), "TvcPause, A = 1"),
@@ -26,5 +26,5 @@ async def test_each_value_is_a_call_and_closing_puts_everything_back():
         assert (user.audio.last(Controls), user.audio.last(Jingle)) == (Controls(), Jingle(None))
         assert user.song is song
         user.audio.sent.clear()
-        await user.type("alt+shift+q e")
+        await user.type(":stop_effect")
         assert [type(it) for it in user.audio.sent] == [StopEffect]

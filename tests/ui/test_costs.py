@@ -37,7 +37,7 @@ async def test_an_over_budget_figure_leads_to_the_dearest_bar(tmp_path):
     written(tmp_path, over=10)
     async with editing() as user:
         await user.sees("10 bytes over budget", "shows where the bytes go")
-        await user.pilot.click(offset=(60, 0))
+        await user.pilot.click(offset=(60, 1))
         await user.sees("Bar 1:", "10 over;", "Q b: patterns")
         lead = next(line for line in user.screen.splitlines() if line.startswith(" LEAD "))[6:79]
         bars = [set(lead[start + 1 : start + 17]) for start in (0, 18, 37, 55)]
@@ -45,16 +45,16 @@ async def test_an_over_budget_figure_leads_to_the_dearest_bar(tmp_path):
         assert set.union(*bars) <= {"▁", "▂"}
         await user.type("down down")
         await user.sees("Bar 3:")
-        await user.type("alt+shift+q b")
+        await user.type(":show_costs")
         await user.sees("▏busy")
 
 
 async def test_a_fit_is_reported_and_heard_before_it_becomes_one_undo_step(tmp_path):
     song = written(tmp_path, over=10)
     async with editing(size=(100, 34)) as user:
-        await user.type("alt+shift+q f f5")
+        await user.type(":fit_song f5")
         await user.sees(f"within {song.budget}", "volume")
-        await user.until(lambda: "► 0:00" in user.behind_dialog)
+        await user.until(lambda: "► 0:00" in user.screen)
         assert user.song == song
         assert measure(user.audio.last(SetSong).song).total <= song.budget
         await user.type("=20 enter")

@@ -1,13 +1,12 @@
 import pytest
 
-from tests.ui.driving import editing
+from tests.ui.driving import FIRST_DEMO, editing
 from tracker.audio.messages import Fire, SetSong, Stop
 from tracker.engine.timing import bpm
 from tracker.export.build import build
 from tracker.song.file import load
 from tracker.song.model import Mix
 from tracker.song.rows import format_row
-from tracker.ui.launch import FIRST_DEMO
 from tracker.ui.state import budget
 
 
@@ -23,7 +22,7 @@ async def test_an_effect_is_written_and_fired_over_the_music():
         user.audio.sent.clear()
         await user.type("enter tab =b f2")
         await user.command("fire any")
-        await user.type("tab =-3 enter ctrl+e")
+        await user.type("tab =-3 enter !")
         assert user.audio.sent == [Fire(0, 0), Fire(0, 7), Fire(0, -3), Fire(0, -3)]
 
 
@@ -65,7 +64,7 @@ async def test_title_author_budget_and_comment_reach_the_file(tmp_path):
 async def test_effects_are_taken_from_another_song_with_their_instruments():
     async with editing(FIRST_DEMO) as user:
         demo = user.song
-        await user.type(f"ctrl+n alt+shift+t ={FIRST_DEMO} enter '=all effects' enter")
+        await user.type(f"ctrl+n :take ={FIRST_DEMO} enter '=all effects' enter")
         assert [each.name for each in user.song.effects] == [each.name for each in demo.effects]
         mine, theirs = (
             song.instruments[song.effects[0].rows[0].instrument] for song in (user.song, demo)

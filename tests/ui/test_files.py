@@ -5,13 +5,12 @@ import wave
 import mido
 import tomlkit
 
-from tests.ui.driving import editing, open_editor
+from tests.ui.driving import FIRST_DEMO, editing, open_editor
 from tracker.audio.messages import Play, SetSong
 from tracker.export.build import build
 from tracker.song import demos
 from tracker.song.file import load
 from tracker.ui.commands.table import press
-from tracker.ui.launch import FIRST_DEMO
 
 SHORT = "alt+z =4 enter tab alt+z =4 enter =zx "
 
@@ -23,9 +22,9 @@ async def test_save_new_open_and_save_as(tmp_path):
         assert user.notes("lead 1", 1) == "..."
         await user.type("ctrl+o =son enter")
         assert user.notes("lead 1", 1) == "C-4"
-        await user.type("alt+shift+s =sub enter =copy enter")
+        await user.type(":save_as =sub enter =copy enter")
         assert load(tmp_path / "sub" / "copy.tvcsong") == user.song
-        await user.type("=x alt+shift+s =../song enter")
+        await user.type("=x :save_as =../song enter")
         await user.sees("Replace?")
         await user.type("enter")
         assert load(tmp_path / "song.tvcsong") != user.song
@@ -43,10 +42,8 @@ async def test_a_bad_file_is_named_and_the_song_stays(tmp_path):
 async def test_a_changed_demo_is_saved_as_the_users_own(tmp_path):
     original = demos.locate(FIRST_DEMO).read_bytes()
     async with editing(None) as user:
-        await user.sees("demo:first-light")
-        await user.type("alt+shift+d")
         await user.sees(*demos.demo_paths())
-        await user.type("=first-light enter =m ctrl+s")
+        await user.type("=first-light enter space down enter =m ctrl+s")
         await user.sees("Save your own copy as")
         await user.type("enter")
         assert load(tmp_path / "first-light.tvcsong") == user.song
@@ -55,7 +52,7 @@ async def test_a_changed_demo_is_saved_as_the_users_own(tmp_path):
 
 async def test_export_and_repeating_it(tmp_path):
     async with editing() as user:
-        await user.type(SHORT + "alt+shift+e =b down down down down =$4000 enter")
+        await user.type(SHORT + "ctrl+e =b down down down down =$4000 enter")
         await user.finishes_work()
         first = (tmp_path / "song.bin").read_bytes()
         assert first[2] >> 4 == 4  # the jump table leads into 4xxxh
@@ -68,14 +65,14 @@ async def test_export_and_repeating_it(tmp_path):
 
 async def test_a_failed_export_says_why(tmp_path):
     async with editing() as user:
-        await user.type(SHORT + "alt+shift+e down =missing/x.mid enter")
+        await user.type(SHORT + "ctrl+e down =missing/x.mid enter")
         await user.finishes_work()
         assert "cannot write" in user.message
 
 
 async def test_render_one_track(tmp_path):
     async with editing() as user:
-        await user.type(SHORT + "alt+shift+r down down =0.5 down =b enter")
+        await user.type(SHORT + ":render down down =0.5 down =b enter")
         await user.finishes_work()
     with wave.open(str(tmp_path / "song.wav")) as audio:
         assert audio.getnframes() == 24_000
@@ -84,7 +81,7 @@ async def test_render_one_track(tmp_path):
 
 async def test_copy_the_assembly():
     async with editing() as user:
-        await user.type(SHORT + "alt+shift+c")
+        await user.type(SHORT + ":copy_assembly")
         await user.until(lambda: user.app.clipboard)
         assert user.app.clipboard == build(user.song).source
 
@@ -123,7 +120,7 @@ async def test_an_import_is_heard_before_it_is_accepted(tmp_path):
     write_midi(tmp_path / "tune.mid")
     async with editing() as user:
         before = user.song
-        await user.type("alt+shift+i =tune enter f5")
+        await user.type(":import_file =tune enter f5")
         await user.sees("C-5 to F-5", "Part [1]", "Source")
         assert first_note(user.audio.last(SetSong).song) == 72
         assert user.audio.sent[-1] == Play(0)
@@ -141,7 +138,7 @@ async def test_a_refused_import_leaves_the_song(tmp_path):
     (tmp_path / "notes.txt").write_text("not music")
     async with editing() as user:
         before = user.song
-        await user.type("alt+shift+i =notes enter enter")
+        await user.type(":import_file =notes enter enter")
         await user.until(lambda: user.app.dialog.problem)
         await user.type("escape")
         assert user.song is before
@@ -151,19 +148,19 @@ async def test_an_import_joins_the_song_as_a_tune_and_its_folder_is_remembered(t
     (tmp_path / "far").mkdir()
     write_midi(tmp_path / "far" / "boss.mid")
     async with editing() as user:
-        await user.type("=z alt+shift+i =far/boss enter enter")
+        await user.type("=z :import_file =far/boss enter enter")
         await user.sees("Add it as a tune")
         await user.type("alt+a")
         assert len(user.song.tunes) == 2
         assert user.notes("lead 1", 1) == "C-4"
         assert user.editor.cell.sounding.note == 72
-        await user.type("alt+shift+i")
+        await user.type(":import_file")
         await user.sees("boss.mid")
 
 
 async def test_the_last_export_is_repeated_for_its_tune_wherever_that_has_moved(tmp_path):
     async with editing() as user:
-        await user.type(SHORT + "f10 alt+n =Boss enter f2 =m alt+shift+e =m enter")
+        await user.type(SHORT + "f10 alt+n =Boss enter f2 =m ctrl+e =m enter")
         await user.finishes_work()
         boss = (tmp_path / "song.mid").read_bytes()
         await user.type("f10 shift+up ctrl+w")

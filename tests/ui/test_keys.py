@@ -7,18 +7,19 @@ import mido
 import pytest
 from textual._xterm_parser import XTermParser
 
-from tests.ui.driving import editing, open_editor
+from tests.ui.driving import RecordingAudio, editing, open_editor
 from tests.ui.key_tables import PAGE, with_fresh_tables
 from tracker.song.file import load, save
 from tracker.song.model import Order, Pattern, Track
 from tracker.song.presets import new_song
 from tracker.system.errors import TrackerError
 from tracker.ui.commands.table import GROUPS, press
-from tracker.ui.dialogs.base import Dialog
 from tracker.ui.keymap import conflict
-from tracker.ui.panels.base import Canvas
+from tracker.ui.keys import strokes
+from tracker.ui.launch import make_editor
 from tracker.ui.piano import LAYOUTS
-from tracker.ui.system.settings import default_path, remember
+from tracker.ui.state.cursor import Focus
+from tracker.ui.system.settings import Settings, default_path, remember
 from tracker.ui.system.terminal import key_name, recognise_alt_letters
 
 COMMANDS = [command for group in GROUPS for command in group.commands]
@@ -33,18 +34,18 @@ async def test_the_same_places_on_each_keyboard_give_the_same_notes(layout, keys
         assert user.notes("lead 1", 5) == "C-4 E-5 A-5 D#6 ==="
 
 
-async def test_rebinding_shows_in_hints_help_and_palette():
+async def test_rebinding_shows_in_hints_help_and_menus():
     async with editing(settings='[keys]\nplay_or_stop = "Ctrl+B"\nundo = ["ctrl+s"]') as user:
         await user.sees("Ctrl+B play")
         await user.type("=z ctrl+s enter")
         assert not (user.editor.document.dirty or user.editor.transport.playing)
         await user.type("?")
-        await user.until(lambda: re.search(r"Ctrl\+S +Undo", user.screen))
+        await user.until(lambda: re.search(r"Ctrl\+S +undo", user.screen))
         await user.type("ctrl+p =undo")
         await user.until(lambda: re.search(r"Undo +Ctrl\+S", user.screen))
 
 
-async def test_the_palette_reaches_commands_of_other_views():
+async def test_a_search_reaches_commands_of_other_views():
     async with editing() as user:
         await user.command("envelope")
         await user.sees("Attack", "Sustain")
@@ -86,15 +87,55 @@ def test_settings_as_windows_saves_them_keep_their_comments_when_changed():
     assert "# mine" in default_path().read_text()
 
 
-def test_default_keys_do_not_clash_or_need_special_keys():
+def test_default_keys_do_not_clash_and_are_no_chords():
     assert len({command.name for command in COMMANDS}) == len(COMMANDS)
     for one, other in combinations(COMMANDS, 2):
         assert not conflict(one, other), (one.name, other.name)
-    piano = {key for each in LAYOUTS.values() for key in each.lower + each.upper + each.off}
-    for command in COMMANDS:
-        plain = [key for key in command.keys if not re.fullmatch(r"f\d+|insert", key)]
-        assert plain, command.name
-        assert not piano & set(command.keys) or command.where.name == "ORDERS"
+    assert not [
+        it.name for it in COMMANDS for key in it.keys if "alt+shift" in key or len(strokes(key)) > 1
+    ]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_no_default_key_takes_a_piano_key(layout):
+    keymap, piano = open_editor(settings=f'layout = "{layout}"').keymap, LAYOUTS[layout]
+    assert not [
+        it for it in piano.lower + piano.upper + piano.off if keymap.find(it, Focus.PATTERNS)
+    ]
+
+
+@pytest.mark.parametrize("terminal", ["TERM_PROGRAM", "WT_SESSION"])
+@pytest.mark.parametrize("layout", ["us", "hu"])
+def test_frequent_commands_have_a_key_that_arrives_without_alt_or_altgr(
+    monkeypatch, terminal, layout
+):
+    monkeypatch.setenv(terminal, "Apple_Terminal")
+    keymap = open_editor(settings=f'layout = "{layout}"').keymap
+    frequent = """save open_file export undo redo copy cut play_tune play_loop stop mute solo record
+        fire_effect octave_up octave_down next_instrument previous_instrument larger_step
+        smaller_step transpose_up transpose_down legato new_pattern repeat_pattern set_loop new
+        go_to_bar select_mode show_source take_source_part order_later loop_step"""
+    for name in frequent.split():
+        key = keymap.key(name)
+        assert key and "alt" not in key and key not in tuple(LAYOUTS[layout].altgr), name
+
+
+async def test_a_bare_modifier_does_not_end_a_chord_from_the_settings():
+    async with editing(settings='[keys]\nappend_bars = "alt+shift+b,a"') as user:
+        before = user.editor.rows
+        for event in XTermParser().feed("\x1b[98;4u\x1b[57441;2u\x1b[57443;3u\x1b[57358ua"):
+            user.app.post_message(event)
+        await user.until(lambda: user.editor.rows == before + 16)
+
+
+def test_a_warning_at_the_start_outlasts_the_news_that_there_is_no_sound(monkeypatch):
+    editor = make_editor(None, Settings(Path("other.toml")), RecordingAudio())
+    monkeypatch.setattr(editor.transport.audio, "take_notices", lambda: ["no sound device"])
+    editor.poll()
+    assert editor.message.text.splitlines() == [
+        "There is no other.toml yet, so no settings apply",
+        "No sound device",
+    ]
 
 
 def test_alt_letters_survive_fast_typing():
@@ -162,11 +203,3 @@ async def test_names_stay_text_in_every_view(size):
             assert [len(line) for line in user.screen.split("\n")] == [size[0]] * size[1]
         await user.type("escape ctrl+s")
     assert load(Path("song.tvcsong")) == song
-
-
-async def test_a_dialog_is_whole_when_it_is_first_painted(monkeypatch):
-    monkeypatch.setattr(Canvas, "on_resize", lambda _: None)  # which comes after that paint
-    monkeypatch.setattr(Dialog, "redraw", lambda _: None)
-    async with editing() as user:
-        await user.type("alt+shift+e")
-        await user.sees("▸Format", "Enter Export")

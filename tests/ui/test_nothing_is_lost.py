@@ -191,7 +191,7 @@ async def test_no_piano_key_answers_a_question_and_discarded_work_comes_back():
         await user.type("alt+d")
         assert user.notes("lead 1", 1) == "..."
     async with editing(None) as user:
-        assert user.app.dialog is None
+        await user.sees("Welcome")
         await user.command("recover")
         await user.type("enter enter")
         assert (user.song, user.editor.document.name) == (work, "song.tvcsong")
@@ -211,12 +211,12 @@ async def test_with_the_working_folder_deleted_a_song_is_saved_at_home(tmp_path,
     monkeypatch.chdir(tmp_path / "work")
     async with editing() as user:
         (tmp_path / "work").rmdir()
-        await user.type("=z alt+shift+s =rescued enter")
+        await user.type("=z :save_as =rescued enter")
         assert load(tmp_path / "rescued.tvcsong") == user.song
 
 
 async def test_a_song_is_not_saved_under_another_formats_name(tmp_path):
     async with editing() as user:
-        await user.type("=z alt+shift+s =game.cas enter")
+        await user.type("=z :save_as =game.cas enter")
         assert ".cas" in user.app.dialog.problem
     assert not list(tmp_path.glob("game*"))

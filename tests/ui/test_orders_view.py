@@ -17,7 +17,7 @@ async def test_new_reference_and_clone_are_three_things():
 
 async def test_reorder_transpose_loop_rename_and_drop():
     async with editing() as user:
-        await user.type("f3 alt+n alt+r =verse enter + + shift+up down alt+l")
+        await user.type("f3 alt+n alt+r =verse enter + + , down alt+l")
         assert lead(user) == ["verse +2", "|", "lead 1"]
         await user.type("alt+u =bass enter")
         await user.sees("none")
@@ -25,7 +25,7 @@ async def test_reorder_transpose_loop_rename_and_drop():
         assert list(user.song.pattern_named) == ["bass 1", "verse"]
         await user.type("delete delete")
         assert lead(user) == []
-        await user.type("alt+shift+a =verse enter")
+        await user.type(":add_reference =verse enter")
         assert lead(user) == ["|", "verse"]
 
 
@@ -39,19 +39,19 @@ async def test_a_bad_name_keeps_the_dialog_open_with_the_reason():
 
 async def test_split_and_join():
     async with editing() as user:
-        await user.type("=zx alt+shift+x")
+        await user.type("=zx :split_pattern")
         assert [len(each.rows) for each in user.song.patterns] == [2, 62, 64]
-        await user.type("up alt+shift+j")
+        await user.type("up :join_patterns")
         assert (lead(user), user.notes("lead 1", 3)) == (["|", "lead 1"], "C-4 D-4 ...")
 
 
 async def test_drifting_loops_are_pointed_out_and_padded():
     async with editing() as user:
         await user.type("alt+z =48 enter")
-        await user.sees("48 and 64 rows drift apart; Alt+Shift+L pads")
+        await user.sees("48 and 64 rows drift apart; Pattern ▸ Pad the shorter loop")
         await user.type("f3")
         await user.sees("pads the shorter loop with empty rows")
-        await user.type("alt+shift+l")
+        await user.type(":pad_loops")
         assert user.song.order_rows(user.song.tunes[0].lead)[-1] == 64
         await user.until(lambda: "they drift" not in user.screen)
 

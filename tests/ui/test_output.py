@@ -23,18 +23,18 @@ def short_song(tmp_path, monkeypatch):
 
 async def fill_in(user, **answers):
     """By label."""
-    labels, at, script = [entry.label for entry in user.app.dialog._form.entries], 0, ""
     for label, text in answers.items():
-        steps, at = labels.index(label) - at, labels.index(label)
-        script += "down " * steps + "up " * -steps + f"'={text}' "
-    await user.type(script + "enter")
+        while user.app.dialog._entry.label != label:
+            await user.type("down")
+        await user.type(f"'={text}'")
+    await user.type("enter")
     await user.finishes_work()
 
 
 async def test_a_file_that_is_not_ours_is_kept_with_a_warning(tmp_path):
     (tmp_path / "game.asm").write_text("; the only copy")
     async with editing() as user:
-        await user.type("=z alt+shift+e")
+        await user.type("=z ctrl+e")
         await fill_in(user, File="game.asm")
         (kept,) = (it for it in tmp_path.glob("game*") if it.read_bytes() == b"; the only copy")
         assert user.editor.message.tone is Tone.WARNING
@@ -47,8 +47,8 @@ async def test_a_file_that_is_not_ours_is_kept_with_a_warning(tmp_path):
 
 async def test_c_takes_controls_and_a_prefix_and_passes_over_an_address(tmp_path):
     async with editing() as user:
-        await user.type("=z alt+shift+e")
-        await fill_in(user, File="music.c", Org="4000h", Prefix="Sfx", Controls="pause")
+        await user.type("=z ctrl+e")
+        await fill_in(user, Org="4000h", File="music.c", Prefix="Sfx", Controls="pause")
         header = (tmp_path / "music.h").read_text()
         assert "sfx_pause" in header
         assert "sfx_fade" not in header
@@ -56,25 +56,25 @@ async def test_c_takes_controls_and_a_prefix_and_passes_over_an_address(tmp_path
 
 async def test_a_bad_option_is_named_and_a_basic_export_names_its_call():
     async with editing() as user:
-        await user.type("=z alt+shift+e")
+        await user.type("=z ctrl+e")
         await fill_in(user, Org="soon")
         await user.sees("Org must be an address")
-        await user.type("escape alt+shift+e")
+        await user.type("escape ctrl+e")
         await fill_in(user, Player="b", Controls="all")
         assert "X=USR(6662,T)" in user.message
 
 
 async def test_the_format_and_a_typed_ending_follow_each_other():
     async with editing() as user:
-        await user.type("alt+shift+e down =music.asm")
+        await user.type("ctrl+e down =music.asm")
         await user.sees("Format       asm")
         await user.type("up right")
-        await user.sees("Format       bin", "music.bin")
+        await user.sees("◂ bin", "music.bin")
 
 
 async def test_the_format_or_the_ending_chooses_the_kind_of_audio(tmp_path):
     async with editing() as user:
         for answers, name in (({"Format": "f"}, "song.flac"), ({"File": "a.ogg"}, "a.ogg")):
-            await user.type("=z alt+shift+r")
+            await user.type("=z :render")
             await fill_in(user, **answers)
             assert soundfile.info(tmp_path / name).format == name.split(".")[1].upper()

@@ -11,7 +11,7 @@ async def test_each_way_of_playing():
         await user.type("alt+z =8 enter alt+n down down")
         for keys, command in (
             ("f5", Play(0)),
-            ("ctrl+g", Play(10)),
+            ("f7", Play(10)),
             ("enter", Stop()),
             ("f6", Play(8, range(8, 16))),
             ("shift+down shift+down ctrl+l", Play(10, range(10, 13))),

@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from tracker.audio.client import State
 from tracker.audio.messages import HearSource, Play, SetSong, SetSourceNotes, SourceNote
 from tracker.song.edits.parts import change_tune
 from tracker.ui.panels.roll import DROPPED
+from tracker.ui.state import source as source_state
 
 BARS_3_AND_4 = "alt+g =3 enter shift+pagedown shift+pagedown "
 TO_GUITAR = "left left left "
@@ -33,7 +35,7 @@ def heard_pitches(user):
 
 async def test_dropped_notes_are_marked_until_they_are_taken(song):
     async with editing() as user:
-        await user.type("alt+shift+k")
+        await user.type("f12")
         await user.sees("All parts")
         assert line_of(user, "1.1").count(DROPPED) == 4  # a chord and a kick
         assert line_of(user, "1.1").count("█") == 2
@@ -51,14 +53,14 @@ async def test_the_roll_beside_the_rows_has_the_source_behind_it():
     async with editing(size=(160, 50)) as user:
         await user.sees(DROPPED, "░")
         assert "C-5" in line_of(user, "1.1")
-        await user.type("alt+shift+k")
+        await user.type("f12")
         await user.sees("tune.mid", "3 Piano (piano), upper line", "10 Drums")
 
 
 async def test_each_choice_is_heard_in_place_and_escape_changes_nothing(song):
     async with editing() as user:
         await user.until(lambda: user.editor.source.file)
-        await user.type("tab " + BARS_3_AND_4 + "alt+shift+q t =guitar")
+        await user.type("tab " + BARS_3_AND_4 + ":take_part =guitar")
         await user.sees("Take into bars 3-4 of the bass")
         assert "Horn" not in user.screen
         heard = user.audio.last(SetSong).song
@@ -74,12 +76,12 @@ async def test_one_key_switches_without_moving_the_music():
         await user.until(lambda: user.editor.source.file)
         await user.type("f5")
         user.audio.sent.clear()
-        await user.type("alt+shift+h")
+        await user.type(":switch_source")
         await user.sees("► source")
-        await user.type("alt+shift+h")
+        await user.type(":switch_source")
         switches = [it for it in user.audio.sent if not isinstance(it, SetSourceNotes)]
         assert switches == [HearSource(True), HearSource(False)]
-        await user.type("f8 alt+shift+k " + BARS_3_AND_4 + TO_GUITAR + "space")
+        await user.type("f8 f12 " + BARS_3_AND_4 + TO_GUITAR + "space")
         assert heard_pitches(user) == ANSWER
         assert user.audio.last(Play) == Play(32, range(32, 64))
         assert user.audio.last(HearSource).on
@@ -90,7 +92,7 @@ async def test_one_key_switches_without_moving_the_music():
 async def test_a_transposed_import_is_compared_and_mended_in_its_own_key(tmp_path):
     sourced_song(tmp_path, transpose=2)
     async with editing() as user:
-        await user.type("alt+shift+k")
+        await user.type("f12")
         await user.sees("All parts")
         await user.type("right")
         await user.sees("4 notes, 0 dropped")
@@ -104,14 +106,14 @@ async def test_a_missing_source_is_pointed_at_again_and_survives_save_as(tmp_pat
     (tmp_path / "new").mkdir()
     shutil.move(tmp_path / "tune.mid", tmp_path / "old" / "moved.mid")
     async with editing() as user:
-        await user.type("alt+shift+k")
+        await user.type("f12")
         await user.sees("missing", "█")
         await user.type("space")
         assert "tune.mid is missing" in user.message
-        await user.type("alt+shift+q l =old/moved enter")
+        await user.type(":locate_source =old/moved enter")
         await user.sees("All parts", "The tune's source is moved.mid")
         assert user.editor.tune.source.spans == song.tunes[0].source.spans
-        await user.type("alt+shift+s =new/copy enter")
+        await user.type(":save_as =new/copy enter")
     assert 'path = "moved.mid"' in (tmp_path / "new/copy.tvcsong").read_text("utf-8")
 
 
@@ -126,7 +128,7 @@ async def test_the_file_is_looked_at_again_on_entering_the_view(tmp_path):
         ):
             if content:
                 (tmp_path / "tune.mid").write_bytes(content)
-            await user.type("alt+shift+k")
+            await user.type("f12")
             await user.sees(shown)
             await user.type("f2")
             await user.until(lambda: not user.editor._source_shown_for[1])
@@ -135,19 +137,29 @@ async def test_the_file_is_looked_at_again_on_entering_the_view(tmp_path):
 async def test_a_small_terminal_has_the_key_the_legend_and_both_ends_of_a_selection():
     async with editing() as user:
         user.audio.state = State.SILENT
-        await user.sees("Alt+Shift+K Source", "no sound")
-        await user.type("alt+shift+k " + BARS_3_AND_4)
+        await user.sees("F12 Source", "no sound")
+        await user.type("f12 " + BARS_3_AND_4)
         await user.sees(f"{DROPPED} dropped", "• drum", "drm", "  3.1▌", "⋮", "  4.4▌")
-        await user.type("alt+shift+q")
-        await user.sees("Take a part")
-        assert not any("…" in line for line in user.screen.splitlines()[-5:])
+
+
+async def test_a_fresh_import_is_not_read_again_for_the_source_view(monkeypatch):
+    monkeypatch.setattr(source_state, "Job", None)
+    Path("fresh.mid").write_bytes(Path("tune.mid").read_bytes())
+    async with editing("game.tvcsong") as user:
+        await user.type("ctrl+o =fresh enter")
+        await user.sees("Flute", "Bass octave", "Encoding")
+        assert not any(label in user.screen for label in ("Subtune", "NTSC", "Call rate"))
+        await user.type("enter")
+        await user.sees("Imported")
+        await user.type("f12 ctrl+s")
+        await user.sees("All parts", "Saved game.tvcsong")
 
 
 async def test_a_changed_source_is_shown_with_a_warning(tmp_path):
     with (tmp_path / "tune.mid").open("ab") as file:
         file.write(b"\0")
     async with editing() as user:
-        await user.type("alt+shift+k")
+        await user.type("f12")
         await user.sees("tune.mid has changed since the import", DROPPED)
 
 
@@ -155,20 +167,20 @@ async def test_an_older_import_gets_a_source_by_its_own_timing(tmp_path, song, m
     use_quick_jobs(monkeypatch, "state.editor")
     save_song(change_tune(song, 0, source=None), tmp_path / "song.tvcsong")
     async with editing() as user:
-        await user.type("alt+shift+k")
+        await user.type("f12")
         await user.sees("This tune has no source")
-        await user.type("alt+shift+q l =tune enter")
+        await user.type(":locate_source =tune enter")
         await user.sees("All parts")
         await user.type("alt+g =8 enter right")
         await user.sees("bar 8: 4 notes, 0 dropped")
-        await user.type("alt+shift+q u ctrl+s")
+        await user.type(":forget_source ctrl+s")
     assert load_song(tmp_path / "song.tvcsong").tunes[0].source is None
 
 
 async def test_the_import_picker_lists_likely_sources_and_the_result_has_its_source(tmp_path):
     (tmp_path / "cover.png").touch()
     async with editing("new.tvcsong") as user:
-        await user.type("alt+shift+i")
+        await user.type(":import_file")
         await user.sees("tune.mid")
         assert "cover.png" not in user.screen
         await user.type("=tune enter =guitar enter")
@@ -185,10 +197,10 @@ async def test_a_source_outside_the_folder_is_read_once_it_is_chosen(tmp_path, s
     (tmp_path / "got").mkdir()
     save_song(change_tune(song, 0, source=link), tmp_path / "got" / "song.tvcsong")
     async with editing("got/song.tvcsong") as user:
-        await user.type("alt+shift+k")
+        await user.type("f12")
         await user.sees("outside the song's folder")
         assert user.editor.source.file is None
-        await user.type("alt+shift+q l enter")
+        await user.type(":locate_source enter")
         await user.sees("All parts")
     async with editing("got/song.tvcsong") as user:
         await user.until(lambda: user.editor.source.file)

@@ -1,4 +1,4 @@
-"""What differs between terminals, the clipboard, the palette's words and the mouse."""
+"""What differs between terminals, the clipboard, and the mouse."""
 
 import pytest
 from textual import events
@@ -6,50 +6,29 @@ from textual import events
 from tests.ui.driving import editing, open_editor
 from tracker.song.model import Order
 from tracker.song.presets import PRESETS
-from tracker.ui.commands.table import GROUPS, press
-from tracker.ui.keys import TERMINAL_APP_TAKES, WINDOWS_TERMINAL_TAKES, strokes
+from tracker.ui.commands.table import press
 from tracker.ui.system import clipboard
 from tracker.ui.text import short_order
-
-COMMANDS = [command for group in GROUPS for command in group.commands]
-
-
-def is_taken(key):
-    return any(
-        taken.fullmatch(stroke)
-        for taken in (WINDOWS_TERMINAL_TAKES, TERMINAL_APP_TAKES)
-        for stroke in strokes(key)
-    )
-
-
-def test_every_command_has_a_key_that_both_terminals_deliver_and_a_palette_entry():
-    known = "ctrl+v alt+shift+d ctrl+shift+up f11 ctrl+up ctrl+left shift+up shift+down"
-    assert all(map(is_taken, known.split()))
-    assert [each.name for each in COMMANDS if all(map(is_taken, each.keys))] == []
-    press(editor := open_editor(), "ctrl+p")
-    assert {each.title for each in COMMANDS} <= {each.label for each in editor.question.choices}
 
 
 def test_hints_name_the_key_that_this_terminal_delivers(monkeypatch):
     label = open_editor().keymap.label
     monkeypatch.setenv("TERM_PROGRAM", "Apple_Terminal")
-    assert (label("transpose_up"), label("open_demo")) == ("Alt+Shift+Y ↑", "Alt+Shift+D")
+    assert (label("select_down"), label("paste")) == ("Edit ▸ Select a row down", "Ctrl+V")
     monkeypatch.setenv("TERM_PROGRAM", "")
     monkeypatch.setenv("WT_SESSION", "1")
-    assert (label("transpose_up"), label("open_demo")) == ("Ctrl+↑", "Alt+Shift+Z d")
+    assert (label("select_down"), label("transpose_octave_up")) == (
+        "Shift+↓",
+        "Notes ▸ Transpose an octave up",
+    )
 
 
 async def test_rows_are_selected_and_transposed_without_shift_or_ctrl_arrows():
     async with editing() as user:
-        await user.type("=zxc home alt+shift+m down down up alt+shift+y up up right escape")
+        await user.type("=zxc home ctrl+b down down up + + :transpose_octave_up")
         assert user.notes("lead 1", 3) == "D-5 E-5 E-4"
-        await user.type("alt+shift+y left =v")  # a letter after the arrows is a note again
-        assert user.notes("lead 1", 3) == "D-4 F-4 E-4"
-        await user.type("alt+shift+b =q")
-        assert (user.message, user.notes("lead 1", 3)) == (
-            "Alt+Shift+B q does nothing here",
-            "D-4 F-4 E-4",
-        )
+        await user.type("down _")  # after another key, an arrow only moves
+        assert user.notes("lead 1", 3) == "D-5 E-5 D#4"
 
 
 def test_a_chord_can_be_bound_and_takes_its_prefix_from_a_command():
@@ -106,44 +85,20 @@ async def test_copying_claims_no_more_than_is_known(monkeypatch, tool, words):
         assert user.app.clipboard == "a\nb"
 
 
-async def test_the_palette_knows_a_musicians_words():
-    meant = {
-        "tempo": "Set the BPM",
-        "vibrato": "Vibrato on the instrument",
-        "slide": "Write Uxx: slide up",
-        "chord": "Chord on the instrument",
-        "intro": "Loop the tune back to the cursor",
-        "halve": "End the tune at the cursor",
-        "cut song": "End the tune at the cursor",
-        "sfx": "Generate a sound effect",
-        "select a row down": "Select a row down",
-    }
-    async with editing() as user:
-        await user.type("ctrl+p")
-        assert {words: user.app.dialog.search(words)[0].label for words in meant} == meant
-
-
 async def test_the_status_line_the_hints_and_dialogs_take_clicks():
-    async def click(text):
-        await user.sees(text)
-        lines = user.screen.split("\n")
-        y = max(y for y, line in enumerate(lines) if text in line)
-        await user.pilot.click(offset=(lines[y].index(text), y))
-
     async with editing() as user:
-        await click("EDIT")
-        await click("Enter play")
+        await user.click("EDIT")
+        await user.click("Enter play")
         await user.sees("JAM", "Enter stop")
-        await click("00 Lead ")
-        await click("03 Snare")
+        await user.click("00 Lead ")
+        await user.click("03 Snare")
         await user.until(lambda: user.editor.cursor.instrument == 3)
-        await click("BPM")
-        await click("Esc close")
+        await user.click("BPM")
+        await user.click("Esc close")
         await user.until(lambda: not user.app.dialog)
-        await user.type("alt+shift+g")
-        await click("coin   ")
-        await click("jump   ")
-        await click("Enter keep")
+        await user.type(":generate_effect")
+        await user.click("coin ▸")
+        await user.click("Enter keep")
         await user.until(lambda: user.song.effects)
         assert user.song.effects[0].name == "Jump"
 

@@ -13,14 +13,14 @@ async def test_import_change_a_note_save_and_export(tmp_path):
     dump = Path(real).read_bytes() if real else sid2midi_text().encode()
     (tmp_path / "dump.txt").write_bytes(dump)
     async with editing() as user:
-        await user.type("alt+shift+i =dump enter enter")
+        await user.type(":import_file =dump enter enter")
         await user.sees("Imported")
         imported = user.song
         await user.type("=u ctrl+s")
         await user.until(lambda: not user.editor.document.dirty)
         saved = load_song(user.editor.document.path)
         assert saved == user.song != imported
-        await user.type("alt+shift+e enter")
+        await user.type("ctrl+e enter")
         await user.finishes_work()
         assert "Wrote" in user.message
     [program] = tmp_path.glob("*.cas")

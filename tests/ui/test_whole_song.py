@@ -23,16 +23,16 @@ def notes(user):
 
 async def test_bars_are_deleted_inserted_duplicated_and_moved_on_both_tracks():
     async with opened() as user:
-        await user.type("alt+shift+b")
+        await user.click("Bars")
         await user.sees("Delete the bars", "End the tune at the cursor")
-        await user.type("=x")
+        await user.type("down down enter")
         await user.sees("Deleted bar 1. The tune has 5 bars (0:01) and loops to bar 2")
-        await user.type("alt+shift+b =d alt+shift+b =a")
+        await user.type(":duplicate_bars :append_bars")
         assert notes(user).startswith("E-4 F-4 E-4 F-4 ... ... G-4 A-4 B-4")
         assert [bool(row) for row in written(user.song, 1)[:7:2]] == [True, True, False, True]
-        await user.type("alt+shift+b down down up escape")
+        await user.type(":bars_later :bars_later :bars_earlier")
         assert notes(user).startswith("E-4 F-4 E-4 F-4 G-4 A-4 ... ... B-4")
-        await user.type("alt+shift+b =m =1 enter")
+        await user.type(":move_bars =1 enter")
         assert notes(user).startswith("... ... E-4 F-4")
         await user.type("ctrl+z " * 7)
         assert not user.editor.document.dirty
@@ -40,21 +40,21 @@ async def test_bars_are_deleted_inserted_duplicated_and_moved_on_both_tracks():
 
 async def test_a_song_is_halved_and_given_an_intro_in_a_few_keys():
     async with opened() as user:
-        await user.type("alt+g =4 enter alt+shift+b =e alt+a pagedown")
+        await user.type("alt+g =4 enter :end_here alt+a pagedown")
         await user.command("intro")
         assert notes(user) == "C-4 D-4 E-4 F-4 G-4 A-4"
         assert orders(user.song) == ["a | a 2 b", "| c"]
-        await user.type("alt+shift+b =s")
+        await user.type(":no_loop")
         await user.sees("then stops")
 
 
 async def test_a_range_of_orders_is_repeated_transposed_moved_and_removed():
     async with opened() as user:
-        await user.type("f3 down shift+right alt+d +")
+        await user.type("f3 down shift+down alt+d +")
         assert orders(user.song)[0] == "a | b b +2 b +1 b +3"
-        await user.type("shift+up")
+        await user.type(",")
         assert orders(user.song)[0] == "a | b b +1 b +3 b +2"
-        await user.type("home down alt+shift+m end delete")
+        await user.type("home down shift+end delete")
         assert (orders(user.song)[0], list(user.song.pattern_named)) == ("| a", ["a", "c"])
 
 
@@ -65,39 +65,39 @@ async def test_the_tempo_changes_for_the_whole_tune_in_spite_of_speed_commands()
         await user.command("tempo")
         await user.type("=298.57 enter")
         assert tune_frames(user.song, user.editor.tune) == pytest.approx(140, abs=1)
-        await user.type("alt+shift+b =t =25 enter")
+        await user.type(":scale_tempo =25 enter")
         assert tune_frames(user.song, user.editor.tune) == pytest.approx(560, abs=1)
 
 
 async def test_rows_are_expanded_shrunk_and_filled_by_pasting():
     async with opened() as user:
-        await user.type("shift+down alt+shift+b =2")
+        await user.type("shift+down :expand_rows")
         await user.sees("would overwrite 2 notes")
-        await user.type("escape alt+a down down delete delete alt+a shift+down alt+shift+b =2")
+        await user.type("escape alt+a down down delete delete alt+a shift+down :expand_rows")
         assert notes(user).startswith("C-4 ... D-4 ... G-4")
-        await user.type("ctrl+a alt+shift+b =h alt+a shift+down ctrl+c ctrl+a alt+shift+w =f")
+        await user.type("ctrl+a :shrink_rows alt+a shift+down ctrl+c ctrl+a :fill_paste")
         assert notes(user).startswith("C-4 D-4 C-4 D-4 G-4")
-        await user.type("alt+shift+b =2")
+        await user.type(":expand_rows")
         assert (user.editor.rows, user.editor.tune.speed) == (24, 3)
-        await user.type("ctrl+z alt+shift+b =h")
+        await user.type("ctrl+z :shrink_rows")
         await user.sees("No room was left for 6 notes")
 
 
 async def test_find_steps_through_the_hits_and_replace_changes_them():
     async with opened() as user:
-        await user.type("alt+shift+f =c enter")
+        await user.type(":find_and_replace =c enter")
         await user.sees("Note c: 2 of 3")
-        await user.type("alt+shift+w right")
+        await user.type(":find_next")
         assert (user.editor.spot.row, user.editor.spot.lane) == (7, 0)
-        await user.type("alt+shift+f tab =H4 enter")
+        await user.type(":find_and_replace tab =H4 enter")
         assert notes(user).startswith("C-4 D-4 E-4 F-4 G-4 A-4 B-4 B-4 A-4 B-4 C#5 D-5")
-        await user.type("alt+shift+f =S tab tab =c enter")
+        await user.type(":find_and_replace =S tab tab =c enter")
         await user.sees("There is no command S there")
 
 
 async def test_bar_numbers_and_motion_follow_a_pickup_and_a_change_of_metre():
     async with editing() as user:
-        await user.type("down down down down alt+shift+b =p pagedown alt+shift+b =b =12 enter")
+        await user.type("down down down down :start_bar pagedown :set_metre =12 enter")
         await user.type("pagedown")
         assert user.editor.spot.row == 32
         await user.type("alt+g =0 enter")
@@ -122,9 +122,9 @@ async def test_new_commands_are_typed_and_explained():
 
 async def test_release_vibrato_chord_and_echo_are_written_by_helpers():
     async with editing() as user:
-        await user.type("=z alt+shift+w =e enter alt+shift+w =v =3 tab =4 tab =2 enter")
+        await user.type("=z :make_echo enter :make_vibrato =3 tab =4 tab =2 enter")
         assert user.rows("lead 1", 7)[::3] == ["C-4 00 . ...", "C-4 00 A ...", "C-4 00 5 ..."]
-        await user.type("alt+shift+w =c =minor enter f4 alt+q up =2 enter shift+tab up")
+        await user.type(":make_chord =minor enter f4 alt+q up =2 enter shift+tab up")
         await user.sees("0 0 | 3 3 -3 -3", "| 0 3 7", "8 4 0")
         assert format_sequence(user.editor.instrument.release) == "8 4 0"
         await user.type("alt+q =2 tab =4 tab =7 enter alt+q tab tab =5 enter")
@@ -151,7 +151,7 @@ async def test_an_effect_is_generated_heard_varied_kept_and_looped():
 
 async def test_edits_say_what_they_take_away():
     async with opened() as user:
-        await user.type("alt+g =3 enter alt+shift+b =e")
+        await user.type("alt+g =3 enter :end_here")
         await user.sees('Kept unplayed: "b"')
         await user.type("up =qw")
         assert user.message.startswith("Replaced F-4 on the last row")

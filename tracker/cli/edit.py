@@ -25,8 +25,8 @@ def edit(
 ) -> None:
     """Open the editor. The word 'edit' may be left out.
 
-    A file that does not exist yet is a new song. With no SONG it opens a demo.
-    Inside, F1 or ? shows the keys and Ctrl+Q quits.
+    A file that does not exist yet is a new song. With no SONG it offers new, open,
+    import and the demos. Inside, Ctrl+P opens the menus and F1 shows the keys.
 
     \b
     Example:

@@ -1,6 +1,7 @@
 """The songs that come with the package. `demo:NAME` stands for one wherever a song is named."""
 
 import os
+import tomllib
 from importlib import resources
 from pathlib import Path
 
@@ -13,6 +14,12 @@ PREFIX = "demo:"
 def demo_paths() -> dict[str, Path]:
     folder = Path(str(resources.files("tracker.songs")))
     return {path.stem: path for path in sorted(folder.glob(f"*{SONG_ENDING}"))}
+
+
+def title(demo: Path) -> str:
+    """Without loading the song, which is too slow for a list."""
+    lines = demo.read_text(encoding="utf-8").splitlines()
+    return str(tomllib.loads(next(line for line in lines if line.startswith("title")))["title"])
 
 
 def is_demo(path: Path) -> bool:

@@ -2,7 +2,6 @@
 
 import gc
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -11,39 +10,44 @@ from textual.widget import Widget
 
 from tracker.ui import theme
 from tracker.ui.commands import blocks, entry, table
+from tracker.ui.dialogs.base import Dialog
+from tracker.ui.dialogs.choices import ChoiceDialog
+from tracker.ui.dialogs.files import FileDialog
+from tracker.ui.dialogs.form import FormDialog
+from tracker.ui.dialogs.help import HelpDialog
+from tracker.ui.dialogs.layer import DialogLayer
+from tracker.ui.dialogs.menu_bar import MenuBarDialog
 from tracker.ui.panels.bars import Header, Tabs
 from tracker.ui.panels.base import Down, EditorChanged, Panel
 from tracker.ui.panels.footer import Hints
+from tracker.ui.panels.menu_bar import MenuBar
 from tracker.ui.panels.status import Status
 from tracker.ui.panels.views import make_view
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import ClipboardText, Editor, Tone
+from tracker.ui.state.questions import FileQuestion, Form, Menu, OpenMenu, Question
 from tracker.ui.system import clipboard
 from tracker.ui.system.terminal import key_name, recognise_alt_letters, tolerate_legacy_bytes
-
-if TYPE_CHECKING:
-    from tracker.ui.dialogs.base import Dialog
 
 TICK = 1 / 25  # seconds between looks at the sound and the background jobs
 _LIVE_INTERVAL = 0.06  # at least, between drawings of the scope and the playheads
 _MIDI_TICK = 1 / 100
 
-_THEME = Theme(
-    "tvctracker",
-    primary=theme.ACCENT,
-    foreground=theme.TEXT,
-    background=theme.BACKGROUND,
-    surface=theme.JAM_ROW,
-    panel=theme.PANEL,
-    error=theme.BAD,
-    variables={
-        "input-selection-background": theme.SELECTED,
-        "quiet": theme.MUTED,
-        "bar": theme.BAR,
-        "scrollbar": theme.FAINT,
-        "scrollbar-background": theme.PANEL,
-    },
-)
+_THEME = Theme("tvctracker", theme.ACCENT, foreground=theme.TEXT, background=theme.BACKGROUND)
+
+
+def _dialog_for(editor: Editor, question: Question) -> Dialog:
+    match question:
+        case Form():
+            return FormDialog(editor, question)
+        case Menu():
+            return ChoiceDialog(editor, question)
+        case OpenMenu():
+            return MenuBarDialog(editor, question)
+        case FileQuestion():
+            return FileDialog(editor, question)
+        case _:
+            return HelpDialog(editor)
 
 
 class EditorApp(App[None], inherit_bindings=False):
@@ -62,8 +66,8 @@ class EditorApp(App[None], inherit_bindings=False):
         self.register_theme(_THEME)
         self.theme = _THEME.name
         self.animation_level = "none"
-        self._status = Status(editor)
-        self._bars = [Header(editor), Tabs(editor), self._status, Hints(editor)]
+        self._layer = DialogLayer()
+        self._bars = [MenuBar(editor), Header(editor), Tabs(editor), Status(editor), Hints(editor)]
         self._view = editor.cursor.focus.view
         self._views: dict[Focus, Widget] = {self._view: make_view(editor, self._view)}
         self._holder = Down(self._views[self._view], id="views")
@@ -72,7 +76,7 @@ class EditorApp(App[None], inherit_bindings=False):
         self._live_due = 0.0
 
     def compose(self) -> ComposeResult:
-        yield from (*self._bars[:2], self._holder, *self._bars[2:])
+        yield from (*self._bars[:3], self._holder, *self._bars[3:], self._layer)
 
     async def on_mount(self) -> None:
         self.set_interval(TICK, self._tick)
@@ -89,23 +93,26 @@ class EditorApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         """Each key is dealt with in full before the next, whatever dialogs it opens or closes."""
         if isinstance(event, events.Key):
-            await self._press(key_name(event))
+            if (key := key_name(event)) is None:
+                return
+            self._press(key)
         elif isinstance(event, events.Paste) and self.dialog:
-            self.dialog.paste(event.text)
+            if self.dialog.box:
+                self.dialog.box.insert(event.text.strip("\r\n").replace("\r\n", "\n"))
         elif isinstance(event, events.Paste):
-            with self.editor.user_action():
+            with table.key_action(self.editor):
                 blocks.paste_text(self.editor, event.text)
         else:
             await super().on_event(event)
             return
         await self.update_screen()
 
-    async def _press(self, key: str) -> None:
+    def _press(self, key: str) -> None:
         if self.dialog and self._quits(key):
             self.dialog.answered = True
             table.press(self.editor, key)
         elif self.dialog:
-            await self.dialog.press(key)
+            self.dialog.press(key)
         else:
             table.press(self.editor, key)
 
@@ -121,11 +128,12 @@ class EditorApp(App[None], inherit_bindings=False):
         Timers and the mouse post EditorChanged instead, so that two calls never overlap.
         """
         editor = self.editor
+        if self.dialog and not self.dialog.answered:
+            self.dialog.poll()
         if self.dialog and self.dialog.answered:
-            dialog, self.dialog = self.dialog, None
-            dialog.closed()
+            self.dialog.closed()
+            self.dialog = editor.open_question = None
             editor.sync()
-            await self.pop_screen()
         if editor.quitting:
             self.exit()
             return
@@ -135,17 +143,14 @@ class EditorApp(App[None], inherit_bindings=False):
         if editor.midi:
             self._midi_timer.resume()
         await self._show_view(editor.cursor.focus.view)
-        if not self.dialog:  # the view behind one rests, as drawing through the dimming is slow
-            for panel in self._panels:
-                panel.redraw()
-            self._last_seen, self._live_due = self._redraw_key(), monotonic() + _LIVE_INTERVAL
         if editor.question and not self.dialog:
-            from tracker.ui.dialogs import dialog_for  # not needed for the first paint
-
-            self.dialog, editor.question = dialog_for(editor, editor.question), None
-            await self.push_screen(self.dialog)
-        if self.dialog:
-            self.dialog.redraw()
+            editor.open_question, editor.question = editor.question, None
+            self.dialog = _dialog_for(editor, editor.open_question)
+            self.dialog.poll()
+        for panel in self._panels:
+            panel.redraw()
+        self._layer.show(self.dialog)
+        self._last_seen, self._live_due = self._redraw_key(), monotonic() + _LIVE_INTERVAL
 
     def _copy(self, clipping: ClipboardText) -> None:
         """A terminal never says whether it took the text, so only a system tool counts as proof."""
@@ -172,15 +177,14 @@ class EditorApp(App[None], inherit_bindings=False):
         """What can change with no key pressed, and needs all of the screen drawn again."""
         editor = self.editor
         shown = id(editor.song), editor.transport.row, editor.redraw_key
-        return (*shown, editor.question, editor.for_clipboard)
+        return (*shown, editor.question, editor.for_clipboard, self.dialog and self.dialog.answered)
 
     def _tick(self) -> None:
         self.editor.poll(take_results=not self.dialog)
-        if self.dialog:
-            if self.dialog.is_mounted:  # before that, its fields have no values
-                self.dialog.poll()
-            self._status.redraw()  # a dialog can play, too
-        elif self._redraw_key() != self._last_seen:
+        if self.dialog and not self.dialog.answered:
+            self.dialog.poll()
+            self._layer.show(self.dialog)
+        if self._redraw_key() != self._last_seen:
             self.post_message(EditorChanged())
         elif monotonic() >= self._live_due:
             self._live_due = monotonic() + _LIVE_INTERVAL

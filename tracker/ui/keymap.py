@@ -1,27 +1,18 @@
-"""Commands and their keys. Key handling, hints, help, palette and docs all read this table."""
+"""Commands and their keys. Key handling, menus, hints, help and docs all read this table."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.system.errors import TrackerError, located, suggestion
 from tracker.ui.keys import arrives_here, clash, key_label, parse_key, strokes
+from tracker.ui.piano import Layout
 from tracker.ui.state.cursor import Focus
 
 if TYPE_CHECKING:
     from tracker.ui.state.editor import Editor
 
 Action = Callable[["Editor"], None]
-
-# The keys that start a chord, with what the hint line calls each family.
-PREFIXES = {
-    "alt+shift+b": "Bars",
-    "alt+shift+m": "Select",
-    "alt+shift+y": "Transpose",
-    "alt+shift+w": "Write",
-    "alt+shift+z": "Settings",
-    "alt+shift+q": "Desk",
-}
 
 
 class Prefix(NamedTuple):
@@ -38,11 +29,13 @@ class EditorCommand(NamedTuple):
     run: Action
     where: Focus
     group: str
-    words: str = ""  # by which the palette also finds it
-    is_motion: bool = False  # the palette lists these last
+    words: str = ""  # by which a search also finds it
+    is_motion: bool = False  # its menu lists these last
 
 
 class Group:
+    """A section of a menu."""
+
     def __init__(self, title: str, where: Focus = Focus.ANYWHERE) -> None:
         self.title, self.where = title, where
         self.commands: list[EditorCommand] = []
@@ -64,7 +57,7 @@ class Group:
     def motion(
         self, name: str, keys: str, title: str, run: Action, where: Focus | None = None
     ) -> None:
-        """A cursor key or the like, which few would look for in the palette."""
+        """A cursor key or the like, which few would look for in a menu."""
         self.add(name, keys, title, run, where)
         self.commands[-1] = self.commands[-1]._replace(is_motion=True)
 
@@ -81,10 +74,21 @@ class Group:
 
 
 class Keymap:
-    """A key that the user has bound wins over a command that has it by default."""
+    """The user's keys win over the piano, and the piano over the default keys."""
 
-    def __init__(self, groups: Iterable[Group], rebound: Mapping[str, tuple[str, ...]]) -> None:
-        self.commands = {each.name: each for group in groups for each in group.commands}
+    def __init__(
+        self,
+        menus: Mapping[str, Sequence[Group]],
+        rebound: Mapping[str, tuple[str, ...]],
+        layout: Layout,
+    ) -> None:
+        self.menus, self._rebound = menus, rebound
+        self.commands = {
+            each.name: each._replace(keys=_default_keys(each, layout))
+            for groups in menus.values()
+            for group in groups
+            for each in group.commands
+        }
         done: list[EditorCommand] = []
         for name, keys in rebound.items():
             if name not in self.commands:
@@ -112,21 +116,31 @@ class Keymap:
     def find(self, key: str, focus: Focus) -> EditorCommand | None:
         return self._by_key.get((key, focus))
 
+    def menu(self, name: str) -> list[EditorCommand]:
+        listed = [self.commands[each.name] for group in self.menus[name] for each in group.commands]
+        return sorted(listed, key=lambda command: command.is_motion)
+
     def chords(self, prefix: str, focus: Focus) -> Mapping[str, EditorCommand]:
         """The commands that a prefix leads to, by their second key."""
         return self._chords.get((prefix, focus), {})
 
     def key(self, name: str) -> str:
-        """A command's first key that this terminal passes on; empty if it has no key."""
-        keys = self.commands[name].keys
-        return next(iter([*filter(arrives_here, keys), *keys]), "")
+        """A command's first key that this terminal passes on; empty if there is none."""
+        return next(filter(arrives_here, self.commands[name].keys), "")
 
     def label(self, name: str) -> str:
-        """How to tell the user to run a command."""
-        return key_label(self.key(name)) or f"'{self.commands[name].title}'"
+        """How to tell the user to run a command: by its key, or else by its place in a menu."""
+        key, command = self.key(name), self.commands[name]
+        if key and (name in self._rebound or not key.startswith("alt+")):
+            return key_label(key)
+        menu = next(menu for menu in self.menus if command in self.menu(menu))
+        return f"{menu} ▸ {command.title}"
 
-    def labels(self, name: str) -> str:
-        return ", ".join(map(key_label, self.commands[name].keys))
+
+def _default_keys(command: EditorCommand, layout: Layout) -> tuple[str, ...]:
+    """Those that this keyboard types without AltGr come first, and those with Alt last."""
+    keys = [key for key in command.keys if command.where is Focus.ORDERS or not layout.plays(key)]
+    return tuple(sorted(keys, key=lambda key: (key.startswith("alt+"), key in tuple(layout.altgr))))
 
 
 def conflict(one: EditorCommand, other: EditorCommand) -> bool:

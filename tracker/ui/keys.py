@@ -1,6 +1,7 @@
 """Key names: as the settings file writes them, as the screen shows them, and which ones arrive.
 
-A chord is two keys pressed one after the other, written `alt+shift+b,i`. The first is its prefix.
+A chord is two keys pressed one after the other, written `ctrl+k,i`. The first is its prefix.
+Only a user's settings file binds chords.
 """
 
 import os
@@ -32,14 +33,14 @@ _NAMED_KEYS = {
 _INDISTINGUISHABLE = {"ctrl+i": "Tab", "ctrl+m": "Enter", "ctrl+h": "Backspace"}
 
 # What each terminal, or the system around it, keeps for itself with its default settings.
-# Windows Terminal's Ctrl+V does reach the editor, as a paste event, if the clipboard holds text.
+# Windows Terminal's Ctrl+V is left out: it does reach the editor, as a paste event.
 _ARROW, _PAGING = "(up|down|left|right)", "(pageup|pagedown|home|end)"
 WINDOWS_TERMINAL_TAKES = re.compile(
-    rf"ctrl\+v|f11|alt\+(enter|space|f4)|alt\+(shift\+)?{_ARROW}|alt\+shift\+[-+d]"
+    rf"f11|alt\+(enter|space|f4)|alt\+(shift\+)?{_ARROW}|alt\+shift\+[-+d]"
     r"|ctrl\+shift\+.+|ctrl\+tab|(ctrl|shift)\+insert"
 )
 TERMINAL_APP_TAKES = re.compile(
-    rf"f11|insert|shift\+(up|down)|ctrl\+(shift\+)?{_ARROW}|alt\+(up|down)|.+\+{_PAGING}"
+    rf"f11|insert|shift\+(up|down)|ctrl\+(shift\+)?{_ARROW}|alt\+.+|.+\+{_PAGING}"
 )
 
 
@@ -91,7 +92,7 @@ def _parse_stroke(key: str) -> str:
         return key
     modifiers, last = _split(key.lower())
     if not set(modifiers) <= set(_MODIFIERS) or not (last in _NAMED_KEYS or last.isalnum()):
-        raise TrackerError(f"{key!r} is not a key; write one like f5, ctrl+t or alt+shift+up")
+        raise TrackerError(f"{key!r} is not a key; write one like f5, ctrl+t or shift+up")
     if len(last) > 1 and last not in _NAMED_KEYS:
         raise TrackerError(f"{last!r} is not a key.{suggestion(last, _NAMED_KEYS)}")
     if modifiers == ["shift"] and len(last) == 1:

@@ -6,24 +6,27 @@ from dataclasses import replace
 from pathlib import Path
 
 from tracker.audio.client import AudioClient
-from tracker.song import demos
+from tracker.song.presets import new_song
 from tracker.system.errors import TrackerError
-from tracker.ui.commands import files, general, table
+from tracker.ui.commands import general, opening, table
 from tracker.ui.state.document import Document
-from tracker.ui.state.editor import Editor, Tone
+from tracker.ui.state.editor import Editor
 from tracker.ui.system.settings import Settings, default_path
-
-FIRST_DEMO = Path(f"{demos.PREFIX}first-light")
 
 
 def make_editor(path: Path | None, settings: Settings, audio: AudioClient) -> Editor:
-    editor = Editor(Document.open(path or FIRST_DEMO), settings, table.make_keymap(settings), audio)
+    document = Document.open(path) if path else Document(new_song())
+    editor = Editor(document, settings, table.make_keymap(settings), audio)
     with editor.user_action():
-        files.after_opening(editor, any_song=path is None)
-        if settings.path != default_path() and not settings.path.exists():
-            editor.say(f"There is no {settings.path} yet, so no settings apply", Tone.WARNING)
-        if settings.midi_input:
-            general.connect_midi(editor, settings.midi_input)
+        opening.after_opening(editor, any_song=path is None)
+        if path is None:
+            opening.show_start_screen(editor)
+    if settings.path != default_path() and not settings.path.exists():
+        editor.add_warning(f"There is no {settings.path} yet, so no settings apply")
+    try:
+        general.connect_midi(editor, settings.midi_input)
+    except TrackerError as error:
+        editor.add_warning(str(error))
     return editor
 
 

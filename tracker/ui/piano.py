@@ -8,6 +8,10 @@ class Layout(NamedTuple):
     lower: str  # a character for each semitone from C; a space stands for a dead key
     upper: str  # the same, an octave higher
     off: str = "1"
+    altgr: str = ""  # characters that need AltGr, or that the keyboard lacks
+
+    def plays(self, key: str) -> bool:
+        return key in tuple(self.off) or self.semitone(key) is not None
 
     def semitone(self, key: str) -> int | None:
         """How far above the lower row's C a key is. Caps Lock makes no difference."""
@@ -19,10 +23,12 @@ class Layout(NamedTuple):
 
 
 LAYOUTS = {
-    "us": Layout("US and UK (QWERTY)", "zsxdcvgbhnjm,l.;/", "q2w3er5t6y7ui9o0p[=]"),
-    "hu": Layout("Hungarian (QWERTZ)", "ysxdcvgbhnjm,l.é-", "q2w3er5t6z7ui9oöpőóú"),
-    "de": Layout("German (QWERTZ)", "ysxdcvgbhnjm,l.ö-", "q2w3er5t6z7ui9o0pü +"),
-    "fr": Layout("French (AZERTY)", "wsxdcvgbhnj,;l:m!", 'aéz"er(t-yèuiçoàp =$', off="&1"),
+    "us": Layout("US and UK (QWERTY)", "zsxdcvgbhnjm,l.;/", "q2w3er5t6y7ui9o0p[=]", altgr="áűíü§"),
+    "hu": Layout(
+        "Hungarian (QWERTZ)", "ysxdcvgbhnjm,l.é-", "q2w3er5t6z7ui9oöpőóú", altgr="<>{}~#\\|*@$"
+    ),
+    "de": Layout("German (QWERTZ)", "ysxdcvgbhnjm,l.ö-", "q2w3er5t6z7ui9o0pü +", altgr="áűí"),
+    "fr": Layout("French (AZERTY)", "wsxdcvgbhnj,;l:m!", 'aéz"er(t-yèuiçoàp =$', "&1", "áűíü"),
 }
 
 _WHITE_KEYS = (0, 2, 4, 5, 7, 9, 11)

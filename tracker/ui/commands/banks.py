@@ -20,8 +20,11 @@ from tracker.ui.state.cursor import Focus, clamp
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
 
-BANKS = Group("Instruments, effects and tunes", Focus.BANKS)
-LISTS = Group("The list in those views", Focus.LISTS)
+BANKS = Group("In the view's list", Focus.BANKS)
+LISTS = Group("In the view's list", Focus.LISTS)
+NEW_SOUND = Group("New", Focus.INSTRUMENTS)
+NEW_TUNE = Group("New", Focus.TUNES)
+EFFECT = Group("Effect", Focus.EFFECTS)
 
 
 class Bank(NamedTuple):
@@ -74,7 +77,7 @@ BANKS.motion("next_part", "tab", "Next part of the view", partial(_next_part, by
 BANKS.motion("previous_part", "shift+tab", "Previous part of the view", partial(_next_part, by=-1))
 
 
-@BANKS.command("alt+n", "New instrument, effect or tune")
+@BANKS.command("ctrl+j alt+n", "Add to the list")
 def new(editor: Editor) -> None:
     bank = _bank(editor)
     if bank is INSTRUMENTS:
@@ -88,6 +91,11 @@ def new(editor: Editor) -> None:
         editor.spot.row = 0
 
     editor.ask(prompt(f"New {bank.word}", Entry("Name", bank.word.capitalize()), accept))
+
+
+NEW_SOUND.add("new_instrument", "", "New instrument or drum", new, words="preset")
+NEW_SOUND.add("new_effect", "", "New sound effect", new, Focus.EFFECTS)
+NEW_TUNE.add("new_tune", "", "New tune", new, words="add jingle")
 
 
 @BANKS.command("alt+c", "Clone instrument, effect or tune")
@@ -113,7 +121,7 @@ def rename(editor: Editor) -> None:
     editor.ask(Form(f"Rename the {bank.word}", [name, note], accept))
 
 
-@BANKS.command("alt+z", "Effect length, speed, priority and loop", Focus.EFFECTS, "settings sfx")
+@EFFECT.command("alt+z", "Effect length, speed, priority and loop", words="settings sfx")
 def effect_settings(editor: Editor) -> None:
     effect = EFFECTS.current(editor)
     rows = Entry("Rows", str(len(effect.rows)), f"1 to {MAX_PATTERN_ROWS}")
@@ -139,7 +147,7 @@ def effect_settings(editor: Editor) -> None:
     editor.ask(Form(f"Effect {effect.name}", [rows, speed, priority, loop], accept))
 
 
-@BANKS.command("alt+l", "Loop the effect from this row, or stop", Focus.EFFECTS, "engine sfx")
+@EFFECT.command(": alt+l", "Loop the effect from this row, or stop", words="engine sfx")
 def loop_effect(editor: Editor) -> None:
     row = editor.spot.row if editor.cursor.focus is Focus.EFFECT_ROWS else 0
     loop = None if EFFECTS.current(editor).loop == row else row
@@ -179,8 +187,8 @@ def _shift(editor: Editor, by: int) -> None:
     bank.select(editor, number + by)
 
 
-LISTS.add("shift_up", "shift+up alt+shift+w,up", "Move up the list", partial(_shift, by=-1))
-LISTS.add("shift_down", "shift+down alt+shift+w,down", "Move down the list", partial(_shift, by=1))
+LISTS.add("shift_up", "shift+up", "Move up the list", partial(_shift, by=-1))
+LISTS.add("shift_down", "shift+down", "Move down the list", partial(_shift, by=1))
 
 
 @LISTS.command("delete backspace", "Remove instrument, effect or tune")

@@ -20,7 +20,9 @@ from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Entry, prompt
 from tracker.ui.text import counted
 
-BARS = Group("Bars, on both tracks at once", Focus.TRACKS)
+BARS = Group("Bars", Focus.TRACKS)
+ENDING = Group("End and loop", Focus.TRACKS)
+TIMING = Group("Tempo and metre", Focus.TRACKS)
 
 _SLOWEST, _FASTEST = 10, 1000  # percent
 
@@ -71,14 +73,14 @@ def _insert(editor: Editor, after: bool) -> None:
     _say_length(editor, f"Inserted {_named(editor, range(at, at + count))}")
 
 
-for _name, _key, _title, _after in (
-    ("insert_bars", "i", "Insert empty bars before", False),
-    ("append_bars", "a", "Add empty bars after", True),
+for _name, _title, _after in (
+    ("insert_bars", "Insert empty bars before", False),
+    ("append_bars", "Add empty bars after", True),
 ):
-    BARS.add(_name, f"alt+shift+b,{_key}", _title, partial(_insert, after=_after), words="measure")
+    BARS.add(_name, "", _title, partial(_insert, after=_after), words="measure")
 
 
-@BARS.command("alt+shift+b,x alt+shift+b,delete", "Delete the bars", words="measure remove cut")
+@BARS.command("", "Delete the bars", words="measure remove cut")
 def delete_bars(editor: Editor) -> None:
     bars = _bars(editor)
     name, before = _named(editor, bars), editor.song
@@ -89,7 +91,7 @@ def delete_bars(editor: Editor) -> None:
     say_losses(editor, before)
 
 
-@BARS.command("alt+shift+b,d", "Duplicate the bars", words="measure repeat copy")
+@BARS.command("", "Duplicate the bars", words="measure repeat copy")
 def duplicate_bars(editor: Editor) -> None:
     bars = _bars(editor)
     name = _named(editor, bars)
@@ -105,20 +107,20 @@ def _move(editor: Editor, bars: range, to: int) -> None:
     _go_to(editor, moved)
 
 
-@BARS.command("alt+shift+b,up", "Move the bars a bar earlier")
+@BARS.command("", "Move the bars a bar earlier")
 def bars_earlier(editor: Editor) -> None:
     bars = _bars(editor)
     _move(editor, bars, bar_at(editor.tune, bars.start - 1).start if bars.start else -1)
 
 
-@BARS.command("alt+shift+b,down", "Move the bars a bar later")
+@BARS.command("", "Move the bars a bar later")
 def bars_later(editor: Editor) -> None:
     bars = _bars(editor)
     passed = min(bar_at(editor.tune, bars.stop).rows, editor.rows - bars.stop)
     _move(editor, bars, bars.start + (passed or 1))
 
 
-@BARS.command("alt+shift+b,m", "Move the bars to another place")
+@BARS.command("", "Move the bars to another place")
 def move_bars(editor: Editor) -> None:
     bars, entry = _bars(editor), bar_entry(editor, "Before bar")
     entry.help += "; empty for the tune's end"
@@ -130,9 +132,7 @@ def move_bars(editor: Editor) -> None:
     editor.ask(prompt(f"Move {_named(editor, bars)}", entry, accept))
 
 
-@BARS.command(
-    "alt+shift+b,e", "End the tune at the cursor", words="halve shorten trim cut song length"
-)
+@ENDING.command("", "End the tune at the cursor", words="halve shorten trim cut song length")
 def end_here(editor: Editor) -> None:
     """The cursor's row is the first to go; a selection's last row is the last to stay."""
     row = editor.spot.marked.rows.stop if editor.spot.marked else editor.spot.row
@@ -143,7 +143,7 @@ def end_here(editor: Editor) -> None:
     say_losses(editor, before)
 
 
-@BARS.command("alt+shift+b,l", "Loop the tune back to the cursor", words="intro repeat restart")
+@ENDING.command("", "Loop the tune back to the cursor", words="intro repeat restart")
 def loop_here(editor: Editor) -> None:
     _bars(editor)
     row = editor.spot.marked.rows.start if editor.spot.marked else editor.spot.row
@@ -151,14 +151,14 @@ def loop_here(editor: Editor) -> None:
     _say_length(editor, "What comes before plays once, as an intro" if row else "All of it repeats")
 
 
-@BARS.command("alt+shift+b,s", "Stop at the end, with no loop", words="jingle once")
+@ENDING.command("", "Stop at the end, with no loop", words="jingle once")
 def no_loop(editor: Editor) -> None:
     _bars(editor)
     editor.apply("remove the loop", sections.loop_from(editor.song, editor.cursor.tune, None))
     _say_length(editor, "No loop")
 
 
-@BARS.command("alt+shift+b,t", "Scale the tempo by a percentage", words="faster slower speed")
+@TIMING.command("", "Scale the tempo by a percentage", words="faster slower speed")
 def scale_tempo(editor: Editor) -> None:
     def accept(entry: Entry) -> None:
         if not _SLOWEST <= (percent := entry.number("80 or 150", unit="%")) <= _FASTEST:
@@ -170,7 +170,7 @@ def scale_tempo(editor: Editor) -> None:
     editor.ask(prompt("Scale the tempo", Entry("Percent", "100", words), accept))
 
 
-@BARS.command("alt+shift+b,b", "Set the metre from this bar on", words="signature time waltz")
+@TIMING.command("", "Set the metre from this bar on", words="signature time waltz")
 def set_metre(editor: Editor) -> None:
     bar, beat = bar_at(editor.tune, max(editor.spot.row, editor.tune.pickup)), editor.tune.beat
 
@@ -182,7 +182,7 @@ def set_metre(editor: Editor) -> None:
     editor.ask(prompt(f"Metre from bar {bar.number}", Entry("Rows", str(bar.rows), words), accept))
 
 
-@BARS.command("alt+shift+b,p", "Start a bar at the cursor", words="pickup upbeat downbeat line")
+@TIMING.command("", "Start a bar at the cursor", words="pickup upbeat downbeat line")
 def start_bar(editor: Editor) -> None:
     editor.apply("bar line", metres.start_bar(editor.song, editor.cursor.tune, editor.spot.row))
     editor.say(f"Bar {bar_at(editor.tune, editor.spot.row).number} now starts on this row")
@@ -210,7 +210,7 @@ def _spaced_selection(editor: Editor) -> Selection | None:
     return editor.spot.marked
 
 
-@BARS.command("alt+shift+b,2", "Expand the rows: selection or tune", _SPACED, "double finer grid")
+@TIMING.command("", "Expand the rows: selection or tune", _SPACED, "double finer grid")
 def expand_rows(editor: Editor) -> None:
     if marked := _spaced_selection(editor):
         if notes := spacing.notes_below(editor.lanes, marked):
@@ -229,7 +229,7 @@ def expand_rows(editor: Editor) -> None:
     editor.say(f"The same music, now with {counted(editor.tune.beat, 'row')} a beat")
 
 
-@BARS.command("alt+shift+b,h", "Shrink the rows: selection or tune", _SPACED, "coarser halve grid")
+@TIMING.command("", "Shrink the rows: selection or tune", _SPACED, "coarser halve grid")
 def shrink_rows(editor: Editor) -> None:
     row = editor.spot.row
     if marked := _spaced_selection(editor):

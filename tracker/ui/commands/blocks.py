@@ -12,7 +12,8 @@ from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.text import counted
 
-BLOCKS = Group("The selection", Focus.ROWS)
+BLOCKS = Group("Clipboard", Focus.ROWS)
+CHANGES = Group("Change the selection", Focus.ROWS)
 
 
 @BLOCKS.command("ctrl+c", "Copy")
@@ -73,11 +74,11 @@ def paste_text(editor: Editor, text: str) -> None:
         _paste(editor)
 
 
-BLOCKS.add("paste", "ctrl+v alt+shift+v", "Paste", _paste)
+BLOCKS.add("paste", "ctrl+v", "Paste", _paste)
 BLOCKS.add("mix_paste", "alt+v", "Mix paste: fill only the gaps", partial(_paste, mix=True))
 BLOCKS.add(
     "fill_paste",
-    "alt+shift+w,f",
+    "",
     "Fill the selection by pasting",
     partial(_paste, fill=True),
     words="flood repeat",
@@ -93,21 +94,21 @@ def _transpose(editor: Editor, by: int) -> None:
 
 
 for _name, _keys, _words, _by in (
-    ("up", "ctrl+up alt+shift+y,up", "a semitone up", 1),
-    ("down", "ctrl+down alt+shift+y,down", "a semitone down", -1),
-    ("octave_up", "ctrl+shift+up alt+shift+y,right", "an octave up", 12),
-    ("octave_down", "ctrl+shift+down alt+shift+y,left", "an octave down", -12),
+    ("up", "+ ctrl+up", "a semitone up", 1),
+    ("down", "_ ctrl+down", "a semitone down", -1),
+    ("octave_up", "ctrl+shift+up", "an octave up", 12),
+    ("octave_down", "ctrl+shift+down", "an octave down", -12),
 ):
-    BLOCKS.add(f"transpose_{_name}", _keys, f"Transpose {_words}", partial(_transpose, by=_by))
+    CHANGES.add(f"transpose_{_name}", _keys, f"Transpose {_words}", partial(_transpose, by=_by))
 
 
-@BLOCKS.command("alt+q", "Interpolate the volumes")
+@CHANGES.command("alt+q", "Interpolate the volumes")
 def interpolate(editor: Editor) -> None:
     song = selections.interpolate(editor.song, editor.lanes, editor.spot.selection)
     editor.apply("interpolate", song)
 
 
-@BLOCKS.command("alt+w", "Set the current instrument")
+@CHANGES.command("alt+w", "Set the current instrument")
 def set_instrument(editor: Editor) -> None:
     number, selection = editor.cursor.instrument, editor.spot.selection
     song = selections.set_instrument(editor.song, editor.lanes, selection, number)

@@ -8,7 +8,7 @@ from tracker.ui.keymap import Group
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
 
-CONTROLS = Group("A game's controls")
+CONTROLS = Group("As in a game")
 
 _NONE, _AT_ONCE = "none", "at once"
 _FADES = (_AT_ONCE, "1", "2", "4", "8", "16")
@@ -125,9 +125,7 @@ class ControlPanel:
         audio.stop_effect()
 
 
-@CONTROLS.command(
-    "alt+shift+q,c", "Try a game's controls", words="pause fade volume tempo jingle bend driver"
-)
+@CONTROLS.command("", "Try a game's controls", words="pause fade volume tempo jingle bend driver")
 def try_controls(editor: Editor) -> None:
     transport = editor.transport
     transport.hear_source(False)
@@ -136,6 +134,6 @@ def try_controls(editor: Editor) -> None:
     editor.ask(ControlPanel(editor).form)
 
 
-@CONTROLS.command("alt+shift+q,e", "Stop the effect, but not the tune", words="loop sfx engine")
+@CONTROLS.command("", "Stop the effect, but not the tune", words="loop sfx engine")
 def stop_effect(editor: Editor) -> None:
     editor.transport.audio.stop_effect()

@@ -18,7 +18,9 @@ from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Entry, Menu, prompt
 
 ENTRY = Group("Entering notes", Focus.ROWS)
-ROW_COMMANDS = Group("Row commands", Focus.ROWS)  # for the palette; their keys are their letters
+PIANO = Group("Piano")
+ROWS = Group("Rows", Focus.ROWS)
+ROW_COMMANDS = Group("Row commands", Focus.ROWS)  # their keys are their letters
 
 _LOWEST_OCTAVE, _HIGHEST_OCTAVE = 1, 7
 _UNTRANSPOSED = 60  # the note that fires an effect as it is written
@@ -134,6 +136,7 @@ def _advance(editor: Editor) -> None:
 
 @ENTRY.command("space", "Switch between edit and jam")
 def toggle_edit(editor: Editor) -> None:
+    editor.guard_demo()
     editor.editing = not editor.editing
 
 
@@ -152,17 +155,17 @@ def _change_step(editor: Editor, by: int) -> None:
 
 
 for _name, _keys, _title, _change, _by in (
-    ("octave_down", "< alt+left ctrl+left", "Octave down", _change_octave, -1),
-    ("octave_up", "> alt+right ctrl+right", "Octave up", _change_octave, 1),
-    ("previous_instrument", "{ alt+up", "Previous instrument", _change_instrument, -1),
-    ("next_instrument", "} alt+down", "Next instrument", _change_instrument, 1),
-    ("smaller_step", "alt+j", "Smaller edit step", _change_step, -1),
-    ("larger_step", "alt+k", "Larger edit step", _change_step, 1),
+    ("octave_down", "< ( alt+left ctrl+left", "Octave down", _change_octave, -1),
+    ("octave_up", "> ) alt+right ctrl+right", "Octave up", _change_octave, 1),
+    ("previous_instrument", "{ á alt+up", "Previous instrument", _change_instrument, -1),
+    ("next_instrument", "} ű alt+down", "Next instrument", _change_instrument, 1),
+    ("smaller_step", "' alt+j", "Smaller edit step", _change_step, -1),
+    ("larger_step", '" alt+k', "Larger edit step", _change_step, 1),
 ):
-    ENTRY.add(_name, _keys, _title, partial(_change, by=_by), Focus.ANYWHERE)
+    PIANO.add(_name, _keys, _title, partial(_change, by=_by))
 
 
-@ENTRY.command("alt+shift+z,o", "Choose the octave", Focus.ANYWHERE)
+@PIANO.command("", "Choose the octave")
 def choose_octave(editor: Editor) -> None:
     def accept(entry: Entry) -> None:
         editor.octave = entry.whole(_LOWEST_OCTAVE, _HIGHEST_OCTAVE)
@@ -171,7 +174,7 @@ def choose_octave(editor: Editor) -> None:
     editor.ask(prompt("Piano", Entry("Octave", str(editor.octave), words), accept))
 
 
-@ENTRY.command("alt+shift+z,j", "Choose the edit step", Focus.ANYWHERE)
+@PIANO.command("", "Choose the edit step")
 def choose_step(editor: Editor) -> None:
     def accept(entry: Entry) -> None:
         editor.edit_step = entry.whole(0, MAX_PATTERN_ROWS)
@@ -180,7 +183,7 @@ def choose_step(editor: Editor) -> None:
     editor.ask(prompt("Piano", Entry("Step", str(editor.edit_step), words), accept))
 
 
-@ENTRY.command("alt+shift+z,i", "Choose the instrument", Focus.ANYWHERE)
+@PIANO.command("", "Choose the instrument")
 def choose_instrument(editor: Editor) -> None:
     def choose(number: int) -> None:
         editor.cursor.instrument = number
@@ -193,18 +196,18 @@ def choose_instrument(editor: Editor) -> None:
     editor.ask(Menu("Instrument", choices, start=editor.cursor.instrument))
 
 
-@ENTRY.command("alt+shift+w,o", "Note off (1 on the piano)", words="release rest ===")
+@ENTRY.command("", "Note off (1 on the piano)", words="release rest ===")
 def note_off(editor: Editor) -> None:
     _put_note(editor, "note off", NOTE_OFF)
 
 
-@ENTRY.command("~ alt+h", "Legato: no new attack", words="tie slur")
+@ENTRY.command("~ í alt+h", "Legato: no new attack", words="tie slur")
 def legato(editor: Editor) -> None:
     row = fields.with_legato_toggled(editor.cell.sounding, editor.cursor.instrument)
     _put(editor, "legato", row)
 
 
-@ENTRY.command("delete", "Clear the field or the selection")
+@ROWS.command("delete", "Clear the field or the selection")
 def clear(editor: Editor) -> None:
     if marked := editor.spot.marked:
         editor.apply("clear", selections.clear(editor.song, editor.lanes, marked))
@@ -213,17 +216,17 @@ def clear(editor: Editor) -> None:
         _advance(editor)
 
 
-@ENTRY.command("ctrl+u insert", "Insert a row, pushing the rest down")
+@ROWS.command("ctrl+u insert", "Insert a row, pushing the rest down")
 def insert_row(editor: Editor) -> None:
     editor.apply("insert row", lanes.push_down(editor.song, editor.cell))
 
 
-@ENTRY.command("backspace", "Delete the row, pulling the rest up")
+@ROWS.command("backspace", "Delete the row, pulling the rest up")
 def delete_row(editor: Editor) -> None:
     editor.apply("delete row", lanes.pull_up(editor.song, editor.cell))
 
 
-@ENTRY.command("#", "Comment on this row")
+@ROWS.command("#", "Comment on this row")
 def comment_row(editor: Editor) -> None:
     cell = editor.cell
 

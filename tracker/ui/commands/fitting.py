@@ -44,7 +44,7 @@ class FitForm(LiveForm[_Choices]):
 
 
 @FITTING.command(
-    "alt+shift+q,b",
+    "",
     "Show or hide where the bytes go",
     words="cost size budget memory heat",
 )
@@ -55,8 +55,6 @@ def show_costs(editor: Editor) -> None:
     editor.cursor.focus = Focus.ORDERS
 
 
-@FITTING.command(
-    "alt+shift+q,f", "Fit the song to a budget", words="shrink smaller size bytes max-bytes"
-)
+@FITTING.command("", "Fit the song to a budget", words="shrink smaller size bytes max-bytes")
 def fit_song(editor: Editor) -> None:
     editor.ask(FitForm(editor).form)

@@ -4,20 +4,23 @@ from copy import deepcopy
 from functools import partial
 
 from tracker.engine.advice import warnings
-from tracker.ui.commands.entry import ROW_COMMANDS
-from tracker.ui.keymap import EditorCommand, Group
+from tracker.ui.keymap import EditorCommand, Group, Keymap
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.state.cursor import VIEWS, Focus
 from tracker.ui.state.editor import Editor, Tone
-from tracker.ui.state.questions import Choice, Help, Menu
+from tracker.ui.state.questions import Choice, Help, Menu, OpenMenu
 from tracker.ui.system.settings import remember
 
-GENERAL = Group("Everywhere")
+HELP = Group("Help")
+VIEW = Group("Views")
+UNDO = Group("Undo")
+CHECK = Group("Check")
+SETTINGS = Group("Settings")
 
 _MOST_WARNINGS = 7
 
 
-@GENERAL.command("f1 ?", "Show the keys", words="help shortcuts")
+@HELP.command("f1 ?", "Show this view's keys", words="help shortcuts")
 def show_help(editor: Editor) -> None:
     editor.ask(Help())
 
@@ -30,22 +33,9 @@ def run_command(editor: Editor, command: EditorCommand) -> None:
         command.run(editor)
 
 
-@GENERAL.command("ctrl+p", "Find a command by name", words="palette menu")
+@HELP.command("ctrl+p", "Open the menus, or search them", words="palette find command")
 def palette(editor: Editor) -> None:
-    """The commands of this view come first, and cursor motions last."""
-    keymap, focus = editor.keymap, editor.cursor.focus
-    commands = [*keymap.commands.values(), *ROW_COMMANDS.commands]
-    commands.sort(key=lambda command: (command.is_motion, focus not in command.where))
-    choices = [
-        Choice(
-            each.title,
-            partial(run_command, editor, each),
-            keymap.label(each.name) if each.keys else "",
-            words=each.words,
-        )
-        for each in commands
-    ]
-    editor.ask(Menu("Commands", choices))
+    editor.ask(OpenMenu())
 
 
 def show(editor: Editor, view: Focus) -> None:
@@ -58,12 +48,12 @@ def view_command(view: Focus) -> str:
 
 
 for _view, _keys in zip(
-    VIEWS, ("f2 alt+p", "f3 alt+o", "f4 alt+i", "f9 alt+e", "f10 alt+t", "alt+shift+k"), strict=True
+    VIEWS, ("f2 alt+p", "f3 alt+o", "f4 alt+i", "f9 alt+e", "f10 alt+t", "f12"), strict=True
 ):
-    GENERAL.add(view_command(_view), _keys, f"{VIEWS[_view]} view", partial(show, view=_view))
+    VIEW.add(view_command(_view), _keys, f"{VIEWS[_view]} view", partial(show, view=_view))
 
 
-@GENERAL.command("escape", "Cancel, deselect, go back or stop")
+@VIEW.command("escape", "Cancel, deselect, go back or stop")
 def back(editor: Editor) -> None:
     if editor.work:
         editor.say(f"{editor.work.label} was cancelled")
@@ -76,21 +66,21 @@ def back(editor: Editor) -> None:
         editor.transport.stop()
 
 
-@GENERAL.command("ctrl+z", "Undo")
+@UNDO.command("ctrl+z", "Undo")
 def undo(editor: Editor) -> None:
     change = editor.document.history.undo()
     editor.cursor = deepcopy(change.place)
     editor.say(f"Undid: {change.label}")
 
 
-@GENERAL.command("ctrl+y", "Redo")
+@UNDO.command("ctrl+y", "Redo")
 def redo(editor: Editor) -> None:
     change = editor.document.history.redo()
     editor.cursor = deepcopy(change.place)
     editor.say(f"Redid: {change.label}")
 
 
-@GENERAL.command("alt+shift+z,c", "Check the song for mistakes", words="warnings")
+@CHECK.command("", "Check the song for mistakes", words="warnings")
 def check_song(editor: Editor) -> None:
     found = [*filter(None, [editor.budget.problem]), *warnings(editor.song)]
     if not found:
@@ -101,22 +91,25 @@ def check_song(editor: Editor) -> None:
     editor.ask(Menu("Warnings", [Choice("OK", lambda: None)], text))
 
 
-@GENERAL.command("alt+shift+z,k", "Choose the keyboard layout", words="qwertz azerty")
+@SETTINGS.command("", "Choose the keyboard layout", words="qwertz azerty")
 def choose_layout(editor: Editor) -> None:
     def choose(code: str) -> None:
         editor.settings = remember(editor.settings, "layout", code)
+        editor.keymap = Keymap(editor.keymap.menus, editor.settings.keys, editor.layout)
         editor.say(f"The piano is now {LAYOUTS[code].name}")
 
     choices = [Choice(each.name, partial(choose, code), code) for code, each in LAYOUTS.items()]
     editor.ask(Menu("Keyboard layout", choices, start=list(LAYOUTS).index(editor.settings.layout)))
 
 
-@GENERAL.command("alt+shift+z,m", "Choose a MIDI keyboard")
+@SETTINGS.command("", "Choose a MIDI keyboard")
 def choose_midi_input(editor: Editor) -> None:
     from tracker.ui.system.midi import input_names
 
     def choose(name: str) -> None:
         connect_midi(editor, name)
+        if editor.midi:
+            editor.say(f"Notes come from {editor.midi.name}")
         editor.settings = remember(editor.settings, "midi_input", name)
 
     choices = [Choice(name, partial(choose, name)) for name in input_names()]
@@ -127,11 +120,10 @@ def choose_midi_input(editor: Editor) -> None:
 
 
 def connect_midi(editor: Editor, name: str) -> None:
-    from tracker.ui.system.midi import MidiInput
-
     if editor.midi:
         editor.midi.close()
     editor.midi = None
     if name:
+        from tracker.ui.system.midi import MidiInput  # mido is slow to load
+
         editor.midi = MidiInput(name)
-        editor.say(f"Notes come from {editor.midi.name}")

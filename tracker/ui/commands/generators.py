@@ -22,7 +22,8 @@ from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Entry, Form, Menu
 
-GENERATORS = Group("Helpers")
+GENERATORS = Group("Generate")
+ECHO = Group("Change the selection")
 
 _LONGEST = MAX_SEQUENCE_STEPS // 2  # frames of one part of a sequence
 _VARIANTS, _MUTATIONS = 99, 30
@@ -60,7 +61,7 @@ def make_envelope(editor: Editor) -> None:
     editor.ask(Form(f"Envelope of {instrument.name}", entries, accept))
 
 
-@GENERATORS.command("alt+shift+w,v", "Vibrato on the instrument", words="vibrato wobble pitch")
+@GENERATORS.command("", "Vibrato on the instrument", words="vibrato wobble pitch")
 def make_vibrato(editor: Editor) -> None:
     instrument, old = editor.instrument, presets.vibrato_of(editor.instrument.pitch)
     marked = editor.spot.marked if editor.cursor.focus in Focus.ROWS else None
@@ -97,7 +98,7 @@ def make_vibrato(editor: Editor) -> None:
     editor.ask(Form(f"Vibrato of {instrument.name}", entries, accept, closed=closed, changed=hear))
 
 
-@GENERATORS.command("alt+shift+w,c", "Chord on the instrument", words="chord arpeggio major minor")
+@GENERATORS.command("", "Chord on the instrument", words="chord arpeggio major minor")
 def make_chord(editor: Editor) -> None:
     def choose(steps: str) -> None:
         number, arpeggio = editor.cursor.instrument, parse_arpeggio(steps)
@@ -115,7 +116,7 @@ def make_chord(editor: Editor) -> None:
     editor.ask(Menu(title, choices, closed=partial(end_preview, editor)))
 
 
-@GENERATORS.command("alt+shift+w,e", "Echo the selection or the pattern", Focus.PATTERNS, "delay")
+@ECHO.command("", "Echo the selection or the pattern", Focus.PATTERNS, "delay")
 def make_echo(editor: Editor) -> None:
     spot = editor.spot
     rows = spot.marked.rows if spot.marked else pattern_rows(editor, spot.row)
@@ -135,9 +136,7 @@ def make_echo(editor: Editor) -> None:
     editor.ask(Form(f"Echo of the {TRACK_NAMES[spot.lane]}", entries, accept))
 
 
-@GENERATORS.command(
-    "alt+shift+g", "Generate a sound effect", words=f"sfx sfxr {' '.join(generator.KINDS)}"
-)
+@GENERATORS.command("", "Generate a sound effect", words=f"sfx sfxr {' '.join(generator.KINDS)}")
 def generate_effect(editor: Editor) -> None:
     def numbers(first: int, last: int, sign: str = "") -> list[str]:
         return [f"{number:{sign}}" for number in range(first, last + 1)]

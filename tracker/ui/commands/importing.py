@@ -21,7 +21,7 @@ from tracker.ui.system import tasks
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.source_file import ReadScore, SourceFile, import_source
 
-IMPORTING = Group("Bringing music in")
+IMPORTING = Group("Import")
 
 SOURCE_ENDINGS = (".mid", ".midi", ".kar", ".rmi", ".smf", ".sid", ".psid", ".mod", ".txt", ".dump")
 _Choices = dict[str, object]
@@ -108,13 +108,15 @@ def ask_for_source(editor: Editor, title: str, then: Callable[[Path], None], sta
     editor.ask(FileQuestion(title, accept, start, suffix=SOURCE_ENDINGS))
 
 
-@IMPORTING.command("alt+shift+i", "Import MIDI, SID, MOD or a dump", words="convert open")
+@IMPORTING.command("", "Import MIDI, SID, MOD or a dump", words="convert open")
 def import_file(editor: Editor) -> None:
-    def accept(path: Path) -> None:
-        editor.import_folder = path.parent
-        editor.ask(ImportForm(editor, path).form)
-
-    ask_for_source(editor, "Import", accept, editor.import_folder or folder(editor))
+    start = editor.import_folder or folder(editor)
+    ask_for_source(editor, "Import", partial(start_import, editor), start)
 
 
-IMPORTING.add("take", "alt+shift+t", "Take from another song", taking.take)
+def start_import(editor: Editor, path: Path) -> None:
+    editor.import_folder = path.parent
+    editor.ask(ImportForm(editor, path).form)
+
+
+IMPORTING.add("take", "", "Take sounds or tunes from another song", taking.take)

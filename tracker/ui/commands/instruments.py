@@ -81,12 +81,12 @@ def delete_step(editor: Editor) -> None:
     store(editor, steps.delete(*current(editor), editor.cursor.step))
 
 
-@STEPS.command("alt+l", "Loop from this step, or stop")
+@STEPS.command(": alt+l", "Loop from this step, or stop")
 def loop_step(editor: Editor) -> None:
     store(editor, steps.toggle_loop(current(editor)[1], editor.cursor.step))
 
 
-@STEPS.command("alt+h", "Arpeggio step: offset, fixed, noise")
+@STEPS.command("~ í alt+h", "Arpeggio step: offset, fixed, noise")
 def step_kind(editor: Editor) -> None:
     store(editor, steps.cycle_step(*current(editor), editor.cursor.step))
 

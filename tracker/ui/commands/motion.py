@@ -11,7 +11,8 @@ from tracker.ui.state.cursor import STOPS, Focus, clamp, first_stop, lane_column
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, prompt
 
-MOTION = Group("Moving and selecting", Focus.GRIDS)
+MOTION = Group("Cursor", Focus.GRIDS)
+SELECT = Group("Select", Focus.GRIDS)
 
 _EFFECT_PAGE = 16  # rows; effects have no bars
 
@@ -126,7 +127,7 @@ def move_first(editor: Editor) -> None:
     editor.go_to_row(0)
 
 
-@MOTION.command("ctrl+end alt+shift+w,z", "Move to the last row")
+@MOTION.command("ctrl+end", "Move to the last row")
 def move_last(editor: Editor) -> None:
     editor.spot.marked = None
     editor.go_to_row(max(lane.length for lane in editor.lanes))
@@ -138,7 +139,7 @@ def other_track(editor: Editor) -> None:
     spot.lane, spot.stop, spot.marked = 1 - spot.lane, 0, None
 
 
-@MOTION.command("alt+g", "Go to a bar", Focus.TRACKS)
+@MOTION.command("ctrl+g alt+g", "Go to a bar", Focus.TRACKS)
 def go_to_bar(editor: Editor) -> None:
     def accept(entry: Entry) -> None:
         editor.go_to_row(bar_start(editor, entry))
@@ -161,12 +162,18 @@ def bar_start(editor: Editor, entry: Entry) -> int:
 
 
 for _each in _MOTIONS:
-    _keys = f"shift+{_each.key} alt+shift+m,{_each.key}"
+    _keys = f"shift+{_each.key}"
     _run = _each.select or _selecting(_each.move)
-    MOTION.motion(f"select_{_each.name}", _keys, f"Select {_each.words}", _run, _each.where)
+    SELECT.motion(f"select_{_each.name}", _keys, f"Select {_each.words}", _run, _each.where)
 
 
-@MOTION.command("ctrl+a", "Select the pattern, track, then tune")
+@SELECT.command("ctrl+b", "Select with the cursor keys", Focus.GRIDS | Focus.ORDERS, "block mark")
+def select_mode(editor: Editor) -> None:
+    """For terminals that do not tell Shift+arrows from arrows."""
+    editor.selecting = True
+
+
+@SELECT.command("ctrl+a", "Select the pattern, track, then tune")
 def select_all(editor: Editor) -> None:
     spot, lanes = editor.spot, editor.lanes
     everything = range(max(1, *(lane.length for lane in lanes)))

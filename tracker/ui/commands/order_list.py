@@ -11,7 +11,7 @@ from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.text import counted
 
-ORDER_LIST = Group("Orders view", Focus.ORDERS)
+ORDER_LIST = Group("In the order list", Focus.ORDERS)
 
 
 def _move_by(editor: Editor, by: int) -> None:
@@ -45,17 +45,15 @@ for _name, _keys, _title, _by in (
     ORDER_LIST.motion(_name, _keys, _title, partial(_move_by, by=_by))
 ORDER_LIST.motion("lead_orders", "left", "The lead's orders", partial(_to_track, track=0))
 ORDER_LIST.motion("bass_orders", "right", "The bass's orders", partial(_to_track, track=1))
-for _name, _key, _second, _title, _by in (
-    ("select_previous_order", "left", "up", "Select to the previous order", -1),
-    ("select_next_order", "right", "down", "Select to the next order", 1),
-    ("select_orders_up", "pageup", "pageup", "Select eight orders back", -_PAGE),
-    ("select_orders_down", "pagedown", "pagedown", "Select eight orders on", _PAGE),
-    ("select_to_first_order", "home", "home", "Select to the first order", -_ALL_THE_WAY),
-    ("select_to_last_order", "end", "end", "Select to the last order", _ALL_THE_WAY),
+for _name, _keys, _title, _by in (
+    ("select_previous_order", "shift+up shift+left", "Select to the previous order", -1),
+    ("select_next_order", "shift+down shift+right", "Select to the next order", 1),
+    ("select_orders_up", "shift+pageup", "Select eight orders back", -_PAGE),
+    ("select_orders_down", "shift+pagedown", "Select eight orders on", _PAGE),
+    ("select_to_first_order", "shift+home", "Select to the first order", -_ALL_THE_WAY),
+    ("select_to_last_order", "shift+end", "Select to the last order", _ALL_THE_WAY),
 ):
-    ORDER_LIST.motion(
-        _name, f"shift+{_key} alt+shift+m,{_second}", _title, partial(_select, by=_by)
-    )
+    ORDER_LIST.motion(_name, _keys, _title, partial(_select, by=_by))
 
 
 @ORDER_LIST.command("ctrl+a", "Select all orders")
@@ -81,16 +79,10 @@ def _shift(editor: Editor, by: int) -> None:
 
 
 for _name, _keys, _title, _edit, _by in (
-    ("raise_order", "+ ctrl+up alt+shift+y,up", "Transpose the order a semitone up", _transpose, 1),
-    (
-        "lower_order",
-        "- ctrl+down alt+shift+y,down",
-        "Transpose the order a semitone down",
-        _transpose,
-        -1,
-    ),
-    ("order_earlier", "shift+up alt+shift+w,up", "Move the order earlier", _shift, -1),
-    ("order_later", "shift+down alt+shift+w,down", "Move the order later", _shift, 1),
+    ("raise_order", "+ ctrl+up", "Transpose the order a semitone up", _transpose, 1),
+    ("lower_order", "- _ ctrl+down", "Transpose the order a semitone down", _transpose, -1),
+    ("order_earlier", ",", "Move the order earlier", _shift, -1),
+    ("order_later", ".", "Move the order later", _shift, 1),
 ):
     ORDER_LIST.add(_name, _keys, _title, partial(_edit, by=_by))
 

@@ -22,7 +22,9 @@ from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
 from tracker.ui.system import tasks
 from tracker.ui.text import counted
 
-PATTERNS = Group("Patterns (also in the Orders view)", Focus.TRACKS)
+PATTERNS = Group("Add", Focus.TRACKS)
+CHANGE = Group("Change", Focus.TRACKS)
+TIDY = Group("Tidy up", Focus.TRACKS)
 
 
 def go_to_order(editor: Editor, index: int) -> None:
@@ -77,7 +79,7 @@ def _copy_orders(editor: Editor, label: str, edit: Callable[[Song, OrderPlace, i
     follow_orders(editor, place.order + count, count)
 
 
-@PATTERNS.command("alt+n", "New pattern after this one")
+@PATTERNS.command("ctrl+j alt+n", "New pattern after this one")
 def new_pattern(editor: Editor) -> None:
     place = editor.order_place
     rows = len(place.pattern_in(editor.song).rows) if place.order >= 0 else orders.NEW_PATTERN_ROWS
@@ -85,7 +87,7 @@ def new_pattern(editor: Editor) -> None:
     go_to_order(editor, place.order + 1)
 
 
-@PATTERNS.command("alt+d", "Repeat the pattern (a reference)")
+@PATTERNS.command("% alt+d", "Repeat the pattern (a reference)")
 def repeat_pattern(editor: Editor) -> None:
     _copy_orders(editor, "repeat pattern", orders.repeat)
 
@@ -95,7 +97,7 @@ def clone_pattern(editor: Editor) -> None:
     _copy_orders(editor, "clone pattern", orders.clone)
 
 
-@PATTERNS.command("alt+shift+u", "Make this use of the pattern unique")
+@CHANGE.command("", "Make this use of the pattern unique")
 def make_unique(editor: Editor) -> None:
     place = editor.order_place
     if patterns.uses(editor.song)[name := place.order_in(editor.song).pattern] == 1:
@@ -120,7 +122,7 @@ def _used(times: int) -> str:
     return {0: "unused", 1: "used once"}.get(times, f"used {times} times")
 
 
-@PATTERNS.command("alt+u", "Use another pattern here")
+@CHANGE.command("alt+u", "Use another pattern here")
 def use_pattern(editor: Editor) -> None:
     place = editor.order_place
     place.order_in(editor.song)
@@ -132,7 +134,7 @@ def use_pattern(editor: Editor) -> None:
     _choose_pattern(editor, "Play here instead", choose)
 
 
-@PATTERNS.command("alt+shift+a", "Add any pattern after this one")
+@PATTERNS.command("", "Add any pattern after this one")
 def add_reference(editor: Editor) -> None:
     place = editor.order_place
 
@@ -143,7 +145,7 @@ def add_reference(editor: Editor) -> None:
     _choose_pattern(editor, "Play next", choose)
 
 
-@PATTERNS.command("alt+r", "Rename the pattern")
+@CHANGE.command("alt+r", "Rename the pattern")
 def rename_pattern(editor: Editor) -> None:
     pattern = editor.order_place.pattern_in(editor.song)
     name = Entry("Name", pattern.name)
@@ -159,7 +161,7 @@ def rename_pattern(editor: Editor) -> None:
     editor.ask(Form("Rename the pattern", [name, note], accept))
 
 
-@PATTERNS.command("alt+z", "Resize the pattern")
+@CHANGE.command("alt+z", "Resize the pattern", words="length rows")
 def resize_pattern(editor: Editor) -> None:
     pattern = editor.order_place.pattern_in(editor.song)
 
@@ -174,18 +176,18 @@ def resize_pattern(editor: Editor) -> None:
     editor.ask(prompt(f"Resize {pattern.name}", entry, accept))
 
 
-@PATTERNS.command("alt+shift+x", "Split the pattern at the cursor")
+@CHANGE.command("", "Split the pattern at the cursor")
 def split_pattern(editor: Editor) -> None:
     cell = editor.cell
     editor.apply("split pattern", patterns.split(editor.song, cell.block.name, cell.offset))
 
 
-@PATTERNS.command("alt+shift+j", "Join the pattern with the next")
+@CHANGE.command("", "Join the pattern with the next")
 def join_patterns(editor: Editor) -> None:
     editor.apply("join patterns", patterns.join(editor.song, editor.order_place))
 
 
-@PATTERNS.command("alt+l", "Loop back to here, or end the track")
+@CHANGE.command(": alt+l", "Loop back to here, or end the track")
 def set_loop(editor: Editor) -> None:
     place = editor.order_place
     song = orders.toggle_loop(editor.song, place)
@@ -194,7 +196,7 @@ def set_loop(editor: Editor) -> None:
     editor.apply("loop", song)
 
 
-@PATTERNS.command("alt+y", "Transpose this use of the pattern")
+@CHANGE.command("alt+y", "Transpose this use of the pattern")
 def transpose_order(editor: Editor) -> None:
     place, count = selected_orders(editor)
     order = place.order_in(editor.song)
@@ -207,13 +209,13 @@ def transpose_order(editor: Editor) -> None:
     editor.ask(prompt(f"Transpose {order.pattern}", entry, accept))
 
 
-@PATTERNS.command("alt+shift+l", "Pad the shorter loop to stop drift")
+@TIDY.command("", "Pad the shorter loop to stop drift")
 def pad_loops(editor: Editor) -> None:
     editor.apply("pad loop", orders.pad_loops(editor.song, editor.cursor.tune))
     editor.say("The loops now stay together")
 
 
-@PATTERNS.command("alt+shift+z,u", "Drop the unused patterns")
+@TIDY.command("", "Drop the unused patterns")
 def drop_unused(editor: Editor) -> None:
     before = editor.song
     editor.apply("drop unused patterns", patterns.drop_unused(editor.song))
@@ -221,7 +223,7 @@ def drop_unused(editor: Editor) -> None:
     say_losses(editor, before)
 
 
-@PATTERNS.command("alt+shift+z,p", "Find the structure: share repeats", words="optimise")
+@TIDY.command("", "Find the structure: share repeats", words="optimise")
 def find_structure(editor: Editor) -> None:
     before = editor.song
 

@@ -21,7 +21,8 @@ from tracker.ui.system import emulator, tasks
 from tracker.ui.system.settings import remember
 from tracker.ui.text import sentence
 
-OUTPUT = Group("Getting music out")
+OUTPUT = Group("Export")
+EMULATOR = Group("Settings")
 
 _KNOWN_ENDINGS = {SONG_ENDING, *ENDINGS, *(it for each in FORMATS.values() for it in each.endings)}
 # The form asks for the first two in its own way, and the editor has the song's budget.
@@ -99,7 +100,7 @@ def _report(editor: Editor, written: tasks.Written) -> None:
 
 
 @OUTPUT.command(
-    "alt+shift+e",
+    "ctrl+e",
     "Export for the TVC, a game or MIDI",
     words="build cas tape disk assembly binary c header basic controls",
 )
@@ -147,9 +148,7 @@ def export(editor: Editor) -> None:
     editor.ask(Form("Export", entries, accept, "Export", changed=changed))
 
 
-@OUTPUT.command(
-    "alt+shift+r", "Render the tune as WAV, OGG, MP3 or FLAC", words="audio sound file record"
-)
+@OUTPUT.command("", "Render the tune as WAV, OGG, MP3 or FLAC", words="audio sound file record")
 def render(editor: Editor) -> None:
     kinds = tuple(ending[1:] for ending in ENDINGS)
     name = Entry("File", editor.document.stem, "Beside the song; the format adds its ending")
@@ -182,7 +181,7 @@ def repeat_export(editor: Editor) -> None:
         export(editor)
 
 
-@OUTPUT.command("ctrl+r f12", "Run in the emulator")
+@OUTPUT.command("ctrl+r", "Run in the emulator")
 def run_emulator(editor: Editor) -> None:
     if not editor.settings.emulator:
         _ask_emulator(editor, partial(run_emulator, editor))
@@ -197,7 +196,7 @@ def run_emulator(editor: Editor) -> None:
     editor.start_work("Building the .cas", built, tasks.export, editor.song, path, options)
 
 
-@OUTPUT.command("alt+shift+z,e", "Set the emulator command")
+@EMULATOR.command("", "Set the emulator command")
 def set_emulator(editor: Editor) -> None:
     _ask_emulator(editor, partial(editor.say, f"Saved in {editor.settings.path}"))
 
@@ -212,7 +211,7 @@ def _ask_emulator(editor: Editor, then: Callable[[], None]) -> None:
     editor.ask(prompt("Emulator", Entry("Command", editor.settings.emulator, words), accept))
 
 
-@OUTPUT.command("alt+shift+c", "Copy the assembly to the clipboard")
+@OUTPUT.command("", "Copy the assembly to the clipboard")
 def copy_assembly(editor: Editor) -> None:
     def built(source: str) -> None:
         editor.copy_text(source, f"{len(source.splitlines()):,} lines of assembly")

@@ -10,7 +10,10 @@ from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
 
-PLAYBACK = Group("Playback")
+PLAYBACK = Group("Play")
+MUTING = Group("Tracks")
+FIRING = Group("Effects")
+MIXING = Group("Settings")
 
 
 @PLAYBACK.command("f5 ctrl+t", "Play the tune from its start")
@@ -27,7 +30,7 @@ def play_loop(editor: Editor) -> None:
         editor.transport.loop_pattern(spot.lane, spot.row)
 
 
-@PLAYBACK.command("f7 ctrl+g", "Play from the cursor")
+@PLAYBACK.command("f7", "Play from the cursor")
 def play_from_cursor(editor: Editor) -> None:
     editor.transport.play(editor.cursor.music.row)
 
@@ -57,13 +60,13 @@ def toggle_follow(editor: Editor) -> None:
     editor.say("The cursor follows the music" if transport.follow else "The cursor stays put")
 
 
-@PLAYBACK.command("alt+m", "Mute this track")
+@MUTING.command("* / alt+m", "Mute this track")
 def mute(editor: Editor) -> None:
     editor.transport.mute(editor.transport.muted ^ {editor.cursor.music.lane})
     _say_muted(editor)
 
 
-@PLAYBACK.command("alt+s", "Solo this track")
+@MUTING.command("@ = alt+s", "Solo this track")
 def solo(editor: Editor) -> None:
     other = frozenset({1 - editor.cursor.music.lane})
     editor.transport.mute(frozenset() if editor.transport.muted == other else other)
@@ -75,7 +78,7 @@ def _say_muted(editor: Editor) -> None:
     editor.say(f"Muted: {names}" if names else "Both tracks are heard")
 
 
-@PLAYBACK.command("alt+x", f"Next mixing: {', '.join(Mix)}")
+@MIXING.command("alt+x", f"Next mixing: {', '.join(Mix)}")
 def next_mix(editor: Editor) -> None:
     modes = list(Mix)
     mix = modes[(modes.index(editor.tune.mix) + 1) % len(modes)]
@@ -83,16 +86,16 @@ def next_mix(editor: Editor) -> None:
     editor.say(f"Mixing is {mix}: {MODES[mix].summary}")
 
 
-@PLAYBACK.command("ctrl+e", "Fire the current effect")
+@FIRING.command("! §", "Fire the current effect")
 def fire_effect(editor: Editor) -> None:
     _need_effects(editor)
     editor.transport.audio.fire(editor.cursor.effect, editor.effect_transpose)
 
 
-PLAYBACK.motion("fire_listed", "enter", "Fire this effect", fire_effect, Focus.EFFECTS)
+FIRING.motion("fire_listed", "enter", "Fire this effect", fire_effect, Focus.EFFECTS)
 
 
-@PLAYBACK.command("alt+shift+z,f", "Fire any effect, transposed")
+@FIRING.command("", "Fire any effect, transposed")
 def choose_effect(editor: Editor) -> None:
     _need_effects(editor)
     names = [f"{number} {effect.name}" for number, effect in enumerate(editor.song.effects)]

@@ -11,9 +11,7 @@ from tracker.ui.state.transport import Clicks
 RECORDING = Group("Recording")
 
 
-@RECORDING.command(
-    "alt+shift+n", "Record while the tune plays, or stop", words="live count-in take"
-)
+@RECORDING.command("$ ü", "Record while the tune plays, or stop", words="live count-in take")
 def record(editor: Editor) -> None:
     transport, spot = editor.transport, editor.cursor.music
     if transport.recording:
@@ -25,7 +23,7 @@ def record(editor: Editor) -> None:
     transport.record(loop.start if loop else spot.row, loop)
 
 
-@RECORDING.command("alt+shift+q,m", "Choose when the metronome clicks", words="click")
+@RECORDING.command("", "Choose when the metronome clicks", words="click")
 def next_metronome(editor: Editor) -> None:
     modes = list(Clicks)
     clicks = modes[(modes.index(editor.transport.clicks) + 1) % len(modes)]

@@ -13,7 +13,7 @@ from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
 from tracker.ui.text import counted
 
-SEARCH = Group("Find and replace", Focus.ROWS)
+SEARCH = Group("Find", Focus.ROWS)
 
 
 def _areas(editor: Editor) -> dict[str, list[Area]]:
@@ -34,7 +34,7 @@ def _at_cursor(editor: Editor) -> tuple[Target, str]:
     return target, row_fields(cell.sounding)[target.field].strip(".~") if cell else ""
 
 
-@SEARCH.command("alt+shift+f", "Find or replace notes, instruments, commands", words="search")
+@SEARCH.command("", "Find or replace notes, instruments, commands", words="search")
 def find_and_replace(editor: Editor) -> None:
     areas, (target, text) = _areas(editor), _at_cursor(editor)
     entries = (
@@ -83,12 +83,12 @@ def _hits(editor: Editor, wanted: Search) -> list[Hit]:
     raise TrackerError(f"there is no {wanted.words} there")
 
 
-@SEARCH.command("alt+shift+w,n alt+shift+w,right", "Find the next")
+@SEARCH.command("|", "Find the next")
 def find_next(editor: Editor) -> None:
     _find(editor, backwards=False)
 
 
-@SEARCH.command("alt+shift+w,p alt+shift+w,left", "Find the previous")
+@SEARCH.command("", "Find the previous")
 def find_previous(editor: Editor) -> None:
     _find(editor, backwards=True)
 

@@ -18,7 +18,7 @@ from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, prompt
 
-SHEET = Group("Tune and song settings", Focus.SHEET)
+SHEET = Group("Settings", Focus.SHEET)
 
 
 class Setting(NamedTuple):
@@ -168,13 +168,13 @@ def type_setting(editor: Editor) -> None:
 
 
 SHEET.motion("type_setting", "enter", "Type the setting's value", type_setting)
-for _label, _key, _words in (
-    ("Speed", "s", "frames"),
-    ("BPM", "b", "tempo faster slower"),
-    ("Swing", "g", "shuffle groove"),
-    ("Title", "t", "name"),
-    ("Budget", "y", "size bytes"),
+for _label, _words in (
+    ("Speed", "frames"),
+    ("BPM", "tempo faster slower"),
+    ("Swing", "shuffle groove"),
+    ("Title", "name"),
+    ("Budget", "size bytes"),
 ):
     _run = partial(_ask, setting=next(each for each in SETTINGS if each.label == _label))
     _title = f"Set the {_label if _label.isupper() else _label.lower()}"
-    SHEET.add(f"set_{_label.lower()}", f"alt+shift+z,{_key}", _title, _run, Focus.ANYWHERE, _words)
+    SHEET.add(f"set_{_label.lower()}", "", _title, _run, Focus.ANYWHERE, _words)

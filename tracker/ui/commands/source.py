@@ -22,8 +22,8 @@ from tracker.ui.state.roll_marks import RollMarks
 from tracker.ui.state.source import SourceState
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
 
-SOURCE = Group("The source")
-SOURCE_VIEW = Group("Source view", Focus.SOURCE)
+SOURCE = Group("Source")
+SOURCE_VIEW = Group("In the Source view", Focus.SOURCE)
 
 
 def chosen_rows(editor: Editor) -> range:
@@ -63,9 +63,7 @@ def _read_source(editor: Editor) -> tuple[SourceState, SourceFile]:
     return source, source.file
 
 
-@SOURCE.command(
-    "alt+shift+h \\", "Hear the source or the arrangement", words="original compare a/b switch"
-)
+@SOURCE.command("\\", "Hear the source or the arrangement", words="original compare a/b switch")
 def switch_source(editor: Editor) -> None:
     source, file = _read_source(editor)
     transport, spot = editor.transport, editor.cursor.music
@@ -81,7 +79,7 @@ def switch_source(editor: Editor) -> None:
 
 
 @SOURCE.command(
-    "alt+shift+q,t",
+    "",
     "Take a part from the source",
     Focus.TRACKS,
     words="original melody line drums mend bars",
@@ -132,7 +130,7 @@ def _with_part(
     return take_passage(song, passage, file.score, part.part, part.selection, part.line)
 
 
-@SOURCE.command("alt+shift+q,l", "Point the tune at its source file", words="locate relink missing")
+@SOURCE.command("", "Point the tune at its source file", words="locate relink missing")
 def locate_source(editor: Editor) -> None:
     old, number = editor.tune.source, editor.cursor.tune
 
@@ -172,7 +170,7 @@ def locate_source(editor: Editor) -> None:
         browse(Path(old.path).parent if old else folder(editor))
 
 
-@SOURCE.command("alt+shift+q,u", "Forget the tune's source", words="unlink remove")
+@SOURCE.command("", "Forget the tune's source", words="unlink remove")
 def forget_source(editor: Editor) -> None:
     if editor.tune.source is None:
         raise TrackerError("this tune has no source")
@@ -189,4 +187,4 @@ def _choose_part(editor: Editor, by: int) -> None:
 SOURCE_VIEW.add("previous_source_part", "left", "Previous part", partial(_choose_part, by=-1))
 SOURCE_VIEW.add("next_source_part", "right", "Next part", partial(_choose_part, by=1))
 SOURCE_VIEW.motion("hear_source_part", "space", "Hear this part, or the arrangement", switch_source)
-SOURCE_VIEW.motion("take_source_part", "alt+w", "Take this part into the track", take_part)
+SOURCE_VIEW.motion("take_source_part", "+ alt+w", "Take this part into the track", take_part)

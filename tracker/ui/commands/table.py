@@ -1,4 +1,7 @@
-"""All commands, and what a key does where the cursor is."""
+"""The menus with all commands, and what a key does where the cursor is."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tracker.system.errors import TrackerError, located
 from tracker.ui.commands import (
@@ -14,6 +17,7 @@ from tracker.ui.commands import (
     importing,
     instruments,
     motion,
+    opening,
     order_list,
     orders,
     output,
@@ -25,46 +29,81 @@ from tracker.ui.commands import (
 )
 from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.keys import CURSOR_KEYS, key_label, unmodified
-from tracker.ui.state.editor import Editor
+from tracker.ui.piano import LAYOUTS
+from tracker.ui.state.editor import DemoEditError, Editor
+from tracker.ui.state.questions import Choice, Menu
 from tracker.ui.system.settings import Settings
 
-GROUPS = (
-    general.GENERAL,
-    playback.PLAYBACK,
-    source.SOURCE,
-    source.SOURCE_VIEW,
-    recording.RECORDING,
-    fitting.FITTING,
-    controls.CONTROLS,
-    entry.ENTRY,
-    motion.MOTION,
-    blocks.BLOCKS,
-    search.SEARCH,
-    bar_edits.BARS,
-    orders.PATTERNS,
-    order_list.ORDER_LIST,
-    banks.BANKS,
-    banks.LISTS,
-    instruments.STEPS,
-    generators.GENERATORS,
-    sheet.SHEET,
-    files.FILES,
-    importing.IMPORTING,
-    output.OUTPUT,
-)
+MENUS = {
+    "File": (opening.OPENING, files.SAVING, importing.IMPORTING, output.OUTPUT, files.QUITTING),
+    "Edit": (
+        general.UNDO,
+        blocks.BLOCKS,
+        entry.ROWS,
+        search.SEARCH,
+        motion.SELECT,
+        general.SETTINGS,
+        output.EMULATOR,
+    ),
+    "View": (general.VIEW, motion.MOTION),
+    "Play": (
+        playback.PLAYBACK,
+        playback.MUTING,
+        recording.RECORDING,
+        playback.FIRING,
+        controls.CONTROLS,
+    ),
+    "Notes": (entry.ENTRY, entry.PIANO, blocks.CHANGES, generators.ECHO, entry.ROW_COMMANDS),
+    "Pattern": (orders.PATTERNS, orders.CHANGE, orders.TIDY, order_list.ORDER_LIST),
+    "Bars": (bar_edits.BARS, bar_edits.ENDING, bar_edits.TIMING),
+    "Tune": (banks.NEW_TUNE, sheet.SHEET, playback.MIXING, fitting.FITTING, general.CHECK),
+    "Sounds": (
+        banks.NEW_SOUND,
+        generators.GENERATORS,
+        instruments.STEPS,
+        banks.EFFECT,
+        banks.BANKS,
+        banks.LISTS,
+    ),
+    "Source": (source.SOURCE, source.SOURCE_VIEW),
+    "Help": (general.HELP,),
+}
+GROUPS = tuple(group for groups in MENUS.values() for group in groups)
 
 
 def make_keymap(settings: Settings) -> Keymap:
     with located(settings.path):
-        return Keymap(GROUPS, settings.keys)
+        return Keymap(MENUS, settings.keys, LAYOUTS[settings.layout])
+
+
+@contextmanager
+def key_action(editor: Editor) -> Iterator[None]:
+    """A key may be a slip, so it asks before the first edit of a demo. Menus and forms do not."""
+
+    def unlock() -> None:
+        editor.editing = True
+        editor.say(f"You are editing a copy; {editor.keymap.label('save')} saves it as your own")
+
+    document = editor.document
+    editor.demo_locked = document.is_demo and not (editor.editing or document.dirty)
+    with editor.user_action():
+        try:
+            yield
+        except DemoEditError:
+            choices = [Choice("Keep listening", lambda: None), Choice("Edit a copy", unlock)]
+            editor.ask(Menu("Edit the demo?", choices, f"{document.name} is a demo."))
+        finally:
+            editor.demo_locked = False
 
 
 def press(editor: Editor, key: str) -> None:
     """`key` is a printable character, or a name such as `f5` or `ctrl+s`."""
-    prefix, focus = editor.prefix, editor.cursor.focus
-    with editor.user_action():
+    prefix, selecting, focus = editor.prefix, editor.selecting, editor.cursor.focus
+    with key_action(editor):
         if prefix and _finish_chord(editor, prefix, key):
             return
+        if selecting and key in CURSOR_KEYS:
+            key, editor.selecting = f"shift+{key}", True
         if command := editor.keymap.find(key, focus):
             command.run(editor)
         elif editor.keymap.chords(key, focus):

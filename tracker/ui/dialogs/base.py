@@ -1,112 +1,65 @@
 """What all dialogs share.
 
-They are made of Textual's own widgets, but the app hands them each key itself and waits for it to
-be dealt with. Textual's routing is asynchronous, and would lose keys typed ahead of a new dialog.
+A dialog is lines of text, which one widget draws over the view. Mounting and styling a Textual
+widget for each field would take many times as long, and lose the keys typed ahead of it.
 """
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable
+from functools import partial
 
-from textual import events
-from textual.binding import Binding
-from textual.content import Content
-from textual.screen import ModalScreen
-from textual.style import Style
-from textual.widget import Widget
-from textual.widgets import Input, Label
+from rich.segment import Segment
 
 from tracker.system.errors import TrackerError
 from tracker.ui import theme
+from tracker.ui.dialogs.line_edit import LineEdit
 from tracker.ui.keys import key_label
-from tracker.ui.panels.base import EditorChanged
+from tracker.ui.panels.buttons import Button, command_at, joined
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import LINE_BREAK, plain, sentence
+from tracker.ui.text import Line, fit, paragraph, sentence, spread
+from tracker.ui.theme import BAR, PANEL, block, ink
 
-WIDTH = 72  # as in app.tcss
-LIST_MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}
-
-
-async def run_binding(widget: Widget, key: str) -> None:
-    """Do now what the widget would do with this key if it had the focus."""
-    for kind in type(widget).__mro__:
-        for binding in Binding.make_bindings(vars(kind).get("BINDINGS", ())):
-            if binding.key == key:
-                await widget.run_action(binding.action)
-                return
+_MOST_PROBLEM_LINES = 4
 
 
-def show_text(label: Label, text: str) -> None:
-    """Never as markup. A new layout is slow, so a label of fixed height gets none."""
-    content = Content("\n".join(map(plain, text.split("\n"))))
-    if label.content != content:
-        label.update(content, layout=label.styles.is_auto_height)
-
-
-class TextBox(Input):
-    """A line break shows as a symbol, and stays a line break."""
-
-    def __init__(self, text: str = "", placeholder: str = "") -> None:
-        super().__init__(plain(text), placeholder, compact=True, select_on_focus=False)
-        self._original = text
-        self.cursor_blink = False
-
-    @property
-    def text(self) -> str:
-        unchanged = self.value == plain(self._original)
-        return self._original if unchanged else self.value.replace(LINE_BREAK, "\n")
-
-    def set_text(self, text: str) -> None:
-        self._original, self.value = text, plain(text)
-        self.action_end()
-
-    async def take(self, key: str) -> None:
-        if len(key) == 1 or key == "space":
-            self.replace(" " if key == "space" else key, *self.selection)
-        else:
-            await run_binding(self, key)
-
-
-class Dialog(ModalScreen[None]):
-    AUTO_FOCUS = "TextBox"
-    # The app's size classes would style every widget a second time.
-    HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
+class Dialog:
+    width = 74  # at most, with its edges
 
     def __init__(self, editor: Editor, title: str) -> None:
-        super().__init__()
-        self.editor = editor
+        self.editor, self.title = editor, title
         self.answered = False  # the app closes it then
         self.problem = ""
-        self.heading = Label(Content(plain(title)), classes="title")
-        self._problem = Label(classes="problem")
-        self._hints = Label(classes="hints")
+        self.box: LineEdit | None = None  # what typing goes to
+        self._size = (0, 0)
 
-    def foot(self) -> Iterator[Widget]:
-        self._draw_foot()
-        yield from (self._problem, self._hints)
+    def body(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
 
-    async def press(self, key: str) -> None:
-        self.problem = ""
-        if key == "escape":
-            self.answered = True
-        else:
-            await self.take(key)
-
-    def paste(self, text: str) -> None:
-        if isinstance(box := self.focused, TextBox):
-            box.replace(plain(text.strip("\r\n")), *box.selection)
-            self.poll()
-
-    async def take(self, key: str) -> None:
+    def take(self, key: str) -> None:
         raise NotImplementedError
 
     def hints(self) -> list[tuple[str, str]]:
         """Keys, with a word for each. Several keys may share a word: `up down`."""
         raise NotImplementedError
 
+    def click_body(self, x: int, y: int) -> None:
+        pass
+
+    def click_outside(self, screen_x: int, screen_y: int) -> None:
+        pass
+
     def closed(self) -> None:
         """Called once, however the dialog ended."""
 
     def poll(self) -> None:
-        """Called many times a second."""
+        """Called after each key or click, and many times a second."""
+
+    def press(self, key: str) -> None:
+        self.problem = ""
+        if key == "escape":
+            self.answered = True
+        else:
+            self.take(key)
 
     def answer(self, action: Callable[[], None]) -> None:
         """Close if the action succeeds; else say why, and stay."""
@@ -117,22 +70,53 @@ class Dialog(ModalScreen[None]):
         else:
             self.answered = True
 
-    def redraw(self) -> None:
-        self._draw_foot()
+    def run_command_of(self, key: str) -> bool:
+        """Close and run the command of an F-key, or of a letter with Ctrl or Alt."""
+        command = self.editor.keymap.find(key, self.editor.cursor.focus)
+        if not command or not re.fullmatch(r"(ctrl|alt)\+.|f\d+", key):
+            return False
+        self.answer(partial(command.run, self.editor))
+        return True
 
-    def _draw_foot(self) -> None:
-        show_text(self._problem, sentence(self.problem))
-        self._problem.display = bool(self.problem)
-        hints = Content().join(
-            Content.assemble(
-                (" " + " ".join(map(key_label, keys.split())), f"bold {theme.ACCENT}"), f" {word} "
-            ).stylize(Style.from_meta({"key": keys.split()[-1]}))
+    def place(self, free_columns: int, free_lines: int) -> tuple[int, int]:
+        """Its top left corner, given the room that it leaves on the screen."""
+        return free_columns // 2, free_lines // 2
+
+    def draw(self, screen_width: int, screen_height: int) -> list[Line]:
+        width = max(min(self.width, screen_width), 4)
+        problem = paragraph(sentence(self.problem), width - 2, theme.BAD, PANEL)
+        problem = problem[: _MOST_PROBLEM_LINES * bool(self.problem)]
+        height = max(screen_height - 2 - len(problem), 1)
+        edge = Segment("│", ink(theme.ACCENT, PANEL))
+        lines = [
+            [Segment(fit(f" {self.title}", width), block(theme.ACCENT))],
+            *(
+                [edge, *spread(width - 2, line, on=PANEL), edge]
+                for line in self.body(width - 2, height)[:height] + problem
+            ),
+            spread(width, joined(self._hint_buttons()), on=BAR),
+        ]
+        self._size = width, len(lines)
+        return lines
+
+    def click(self, x: int, y: int) -> None:
+        if y == self._size[1] - 1:
+            if key := command_at(self._hint_buttons(), x):
+                self.press(key)
+        elif y:
+            self.problem = ""
+            self.click_body(x - 1, y - 1)
+
+    def _hint_buttons(self) -> list[Button]:
+        return [
+            Button([segment], key)
             for keys, word in (*self.hints(), ("escape", "close"))
             if keys
-        )
-        if self._hints.content != hints:
-            self._hints.update(hints, layout=False)
-
-    def on_click(self, event: events.Click) -> None:
-        key = event.style.meta.get("key")
-        self.app.post_message(events.Key(key, None) if key else EditorChanged())
+            for segment, key in (
+                *(
+                    (Segment(f" {key_label(it)}", ink(theme.ACCENT, BAR, True)), it)
+                    for it in keys.split()
+                ),
+                (Segment(f" {word} ", ink(theme.MUTED, BAR)), keys.split()[-1]),
+            )
+        ]

@@ -7,32 +7,26 @@ from functools import partial
 from pathlib import Path
 
 from tracker.song import demos
-from tracker.ui.dialogs.base import show_text
-from tracker.ui.dialogs.menu import MenuDialog
+from tracker.ui.dialogs.choices import ChoiceDialog
+from tracker.ui.dialogs.line_edit import LineEdit
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, FileQuestion, Menu, expanded
-from tracker.ui.text import plain
 
 _FOLDER = "folder"
 
 
-class FileDialog(MenuDialog):
+class FileDialog(ChoiceDialog):
     """When a file is to be written nothing is highlighted, so that Enter takes the typed name."""
 
     def __init__(self, editor: Editor, question: FileQuestion) -> None:
         super().__init__(editor, Menu(question.title, []), question.name)
         self._question = question
-        self._set_folder(question.folder)
+        self._enter(question.folder)
         if question.name:
             self.no_match = "A new file"
 
-    def on_mount(self) -> None:
-        if self.box:
-            self.box.placeholder = "Type a name or a path"
-            self.box.select_all()
-
-    def list_height(self) -> int:
-        return max(self.app.size.height // 2, 1)
+    def list_height(self, room: int) -> int:
+        return max(room * 2 // 3, 1)
 
     def hints(self) -> list[tuple[str, str]]:
         return [("up down", "move"), ("tab", "complete"), ("enter", "OK")]
@@ -69,16 +63,17 @@ class FileDialog(MenuDialog):
             ]
         return found
 
-    def first_highlight(self, wanted: int = 0) -> int | None:
-        return None if self._question.name else wanted
+    def show_matches(self) -> None:
+        untouched = self.searched == self._question.name
+        self.shown = self.search("" if untouched else self.searched)
+        self.highlighted = None if self._question.name else 0
 
-    async def take(self, key: str) -> None:
+    def take(self, key: str) -> None:
         if key == "tab" and self.box and self.shown:
             head, _ = os.path.split(self.box.text)
             self.box.set_text(os.path.join(head, (self.choice or self.shown[0]).label))  # noqa: PTH118
-            self.poll()
         else:
-            await super().take(key)
+            super().take(key)
 
     def choose(self) -> None:
         typed = self.box.text.strip() if self.box else ""
@@ -93,16 +88,10 @@ class FileDialog(MenuDialog):
             is_demo = self._question.demos and typed.startswith(demos.PREFIX)
             self.answer(partial(self._question.accept, Path(typed) if is_demo else path))
 
-    def _set_folder(self, folder: Path) -> None:
+    def _enter(self, folder: Path) -> None:
         self._folder = Path(os.path.normpath(folder))
         place = str(self._folder)
         place = place if len(place) < 32 else f"…{place[-30:]}"
-        show_text(self.heading, f"{self._question.title}  {plain(place)}")
-
-    def _enter(self, folder: Path) -> None:
-        self._set_folder(folder)
-        if self.box:
-            self.box.set_text(self._question.name)
-            self.box.select_all()
-        self._searched = self._question.name
-        self.show(self.search(""), self.first_highlight())
+        self.title, self.searched = f"{self._question.title}  {place}", self._question.name
+        self.box = LineEdit(self._question.name, "Type a name or a path")
+        self.show_matches()

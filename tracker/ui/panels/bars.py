@@ -77,8 +77,7 @@ class Tabs(Panel):
             keys = self.editor.keymap.commands[view_command(view)].keys
             key = f" {self.editor.keymap.label(view_command(view))}" if keys else ""
             active = focus in view
-            names_key = view is Focus.SOURCE and not active and len(key) <= len(" Alt+Shift+K")
-            key = key if len(key) <= 4 or names_key or self.size.width >= 110 else ""
+            key = key if len(key) <= 4 or self.size.width >= 110 else ""
             on = theme.RAISED if active else theme.BACKGROUND
             if self.size.width < 110 and (self.editor.tune.source or focus is Focus.SOURCE):
                 crowded = self._silent and focus is not Focus.SOURCE

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from tracker.ui import theme
 from tracker.ui.commands.general import run_command
-from tracker.ui.keymap import PREFIXES, Prefix
 from tracker.ui.panels.base import Panel
 from tracker.ui.text import Line, spread, width_of
 
 
 class Button(NamedTuple):
     line: Line
-    command: str = ""  # its name, or a prefix key; empty for plain text
+    command: str = ""  # its name, or in a dialog its key; empty for plain text
 
 
 Sides = tuple[Sequence[Button], Sequence[Button]]  # at the left and right ends of a line
@@ -20,6 +19,14 @@ Sides = tuple[Sequence[Button], Sequence[Button]]  # at the left and right ends 
 
 def joined(buttons: Sequence[Button]) -> Line:
     return [segment for button in buttons for segment in button.line]
+
+
+def command_at(buttons: Sequence[Button], x: int) -> str:
+    for line, command in buttons:
+        x -= width_of(line)
+        if x < 0:
+            return command
+    return ""
 
 
 class ButtonBar(Panel):
@@ -34,12 +41,6 @@ class ButtonBar(Panel):
             return
         left, right = self._shown[y]
         right_start = self.size.width - width_of(joined(right))
-        buttons, x = (right, x - right_start) if x >= right_start else (left, x)
-        for line, command in buttons:
-            x -= width_of(line)
-            if x < 0:
-                if command in PREFIXES:
-                    self.editor.prefix = Prefix(command)
-                elif command:
-                    run_command(self.editor, self.editor.keymap.commands[command])
-                return
+        name = command_at(right, x - right_start) if x >= right_start else command_at(left, x)
+        if name:
+            run_command(self.editor, self.editor.keymap.commands[name])

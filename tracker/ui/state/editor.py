@@ -40,6 +40,10 @@ if TYPE_CHECKING:
 _INFO_SECONDS = 15  # then the hints come back; a warning or an error stays until a key is pressed
 
 
+class DemoEditError(Exception):
+    """A key would have made the first edit of a demo."""
+
+
 class Tone(Enum):
     INFO = auto()
     WARNING = auto()
@@ -82,12 +86,14 @@ class Editor:
         self.autosave = Autosave()
         self.midi: MidiInput | None = None
         self.octave, self.edit_step = 4, 1
-        self.editing = True  # or jamming, when the piano only sounds
+        self.demo_locked = False  # while a key is handled
         self.effect_transpose = 0
         self.copied: Copied | None = None
         self.copied_from: Document | None = None
         self.message: Message | None = None
         self.prefix: Prefix | None = None
+        self.selecting = False  # the cursor keys act as if Shift were down
+        self.open_question: Question | None = None  # whose dialog is on the screen
         self.work: Work | None = None
         self.emulators: list[Emulator] = []
         self.import_folder: Path | None = None  # where the last import came from
@@ -108,6 +114,7 @@ class Editor:
         self.transport.mute(frozenset())
         self.budget.cancel()
         self.document, self.cursor, self.budget = document, Cursor(), Budget()
+        self.editing = not document.is_demo  # or jamming, when the piano only sounds
         self.repeat_export: Callable[[], None] | None = None
         self.search: Search | None = None
         self.export_answers: dict[str, str] = {}
@@ -201,8 +208,13 @@ class Editor:
         costs, fit = map(self.keymap.label, ("show_costs", "fit_song"))
         return f"{costs} shows where the bytes go; {fit} fits the song"
 
+    def guard_demo(self) -> None:
+        if self.demo_locked:
+            raise DemoEditError
+
     def apply(self, label: str, song: Song, merge: bool = False) -> None:
         """Make an edit that can be undone. An invalid song is refused with a TrackerError."""
+        self.guard_demo()
         before = loop_rows(self.song, self.tune)
         self.document.history.commit(song, label, deepcopy(self.cursor), merge)
         self.sync()
@@ -239,6 +251,11 @@ class Editor:
     def say(self, text: str, tone: Tone = Tone.INFO, seconds: float = 0) -> None:
         self.message = Message(sentence(text), tone, monotonic() + seconds)
 
+    def add_warning(self, text: str, seconds: float = 0) -> None:
+        """For a warning that no key caused: it goes under the message that is showing."""
+        earlier = f"{self.message.text}\n" if self.message else ""
+        self.say(earlier + sentence(text), Tone.WARNING, seconds)
+
     def ask(self, question: Question) -> None:
         self.question = question
 
@@ -248,7 +265,7 @@ class Editor:
     @contextmanager
     def user_action(self) -> Iterator[None]:
         """Wraps a key or a click: an error becomes a message."""
-        self.prefix = None
+        self.prefix, self.selecting = None, False
         if self.message and monotonic() >= self.message.keep_until:
             self.message = None
         try:
@@ -276,7 +293,7 @@ class Editor:
             self.cursor.music.row = self.transport.row or 0
             self.sync()
         for notice in self.transport.audio.take_notices():
-            self.say(notice, Tone.WARNING, seconds=4)
+            self.add_warning(notice, seconds=4)
         message = self.message
         if (
             message

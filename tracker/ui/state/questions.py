@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 from tracker.system import option_kinds as kinds
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     label: str
     value: str = ""
     help: str = ""
     choices: Sequence[str] = ()  # if there are any, the value is one of them
     if_empty: str = ""  # shown in place of an empty value
-    applies: Callable[[], bool] = lambda: True  # if not, it is dimmed
+    applies: Callable[[], bool] = lambda: True  # if not, it is hidden
 
     def read(self, kind: kinds.Kind) -> Any:
         return kind.read(self.value, self.label)
@@ -57,17 +57,26 @@ class Choice(NamedTuple):
     detail: str = ""
     preview: Callable[[], None] | None = None  # when it is highlighted
     words: str = ""  # a search also looks in these; the first of them puts it on top
+    section: str = ""  # the heading that it stands under
 
 
 @dataclass
 class Menu:
-    """With a `text` it is a question, answered by Alt and a first letter; else a search."""
+    """With a `text` it is a question, with a few answers; else a list that typing searches."""
 
     title: str
     choices: Sequence[Choice]
     text: str = ""
     start: int = 0
     closed: Callable[[], None] | None = None
+    passes_keys: bool = False  # a command's key closes it and runs the command
+
+
+@dataclass
+class OpenMenu:
+    """A menu of the menu bar."""
+
+    name: str = "File"
 
 
 @dataclass
@@ -88,7 +97,7 @@ def expanded(typed: str) -> Path:
 
 
 class Help:
-    """The overlay of keys."""
+    """The keys of the current view."""
 
 
-Question = Form | Menu | FileQuestion | Help
+Question = Form | Menu | OpenMenu | FileQuestion | Help

@@ -1,6 +1,7 @@
 """Keys as terminals send them."""
 
 import codecs
+import re
 import sys
 from enum import Enum
 from functools import partial
@@ -10,6 +11,7 @@ from string import ascii_letters
 from textual import events
 
 _STARTS_A_SEQUENCE = "OP"  # after Esc
+_MODIFIER = re.compile(r"(_(shift|control|alt|super|hyper|meta)|(caps|num|scroll)_lock)$")
 
 
 def recognise_alt_letters() -> None:
@@ -41,8 +43,13 @@ def tolerate_legacy_bytes() -> None:
             vars(driver)["getincrementaldecoder"] = lambda _: lenient
 
 
-def key_name(event: events.Key) -> str:
-    """A printable key goes by its character. Alt+letter carries one too, but is not that key."""
+def key_name(event: events.Key) -> str | None:
+    """A printable key goes by its character. Alt+letter carries one too, but is not that key.
+
+    None is a modifier on its own, which terminals with the kitty protocol report.
+    """
+    if _MODIFIER.search(event.key):
+        return None
     if event.key == "shift+space":
         return "space"
     if event.is_printable and event.character and event.character != " " and "+" not in event.key:

@@ -1,12 +1,15 @@
 """The editor on a pseudo-terminal, playing an eight-minute song to a private PulseAudio sink.
 
     python -m tests.benchmarks.editor [SONG] [--source] [--size 160x50] [--seconds 60]
+    python -m tests.benchmarks.editor [SONG] --dialogs [--size 160x50]
 
 With --source the song is an import of eight minutes of seeded music for six players, or of SONG if
 that names a MIDI, SID or MOD file. Its source is shown, and heard while the keys are timed.
 
-Needs Linux with pulseaudio, pulseaudio-utils and libasound2-plugins. CPU and memory count the
-editor, its audio process and its background jobs.
+With --dialogs it times the first opening of each menu and dialog, in the editor's own CPU time.
+
+Needs Linux and, but for --dialogs, pulseaudio, pulseaudio-utils and libasound2-plugins.
+CPU and memory count the editor, its audio process and its background jobs.
 """
 
 import argparse
@@ -16,7 +19,7 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,8 +34,24 @@ from tracker import import_song
 from tracker.song.file import load, save
 
 F5, TAB, MUTE, RAISE = "\x1b[15~", "\t", "\x1bm", "\x1b[1;5A"
-SOURCE_VIEW, PATTERNS_VIEW, SWITCH_SOURCE = "\x1bK", "\x1bp", "\x1bH"
+SOURCE_VIEW, PATTERNS_VIEW, SWITCH_SOURCE = "\x1b[24~", "\x1bp", "\\"
 DOWN, RIGHT, TOP = "\x1b[B", "\x1b[C", "\x1ba"
+MENUS, ESCAPE = "\x10", "\x1b"
+# What to search the menus for, and a text of the dialog that Enter then opens.
+DIALOGS = {
+    "keys": "Keys of the",
+    "open a song": "Type a name",
+    "open a demo": "Demo songs",
+    "import": "Type a name",
+    "export": "Enter Export",
+    "render": "Enter Render",
+    "take a part": "Take into",
+    "fit the song": "Enter Accept",
+    "use another": "Play here instead",
+    "new instrument": "Enter OK",
+    "generate a sound": "Enter keep",
+    "try a game": "Enter Done",
+}
 KEYS_A_SECOND = 8
 SONG = "song.tvcsong"
 COMPILED = ("tracker.ui.app", "tracker.audio.child", "tracker.export.z80.proof")
@@ -161,25 +180,60 @@ def key_to_sound(terminal, loud):
     print(f"Key to sound: {summary(delays)}")
 
 
+def cpu_to_open(terminal, key, text):
+    """Milliseconds of the editor's main thread, from a key until its last output of the dialog."""
+
+    def used():
+        return int(Path(f"/proc/{terminal.process.pid}/schedstat").read_text().split()[0]) / 1e6
+
+    time.sleep(1)
+    since, start = len(terminal.output), used()
+    terminal.type(key)
+    pattern = rb"(?:\x1b[^m]*m| )+".join(re.escape(word.encode()) for word in text.split())
+    wait_for(lambda: painted(terminal, since, pattern))
+    return used() - start
+
+
+def dialogs(folder, size):
+    with editor_on_terminal(folder, [SONG], size=size) as terminal:
+        wait_for(lambda: " row " in terminal.text)
+        terminal.type(SOURCE_VIEW)
+        wait_for(lambda: "All parts" in terminal.text)
+        terminal.type(PATTERNS_VIEW)
+        print(f"The menus: {cpu_to_open(terminal, MENUS, 'Esc close'):.0f} ms")
+        print(f"The next menu: {cpu_to_open(terminal, RIGHT, 'Clipboard'):.0f} ms")
+        for words, text in DIALOGS.items():
+            terminal.type(ESCAPE)
+            wait_for(lambda: "Esc close" not in terminal.text)
+            terminal.type(MENUS + words)
+            wait_for(lambda words=words: f"│ {words}" in terminal.text)
+            milliseconds = cpu_to_open(terminal, "\r", text)
+            print(f"{words}: {milliseconds:.0f} ms")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("song", nargs="?", type=Path)
     parser.add_argument("--source", action="store_true")
+    parser.add_argument("--dialogs", action="store_true")
     parser.add_argument("--size", default="160x50")
     parser.add_argument("--seconds", type=float, default=60)
     options = parser.parse_args()
     size = tuple(map(int, options.size.split("x")))
     print(f"Terminal {options.size}, load average {os.getloadavg()[0]:.1f}")
-    with TemporaryDirectory() as name, null_sink() as loud:
+    with TemporaryDirectory() as name, nullcontext() if options.dialogs else null_sink() as loud:
         folder = Path(name)
         # Compiled once, as an installed package is.
         os.environ |= {"PYTHONPYCACHEPREFIX": str(folder / "pyc"), "PYTHONDONTWRITEBYTECODE": ""}
         subprocess.run([sys.executable, "-c", f"import {', '.join(COMPILED)}"], check=True)
-        if options.source:
+        if options.source or options.dialogs:
             song = import_song(options.song or band_file(folder / "band.mid"))
         else:
             song = load(options.song) if options.song else eight_minute_song()
         save(song, folder / SONG)
+        if options.dialogs:
+            dialogs(folder, size)
+            return
         print(
             f"First paint: median {np.median([first_paint(folder, size) for _ in range(5)]):.2f} s"
         )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tracker.ui.commands.table import GROUPS
+from tracker.ui.commands.table import MENUS
 from tracker.ui.keys import key_label
 from tracker.ui.piano import LAYOUTS, diagram
 
@@ -22,11 +22,12 @@ def with_fresh_tables(page):
         rows = [*diagram(layout.upper), *diagram(layout.lower)]
         lines += ["", f"{layout.name}, `{code}`; `{layout.off[0]}` is note off:", ""]
         lines += ["```text", *rows, "```"]
-    for group in GROUPS:
-        lines += ["", f"## {group.title}", "", "| Keys | Does | Name |", "|---|---|---|"]
-        for command in group.commands:
-            keys = ", ".join(f"`{key_label(key)}`" for key in command.keys) or "palette"
-            lines.append(f"| {keys} | {command.title} | `{command.name}` |")
+    for menu, groups in MENUS.items():
+        lines += ["", f"## {menu} menu", "", "| Command | Keys | Name |", "|---|---|---|"]
+        commands = [command for group in groups for command in group.commands]
+        for command in sorted(commands, key=lambda command: command.is_motion):
+            keys = " ".join(f"`{key_label(key)}`" for key in command.keys).replace("|", r"\|")
+            lines.append(f"| {command.title} | {keys} | `{command.name}` |")
     return page[: page.index(MARK)] + MARK + "\n".join(lines) + "\n"
 
 

@@ -19,17 +19,17 @@ async def test_the_tutorial_mends_halves_fits_and_exports(tmp_path, monkeypatch)
     )
     shutil.copy(DOCS.parent / "examples" / "lantern-road.mid", tmp_path)
     messages, sizes = [], []
-    async with editing("new.tvcsong") as user:
+    async with editing(None) as user:
         editor = user.editor
         for line in (DOCS / "midi-to-game.md").read_text(encoding="utf-8").splitlines():
-            if line.startswith("| <kbd>"):
+            if line.startswith(("| <kbd>", "| `")):
                 await user.press(keys_in(line))
                 await user.until(lambda: editor.source.file or not editor.tune.source)
                 messages.append(user.message)
                 sizes += [measure(user.song).total] if user.song.budget else []
         await user.finishes_work()
     assert "Took 4 Guitar (guitar) into bars 7-8 of the lead" in messages
-    song = load_song(tmp_path / "new.tvcsong")
+    song = load_song(tmp_path / "lantern-road.tvcsong")
     bar = song.tunes[0].bar
     assert [it for it in track_notes(song, 0, range(6 * bar, 8 * bar)).values() if it > 0] == GUITAR
     assert song.tune_rows(song.tunes[0]) == 16 * bar

@@ -15,10 +15,12 @@ ARROWS = str.maketrans({"↑": "up", "↓": "down", "←": "left", "→": "right
 
 
 def keys_in(page):
-    """The first cell of each table row: keys in <kbd>, and text to type in backticks."""
+    """The first cell of each table row: keys in <kbd>, and in backticks words or spaced notes."""
     for cell in re.findall(r"(?m)^\| (.*?) \|", page):
         for key, typed in re.findall(r"<kbd>(.*?)</kbd>|`(.*?)`", cell):
-            yield from typed.replace(" ", "") or [key.lower().translate(ARROWS)]
+            is_notes = all(len(word) == 1 for word in typed.split())
+            text = typed.replace(" ", "") if is_notes else typed
+            yield from text or [key.lower().translate(ARROWS)]
 
 
 @pytest.mark.parametrize(("page", "layout"), [("first-tune.md", "us"), ("first-tune.hu.md", "hu")])

@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 LAYOUTS = {
     "us": Layout("US and UK (QWERTY)", "zsxdcvgbhnjm,l.;/", "q2w3er5t6y7ui9o0p[=]", altgr="áűíü§"),
     "hu": Layout(
-        "Hungarian (QWERTZ)", "ysxdcvgbhnjm,l.é-", "q2w3er5t6z7ui9oöpőóú", altgr="<>{}~#\\|*@$"
+        "Hungarian (QWERTZ)", "ysxdcvgbhnjm,l.é-", "q2w3er5t6z7ui9oöpőóú", altgr="<>{}~#\\|*@$&"
     ),
     "de": Layout("German (QWERTZ)", "ysxdcvgbhnjm,l.ö-", "q2w3er5t6z7ui9o0pü +", altgr="áűí"),
     "fr": Layout("French (AZERTY)", "wsxdcvgbhnj,;l:m!", 'aéz"er(t-yèuiçoàp =$', "&1", "áűíü"),

@@ -77,7 +77,7 @@ BANKS.motion("next_part", "tab", "Next part of the view", partial(_next_part, by
 BANKS.motion("previous_part", "shift+tab", "Previous part of the view", partial(_next_part, by=-1))
 
 
-@BANKS.command("ctrl+j alt+n", "Add to the list")
+@BANKS.command("& § alt+n", "Add to the list")
 def new(editor: Editor) -> None:
     bank = _bank(editor)
     if bank is INSTRUMENTS:

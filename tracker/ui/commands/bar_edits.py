@@ -22,7 +22,7 @@ from tracker.ui.text import counted
 
 BARS = Group("Bars", Focus.TRACKS)
 ENDING = Group("End and loop", Focus.TRACKS)
-TIMING = Group("Tempo and metre", Focus.TRACKS)
+TIMING = Group("Timing", Focus.TRACKS)
 
 _SLOWEST, _FASTEST = 10, 1000  # percent
 

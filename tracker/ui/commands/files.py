@@ -50,7 +50,7 @@ def _discard(editor: Editor, then: Then) -> None:
         choices = [CANCEL, Choice("Yes, discard it for good", then)]
         editor.ask(Menu("Discard?", choices, f"No copy could be kept to recover: {error}"))
     else:
-        editor.say(f"{editor.keymap.label('recover')} brings discarded work back")
+        editor.say(f"To get it back: {editor.keymap.label('recover')}")
         then()
 
 

@@ -20,7 +20,7 @@ SETTINGS = Group("Settings")
 _MOST_WARNINGS = 7
 
 
-@HELP.command("f1 ?", "Show this view's keys", words="help shortcuts")
+@HELP.command("f1 ?", "Show this view's keys", words="keys help shortcuts")
 def show_help(editor: Editor) -> None:
     editor.ask(Help())
 

@@ -56,7 +56,6 @@ def _open(editor: Editor, path: Path) -> None:
         importing.start_import(editor, path)
     else:
         editor.open(Document.open(path))
-        editor.message = None
         after_opening(editor)
 
 

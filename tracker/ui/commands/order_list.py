@@ -98,7 +98,7 @@ def remove_order(editor: Editor) -> None:
         song = tidy
         editor.say(f"Removed {counted(count, 'order')}, and {dropped} that nothing else plays")
     elif tidy != song:
-        editor.say(f"Its pattern is kept; {editor.keymap.label('drop_unused')} drops unused ones")
+        editor.say(f"Its pattern is kept; see {editor.keymap.label('drop_unused')}")
     editor.apply("remove order", song)
     go_to_order(editor, place.order)
     if song is tidy or any(it.remarks for it in place.track_in(before).orders):

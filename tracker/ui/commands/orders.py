@@ -79,7 +79,7 @@ def _copy_orders(editor: Editor, label: str, edit: Callable[[Song, OrderPlace, i
     follow_orders(editor, place.order + count, count)
 
 
-@PATTERNS.command("ctrl+j alt+n", "New pattern after this one")
+@PATTERNS.command("& § alt+n", "New pattern after this one")
 def new_pattern(editor: Editor) -> None:
     place = editor.order_place
     rows = len(place.pattern_in(editor.song).rows) if place.order >= 0 else orders.NEW_PATTERN_ROWS
@@ -209,7 +209,7 @@ def transpose_order(editor: Editor) -> None:
     editor.ask(prompt(f"Transpose {order.pattern}", entry, accept))
 
 
-@TIDY.command("", "Pad the shorter loop to stop drift")
+@TIDY.command("", "Pad the shorter loop", words="drift")
 def pad_loops(editor: Editor) -> None:
     editor.apply("pad loop", orders.pad_loops(editor.song, editor.cursor.tune))
     editor.say("The loops now stay together")

@@ -86,7 +86,7 @@ def next_mix(editor: Editor) -> None:
     editor.say(f"Mixing is {mix}: {MODES[mix].summary}")
 
 
-@FIRING.command("! §", "Fire the current effect")
+@FIRING.command("! £", "Fire the current effect")
 def fire_effect(editor: Editor) -> None:
     _need_effects(editor)
     editor.transport.audio.fire(editor.cursor.effect, editor.effect_transpose)

@@ -45,11 +45,11 @@ def why_no_source(editor: Editor) -> str:
     """Empty once the source has been read."""
     source, locate = editor.source, editor.keymap.label("locate_source")
     if source.link is None:
-        return f"this tune has no source; {locate} points it at a file"
+        return f"this tune has no source; see {locate}"
     if source.problem and source.needs_consent:
-        return f"{source.problem}; {locate} lets you choose it"
+        return f"{source.problem}; see {locate}"
     if source.problem:
-        return f"{source.problem}; {locate} points the tune at its source"
+        return f"{source.problem}; see {locate}"
     done = f" ({source.fraction:.0%})" if source.fraction else ""
     return "" if source.file else f"still reading {source.name}{done}"
 
@@ -116,8 +116,8 @@ def take_part(editor: Editor) -> None:
         for at in offered
     ]
     start = offered.index(source.choice) if source.choice in offered else 0
-    editor.ask(Menu(f"Take into {place}", choices, start=start, closed=editor.transport.stop))
-    hear(offered[start])
+    title, stop = f"Take into {place}", editor.transport.stop
+    editor.ask(Menu(title, choices, start=start, closed=stop, previews_start=True))
 
 
 def _with_part(
@@ -130,7 +130,7 @@ def _with_part(
     return take_passage(song, passage, file.score, part.part, part.selection, part.line)
 
 
-@SOURCE.command("", "Point the tune at its source file", words="locate relink missing")
+@SOURCE.command("", "Choose the source file", words="locate point relink missing")
 def locate_source(editor: Editor) -> None:
     old, number = editor.tune.source, editor.cursor.tune
 

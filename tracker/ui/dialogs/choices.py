@@ -1,6 +1,7 @@
 """A list to choose from: searched by typing, or a question with a few answers."""
 
 from collections.abc import Sequence
+from time import monotonic
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -15,6 +16,7 @@ from tracker.ui.text import Line, clip, fit, paragraph, window
 from tracker.ui.theme import PANEL, ink
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}
+_FIRST_PREVIEW = 0.1  # seconds after opening, so that a slow one does not delay the first paint
 
 
 class ChoiceDialog(Dialog):
@@ -27,6 +29,7 @@ class ChoiceDialog(Dialog):
         self.shown: Sequence[Choice] = menu.choices
         self.highlighted: int | None = menu.start
         self.searched = typed
+        self._preview_due = monotonic() + _FIRST_PREVIEW if menu.previews_start else None
         self._on_line: dict[int, int] = {}  # the choice that each line of the body shows
 
     @property
@@ -69,6 +72,8 @@ class ChoiceDialog(Dialog):
         if self.box and self.box.text != self.searched:
             self.searched = self.box.text
             self.show_matches()
+            self._preview()
+        elif self._preview_due and monotonic() >= self._preview_due:
             self._preview()
 
     def closed(self) -> None:
@@ -116,6 +121,7 @@ class ChoiceDialog(Dialog):
         ]
 
     def _preview(self) -> None:
+        self._preview_due = None
         if self.choice and self.choice.preview:
             self.choice.preview()
 

@@ -124,7 +124,7 @@ class DriftWarning(Panel):
         drift = loop_drift(self.editor.song, self.editor.tune)
         if not drift:
             return []
-        offer = f"{self.editor.keymap.label('pad_loops')} pads the shorter loop with empty rows"
+        offer = f"{self.editor.keymap.label('pad_loops')} adds empty rows"
         return [
             [Segment(f" {clip(drift.capitalize(), width - 1)}", ink(theme.WARNING, bold=True))],
             [Segment(f" {clip(offer, width - 1)}", ink(theme.WARNING))],

@@ -132,7 +132,7 @@ class SourceRoll(Grid):
         if source.changed:
             words = f"{source.name} has changed since the import, and may not line up"
             locate = editor.keymap.label("locate_source")
-            lines += paragraph(f"{words}; {locate} chooses the file", width, theme.WARNING)
+            lines += paragraph(f"{words}; see {locate}", width, theme.WARNING)
         return lines
 
     def _count(self) -> str:

@@ -206,7 +206,7 @@ class Editor:
     @property
     def budget_advice(self) -> str:
         costs, fit = map(self.keymap.label, ("show_costs", "fit_song"))
-        return f"{costs} shows where the bytes go; {fit} fits the song"
+        return f"See {fit}, and {costs}"
 
     def guard_demo(self) -> None:
         if self.demo_locked:
@@ -221,7 +221,7 @@ class Editor:
         loops = loop_rows(self.song, self.tune)
         shown = self.cursor.focus is Focus.ORDERS  # that view has a warning of its own
         if loops != before and not shown and loop_drift(self.song, self.tune):
-            offer = f"{self.keymap.label('pad_loops')} pads the shorter"
+            offer = f"see {self.keymap.label('pad_loops')}"
             self.say(f"Loops of {loops[0]} and {loops[1]} rows drift apart; {offer}", Tone.WARNING)
 
     def sync(self) -> None:

@@ -69,6 +69,7 @@ class Menu:
     text: str = ""
     start: int = 0
     closed: Callable[[], None] | None = None
+    previews_start: bool = False  # and not only the choices that the user moves to
     passes_keys: bool = False  # a command's key closes it and runs the command
 
 

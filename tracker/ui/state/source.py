@@ -34,7 +34,7 @@ class SourceState:
         self._job: Job | None = None
         self._version: _Version = None  # of the file, when it was last looked at
         # A SID takes seconds to read.
-        self._files: dict[SourceLink, tuple[_Version, SourceFile]] = {}
+        self._files: dict[SourceLink | None, tuple[_Version, SourceFile]] = {}
         self._rows: dict[int, RowNotes] = {}
         self._song_file: Path | None = None
         self._chosen: set[str] = set()  # in case the state folder cannot be written
@@ -153,7 +153,7 @@ class SourceState:
         self.file, self._rows = file, {}
 
     def _keep(self, link: SourceLink, version: _Version, file: SourceFile) -> None:
-        self._files[replace(link, spans=())] = version, file
+        self._files[_file_key(link)] = version, file
         if len(self._files) > _REMEMBERED_FILES:
             del self._files[next(iter(self._files))]
 
@@ -167,4 +167,4 @@ def _version(path: str) -> _Version:
 
 
 def _file_key(link: SourceLink | None) -> SourceLink | None:
-    return link and replace(link, spans=())
+    return link and replace(link, spans=(), unedited=frozenset())

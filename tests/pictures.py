@@ -72,7 +72,7 @@ async def demo():
         status = wait_for(lambda: (player.status.row or 0) >= DEMO_ROW and player.status)
         player.close(wait=2)
         await user.type("f5")
-        user.audio._status = status
+        user.audio._status = status._replace(request=0)
         await settled(user)
         draw(user, "editor.png")
 

@@ -36,7 +36,7 @@ def written(folder, over=0, mix=Mix.SMART):
 async def test_an_over_budget_figure_leads_to_the_dearest_bar(tmp_path):
     written(tmp_path, over=10)
     async with editing() as user:
-        await user.sees("10 bytes over budget", "shows where the bytes go")
+        await user.sees("10 bytes over budget", "Tune ▸ Fit the song")
         await user.pilot.click(offset=(60, 1))
         await user.sees("Bar 1:", "10 over;", "Q b: patterns")
         lead = next(line for line in user.screen.splitlines() if line.startswith(" LEAD "))[6:79]

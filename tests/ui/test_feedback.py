@@ -70,7 +70,7 @@ def test_a_files_name_keeps_its_case_at_the_start_of_a_message():
 
 
 def test_only_a_reports_lines_hang():
-    assert _wrapped("It is too large\nLead     part 1 of 2", 12).split("\n")[:2] == [
+    assert _wrapped("It is too large\nLead     part 1 of 2", 12)[:2] == [
         "It is too",
         "large",
     ]

@@ -121,7 +121,7 @@ async def test_an_import_is_heard_before_it_is_accepted(tmp_path):
     async with editing() as user:
         before = user.song
         await user.type(":import_file =tune enter f5")
-        await user.sees("C-5 to F-5", "Part [1]", "Source")
+        await user.sees("C-5 to F-5", "Part [1]", "Built")
         assert first_note(user.audio.last(SetSong).song) == 72
         assert user.audio.sent[-1] == Play(0)
         assert user.song is before

@@ -36,6 +36,7 @@ async def test_the_same_places_on_each_keyboard_give_the_same_notes(layout, keys
 
 async def test_rebinding_shows_in_hints_help_and_menus():
     async with editing(settings='[keys]\nplay_or_stop = "Ctrl+B"\nundo = ["ctrl+s"]') as user:
+        await user.type("home")
         await user.sees("Ctrl+B play")
         await user.type("=z ctrl+s enter")
         assert not (user.editor.document.dirty or user.editor.transport.playing)

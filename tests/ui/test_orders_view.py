@@ -48,7 +48,7 @@ async def test_split_and_join():
 async def test_drifting_loops_are_pointed_out_and_padded():
     async with editing() as user:
         await user.type("alt+z =48 enter")
-        await user.sees("48 and 64 rows drift apart; Pattern ▸ Pad the shorter loop")
+        await user.sees("48 and 64 rows drift apart; see Pattern ▸ Pad the shorter loop")
         await user.type("f3")
         await user.sees("pads the shorter loop with empty rows")
         await user.type(":pad_loops")

@@ -193,6 +193,7 @@ LISTS.add("shift_down", "shift+down", "Move down the list", partial(_shift, by=1
 
 @LISTS.command("delete backspace", "Remove instrument, effect or tune")
 def remove(editor: Editor) -> None:
+    editor.guard_demo()
     bank = _bank(editor)
     name, number = bank.current(editor).name, bank.number(editor)
 

@@ -72,7 +72,8 @@ class Tabs(Panel):
     def _tabs(self) -> list[tuple[Focus, Line]]:
         tabs, focus = [], self.editor.cursor.focus
         for view, name in VIEWS.items():
-            if view is Focus.SOURCE and not (self.editor.tune.source or focus is view):
+            shown = self.editor.tune.source or focus is view or self.size.width >= 110
+            if view is Focus.SOURCE and not shown:
                 continue
             keys = self.editor.keymap.commands[view_command(view)].keys
             key = f" {self.editor.keymap.label(view_command(view))}" if keys else ""

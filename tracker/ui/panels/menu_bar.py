@@ -6,7 +6,7 @@ from tracker.ui import theme
 from tracker.ui.keymap import Keymap
 from tracker.ui.panels.base import Panel
 from tracker.ui.state.questions import OpenMenu
-from tracker.ui.text import Line, spread
+from tracker.ui.text import Line, spread, width_of
 from tracker.ui.theme import RAISED, block, ink
 
 
@@ -26,8 +26,8 @@ class MenuBar(Panel):
             for name in keymap.menus
         ]
         key = Segment(keymap.label("palette"), ink(theme.ACCENT, RAISED, True))
-        fits = sum(len(each.text) for each in (*names, key)) <= width
-        return [spread(width, names, [key] * fits, RAISED)]
+        fits = width_of([*names, key]) <= width
+        return [spread(width, names + [key] * fits, on=RAISED)]
 
     def click(self, x: int, y: int) -> None:
         columns = menu_columns(self.editor.keymap)

@@ -206,7 +206,7 @@ class Editor:
     @property
     def budget_advice(self) -> str:
         costs, fit = map(self.keymap.label, ("show_costs", "fit_song"))
-        return f"See {fit}, and {costs}"
+        return f"See {fit}, or {costs}"
 
     def guard_demo(self) -> None:
         if self.demo_locked:

@@ -74,4 +74,4 @@ def test_only_a_reports_lines_hang():
         "It is too",
         "large",
     ]
-    assert _wrapped("Lead     part one", 14) == "Lead     part\n         one"
+    assert _wrapped("Lead     part one", 14) == ["Lead     part", "         one"]

@@ -50,7 +50,7 @@ async def test_drifting_loops_are_pointed_out_and_padded():
         await user.type("alt+z =48 enter")
         await user.sees("48 and 64 rows drift apart; see Pattern ▸ Pad the shorter loop")
         await user.type("f3")
-        await user.sees("pads the shorter loop with empty rows")
+        await user.sees("Pad the shorter loop adds empty rows")
         await user.type(":pad_loops")
         assert user.song.order_rows(user.song.tunes[0].lead)[-1] == 64
         await user.until(lambda: "they drift" not in user.screen)

@@ -13,6 +13,7 @@ import pytest
 import tracker
 from tests.audio.cards import wait_for
 from tracker.audio import output
+from tracker.system import launcher
 from tracker.ui.system import clipboard, folders, locks, terminal
 from tracker.ui.system.settings import default_path, load_settings, remember
 
@@ -100,14 +101,13 @@ def test_a_child_runs_beside_a_package_that_shadows_the_standard_library(tmp_pat
     for name in ("pathlib", "fractions"):
         (site / f"{name}.py").write_text("raise SyntaxError")
     (site / "tracker" / "__init__.py").touch()
-    (site / "tracker" / "launcher.py").write_bytes(
-        Path(tracker.__file__).with_name("launcher.py").read_bytes()
-    )
+    (site / "tracker" / "system").mkdir()
+    (site / "tracker" / "system" / "launcher.py").write_bytes(Path(launcher.__file__).read_bytes())
     (site / "tracker" / "child.py").write_text(
         "import fractions, os\ndef main(): os.write(1, b'noise'); print(input().upper())"
     )
     program = (
-        "import runpy; launch = runpy.run_path('site/tracker/launcher.py')['launch']\n"
+        "import runpy; launch = runpy.run_path('site/tracker/system/launcher.py')['launch']\n"
         "print(launch('tracker.child').communicate(b'hello')[0].decode())"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"HELLO"]

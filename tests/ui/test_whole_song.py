@@ -124,7 +124,7 @@ async def test_release_vibrato_chord_and_echo_are_written_by_helpers():
     async with editing() as user:
         await user.type("=z :make_echo enter :make_vibrato =3 tab =4 tab =2 enter")
         assert user.rows("lead 1", 7)[::3] == ["C-4 00 . ...", "C-4 00 A ...", "C-4 00 5 ..."]
-        await user.type(":make_chord =minor enter f4 alt+q up =2 enter shift+tab up")
+        await user.type(":make_chord =minor enter f4 alt+q up =2 enter tab tab tab tab up")
         await user.sees("0 0 | 3 3 -3 -3", "| 0 3 7", "8 4 0")
         assert format_sequence(user.editor.instrument.release) == "8 4 0"
         await user.type("alt+q =2 tab =4 tab =7 enter alt+q tab tab =5 enter")

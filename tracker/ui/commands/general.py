@@ -60,6 +60,8 @@ def back(editor: Editor) -> None:
         editor.cancel_work()
     elif editor.spot.marked:
         editor.spot.marked = None
+    elif editor.costs_shown and editor.cursor.focus is Focus.ORDERS:
+        editor.costs_shown = False
     elif editor.cursor.focus is not Focus.PATTERNS:
         editor.cursor.focus = Focus.PATTERNS
     else:

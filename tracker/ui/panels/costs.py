@@ -65,9 +65,9 @@ def cost_summary(editor: Editor, width: int) -> list[Line]:
     )
     place += "…" * (not budget.bytes_fresh)
     over, fit = budget.over(editor.song), editor.keymap.label("fit_song")
-    total = f"{budget.measures.total:,} bytes with driver and instruments"
-    total += f", {over:,} over; {fit} fits the song" * bool(over)
-    back = f"{editor.keymap.label('show_costs')}: patterns "
+    total = f"{budget.measures.total:,} bytes with the driver"
+    total += f", {over:,} over; see {fit}" * bool(over)
+    back = f"{editor.keymap.label('back')}: patterns "
     return [
         spread(
             width,

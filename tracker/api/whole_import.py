@@ -60,14 +60,9 @@ def import_file(
         if max_bytes is not None:
             from tracker.fitting.fit import fit_song
 
-            filler = {
-                (it.track, it.row, it.pitch)
-                for it in arrangement.report.kept
-                if it.filler and it.pitch
-            }
             if added and not _is_as_imported(song, tune, arrangement.song):
                 _refuse_to_fit(song, tune, max_bytes)
-            fitting = fit_song(song, max_bytes, tune, progress, filler)
+            fitting = fit_song(song, max_bytes, tune, progress)
             # Bars that have become equal can now share patterns.
             song = restructure(fitting.song, tune) if fitting.changes else song
     return song, ImportReport(arrangement.report, tune, added, fitting)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tracker.engine.machine import FRAME_HZ
 from tracker.importers.arrange.lines import numbers
 from tracker.importers.arrange.placing import Track
-from tracker.importers.arrange.roles import Roles
+from tracker.importers.arrange.roles import DRUMS, Role
 from tracker.importers.options import ImportOptions
 from tracker.importers.report import Kept, Share, plain_text
 from tracker.importers.score import Note, Score
@@ -18,8 +18,8 @@ OFF_TIME = "in time by more than 50 ms"
 REPEAT = "after the end of the loop"
 NO_ROW = "too close to another note for this grid"
 IN_CHORD = "in chords, which keep one note or become an arpeggio"
-NO_ROOM_FOR_DRUM = "drums with no free row"
-NO_ROOM = "of other voices, with no gap to fill"
+NO_ROOM_FOR_DRUM = "drums under another drum, between rows or too soft"
+NO_ROOM = "of other voices, which double a track or find none free"
 NO_FILL = "drums and other voices, since filling is off"
 
 
@@ -31,7 +31,6 @@ def kept_notes(tracks: Sequence[Track]) -> tuple[Kept, ...]:
             None if note.sound.is_drum else note.pitch,
             note.part,
             note.original.start,
-            note.filler,
         )
         for number, track in enumerate(tracks)
         for note in track
@@ -40,7 +39,7 @@ def kept_notes(tracks: Sequence[Track]) -> tuple[Kept, ...]:
 
 def shares(score: Score, track: Track) -> tuple[Share, ...]:
     names = {part.number: plain_text(part.name) for part in score.parts}
-    counts = Counter(note.part for note in track if not note.filler)
+    counts = Counter(note.part for note in track)
     return tuple(Share(part, names[part], notes) for part, notes in counts.most_common())
 
 
@@ -50,12 +49,12 @@ def count_off_time(kept: Sequence[Kept], grid: Grid, frames: Sequence[int]) -> i
 
 
 def count_dropped(
-    score: Score, roles: Roles, tracks: Sequence[Track], end: float, options: ImportOptions
+    score: Score, roles: Sequence[Role], tracks: Sequence[Track], end: float, options: ImportOptions
 ) -> Counter[str]:
     """How many notes are on no track, by reason, with those that the reader left out."""
     placed = [note for track in tracks for note in track]
     kept = {note.original.number for note in placed}
-    chosen = [each for role in roles.tracks for each in role.notes]
+    chosen = [each for role in roles if role.name != DRUMS for each in role.notes]
     crowded = numbers(chosen)
     in_chords = {n.number for notes in (placed, chosen) for each in notes for n in each.chord}
     no_row = f"{NO_ROW} (try {option('grid')})"

@@ -1,4 +1,4 @@
-"""From timed notes to a song: grid, roles, fill, instruments, structure, report."""
+"""From timed notes to a song: grid, roles, instruments, structure, report."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,8 +11,7 @@ import numpy as np
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import check_duration, row_frames
 from tracker.importers import note_counts
-from tracker.importers.arrange.blending import blend_drums
-from tracker.importers.arrange.gap_filling import drum_hits, fill
+from tracker.importers.arrange.drums import place_drums
 from tracker.importers.arrange.instrument_choice import (
     choose_instruments,
     instruments_of,
@@ -20,8 +19,8 @@ from tracker.importers.arrange.instrument_choice import (
 )
 from tracker.importers.arrange.lines import Side
 from tracker.importers.arrange.notation import transposed, with_speeds, write_rows
-from tracker.importers.arrange.placing import Track, notes_beside, place
-from tracker.importers.arrange.roles import Roles, choose_roles
+from tracker.importers.arrange.placing import Track, place
+from tracker.importers.arrange.roles import DRUMS, Role, choose_roles
 from tracker.importers.excerpt import excerpt
 from tracker.importers.options import ImportOptions, split_options
 from tracker.importers.part_names import part_number, with_whole_channels
@@ -31,7 +30,7 @@ from tracker.importers.timing.beat_map import BeatMap
 from tracker.importers.timing.find_beats import find_beat_map
 from tracker.importers.timing.loop_point import Span, find_span
 from tracker.importers.timing.row_grid import Grid, Onsets, fit_grid
-from tracker.song.model import Song, Tune
+from tracker.song.model import Mix, Song, Tune
 from tracker.song.rows import checked_speed
 from tracker.song.structure import cut_tracks
 from tracker.song.unroll import FlatRows
@@ -68,10 +67,10 @@ def arrange_score(
     grid = _grid(score, beat_map, roles, options)
     span = find_span(score, grid, options.loop)
     advance(3, _STAGES)
-    written, tracks, out_of_range = _tracks(score, roles, grid, span.rows, options)
+    tracks, out_of_range = _tracks(score, roles, grid, span.rows, options)
     advance(4, _STAGES)
     speeds = grid.speeds(span.rows) if options.speed is None else {0: checked_speed(options.speed)}
-    song = _song(score, roles, written, grid, span, speeds)
+    song = _song(score, roles, tracks, grid, span, speeds, options.mix)
     advance(5, _STAGES)
 
     tune = song.tunes[0]
@@ -97,7 +96,7 @@ def arrange_score(
         loop_reason=span.reason,
         shares={
             role.name: note_counts.shares(score, track)
-            for role, track in zip(roles.tracks, tracks, strict=True)
+            for role, track in zip(roles, tracks, strict=True)
         },
         instruments=len(song.instruments),
         patterns=len(song.patterns),
@@ -111,6 +110,7 @@ def arrange_score(
         metre_changes=len(tune.metre),
         bars_reason=beat_map.bars_reason,
         assumed=score.assumed,
+        mix=tune.mix,
     )
     row_times = grid.times[: span.rows + 1] + (options.start or 0)
     return Arrangement(song, report, tuple(row_times.tolist()))
@@ -124,40 +124,28 @@ def _with_parts_numbered(score: Score, options: ImportOptions) -> tuple[Score, I
 
 
 def _tracks(
-    score: Score, roles: Roles, grid: Grid, rows: int, options: ImportOptions
-) -> tuple[list[Track], list[Track], int]:
-    """Each track as it is written; the notes heard on each; and how many changed octave."""
-    tracks = [place(role.notes, grid, rows) for role in roles.tracks]
-    drums = drum_hits(score.parts, grid) if options.fill else ()
-    if options.fill:
-        tracks = fill(drums, roles, tracks, grid, rows)
+    score: Score, roles: Sequence[Role], grid: Grid, rows: int, options: ImportOptions
+) -> tuple[list[Track], int]:
+    """The notes of each track, and how many changed octave."""
     in_range, moved = [], 0
-    for role, track in zip(roles.tracks, tracks, strict=True):
+    for role in roles:
+        track = (place_drums if role.name == DRUMS else place)(role.notes, grid, rows)
         shift = options.transpose + 12 * options.bass_octave * (role.side is Side.BOTTOM)
         track, count = transposed(track, shift, whole_parts=not role.named)
         in_range.append((role.side, track))
         moved += count
-    tracks = choose_instruments(in_range, presets=not score.traits.own_sounds)
-    written, heard = list(tracks), list(tracks)
-    for number, role in enumerate(roles.tracks):
-        # A part that was named is played as it is.
-        if role.side is Side.BOTTOM and not (role.named or score.traits.own_bass_attack):
-            others = notes_beside(tracks, number)
-            written[number], blended = blend_drums(drums, tracks[number], others, grid)
-            heard[number] += blended
-    return written, heard, moved
+    return choose_instruments(in_range, presets=not score.traits.own_sounds), moved
 
 
-def _grid(score: Score, beat_map: BeatMap, roles: Roles, options: ImportOptions) -> Grid:
+def _grid(score: Score, beat_map: BeatMap, roles: Sequence[Role], options: ImportOptions) -> Grid:
     lines = []
-    for role in roles.tracks:
+    for role in roles[:2]:
         attacks = [each for each in role.notes if not each.note.legato]
         # A few legato notes are the ends of slides, which are not worth a finer grid.
         timed = attacks if 2 * len(attacks) > len(role.notes) else role.notes
         starts = np.array([each.note.start for each in timed])
         lines.append(Onsets(starts, exact=role.named or score.traits.frame_timed))
-    drums = [note.start for part in score.parts for note in part.notes if note.drum]
-    hits = np.unique(np.round(drums if options.fill else [], 2))
+    hits = np.unique(np.round([each.note.start for each in roles[-1].notes], 2))
     rows_a_beat = options.grid if options.speed is None else beat_map.rows_a_beat
     return fit_grid(score, beat_map, lines, hits, rows_a_beat)
 
@@ -170,26 +158,28 @@ def _grid_reason(beat_map: BeatMap, options: ImportOptions) -> str:
 
 def _song(
     score: Score,
-    roles: Roles,
+    roles: Sequence[Role],
     tracks: Sequence[Track],
     grid: Grid,
     span: Span,
     speeds: dict[int, float],
+    mix: Mix,
 ) -> Song:
     instruments = instruments_of(tuple(chain(*tracks)))
     row_tracks = []
-    for role, track in zip(roles.tracks, tracks, strict=True):
+    for role, track in zip(roles, tracks, strict=True):
         rows = write_rows(track, instruments, grid, span)
         rows = with_speeds(rows, speeds, span.loop) if role.side is Side.BOTTOM else rows
-        row_tracks.append(FlatRows(tuple(rows), span.loop))
+        unused = role.side is Side.INNER and not track
+        row_tracks.append(FlatRows((), None) if unused else FlatRows(tuple(rows), span.loop))
     patterns, orders = cut_tracks(row_tracks, grid.bar_rows, instruments)
-    by_name: dict[str, Any] = {it.name: each for it, each in zip(roles.tracks, orders, strict=True)}
+    by_name: dict[str, Any] = {it.name: each for it, each in zip(roles, orders, strict=True)}
     song = Song(
         plain_text(score.title),
         plain_text(score.author),
         with_unique_names(instruments),
         patterns,
-        (grid.with_bars(Tune("Main", speed=speeds[0], **by_name), span.rows),),
+        (grid.with_bars(Tune("Main", speed=speeds[0], mix=mix, **by_name), span.rows),),
     )
     check_duration(validate(song))
     return song

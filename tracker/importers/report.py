@@ -8,11 +8,13 @@ from typing import NamedTuple
 from tracker.engine.timing import bpm, clock_text
 from tracker.importers.score import Part
 from tracker.song.limits import MAX_NAME_LENGTH
+from tracker.song.model import Mix
 from tracker.song.notes import note_name
 from tracker.song.rows import format_speed
 from tracker.system.text import strip_control_chars
 
 _MOST_PARTS_NAMED = 4
+_FURTHER = 2  # the first track after lead and bass
 
 
 class Share(NamedTuple):
@@ -31,7 +33,6 @@ class Kept(NamedTuple):
     pitch: int | None  # None for a drum
     part: int
     source_time: float
-    filler: bool
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,11 @@ class Report:
     metre_changes: int
     bars_reason: str
     assumed: tuple[str, ...]
+    mix: Mix
 
     def lines(self) -> list[str]:
         """The report as plain text, without the warnings."""
         changes = f", {_counted(self.speed_changes, 'tempo change')}" if self.speed_changes else ""
-        drums = sum(note.filler and note.pitch is None for note in self.kept)
-        filler = sum(note.filler for note in self.kept) - drums
         loop = "none" if self.loop is None else f"back to row {self.loop:,}"
         entries = [
             ("Source", f"{self.kind}, {clock_text(self.source_seconds)}"),
@@ -78,10 +78,11 @@ class Report:
                 f"{format_speed(self.speed)} ({bpm(self.speed, self.beat):.1f} BPM){changes}",
             ),
             *(
-                (name.capitalize(), _shares(shares) or self._only_fill(track))
+                (name.capitalize(), _shares(shares) or "none")
                 for track, (name, shares) in enumerate(self.shares.items())
+                if shares or track < _FURTHER
             ),
-            ("Fill", f"{_counted(drums, 'drum')}, {_counted(filler, 'third-voice note')}"),
+            *self._mixing(),
             ("Loop", f"{loop}, {self.loop_reason}"),
             (
                 "Built",
@@ -94,10 +95,14 @@ class Report:
         ]
         return [f"{label:8} {text}" for label, text in entries]
 
-    def _only_fill(self, track: int) -> str:
-        """What a track plays when no part was chosen for it."""
-        notes = sum(note.track == track for note in self.kept)
-        return f"only fill, {_counted(notes, 'note')}" if notes else "none"
+    def _mixing(self) -> list[tuple[str, str]]:
+        """What the tune's mode makes of the further tracks, and what the other kind would."""
+        if not any(note.track >= _FURTHER for note in self.kept):
+            return [("Mix", self.mix)]
+        merged = "drums cut in, and further voices are heard only in rests"
+        if self.mix is Mix.DAC:
+            return [("Mix", "dac plays every track at once"), ("", f"on one voice, {merged}")]
+        return [("Mix", f"{self.mix}: {merged}"), ("", "--mix dac plays every track at once")]
 
     def _bars(self) -> str:
         pickup = f"a pickup of {_counted(self.pickup, 'row')}" if self.pickup else "no pickup"

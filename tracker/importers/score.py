@@ -64,13 +64,12 @@ class Traits:
     frame_timed: bool = False  # a play routine starts the notes: exact onsets, but no beats
     open_ended: bool = False  # it stops where the recording did, not where the music does
     own_sounds: bool = False  # the notes' envelopes are the source's own, not presets
-    own_bass_attack: bool = False  # its bass notes carry their own drum-like attack
     doubtful_bars: bool = False  # its bar lines may be a sequencer's default, not the music's
     ragged_end: bool = False  # it may stop with its last note, short of the bar line
 
 
 SEQUENCED = Traits()
-REGISTER_LOG = Traits(frame_timed=True, open_ended=True, own_sounds=True, own_bass_attack=True)
+REGISTER_LOG = Traits(frame_timed=True, open_ended=True, own_sounds=True)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """Finds the notes with which a line only follows another: second voices, chord notes and echoes."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 
+from tracker.importers.arrange.line_features import LineFeatures
 from tracker.importers.arrange.lines import Line, LineNote
+from tracker.importers.arrays import Floats
 
-_MOMENTS_A_SECOND = 25
+_MOMENTS_A_SECOND, _UNISONS_A_SECOND = 25, 10
 _THIRD_TO_SIXTH = range(3, 10)  # semitones
 _SHORTEST_ECHO, _LONGEST_ECHO = 0.035, 0.8  # seconds
 _OCTAVE = 12
@@ -52,6 +54,22 @@ def echoes(lines: Collection[Line]) -> dict[Line, list[bool]]:
         ):
             found[line][index] = _is_echo(before[0], each, after and after[0])
     return found
+
+
+def struck_with(
+    features: Mapping[Line, LineFeatures], other: Iterable[LineNote], any_octave: bool = False
+) -> dict[Line, Floats]:
+    """For each bar of each line, the share of its notes that `other` plays too."""
+
+    def strike(each: LineNote) -> tuple[int, int]:
+        pitch = each.note.pitch
+        return round(each.note.start * _UNISONS_A_SECOND), pitch % _OCTAVE if any_octave else pitch
+
+    played = set(map(strike, other))
+    return {
+        line: bars.share([strike(each) in played for each in line.notes])
+        for line, bars in features.items()
+    }
 
 
 def _is_chord_note(each: LineNote, together: list[LineNote]) -> bool:

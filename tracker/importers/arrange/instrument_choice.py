@@ -38,9 +38,9 @@ _OTHER_ARPEGGIO, _OTHER_VIBRATO, _OTHER_NAME, _DRUM_FOR_NOTE = 0.3, 0.2, 0.05, 2
 def choose_instruments(tracks: Iterable[tuple[Side, Track]], presets: bool) -> list[Track]:
     """Each note with its final sound. `presets` is whether the reader had only those to offer."""
     suited = [
-        _with_arpeggios(_with_quick_attacks(track) if presets else track)
-        if side is Side.TOP
-        else (_with_bass_presets(track) if presets else track)
+        (_with_bass_presets(track) if presets else track)
+        if side is Side.BOTTOM
+        else _with_arpeggios(_with_quick_attacks(track) if presets else track, side is Side.TOP)
         for side, track in tracks
     ]
     notes = iter(_with_common_sounds(tuple(chain(*suited))))
@@ -76,7 +76,7 @@ def with_unique_names(instruments: tuple[Instrument, ...]) -> tuple[Instrument, 
 def _with_bass_presets(bass: Track) -> Track:
     return tuple(
         note._replace(sound=PRESETS[_BASS_PRESETS.get(note.sound.name, "Bass")])
-        if _is_preset(note.sound) and not note.sound.is_drum and not note.filler
+        if _is_preset(note.sound) and not note.sound.is_drum
         else note
         for note in bass
     )
@@ -95,13 +95,13 @@ def _with_quick_attacks(lead: Track) -> Track:
     return tuple(note._replace(sound=quicker.get(note.sound, note.sound)) for note in lead)
 
 
-def _with_arpeggios(lead: Track) -> Track:
-    """Play a part that is mostly chords as arpeggios down from its top note, which is the tune."""
+def _with_arpeggios(track: Track, is_lead: bool) -> Track:
+    """Chords as arpeggios down from their top note. A lead must be mostly full chords for that."""
     chords: list[tuple[Placed, tuple[int, ...]]] = []
-    for _, run in groupby(lead, key=lambda note: note.part):
+    for _, run in groupby(track, key=lambda note: note.part):
         shapes = [(note, _shape(note)) for note in run if not note.sound.is_drum]
-        full = [(note, shape) for note, shape in shapes if len(shape) == 3]
-        if len(full) >= _CHORDAL * len(shapes):
+        full = [(note, shape) for note, shape in shapes if len(shape) > 1 + is_lead]
+        if len(full) >= _CHORDAL * len(shapes) * is_lead:
             chords += [
                 (note, shape)
                 for note, shape in full
@@ -112,7 +112,7 @@ def _with_arpeggios(lead: Track) -> Track:
         for shape, _ in Counter(shape for _, shape in chords).most_common(_MOST_CHORDS)
     }
     by_row = {note.row: sounds[shape] for note, shape in chords if shape in sounds}
-    return tuple(note._replace(sound=by_row.get(note.row, note.sound)) for note in lead)
+    return tuple(note._replace(sound=by_row.get(note.row, note.sound)) for note in track)
 
 
 def _with_common_sounds(notes: Track) -> Track:
@@ -190,10 +190,9 @@ def _shape(note: Placed) -> tuple[int, ...]:
 
 
 def _chord_name(shape: tuple[int, ...]) -> str:
-    for root in shape:
-        if name := _CHORD_NAMES.get(tuple(sorted((step - root) % 12 for step in shape))):
-            return f"{name} {shape[1]} {shape[2]}"
-    return f"Chord {shape[1]} {shape[2]}"
+    kinds = (tuple(sorted((step - root) % 12 for step in shape)) for root in shape)
+    name = next(filter(None, map(_CHORD_NAMES.get, kinds)), "Chord")
+    return " ".join((name, *map(str, shape[1:])))
 
 
 def _is_preset(sound: Instrument) -> bool:

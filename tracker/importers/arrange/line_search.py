@@ -26,7 +26,7 @@ class Continuity(NamedTuple):
     follows_entries: bool  # changing to a line that enters after a rest has no interrupt cost
 
 
-LEAD, BASS = Continuity(0.7, True), Continuity(0.4, False)
+LEAD, BASS, FURTHER = Continuity(0.7, True), Continuity(0.4, False), Continuity(0.2, True)
 
 
 def best_path(

@@ -16,6 +16,7 @@ _STEP = 2  # semitones; a note this near to a held one is the same voice, played
 class Side(StrEnum):
     TOP = "top"
     BOTTOM = "bottom"
+    INNER = "inner"  # of a further voice
 
 
 class Selection(StrEnum):
@@ -35,11 +36,14 @@ class LineNote(NamedTuple):
     in_doubt: bool = False  # the line search nearly chose another line for its bar
 
 
+Notes = tuple[LineNote, ...]  # by start
+
+
 @dataclass(frozen=True, eq=False)
 class Line:
     part: Part
     side: Side
-    notes: tuple[LineNote, ...]
+    notes: Notes
 
 
 def every_onset(part: Part, side: Side) -> Line:

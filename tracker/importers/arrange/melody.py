@@ -40,7 +40,6 @@ class Voices(NamedTuple):
 
     upper: Line  # the melody, wherever it lies; failing that, the top voice
     lower: Line | None  # the bottom voice of what the melody leaves
-    inner: Line | None  # the top voice of that
     chances: Floats | None = None  # for each upper note, that it is the whole piece's melody
     separated: bool = False  # the upper line is the model's, and may hold the part's lowest notes
 
@@ -48,7 +47,7 @@ class Voices(NamedTuple):
 def outer_voices(part: Part) -> Voices:
     """With no help from the model."""
     upper, *lower = split_lines(part)
-    return Voices(upper, lower[0] if lower else None, None)
+    return Voices(upper, lower[0] if lower else None)
 
 
 def find_voices(part: Part, accompanied: bool = False) -> Voices:
@@ -127,5 +126,5 @@ def _around(part: Part, melody: tuple[LineNote, ...]) -> Voices:
     upper = Line(part, Side.TOP, melody)
     lines = split_without(part, melody)
     if not lines:
-        return Voices(upper, None, None)
-    return Voices(upper, replace(lines[-1], side=Side.BOTTOM), lines[0], separated=True)
+        return Voices(upper, None)
+    return Voices(upper, replace(lines[-1], side=Side.BOTTOM), separated=True)

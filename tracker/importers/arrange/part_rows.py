@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.importers.arrange.gap_filling import drum_hits
+from tracker.importers.arrange.drums import place_drums
 from tracker.importers.arrange.instrument_choice import choose_instruments, with_sounds_among
 from tracker.importers.arrange.lines import LineNote, Selection, Side, every_onset, split_lines
 from tracker.importers.arrange.melody import find_voices
@@ -76,8 +76,7 @@ def part_rows(
         for time in (times[0] - (times[1] - times[0]) / 2, times[-2:].mean())
     )
     if selection is Selection.DRUMS:
-        hits = Part(part_number, part.name, tuple(each.note for each in line[first:last]))
-        placed = tuple(hit for hit in drum_hits([hits], grid) if hit.row < rows)
+        placed = place_drums(line[first:last], grid, rows)
     else:
         placed = place(line[first:last], grid, rows)
     placed, _ = transposed(placed, transpose, whole_parts=False)

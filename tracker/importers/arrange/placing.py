@@ -32,7 +32,6 @@ class Placed(NamedTuple):
     pitch: int
     sound: Instrument
     volume: int = MAX_VOLUME
-    filler: bool = False
 
     @property
     def end(self) -> int:
@@ -51,11 +50,6 @@ def place(line: Sequence[LineNote], grid: Grid, rows: int) -> Track:
             onsets, _lengths(onsets, grid, rows), _volumes(onsets, grid), strict=True
         )
     )
-
-
-def notes_beside(tracks: Sequence[Track], number: int) -> Track:
-    """Those of every other track."""
-    return tuple(note for other, track in enumerate(tracks) if other != number for note in track)
 
 
 def _onsets(line: Sequence[LineNote], grid: Grid, rows: int) -> list[tuple[int, LineNote]]:

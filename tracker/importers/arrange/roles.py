@@ -1,18 +1,21 @@
-"""Chooses the notes of the lead and the bass."""
+"""Chooses the notes of each track."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from itertools import compress
+from itertools import chain, compress, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from tracker.importers.arrange import line_search
+from tracker.importers.arrange.doubling import struck_with
+from tracker.importers.arrange.further_voices import further_voices, with_chords_left
 from tracker.importers.arrange.line_features import LineFeatures, line_features
 from tracker.importers.arrange.lines import (
     Line,
     LineNote,
+    Notes,
     Side,
     every_onset,
     numbers,
@@ -21,10 +24,13 @@ from tracker.importers.arrange.lines import (
 )
 from tracker.importers.arrange.melody import Voices, find_voices, outer_voices
 from tracker.importers.arrange.weights import bass_scores, lead_scores
-from tracker.importers.arrays import Bools, Floats
+from tracker.importers.arrays import Floats
 from tracker.importers.options import ImportOptions
 from tracker.importers.score import Part, Score
+from tracker.song.model import TRACK_NAMES
 from tracker.system.errors import TrackerError
+
+DRUMS = TRACK_NAMES[-1]
 
 _HIGHEST_SOLO_BASS, _HIGHEST_BASS_TIMBRE = 57, 50
 _MOST_UNISON = 0.6  # the share of a bar's notes that lead and bass may have in common
@@ -35,18 +41,12 @@ class Role(NamedTuple):
 
     name: str  # the track's, as a tune has it
     side: Side
-    notes: tuple[LineNote, ...]
-    named: bool  # the user named its part
+    notes: Notes
+    named: bool = False  # the user named its part
 
 
-@dataclass(frozen=True)
-class Roles:
-    tracks: tuple[Role, ...]  # in a tune's order
-    fillers: tuple[Line, ...]  # every line, the most tuneful first, to fill gaps from
-    chip_music: bool = False  # from a SID or a tracker, whose instruments share a few channels
-
-
-def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Roles:
+def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> tuple[Role, ...]:
+    """One for each of a tune's tracks, in their order."""
     lead_part = _named(score, options.lead, "lead")
     bass_part = _named(score, options.bass, "bass")
     pitched = [part for part in score.parts if any(not note.drum for note in part.notes)]
@@ -58,22 +58,43 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
     features = {line: line_features(line, bar_times) for line in lines}
     chances = {each.upper: each.chances for each in voices.values() if each.chances is not None}
     tuneful = lead_scores(features, chances)
-    ranked = sorted(lines, key=lambda line: -features[line].overall(tuneful[line]))
-    fillers = (*ranked, *(each.inner for each in voices.values() if each.inner))
+    lead, bass = _lead_and_bass(lead_part, bass_part, voices, tuneful, features, bar_times)
+    if not (lead or bass or options.fill):  # nothing but drums
+        lead = every_onset(max(score.parts, key=lambda part: len(part.notes)), Side.TOP).notes
+    further: list[Notes] = []
+    drums: Notes = ()
+    if options.fill:
+        as_lead = {number: tuneful[each.upper] for number, each in voices.items()}
+        count = options.voices - 2
+        further = further_voices(pitched, lead, bass, count, as_lead, bar_times, chip_music)
+        lead, *further = with_chords_left(lead, bass, further)
+        taken = numbers((*lead, *bass))
+        hits = (LineNote(n, part.number) for part in score.parts for n in part.notes if n.drum)
+        drums = tuple(each for each in hits if each.note.number not in taken)
+    return (
+        Role("lead", Side.TOP, lead, lead_part is not None),
+        Role("bass", Side.BOTTOM, bass, bass_part is not None),
+        *map(Role, TRACK_NAMES[2:-1], repeat(Side.INNER), chain(further, repeat(()))),
+        Role(DRUMS, Side.INNER, drums),
+    )
 
-    def roles(lead: tuple[LineNote, ...], bass: tuple[LineNote, ...]) -> Roles:
-        tracks = (
-            Role("lead", Side.TOP, lead, lead_part is not None),
-            Role("bass", Side.BOTTOM, bass, bass_part is not None),
-        )
-        return Roles(tracks, fillers, chip_music)
 
-    if lead_part and options.lead == options.bass:
+def _lead_and_bass(
+    lead_part: Part | None,
+    bass_part: Part | None,
+    voices: Mapping[int, Voices],
+    tuneful: Mapping[Line, Floats],
+    features: Mapping[Line, LineFeatures],
+    bar_times: Floats,
+) -> tuple[Notes, Notes]:
+    if lead_part and lead_part is bass_part:
         upper, lower, *_ = voices.get(lead_part.number) or outer_voices(lead_part)
-        return roles(upper.notes, without(lower, upper).notes if lower else ())
+        return upper.notes, without(lower, upper).notes if lower else ()
     lead = every_onset(lead_part, Side.TOP).notes if lead_part else None
     bass = every_onset(bass_part, Side.BOTTOM).notes if bass_part else None
-    free = [line for line in ranked if line.part.number not in (options.lead, options.bass)]
+    named = {part.number for part in (lead_part, bass_part) if part}
+    ranked = sorted(features, key=lambda line: -features[line].overall(tuneful[line]))
+    free = [line for line in ranked if line.part.number not in named]
     upper_lines = [line for line in free if line.side is Side.TOP]
     melody = None
     if bass is None:
@@ -88,9 +109,7 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> Rol
         taken = numbers(lead)
         bass = _choose_bass(restored, melody, bar_times)
         bass = tuple(each for each in bass if each.note.number not in taken)
-    if not lead and not bass:  # nothing but drums
-        lead = every_onset(max(score.parts, key=lambda part: len(part.notes)), Side.TOP).notes
-    return roles(lead, bass)
+    return lead, bass
 
 
 def _named(score: Score, number: int | str | None, role: str) -> Part | None:
@@ -125,9 +144,7 @@ def _with_notes_left_by_lead(
     return restored
 
 
-def _choose_bass(
-    lines: Sequence[Line], melody: Line | None, bar_times: Floats
-) -> tuple[LineNote, ...]:
+def _choose_bass(lines: Sequence[Line], melody: Line | None, bar_times: Floats) -> Notes:
     lowest = {line.part.number: line for line in lines if line.side is Side.TOP}
     lowest |= {line.part.number: line for line in lines if line.side is Side.BOTTOM}
     if melody:
@@ -143,9 +160,9 @@ def _choose_bass(
         )
         playing = sum((bars.onsets > 0).astype(int) for bars in features.values())
         alone = (playing == 1) & (line_features(melody, bar_times).onsets == 0)
-        doubling = _bars_in_unison(features, melody.notes)
+        unison = struck_with(features, melody.notes)
         for line, bars in features.items():
-            tune = doubling[line] | (alone & (line is not usual))
+            tune = (unison[line] > _MOST_UNISON) | (alone & (line is not usual))
             high = bars.pitch >= _HIGHEST_SOLO_BASS
             scores[line] = np.where(tune & high, -np.inf, scores[line])
     return line_search.best_path(scores, features, line_search.BASS)
@@ -153,22 +170,10 @@ def _choose_bass(
 
 def _choose_lead(
     scores: Mapping[Line, Floats], features: Mapping[Line, LineFeatures], bass: Sequence[LineNote]
-) -> tuple[LineNote, ...]:
+) -> Notes:
     """A line is ruled out of the bars in which the bass has, or doubles, most of its notes."""
-    doubling = _bars_in_unison({line: features[line] for line in scores}, bass)
-    allowed = {line: np.where(doubling[line], -np.inf, score) for line, score in scores.items()}
+    unison = struck_with({line: features[line] for line in scores}, bass)
+    allowed = {n: np.where(unison[n] > _MOST_UNISON, -np.inf, score) for n, score in scores.items()}
     taken = numbers(bass)
     path = line_search.best_path(allowed, features, line_search.LEAD)
     return tuple(each for each in path if each.note.number not in taken)
-
-
-def _bars_in_unison(
-    features: Mapping[Line, LineFeatures], other: Sequence[LineNote]
-) -> dict[Line, Bools]:
-    """For each bar of each line, whether `other` plays most of its notes too."""
-    played = {(round(each.note.start, 1), each.note.pitch) for each in other}
-    return {
-        line: bars.share([(round(n.note.start, 1), n.note.pitch) in played for n in line.notes])
-        > _MOST_UNISON
-        for line, bars in features.items()
-    }

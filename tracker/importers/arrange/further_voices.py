@@ -1,0 +1,129 @@
+"""Chooses the further voices, one after another: the lines that add most to what is heard."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from tracker.importers.arrange import line_search
+from tracker.importers.arrange.doubling import struck_with
+from tracker.importers.arrange.line_features import LineFeatures, line_features
+from tracker.importers.arrange.lines import Line, LineNote, Notes, numbers, split_without
+from tracker.importers.arrays import Floats, Ints
+from tracker.importers.score import Part
+
+_TICK = 0.04  # seconds
+_SILENT = -1
+_MOST_DOUBLED = 0.7  # the share of a bar's notes that may be struck with one track's
+# What a moment of a note is worth, where one of a new pitch class at the loudest is worth 1.
+_OTHER_OCTAVE, _SOFTEST = 0.35, 0.5
+_CHORD = 0.6  # more for a full chord on the last voice, which plays it as an arpeggio
+_TUNE, _TUNE_IN_REST = 0.15, 0.45  # more on the first, for each point that it scores as a lead
+_BASS_BELOW, _SECOND_BASS = 48, 0.4  # a pitch, and the factor for a line under it
+_SCORE_FOR_NONE, _SCORE_FOR_ALL = -1.0, 2.0
+
+
+def further_voices(
+    parts: Sequence[Part],
+    lead: Notes,
+    bass: Notes,
+    count: int,
+    tuneful: Mapping[int, Floats],
+    bar_times: Floats,
+    chip_music: bool,
+) -> list[Notes]:
+    """`tuneful` has each part's score as a lead in each bar.
+
+    Lines are taken by whole bars, never note by note, so that a voice repeats where its part does.
+    """
+    ticks = np.arange(_TICK / 2, bar_times[-1] + _TICK, _TICK)
+    bar_of_tick = np.minimum(np.searchsorted(bar_times, ticks), len(bar_times) - 1) - 1
+    bar_ticks = np.maximum(np.bincount(bar_of_tick, minlength=len(bar_times) - 1), 1)
+
+    def by_bar(values: Floats) -> Floats:
+        return np.asarray(np.bincount(bar_of_tick, values, len(bar_ticks)) / bar_ticks)
+
+    loudest = max((note.loudness for part in parts for note in part.notes), default=0) or 1
+    tracks = [lead, bass]
+    features: dict[Line, LineFeatures] = {}
+    for voice in range(count):
+        taken = [each for track in tracks for each in track]
+        changed = {each.part for each in tracks[-1]} if voice else {it.number for it in parts}
+        features = {n: bars for n, bars in features.items() if n.part.number not in changed} | {
+            line: line_features(line, bar_times)
+            for part in parts
+            if part.number in changed
+            for line in split_without(part, taken)
+            if line.notes
+        }
+        heard = np.array([_sounding(track, ticks) for track in tracks])
+        tune_weight = _TUNE + _TUNE_IN_REST * by_bar(heard[0] == _SILENT)
+        # On a chip, a voice an octave from another is the composer's own use of the few there are.
+        doubled = [struck_with(features, track, any_octave=not chip_music) for track in tracks]
+        scores = {}
+        for line, bars in features.items():
+            gain = (
+                by_bar(_novelty(_sounding(line.notes, ticks), heard))
+                * (_SOFTEST + (1 - _SOFTEST) * bars.loudness / loudest)
+                * (1 + (voice == 0) * tune_weight * np.maximum(tuneful[line.part.number], 0))
+                * (1 + (voice == count - 1) * _CHORD * bars.chords)
+                * np.where(bars.pitch < _BASS_BELOW, _SECOND_BASS, 1)
+            )
+            score = _SCORE_FOR_NONE + (_SCORE_FOR_ALL - _SCORE_FOR_NONE) * gain
+            doubles = np.max([shares[line] for shares in doubled], axis=0) > _MOST_DOUBLED
+            scores[line] = np.where(doubles, -np.inf, score)
+        if not (notes := line_search.best_path(scores, features, line_search.FURTHER)):
+            break
+        tracks.append(notes)
+    return tracks[2:]
+
+
+def with_chords_left(lead: Notes, bass: Notes, further: Sequence[Notes]) -> list[Notes]:
+    """The lead and the further voices, with only those chord notes that an arpeggio must play.
+
+    They go to the last voice where it plays in the same chord, and else stay with the lead.
+    """
+    taken = numbers(chain(lead, bass, *further))
+    voices = [tuple(each._replace(chord=()) for each in voice) for voice in further[:-1]]
+    if further:
+        last = further[-1]
+        times = np.array([each.note.start + _TICK for each in last])
+        # The lead is not counted, or the chords would change with every note of the tune.
+        heard = np.array([_sounding(track, times) for track in (bass, *voices)]).T.tolist()
+        voices.append(tuple(map(partial(_with_missing_notes, taken), last, heard)))
+        taken |= {note.number for each in voices[-1] for note in (each.note, *each.chord)}
+    return [
+        tuple(
+            each._replace(chord=tuple(n for n in each.chord if n.number not in taken))
+            if each.chord
+            else each
+            for each in lead
+        ),
+        *voices,
+    ]
+
+
+def _with_missing_notes(taken: set[int], each: LineNote, heard: list[int]) -> LineNote:
+    """The chord's notes of pitch classes that are not heard, under the highest of them."""
+    if not each.chord:
+        return each
+    classes = {pitch % 12 for pitch in heard if pitch != _SILENT}
+    free = (each.note, *(note for note in each.chord if note.number not in taken))
+    missing = [note for note in free if note.pitch % 12 not in classes] or [each.note]
+    top, *under = sorted(missing, key=lambda note: -note.pitch)
+    return LineNote(top, each.part, tuple(under))
+
+
+def _sounding(notes: Notes, ticks: Floats) -> Ints:
+    """The pitch at each of the times."""
+    table = [(-1, 0, _SILENT), *((n.start, n.end, n.pitch) for n, _, _ in notes if not n.drum)]
+    starts, ends, pitches = np.array(table).T
+    latest = np.searchsorted(starts, ticks) - 1
+    return np.where(ticks < ends[latest], pitches[latest], _SILENT).astype(np.int64)
+
+
+def _novelty(pitches: Ints, heard: Ints) -> Floats:
+    same_class = ((heard - pitches) % 12 == 0) & (heard != _SILENT)
+    worth = np.where(same_class.any(axis=0), _OTHER_OCTAVE, 1.0)
+    return np.where((pitches == _SILENT) | (heard == pitches).any(axis=0), 0.0, worth)

@@ -89,7 +89,7 @@ def forced_shares(path, score, report, every_part):
 
 
 def draw_rolls(score, song, report, picture):
-    """The source above the song, each note in its part's colour; filler is pale."""
+    """The source above the song, each note in its part's colour; further voices are pale."""
     from matplotlib import colormaps
     from matplotlib.figure import Figure
 
@@ -107,7 +107,7 @@ def draw_rolls(score, song, report, picture):
     origins = {(note.track, note.row): note for note in report.kept if note.pitch is not None}
     drums = [note for note in report.kept if note.pitch is None]
     result.vlines([note.source_time for note in drums], 19, 21, color="grey", lw=0.7)
-    for track in (0, 1):
+    for track in range(4):
         notes = [note for note in played(song, track) if note.pitch is not None]
         found = (origins.get((track, note.row)) for note in notes)
         kept = list(accumulate(found, lambda held, note: note or held))  # if struck again
@@ -115,8 +115,8 @@ def draw_rolls(score, song, report, picture):
             [note.pitch for note in notes],
             [note.start for note in notes],
             [note.end for note in notes],
-            colors=[(*colour(k.part)[:3], 0.35 if k.filler else 1) for k in kept],
-            lw=5 if track else 2.5,
+            colors=[(*colour(k.part)[:3], 0.45 if track > 1 else 1) for k in kept],
+            lw=5 if track == 1 else 2.5,
             snap=False,
         )
     figure.legend(loc="outside upper center", ncols=8)

@@ -29,7 +29,7 @@ def test_it_writes_a_song_and_reports_on_it(folder):
     result = call("-o", "out.tvcsong")
     assert result.exit_code == 0
     assert "Lead     part 1 'Melody (flute)', 16 notes" in result.stdout
-    assert "Kept     32 of 52 notes" in result.stdout
+    assert "Kept     48 of 52 notes" in result.stdout
     song = load(folder / "out.tvcsong")
     assert song.title == "Tiny tune"
     assert [note.pitch for note in played(song, 0)] == TUNE

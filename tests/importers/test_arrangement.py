@@ -1,4 +1,4 @@
-"""Lead and bass, instruments, filling, loops and the report."""
+"""Lead and bass, instruments, loops and the report."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from tests.importers.midi_files import TUNE, control, midi_file, note, run, tiny_midi
+from tests.importers.played import played
 from tests.importers.scores import arranged, line, melody, on_calls, pitches, rhythm, rows, score
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import loop_rows, tune_frames
@@ -28,11 +29,6 @@ def beats(count, start=0, step=1):
 
 def bass_line(count, length=None):
     return line(beats(count), ROOTS * (count // 4), length, "Bass")
-
-
-def own(notes, report, track):
-    filler = {kept.row for kept in report.kept if kept.filler and kept.track == track}
-    return [note for note in notes if note.row not in filler]
 
 
 def test_the_tune_and_the_bass_are_found_among_chords_and_drums():
@@ -113,7 +109,7 @@ def test_ghost_notes_are_not_played():
 def test_the_arrangement_says_where_each_note_went_in_the_whole_source():
     parts = line(beats(32), length=0.5), bass_line(32), line(beats(32), [55] * 32)
     source = score(*parts, bars=tuple(beats(8, step=4)))
-    result = arrange_score(source, ImportOptions(lead=1, bass=2, start=4, end=12))
+    result = arrange_score(source, ImportOptions(1, 2, voices=2, start=4, end=12))
     notes = {(part.number, note.start): note for part in source.parts for note in part.notes}
     assert len(result.row_times) == result.report.rows + 1
     assert len(result.report.kept) == 32
@@ -158,9 +154,10 @@ def test_a_lone_low_line_is_the_lead():
     assert (pitches(lead), bass) == (ROOTS, [])
 
 
-def test_drums_alone_import():
-    _, _, lead, _ = arranged(midi_file(run(10, [36, 42, 38, 42])))
-    assert [note.instrument for note in lead] == ["Kick", "Hi-hat", "Snare", "Hi-hat"]
+@pytest.mark.parametrize(("fill", "track"), [(True, 4), (False, 0)])
+def test_drums_alone_import(fill, track):
+    song = arranged(midi_file(run(10, [36, 42, 38, 42])), fill=fill)[0]
+    assert [it.instrument for it in played(song, track)] == ["Kick", "Hi-hat", "Snare", "Hi-hat"]
 
 
 def test_named_parts_are_obeyed_and_keep_every_onset():
@@ -249,41 +246,6 @@ def test_many_sounds_become_few_and_gain_no_wrong_chord():
     assert [note.instrument == "Minor" for note in lead] == [False] * 40 + [True] * 80
 
 
-def test_filling_uses_free_rows_and_leaves_lead_and_bass_as_they_were():
-    tune = line(beats(8) + beats(8, 24), melody(16), 0.5)
-    inner = line(beats(32), [60, 64] * 16, 0.5, loudness=0.3)
-    snares = line(beats(32, 0.5), [38] * 32, 0.1, "Snare", drum=Drum.SNARE)
-    source = score(tune, bass_line(32, 0.25), inner, snares)
-    _, report, lead, bass = arranged(source, lead=1, bass=2)
-    _, _, bare_lead, bare_bass = arranged(source, lead=1, bass=2, fill=False)
-    assert (own(lead, report, 0), own(bass, report, 1)) == (bare_lead, bare_bass)
-    assert (len(bare_lead), len(bare_bass)) == (16, 32)
-    assert pitches(lead[8:24]) == [60, 64] * 8
-    assert [note.instrument for note in bass].count("Snare") == 32
-
-
-def test_a_breath_between_phrases_is_not_filled():
-    tune = line(beats(8) + beats(8, 11) + beats(8, 24), melody(24), 0.5)
-    inner = line(beats(32), [60, 64] * 16, 0.5, loudness=0.3)
-    report = arranged(score(tune, bass_line(32), inner), lead=1, bass=2)[1]
-    assert [kept.source_time for kept in report.kept if kept.filler] == beats(5, 19)
-
-
-def test_drums_with_no_free_row_become_the_attack_of_the_bass():
-    tune = line([0, *beats(15, 1.5)])
-    held = line(beats(8, step=2), ROOTS * 2, 1, "Bass")
-    kit = [(Drum.KICK, 0), (Drum.SNARE, 1)]
-    drums = [n for drum, at in kit for n in line(beats(8, at, 2), [0] * 8, 0.1, drum, drum=drum)]
-    _, report, lead, bass = arranged(score(tune, held, drums))
-    assert pitches(lead) == pitches(tune)
-    assert pitches(bass) == [root for root in ROOTS * 2 for _ in kit]
-    assert [note.instrument for note in bass] == ["Kick + bass", "Snare + bass"] * 8
-    assert report.dropped == {note_counts.NO_ROOM_FOR_DRUM: 1}  # under the first note of the tune
-    for options in ({"bass": 2}, {"fill": False}):
-        bass = arranged(score(tune, held, drums), **options)[3]
-        assert [note.instrument for note in bass] == ["Bass"] * 8
-
-
 def lap(count, laps, intro=0, tail=0):
     """A dump of `intro` notes, a tune of `count` played `laps` times, then `tail` notes more."""
     tune = melody(intro, 3, low=50) + (melody(count) * (laps + 1))[: count * laps + tail]
@@ -320,7 +282,7 @@ def test_the_loop_that_the_source_states_is_used_unless_declined():
         arranged(source, loop=False),
         arranged(replace(source, loop_start=None, ends=True)),
     ):
-        assert [track.loop for track in ending[0].tunes[0].tracks] == [None, None]
+        assert {track.loop for track in ending[0].tunes[0].tracks} == {None}
 
 
 def test_the_last_note_does_not_hang_over_into_the_next_lap():
@@ -362,6 +324,7 @@ OPTIONS = strategies.fixed_dictionaries(
         "lead": strategies.just(1),
         "bass": strategies.just(1),
         "fill": strategies.booleans(),
+        "voices": strategies.integers(2, 4),
         "transpose": strategies.integers(-48, 48),
         "loop": strategies.booleans(),
     },
@@ -379,12 +342,9 @@ GRIDS = strategies.sampled_from([{}, {}, {"grid": 1}, {"grid": 48}, {"speed": 1}
 )
 def test_any_notes_give_a_valid_song_and_a_true_report(parts, beat, loop_start, options, grid):
     source = score(*parts, beat=beat, loop_start=loop_start)
-    song, report, lead, bass = arranged(source, **options, **grid)
+    song, report, _, _ = arranged(source, **options, **grid)
     assert loads(dumps(song)) == song
     assert len(set(loop_rows(song, song.tunes[0]))) <= 1
     assert len(report.kept) + sum(report.dropped.values()) == sum(map(len, parts))
     claimed = {(kept.track, kept.row, kept.pitch) for kept in report.kept}
-    heard = {(track, n.row, n.pitch) for track, notes in enumerate((lead, bass)) for n in notes}
-    blended = [note for note in bass if " + " in (note.instrument or "")]
-    assert claimed - heard <= {(1, note.row, None) for note in blended}
-    assert heard - claimed <= {(1, note.row, note.pitch) for note in blended}
+    assert claimed == {(track, n.row, n.pitch) for track in range(5) for n in played(song, track)}

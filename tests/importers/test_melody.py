@@ -173,10 +173,7 @@ def test_a_singer_who_repeats_one_note_wins_over_a_riff_even_with_chords_on_ever
     assert report.shares["lead"][0][::2] == (1, len(sung))
 
 
-def test_the_report_names_a_bass_track_that_plays_only_fill():
+def test_the_report_says_when_no_part_is_left_for_the_bass():
     sung = line([n / 2 for n in range(64)], melody(64, low=60), 0.475)
     source = score(sung + figure([0], 2, -1) + line([n / 4 for n in range(128)], [84, 79] * 64))
-    _, report, _, bass = arranged(source, lead=1)
-    assert bass
-    assert f"Bass     only fill, {len(bass)} notes" in report.lines()
     assert "Bass     none" in arranged(source, lead=1, fill=False)[1].lines()

@@ -23,6 +23,6 @@ def place_drums(drums: Sequence[LineNote], grid: Grid, rows: int) -> Track:
                 hits.setdefault(round(at), each)
     return tuple(
         Placed(row, 1, note, part, (), note.pitch, note.sound)
-        for row, (note, part, _) in sorted(hits.items())
+        for row, (note, part, *_) in sorted(hits.items())
         if 0 <= row < rows
     )

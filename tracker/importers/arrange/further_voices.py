@@ -112,12 +112,12 @@ def _with_missing_notes(taken: set[int], each: LineNote, heard: list[int]) -> Li
     free = (each.note, *(note for note in each.chord if note.number not in taken))
     missing = [note for note in free if note.pitch % 12 not in classes] or [each.note]
     top, *under = sorted(missing, key=lambda note: -note.pitch)
-    return LineNote(top, each.part, tuple(under))
+    return each._replace(note=top, chord=tuple(under))
 
 
 def _sounding(notes: Notes, ticks: Floats) -> Ints:
     """The pitch at each of the times."""
-    table = [(-1, 0, _SILENT), *((n.start, n.end, n.pitch) for n, _, _ in notes if not n.drum)]
+    table = [(-1, 0, _SILENT), *((n.start, n.end, n.pitch) for n, *_ in notes if not n.drum)]
     starts, ends, pitches = np.array(table).T
     latest = np.searchsorted(starts, ticks) - 1
     return np.where(ticks < ends[latest], pitches[latest], _SILENT).astype(np.int64)

@@ -3,10 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from importlib.util import find_spec
+from operator import attrgetter
 from typing import NamedTuple
 
 ReadPort = Callable[[int], int]
 WritePort = Callable[[int, int], None]
+
+_INTERRUPT_STEPS = 3
+_COMPILED_STATE = attrgetter(
+    "pc", "sp", "ix", "iy", "a", "bc", "de", "hl", "alt_bc", "alt_de", "alt_hl"
+)
+_PURE_STATE = attrgetter("pc", "sp", "ix", "iy", *"abcdehl", "bc_", "de_", "hl_")
 
 
 class Registers(NamedTuple):
@@ -52,6 +59,18 @@ class Core(ABC):
     @abstractmethod
     def set_refresh(self, value: int) -> None:
         """Set the R register."""
+
+    @property
+    @abstractmethod
+    def halted(self) -> bool: ...
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """Raise the interrupt line for a few instructions, with FFh on the bus."""
+
+    @abstractmethod
+    def state(self) -> bytes:
+        """The registers that a program can count in."""
 
 
 class CompiledCore(Core):
@@ -103,6 +122,20 @@ class CompiledCore(Core):
     def set_refresh(self, value: int) -> None:
         self._cpu.r = value
 
+    @property
+    def halted(self) -> bool:
+        return bool(self._cpu.halted)
+
+    def interrupt(self) -> None:
+        for _ in range(_INTERRUPT_STEPS):
+            if self._cpu.iff1 and not self._cpu.int_disabled:
+                self._cpu.on_handle_active_int()
+                return
+            self.run(1)
+
+    def state(self) -> bytes:
+        return repr(_COMPILED_STATE(self._cpu)).encode()
+
 
 class PureCore(Core):
     def __init__(self, read_port: ReadPort, write_port: WritePort) -> None:
@@ -144,6 +177,20 @@ class PureCore(Core):
 
     def set_refresh(self, value: int) -> None:
         self._cpu.r = value
+
+    @property
+    def halted(self) -> bool:
+        return self._cpu.halted
+
+    def interrupt(self) -> None:
+        self._cpu.request_maskable_interrupt()
+        for _ in range(_INTERRUPT_STEPS):
+            if self._cpu.maskable_interrupt_pending:
+                self._cpu.step()
+        self._cpu.clear_maskable_interrupt()
+
+    def state(self) -> bytes:
+        return repr(_PURE_STATE(self._cpu)).encode()
 
 
 def quickest_core() -> type[Core]:

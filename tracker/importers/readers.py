@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
+from tracker.importers.archives import unpacked
 from tracker.importers.formats.midi import midi_reader as midi
 from tracker.importers.formats.mod import mod_reader as mod
+from tracker.importers.formats.psg import ay, vgm, ym
 from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
@@ -30,7 +32,7 @@ class Reader(Protocol):
 
 MAX_SOURCE_BYTES = 100_000_000
 # MOD has the weakest signature, so it is asked last.
-_READERS: tuple[Reader, ...] = (midi, psid, sid2midi, siddump, mod)
+_READERS: tuple[Reader, ...] = (midi, psid, vgm, ay, ym, sid2midi, siddump, mod)
 # What programs write when their user has given no title.
 _NO_TITLE = re.compile(
     r"(<\?>|(untitled|unnamed|no ?name|new song|(conductor|control|tempo) ?track|track|seq(uence)?)"
@@ -53,6 +55,7 @@ def read_score(
     options = options or ReadOptions()
     data = read_limited(path, MAX_SOURCE_BYTES)
     with located(path):
+        _, data = unpacked(data, lambda d: any(r.recognises(d) for r in _READERS))
         for reader in _READERS:
             if reader.recognises(data):
                 score = reader.read(data, options, progress)

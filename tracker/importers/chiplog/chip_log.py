@@ -22,7 +22,8 @@ class ChipLog:
     voices: tuple[str, ...]  # their names
     times: Floats  # when each call is made, then when the last one is over
     hz: Floats
-    level: Singles  # 0 to 1, apart from any envelope that the chip runs; 0 is silence
+    # 0 to 1; 0 is silence. A SID's envelope comes on top of it. A LevelEnvelope is measured from it.
+    level: Singles
     tone: Bools
     noise: Bools  # it covers the tone
     pulse: Singles  # the share of a cycle that is high; 0.5 if it is no pulse wave

@@ -12,7 +12,7 @@ _WIDEST_STEP = 16  # a byte that moves further at once is being set, not counted
 
 
 class MemoryWatch:
-    def __init__(self, memory: bytearray, stack: slice) -> None:
+    def __init__(self, memory: bytearray | memoryview, stack: slice) -> None:
         self._stack = stack
         self._memory = np.frombuffer(memory, np.uint8)
         self._original = self._memory.copy()

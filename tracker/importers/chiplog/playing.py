@@ -16,7 +16,7 @@ _WORK_A_SECOND = 4_000_000  # that is asked for: enough to play samples all the 
 
 
 class Player(Protocol):
-    memory: bytearray
+    memory: bytearray | memoryview
     stack: slice  # of the memory
 
     @property

@@ -66,12 +66,12 @@ def transcribe(
     check_limits(sum(len(segments[trigger]) * count for trigger, count in counts.items()))
     instruments = _instruments(segments, counts, rate)
     attacks = sorted({start for voice in voices for start, _ in voice})
-    parts, numbers = [], itertools.count()
+    parts, numbers, loudest = [], itertools.count(), float(log.level.max())
     for number, voice in enumerate(voices, 1):
         limits = [*(start for start, _ in voice[1:]), len(times) - 1]
         notes = []
         for (start, trigger), limit in zip(voice, limits, strict=False):
-            before = None
+            before, loudness = None, float(log.level[start:limit, number - 1].max()) / loudest
             for first, last, segment in _placed(segments[trigger], start, limit, attacks, rate):
                 sound = instruments[segment.sound]
                 notes.append(
@@ -80,6 +80,7 @@ def transcribe(
                         times[last],
                         segment.tone.pitch,
                         sound,
+                        loudness,
                         drum=segment.sound if isinstance(segment.sound, Drum) else None,
                         legato=sound is before,
                         timbre=trigger.envelope.timbre,

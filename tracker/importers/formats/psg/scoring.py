@@ -1,0 +1,43 @@
+"""From the voices of these chips to a score, with the loop or the end that the file gives."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import ceil, inf
+
+from tracker.errors import TrackerError, option
+from tracker.importers.arrays import Floats
+from tracker.importers.chiplog.chip_log import MAX_CALLS
+from tracker.importers.chiplog.level_log import Voice, level_log
+from tracker.importers.chiplog.loop_finder import Loop
+from tracker.importers.chiplog.transcribe import transcribe
+from tracker.importers.score import Score, check_limits
+
+SAMPLES_WARNING = "the tune also plays samples, such as drums or speech; they are left out"
+
+
+def calls_to_read(calls: int, rate: float, seconds: float | None) -> int:
+    calls = max(1, ceil(min(calls, (seconds or inf) * rate - 1e-6)))
+    check_limits(seconds=calls / rate)
+    if calls > MAX_CALLS:
+        raise TrackerError(
+            f"it has {calls:,} frames; the limit is {MAX_CALLS:,}. "
+            f"Import the start of it with {option('seconds')}"
+        )
+    return calls
+
+
+def score_of(
+    times: Floats,
+    voices: Sequence[Voice],
+    loop: Loop | None,
+    kind: str,
+    names: Sequence[str],
+    warnings: Iterable[str],
+) -> Score:
+    """`names` are the title and the author. A loop that ends after the last call is not used."""
+    score = transcribe(level_log(times, voices), kind, names[0], names[1], warnings)
+    if loop is None or loop.end >= len(times) or not score.parts:
+        return score
+    if loop.start is None:
+        return replace(score, duration=max(it.notes[-1].end for it in score.parts), ends=True)
+    return replace(score, loop_start=float(times[loop.start]))

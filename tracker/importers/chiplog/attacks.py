@@ -25,15 +25,17 @@ def find_attacks(
     step = jump & (_calls_since(jump) > _HELD_SECONDS * rate)
     burst = noise & (_calls_since(noise) > _SHORTEST_NOTE * rate)
     certain = sounding & (restart | ~_before(sounding))
-    likely = sounding & (burst | _rises(level, jump, step, rate))
+    rise = _rises(level, jump, step | burst, rate)
     starts: list[int] = []
     peak, seen = 0.0, 0
-    for call in np.flatnonzero(certain | likely | (sounding & step & ~noise)).tolist():
+    for call in np.flatnonzero(certain | (sounding & (rise | burst | (step & ~noise)))).tolist():
         peak, seen = max(peak, level[seen:call].max(initial=0)), call
         if not certain[call]:
             # A new pitch in a note that is fading is played legato.
-            struck = likely[call] or level[call] >= _NEAR_PEAK * peak
-            if not struck or call - starts[-1] < _SHORTEST_NOTE * rate:
+            struck = rise[call] or burst[call] or level[call] >= _NEAR_PEAK * peak
+            # A snare may start with a tone, and turn to noise as it fades.
+            shortest = _SHORTEST_NOTE if rise[call] else _HELD_SECONDS
+            if not struck or call - starts[-1] < shortest * rate:
                 continue
         starts.append(call)
         peak = 0
@@ -59,11 +61,14 @@ def _rises(level: Singles, jump: Bools, step: Bools, rate: float) -> Bools:
         while top + 1 < len(levels) and levels[top + 1] > levels[top]:
             top += 1
         accent = top == run and lengths[run] * 2 <= lengths[run - 1]
-        if levels[top] >= _CLEAR_RISE * low or step[call] or step[trough] or accent:
-            # A soft attack starts below the end of the note before it.
-            dropped = top > run and levels[run - 2] >= _CLEAR_RISE * low and not step[call]
-            new_pitch = step[trough] or (jump[trough] and not jump[call])
-            found[trough if lengths[run - 1] <= brief and (new_pitch or dropped) else call] = True
+        # A soft attack starts before its level passes that of the note before it.
+        early = max(trough, call - int(brief))
+        if (steps := step[early : call + 1]).any():
+            found[early + steps.argmax()] = True
+        elif accent or levels[top] >= _CLEAR_RISE * low:
+            dropped = top > run and levels[run - 2] >= _CLEAR_RISE * low
+            soft = early == trough and (dropped or (jump[trough] and not jump[call]))
+            found[trough if soft else call] = True
     return found
 
 

@@ -18,7 +18,7 @@ class Voice(NamedTuple):
     """Each array has a value for each call."""
 
     name: str
-    hz: Floats  # for noise, a sixteenth of the rate of its random bits
+    hz: Floats  # for noise, how bright it is: above C5 for a hi-hat
     level: Singles  # the amplitude that is heard, 0 to 1; 0 if there is neither tone nor noise
     noise: Bools
     pulse: Singles

@@ -12,7 +12,7 @@ Bytes = NDArray[np.uint8]
 Calls = NDArray[np.int32]
 
 LOWEST_HZ, HIGHEST_HZ = 16, 10_000  # players silence a voice by setting it above hearing
-NOISE_BITS_A_CYCLE = 16  # a chip log gives noise the pitch of this many of its random bits
+NOISE_BITS_A_CYCLE = 64  # gives noise a pitch that is above C5 for hi-hats and below for snares
 SAMPLE_WRITES = 16  # so many to the levels in one call play a sample
 _CLOCKS = range(100_000, 20_000_001)
 

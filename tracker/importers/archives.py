@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from io import BytesIO
 from pathlib import PurePosixPath
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 MAX_UNPACKED_BYTES = 32_000_000  # in all
 MAX_MEMBERS = 1_000

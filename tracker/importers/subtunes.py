@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tracker.errors import TrackerError, option
+from tracker.system.errors import TrackerError, option
 
 
 class Subtunes(NamedTuple):

@@ -1,8 +1,7 @@
 """Reads an AY file, for the ZX Spectrum or the Amstrad CPC, by running its player."""
 
+from tracker.cpu.z80_cores import quickest_core
 from tracker.engine.timing import clock_text
-from tracker.errors import TrackerError, option
-from tracker.export.z80.cores import quickest_core
 from tracker.importers.chiplog.chip_log import check_rate, even_times
 from tracker.importers.chiplog.loop_finder import Call
 from tracker.importers.chiplog.playing import play_to_loop
@@ -13,6 +12,7 @@ from tracker.importers.header_names import read_names
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
 from tracker.importers.subtunes import Subtunes
+from tracker.system.errors import TrackerError, option
 
 OPTIONS = ("subtune", "rate")
 

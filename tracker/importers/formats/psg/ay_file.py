@@ -4,7 +4,7 @@ import struct
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tracker.errors import TrackerError
+from tracker.system.errors import TrackerError
 
 _MEMORY, _RAM = 0x10000, 0x4000
 _AUTHOR, _COUNTS, _SUBTUNES = 12, 16, 18

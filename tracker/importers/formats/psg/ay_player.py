@@ -8,7 +8,7 @@ from math import log2
 
 import numpy as np
 
-from tracker.export.z80.cores import Core
+from tracker.cpu.z80_cores import Core
 from tracker.importers.arrays import Bools
 from tracker.importers.chiplog.loop_finder import Call
 from tracker.importers.formats.psg.ay8910 import LEVELS, MASKS, MIXER, REGISTERS, SHAPE

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.errors import TrackerError
 from tracker.importers.arrays import Bools
+from tracker.system.errors import TrackerError
 
 Bytes = NDArray[np.uint8]
 Calls = NDArray[np.int32]

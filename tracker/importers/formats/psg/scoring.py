@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import ceil, inf
 
-from tracker.errors import TrackerError, option
 from tracker.importers.arrays import Floats
 from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.chiplog.level_log import Voice, level_log
 from tracker.importers.chiplog.loop_finder import Loop
 from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.score import Score, check_limits
+from tracker.system.errors import TrackerError, option
 
 SAMPLES_WARNING = "the tune also plays samples, such as drums or speech; they are left out"
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tracker.errors import TrackerError
 from tracker.importers.chiplog.chip_log import even_times
 from tracker.importers.chiplog.loop_finder import Loop
 from tracker.importers.formats.psg import vgm_file
@@ -11,6 +10,7 @@ from tracker.importers.formats.psg.vgm_calls import find_calls
 from tracker.importers.formats.psg.vgm_chips import chip_voices, other_chips, readable_chips
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score, check_limits
+from tracker.system.errors import TrackerError
 
 OPTIONS = ()
 

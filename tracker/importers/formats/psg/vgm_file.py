@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.errors import TrackerError, option
 from tracker.importers.arrays import Ints
 from tracker.importers.formats.psg.registers import Bytes
+from tracker.system.errors import TrackerError, option
 
 SAMPLE_HZ = 44_100  # the unit of every wait
 MAX_COMMANDS = 6_000_000

@@ -1,6 +1,7 @@
-"""Fuzzes one SID or MOD reader with atheris.
+"""Fuzzes one reader of chip tunes or modules with atheris.
 
 python -m tests.fuzz.tune_readers sid2midi|siddump|psid|mod|registers -max_total_time=180
+python -m tests.fuzz.tune_readers vgm|ym|ay|archive -max_total_time=180 [FOLDER OF SEEDS]
 """
 
 import sys
@@ -9,7 +10,7 @@ from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 
-from tests.importers import mod_files, sid_files
+from tests.importers import mod_files, psg_files, sid_files
 
 # `registers` is siddump text made from the fuzzer's bytes, to reach the analysis behind the parser.
 READERS = {
@@ -18,6 +19,10 @@ READERS = {
     "psid": "sid.psid",
     "mod": "mod.mod_reader",
     "registers": "sid.siddump",
+    "vgm": "psg.vgm",
+    "ym": "psg.ym",
+    "ay": "psg.ay",
+    "archive": "psg.ym",
 }
 
 
@@ -38,17 +43,25 @@ def seeds(name):
         pattern = mod_files.column(1, cells)
         untagged = mod_files.mod_file(pattern, tag=b"", slots=15)
         return [mod_files.mod_file(pattern), untagged, mod_files.tiny_mod()]
+    if name in psg_files.SEEDS:
+        return psg_files.SEEDS[name]()
     return [bytes(range(0, 256, 3))]
 
 
 def check(name, data):
+    from tracker.importers.archives import unpacked
     from tracker.importers.options import ReadOptions
     from tracker.system.errors import TrackerError
 
-    options = ReadOptions(seconds=3 if name == "psid" else None)
+    options = ReadOptions(seconds=3 if name in ("psid", "ay") else 20 if name == "vgm" else None)
     if name == "registers":
         data = _dump_of(data)
     reader = import_module(f"tracker.importers.formats.{READERS[name]}")
+    if name == "archive":
+        try:
+            _, data = unpacked(data, reader.recognises)
+        except TrackerError:
+            return
     if reader.recognises(data):
         try:
             score = reader.read(data, options)
@@ -90,6 +103,7 @@ def main():
     # atheris keeps the result of every comparison, and this module compares all 64 KB on each call.
     leaking = ["tracker.importers.chiplog.memory_watch"]
     with atheris.instrument_imports(include=["tracker"], exclude=leaking):
+        import_module("tracker.importers.archives")
         import_module(f"tracker.importers.formats.{READERS[name]}")
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(seeds(name)):

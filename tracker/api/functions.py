@@ -51,25 +51,33 @@ def import_song(
     *,
     into: Song | AnyPath | None = None,
     max_bytes: int | str | None = None,
+    subtunes: str | Iterable[int] | None = None,
     on_report: "Callable[[ImportReport], object] | None" = None,
     progress: Progress | None = None,
     **options: object,
 ) -> Song:
-    """Arrange a MIDI, .sid or MOD file, or a SID dump, as a song. No file is written.
+    """Arrange a MIDI file, a module or a chip tune as a song. No file is written.
 
     `options` are the flags of `tvctracker import`: lead=1, bass_octave=-1, fill=False, end="1:30".
     With `into`, the result is that song with one more tune. With `max_bytes`, the new tune is
-    simplified until the whole song's export fits.
+    simplified until the whole song's export fits. `subtunes`, such as "all" or [1, 3], imports
+    several, with a report for each.
     """
+    from tracker.api.game_set import import_set
     from tracker.api.whole_import import import_file
 
     budget = None if max_bytes is None else COUNT.read(max_bytes, option("max_bytes"))
     if into is not None:
         into = _checked(into) if isinstance(into, Song) else load_song(into)
-    song, report = import_file(Path(path), options, into, budget, progress)
-    _warn(report.warnings)
-    if on_report:
-        on_report(report)
+    if subtunes is None:
+        song, report = import_file(Path(path), options, into, budget, progress)
+        reports = [report]
+    else:
+        song, reports = import_set(Path(path), subtunes, options, into, budget, progress)
+    for report in reports:
+        _warn(report.warnings)
+        if on_report:
+            on_report(report)
     return song
 
 

@@ -1,6 +1,6 @@
 """A whole import: read, arrange, link to the source, add to a song, fit to a budget."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +30,7 @@ class ImportReport:
     tune: int  # its number in the song
     added: str | None  # what became of it, if it went into another song
     fitting: "Fitted | None"
+    subtune: int | None = None  # its number in the source, if it is one of a set
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -37,7 +38,8 @@ class ImportReport:
 
     def lines(self) -> list[str]:
         fitting = self.fitting.lines() if self.fitting else []
-        return [*self.arranging.lines(), *fitting, *filter(None, [self.added])]
+        heading = [f"Subtune {self.subtune}"] if self.subtune else []
+        return [*heading, *self.arranging.lines(), *fitting, *filter(None, [self.added])]
 
 
 def import_file(
@@ -55,22 +57,26 @@ def import_file(
         arrangement = arrange_score(score, choices, progress)
         song, tune, added = linked(arrangement, path, reading, choices), 0, None
         if into is not None:
-            song, tune, added = _added(into, song, may_be_fitted=max_bytes is not None)
+            song, tune, added = add_import(into, song, by_origin=max_bytes is not None)
         fitting = None
         if max_bytes is not None:
             from tracker.fitting.fit import fit_song
 
-            if added and not _is_as_imported(song, tune, arrangement.song):
-                _refuse_to_fit(song, tune, max_bytes)
+            if added:
+                check_fittable(song, tune, arrangement.song, max_bytes)
             fitting = fit_song(song, max_bytes, tune, progress)
             # Bars that have become equal can now share patterns.
             song = restructure(fitting.song, tune) if fitting.changes else song
     return song, ImportReport(arrangement.report, tune, added, fitting)
 
 
-def _added(song: Song, imported: Song, may_be_fitted: bool) -> tuple[Song, int, str]:
+def add_import(
+    song: Song, imported: Song, by_origin: bool, others: Collection[int] = ()
+) -> tuple[Song, int, str]:
+    """The tune is not added again if the song has it, unless as one of `others`."""
     tune = find_tune(song, imported, 0)
-    if tune is None and may_be_fitted and (origin := _origin(imported.tunes[0])):
+    tune = None if tune in others else tune
+    if tune is None and by_origin and (origin := _origin(imported.tunes[0])):
         # An earlier run of this very command left a tune that was fitted or edited since.
         tune = next((n for n, it in enumerate(song.tunes) if _origin(it) == origin), None)
     if tune is not None:
@@ -89,10 +95,10 @@ def _is_as_imported(song: Song, tune: int, imported: Song) -> bool:
     return plays_the_same and not has_annotations(song, tune)
 
 
-def _refuse_to_fit(song: Song, tune: int, max_bytes: int) -> None:
+def check_fittable(song: Song, tune: int, imported: Song, max_bytes: int) -> None:
     from tracker.export.build import measure
 
-    if (over := measure(song).total - max_bytes) > 0:
+    if not _is_as_imported(song, tune, imported) and (over := measure(song).total - max_bytes) > 0:
         name = strip_control_chars(song.tunes[tune].name)
         raise TrackerError(
             f"it is in the song already, as tune {tune} {name}, which has"

@@ -9,10 +9,9 @@ import click
 import tracker
 from tracker.cli import arguments
 from tracker.cli.progress_bar import progress_bar
-from tracker.importers.options import OPTIONS, ReadOptions, split_options
+from tracker.importers.options import OPTIONS, split_options
 from tracker.system.errors import TrackerError
 from tracker.system.option_kinds import COUNT
-from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.api.whole_import import ImportReport
@@ -27,7 +26,12 @@ if TYPE_CHECKING:
     type=arguments.FILE,
     help="Add it to this song as one more tune. With -o, the result goes there instead.",
 )
-@click.option("--list", "list_parts", is_flag=True, help="Show the parts and write nothing.")
+@click.option(
+    "--list", "list_parts", is_flag=True, help="Show the subtunes and parts; write nothing."
+)
+@click.option(
+    "--subtunes", metavar="LIST", help="Import several as a game's set: all, or like 1,3-5."
+)
 @click.option(
     "--max-bytes",
     type=arguments.Value(COUNT),
@@ -40,19 +44,21 @@ def import_command(
     output: Path | None,
     into: Path | None,
     list_parts: bool,
+    subtunes: str | None,
     max_bytes: int | None,
     force: bool,
     **choices: Any,
 ) -> None:
-    """Arrange a MIDI, .sid or MOD file, or SID2MIDI or siddump text, as a song.
+    """Arrange a MIDI, MOD, .sid, VGM, YM or AY file, or SID2MIDI or siddump text, as a song.
 
-    A part is a MIDI channel or track, a SID voice or a MOD channel; --list shows their numbers.
+    A part is a MIDI channel or track, a chip's voice or a MOD channel; --list shows their numbers.
 
     \b
     Example:
       tvctracker import tune.mid --list
       tvctracker import tune.mid -o tune.tvcsong --lead 1 --bass 2
       tvctracker import boss.mid --into tune.tvcsong --max-bytes 4000
+      tvctracker import game.ay -o game.tvcsong --subtunes 1,3-5
     """
     target = output or into
     if target is None and not list_parts:
@@ -62,7 +68,9 @@ def import_command(
     with arguments.usage_errors():
         reading, _ = split_options(choices)
     if list_parts or target is None:
-        _print_parts(source, reading)
+        from tracker.cli.import_list import print_list
+
+        print_list(source, reading)
         return
 
     from tracker.song.demos import refuse_demo
@@ -81,14 +89,17 @@ def import_command(
                 source,
                 into=into and arguments.open_song(into),
                 max_bytes=max_bytes,
+                subtunes=subtunes,
                 on_report=reports.append,
                 progress=progress,
                 **choices,
             )
         _refuse_to_replace(target, force or in_place)  # again, since importing can take a while
         backups = save(song, target, keep_edited=True)
-    arguments.print_warnings([*(f"{source}: {it}" for it in reports[0].warnings), *backups])
-    click.echo("\n".join([*reports[0].lines(), f"Wrote {arguments.shown(target)}"]))
+    warnings = [f"{source}: {text}" for report in reports for text in report.warnings]
+    arguments.print_warnings([*warnings, *backups])
+    click.echo("\n\n".join("\n".join(report.lines()) for report in reports))
+    click.echo(f"Wrote {arguments.shown(target)}")
 
 
 def _refuse_to_replace(output: Path, force: bool) -> None:
@@ -96,19 +107,3 @@ def _refuse_to_replace(output: Path, force: bool) -> None:
 
     if output.exists() and not force and not is_stream(output):
         raise TrackerError(f"{output}: it exists already; add --force to replace it")
-
-
-def _print_parts(source: Path, reading: ReadOptions) -> None:
-    from tracker.engine.timing import clock_text
-    from tracker.importers.readers import read_score
-    from tracker.importers.report import plain_text, summarise
-
-    with progress_bar("Reading") as progress:
-        score = read_score(source, reading, progress)
-    click.echo(f"{plain_text(score.title)}: {score.kind}, {clock_text(score.duration)}")
-    for text in score.assumed:
-        click.echo(f"Assumed {text}")
-    click.echo(f"Part   Notes   Drums  {'Range':16}  Name" if score.parts else "No notes")
-    for number, name, notes, drums, span in map(summarise, score.parts):
-        click.echo(f"{number:4} {notes:7,} {drums:7,}  {span:16}  {strip_control_chars(name)}")
-    arguments.print_warnings(f"{source}: {warning}" for warning in score.warnings)

@@ -99,15 +99,15 @@ def _means(filler: Collection[tuple[int, int, int]]) -> Iterator[_Means]:
 def fit_song(
     song: Song,
     max_bytes: int,
-    tune: int | None = None,
+    tune: int | Sequence[int] | None = None,
     progress: Progress | None = None,
     filler: Collection[tuple[int, int, int]] = (),
 ) -> Fitted:
-    """Change one tune, or any if none is named, until driver and data take at most `max_bytes`.
+    """Change the tunes that are named, or any, until driver and data take at most `max_bytes`.
 
     `filler` has the track, row and pitch of notes that an import took from other voices.
     """
-    tunes = range(len(song.tunes)) if tune is None else [tune]
+    tunes = range(len(song.tunes)) if tune is None else [tune] if isinstance(tune, int) else tune
     means = list(_means(frozenset(filler)))
     sizes: dict[Song, int] = {}
 

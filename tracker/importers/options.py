@@ -51,7 +51,7 @@ class ImportOptions:
 class ReadOptions:
     """What a file does not say about itself. None leaves the choice to the reader."""
 
-    subtune: int | None = declare(kinds.whole(1), "Which tune of a .sid or MOD", if_empty="default")
+    subtune: int | None = declare(kinds.whole(1), "Which of the file's tunes", if_empty="default")
     seconds: float | None = declare(
         kinds.LENGTH, "Read no more than this much: seconds, or M:SS", label="Read", if_empty="all"
     )

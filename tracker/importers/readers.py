@@ -1,9 +1,10 @@
 """Tells the source formats apart by their content."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from typing import Protocol
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple, Protocol
 
 from tracker.importers.archives import unpacked
 from tracker.importers.formats.midi import midi_reader as midi
@@ -12,6 +13,7 @@ from tracker.importers.formats.psg import ay, vgm, ym
 from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
+from tracker.importers.subtunes import Subtunes
 from tracker.system.errors import TrackerError, located, option
 from tracker.system.files import read_limited
 
@@ -33,6 +35,11 @@ class Reader(Protocol):
 MAX_SOURCE_BYTES = 100_000_000
 # MOD has the weakest signature, so it is asked last.
 _READERS: tuple[Reader, ...] = (midi, psid, vgm, ay, ym, sid2midi, siddump, mod)
+_SUBTUNES: dict[Reader, Callable[[bytes, ReadOptions], Subtunes]] = {
+    psid: psid.subtunes,
+    ay: ay.subtunes,
+    mod: mod.subtunes,
+}
 # What programs write when their user has given no title.
 _NO_TITLE = re.compile(
     r"(<\?>|(untitled|unnamed|no ?name|new song|(conductor|control|tempo) ?track|track|seq(uence)?)"
@@ -40,11 +47,42 @@ _NO_TITLE = re.compile(
     re.IGNORECASE,
 )
 _OTHER_FORMATS = {
-    (b"PK\3\4", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"): "this is an archive; unpack it first",
+    (b"Rar!", b"7z\xbc\xaf"): "this is an archive; unpack it first",
     (b"RIFF", b"ID3", b"OggS", b"fLaC"): "this is recorded sound, which has no notes to import",
     (b"\xff\xfe", b"\xfe\xff"): "this UTF-16 text is not from SID2MIDI or siddump",
     (b"format =",): "this is a song already; open it with 'tvctracker SONG'",
 }
+
+
+class Source(NamedTuple):
+    """A file of a known format, unpacked."""
+
+    name: str  # stands in for a title
+    data: bytes
+    reader: Reader
+
+    def subtunes(self, options: ReadOptions) -> Subtunes:
+        listing = _SUBTUNES.get(self.reader)
+        return listing(self.data, options) if listing else Subtunes()
+
+    def read(self, options: ReadOptions, progress: Progress | None = None) -> Score:
+        score = self.reader.read(self.data, options, progress)
+        title = self.name if _NO_TITLE.fullmatch(score.title.strip()) else score.title
+        ignored = [
+            f"{option(name)} does not apply to a {score.kind} file, and was ignored"
+            for name in _given(options)
+            if name not in self.reader.OPTIONS
+        ]
+        return replace(score, title=title, warnings=(*score.warnings, *ignored))
+
+
+def open_source(path: Path) -> Source:
+    data = read_limited(path, MAX_SOURCE_BYTES)
+    with located(path):
+        inner_name, data = unpacked(data, lambda content: _reader(content) is not None)
+        if not (reader := _reader(data)):
+            raise TrackerError(_refusal(data))
+    return Source(PurePosixPath(inner_name or path.name.removesuffix(".gz")).stem, data, reader)
 
 
 def read_score(
@@ -52,21 +90,13 @@ def read_score(
     options: ReadOptions | None = None,
     progress: Progress | None = None,
 ) -> Score:
-    options = options or ReadOptions()
-    data = read_limited(path, MAX_SOURCE_BYTES)
+    source = open_source(path)
     with located(path):
-        _, data = unpacked(data, lambda d: any(r.recognises(d) for r in _READERS))
-        for reader in _READERS:
-            if reader.recognises(data):
-                score = reader.read(data, options, progress)
-                title = path.stem if _NO_TITLE.fullmatch(score.title.strip()) else score.title
-                ignored = [
-                    f"{option(name)} does not apply to a {score.kind} file, and was ignored"
-                    for name in _given(options)
-                    if name not in reader.OPTIONS
-                ]
-                return replace(score, title=title, warnings=(*score.warnings, *ignored))
-        raise TrackerError(_refusal(data))
+        return source.read(options or ReadOptions(), progress)
+
+
+def _reader(data: bytes) -> Reader | None:
+    return next((reader for reader in _READERS if reader.recognises(data)), None)
 
 
 def unused_options(path: Path) -> tuple[str, ...]:
@@ -86,4 +116,6 @@ def _refusal(data: bytes) -> str:
     if not data.strip():
         return "the file is empty"
     known = (text for starts, text in _OTHER_FORMATS.items() if data.startswith(starts))
-    return next(known, "this is not a MIDI, PSID or MOD file, nor SID2MIDI or siddump text")
+    return next(
+        known, "this is not a MIDI, PSID, MOD, VGM, YM or AY file, nor SID2MIDI or siddump text"
+    )

@@ -39,6 +39,7 @@ _FORMATS = {
     "BASIC": ".bas",
     "MIDI": ".mid .midi .kar .rmi",
     "a SID tune": ".sid",
+    "a chip tune": ".vgm .vgz .ym .ay",
     "a tracker module": ".mod .it .s3m .xm",
     "an archive, a picture or a document": ".zip .gif .jpg .png .pdf",
 }

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, groupby, islice
 
+import numpy as np
+
 from tracker.importers.arrange.lines import Side
 from tracker.importers.arrange.placing import Placed, Track
 from tracker.song.model import ArpeggioStep, Instrument, Sequence
@@ -56,6 +58,23 @@ def with_sounds_among(notes: Track, known: Collection[Instrument]) -> Track:
         alike = nearest.arpeggio == sound.arpeggio or not sound.is_drum
         stand_ins[sound] = nearest if alike and _distance(sound, nearest) < _MUCH_ALIKE else sound
     return tuple(note._replace(sound=stand_ins[note.sound]) for note in notes)
+
+
+def fewer_sounds(
+    uses: Counter[Instrument], fixed: Collection[Instrument], most: int
+) -> dict[Instrument, Instrument]:
+    """Stand-ins for the sounds that are least missed, so that with `fixed` there are `most`."""
+    sounds = [*fixed, *(sound for sound in uses if sound not in fixed)]
+    if len(sounds) <= most:
+        return {}
+    distances = np.array([[_distance(one, other) for other in sounds] for one in sounds])
+    np.fill_diagonal(distances, np.inf)
+    weights = np.array([np.inf if sound in fixed else uses[sound] for sound in sounds])
+    gone = []
+    for _ in range(len(sounds) - most):
+        gone.append(int(np.argmin(weights * (distances.min(axis=1) + _OTHER_NAME))))
+        weights[gone[-1]] = distances[:, gone[-1]] = np.inf
+    return {sounds[each]: sounds[distances[each].argmin()] for each in gone}
 
 
 def instruments_of(notes: Track) -> tuple[Instrument, ...]:

@@ -22,7 +22,7 @@ class ChipLog:
     voices: tuple[str, ...]  # their names
     times: Floats  # when each call is made, then when the last one is over
     hz: Floats
-    # 0 to 1; 0 is silence. A SID's envelope comes on top of it. A LevelEnvelope is measured from it.
+    # 0 to 1; 0 is silence. A SID's envelope multiplies it; a LevelEnvelope is in it already.
     level: Singles
     tone: Bools
     noise: Bools  # it covers the tone

@@ -9,6 +9,7 @@ from tracker.importers.arrays import Bools, Floats, Singles
 from tracker.importers.chiplog.attacks import find_attacks
 from tracker.importers.chiplog.chip_log import ChipLog
 from tracker.importers.chiplog.level_envelopes import LevelEnvelope, group_envelopes
+from tracker.importers.score import check_limits
 
 _AUDIBLE = 0.04  # of the tune's highest level
 _FADED = 0.1  # of a note's highest level
@@ -35,12 +36,13 @@ def level_log(times: Floats, voices: Sequence[Voice]) -> ChipLog:
     envelopes = [LevelEnvelope(0, (1,))]  # for the time before a voice's first note
     for voice, levels in enumerate(heard.T):
         starts = find_attacks(levels, hz[:, voice], noise[:, voice], restart[:, voice], rate)
+        attack[starts, voice] = True
+        check_limits(int(attack.sum()))
         limits = [*starts[1:], len(levels)]
         notes = [_held(levels[start:limit]) for start, limit in zip(starts, limits, strict=False)]
         waves = list(zip(noise[starts, voice].tolist(), pulse[starts, voice].tolist(), strict=True))
         timbres, found = group_envelopes(notes, waves, rate, first_timbre=len(envelopes))
         envelopes += found
-        attack[starts, voice] = True
         for start, limit, note, number in zip(starts, limits, notes, timbres, strict=False):
             gate[start : start + len(note), voice] = True
             timbre[start:limit, voice] = number

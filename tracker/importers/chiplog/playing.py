@@ -16,8 +16,10 @@ _WORK_A_SECOND = 4_000_000  # that is asked for: enough to play samples all the 
 
 
 class Player(Protocol):
-    memory: bytearray | memoryview
     stack: slice  # of the memory
+
+    @property
+    def memory(self) -> bytearray | memoryview: ...
 
     @property
     def times(self) -> Sequence[float]: ...

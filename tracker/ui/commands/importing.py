@@ -23,7 +23,10 @@ from tracker.ui.system.source_file import ReadScore, SourceFile, import_source
 
 IMPORTING = Group("Import")
 
-SOURCE_ENDINGS = (".mid", ".midi", ".kar", ".rmi", ".smf", ".sid", ".psid", ".mod", ".txt", ".dump")
+SOURCE_ENDINGS = (
+    *(".mid", ".midi", ".kar", ".rmi", ".smf", ".sid", ".psid", ".mod", ".txt", ".dump"),
+    *(".vgm", ".vgz", ".ym", ".ay", ".zip", ".gz"),
+)
 _Choices = dict[str, object]
 _MAIN_OPTIONS = ("lead", "bass", "subtune")  # they come first in the form
 

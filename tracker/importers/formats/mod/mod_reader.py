@@ -21,6 +21,7 @@ from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
 from tracker.importers.formats.mod.waveform import audible_bytes
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import SEQUENCED, Note, Part, Score, check_limits
+from tracker.importers.subtunes import Subtunes
 from tracker.song import model
 from tracker.song.presets import PRESET_GROUPS
 from tracker.system.errors import TrackerError, option
@@ -33,6 +34,17 @@ _CHORD_PRESETS = {preset.arpeggio.steps: preset for preset in PRESET_GROUPS["Cho
 
 def recognises(data: bytes) -> bool:
     return module_file.is_module(data) or module_file.other_type(data) is not None
+
+
+def subtunes(data: bytes, options: ReadOptions) -> Subtunes:
+    if module_file.other_type(data):
+        return Subtunes()
+    module = with_likely_timing(as_protracker(module_file.parse(data, options.encoding)))
+    unplayed, count = set(range(len(module.orders))), 0
+    while unplayed:
+        unplayed -= set(play_pass(module, min(unplayed), None).orders)
+        count += 1
+    return Subtunes([""] * count)
 
 
 def read(

@@ -18,6 +18,7 @@ OPTIONS = ("subtune", "rate")
 
 _SILENT_FRAMES, _BEEPER_FRAMES = 500, 100  # before the chip's first sound; more are refused
 _FEWEST_FRAMES = 5  # of the beeper or of samples: clearing a port may look like either
+_FEWEST_PITCHES = 3  # with fewer, the chip only adds drums to a tune for the beeper
 _SEARCH_MARGIN = 40  # seconds past two passes of the stated length, to be sure of a loop
 
 
@@ -64,7 +65,9 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
     times = even_times(max(calls, 1), rate)
     voices = ay8910.voices(*player.log(len(times) - 1), times, player.clock_hz)
     score = score_of(times, voices, loop, "AY", names, [*warnings, *doubts])
-    if not score.parts:
+    pitches = {note.pitch for part in score.parts for note in part.notes if not note.drum}
+    only_drums = len(pitches) < _FEWEST_PITCHES and player.beeper_frames * 2 > player.calls
+    if not score.parts or only_drums:
         raise TrackerError(_why_silent(player))
     return score
 

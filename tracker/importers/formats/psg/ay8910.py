@@ -16,7 +16,7 @@ USES_ENVELOPE = 0x10  # in a level
 MASKS = bytes([0xFF, 0x0F] * 3 + [0x1F, 0xFF, 0x1F, 0x1F, 0x1F, 0xFF, 0xFF, 0x0F])
 
 _HOLD, _ALTERNATE, _RISE, _CONTINUE = 1, 2, 4, 8  # in the shape
-AMPLITUDES = np.append(0, 2 ** (np.arange(-14, 1) / 2)).astype(np.float32)  # 3 dB a step
+AMPLITUDES: Singles = np.append(0, 2 ** (np.arange(-14, 1) / 2)).astype(np.float32)  # 3 dB a step
 _BUZZ_FROM_HZ = 20  # a slower envelope is heard as changes of level
 _BUZZ_LEVEL, _BUZZ_PULSE = 0.6, 0.25  # the pulse wave that is most like it
 _SAME_NOTE = 0.06  # octaves
@@ -81,7 +81,7 @@ def _envelope_levels(shape: NDArray[np.int32], ramps: Floats, restarts: Bools) -
         [moving, 0, 15 * (rises ^ alternates)],
         moving,
     )
-    return AMPLITUDES[steps]
+    return AMPLITUDES.take(steps)
 
 
 def _buzz_pitch(buzz_hz: Floats, tone_hz: Floats, tone: Bools) -> Floats:

@@ -33,7 +33,7 @@ class Writes(NamedTuple):
             columns.append(np.insert(self.values[own], 0, first)[made])
         return np.column_stack(columns)
 
-    def count(self, calls: int, *registers: int) -> NDArray[np.intp]:
+    def per_call(self, calls: int, *registers: int) -> NDArray[np.intp]:
         """How many writes each call makes to those registers."""
         return np.bincount(self.calls[np.isin(self.registers, registers)], minlength=calls)[:calls]
 

@@ -15,12 +15,12 @@ from tracker.system.errors import TrackerError, option
 SAMPLES_WARNING = "the tune also plays samples, such as drums or speech; they are left out"
 
 
-def calls_to_read(calls: int, rate: float, seconds: float | None) -> int:
+def calls_to_read(calls: int, rate: float, seconds: float | None, chips: int = 1) -> int:
     calls = max(1, ceil(min(calls, (seconds or inf) * rate - 1e-6)))
     check_limits(seconds=calls / rate)
-    if calls > MAX_CALLS:
+    if calls * chips > MAX_CALLS:
         raise TrackerError(
-            f"it has {calls:,} frames; the limit is {MAX_CALLS:,}. "
+            f"it has {calls:,} frames; the limit is {MAX_CALLS // chips:,}. "
             f"Import the start of it with {option('seconds')}"
         )
     return calls

@@ -33,7 +33,7 @@ _NOISE_BITS, _SN_FLAGS, _AY_TYPE, _AY_FLAGS, _EXTRA_HEADER = 0x2A, 0x2B, 0x78, 0
 _ZERO_IS_LONGEST, _NO_DIVIDER, _HALF_CLOCK, _AY8930 = 0x01, 0x08, 0x10, 3
 _CLOCK_BITS, _T6W28, _SECOND_AY = 0x3FFFFFFF, 0x80000000, 0x80
 _KEY_ON, _DIVIDE_BY_6, _DIVIDE_BY_3, _DIVIDE_BY_2 = 0x28, 0x2D, 0x2E, 0x2F  # FM registers
-_FM_NAMES = (
+_FM_NAMES = (  # a dash is a command that also reaches an AY
     "YM2413 YM2612 YM2612 YM2151 - - YM2608 - YM2610 YM3812 YM3526 Y8950 YMZ280B YMF262 YMF262"
 )
 _OTHERS = {
@@ -95,14 +95,14 @@ def chip_voices(
             zero_period = 0x400 if file.field(_SN_FLAGS, 1) & _ZERO_IS_LONGEST else 1
             variant = sn76489.Variant(clock_hz, file.field(_NOISE_BITS, 1) or 16, zero_period)
             own = sn76489.voices(writes, count, variant)
-            level_writes = writes.count(count, *sn76489.ATTENUATORS)
+            level_writes = writes.per_call(count, *sn76489.ATTENUATORS)
         else:
             writes = Writes(
-                calls[chip.own], commands.first[chip.own] & 15, commands.second[chip.own]
+                calls[chip.own], commands.first[chip.own] & np.uint8(15), commands.second[chip.own]
             )
             table = writes.table(count, bytes(ay8910.REGISTERS))
-            own = ay8910.voices(table, writes.count(count, ay8910.SHAPE) > 0, times, clock_hz)
-            level_writes = writes.count(count, *ay8910.LEVELS)
+            own = ay8910.voices(table, writes.per_call(count, ay8910.SHAPE) > 0, times, clock_hz)
+            level_writes = writes.per_call(count, *ay8910.LEVELS)
         sampled += int((level_writes[1:] >= SAMPLE_WRITES).sum())
         prefix = f"{chip.name} " if len(chips) > 1 else ""
         voices += [voice._replace(name=prefix + voice.name) for voice in own]

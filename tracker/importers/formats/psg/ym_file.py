@@ -68,7 +68,7 @@ def _with_header(data: bytes) -> YmFile:
     else:
         count, flags, sample_count, clock_hz, rate, loop, extra = _HEADER_5.unpack_from(data)
         at = _HEADER_5.size + extra
-    samples = []
+    samples: list[Singles] = []
     for _ in range(min(sample_count, 0xFFFF)):
         (size,) = struct.unpack_from(">I", data, at)
         if len(samples) < _MOST_SAMPLES:
@@ -91,5 +91,5 @@ def _with_header(data: bytes) -> YmFile:
 
 def _sample(data: bytes, flags: int) -> Singles:
     if flags & _FOUR_BIT_SAMPLES:
-        return AMPLITUDES[np.frombuffer(data, np.uint8) & 15]
-    return np.frombuffer(data, "i1" if flags & _SIGNED_SAMPLES else "u1").astype(np.float32) / 255
+        return AMPLITUDES.take(np.frombuffer(data, np.uint8) & 15)
+    return np.frombuffer(data, "i1" if flags & _SIGNED_SAMPLES else "u1").astype(np.float32)

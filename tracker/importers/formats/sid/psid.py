@@ -11,7 +11,8 @@ from tracker.importers.formats.sid.sid_log import NTSC, PAL
 from tracker.importers.formats.sid.sid_player import SidPlayer
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
-from tracker.system.errors import TrackerError, option
+from tracker.importers.subtunes import Subtunes
+from tracker.system.errors import TrackerError
 
 OPTIONS = ("subtune", "rate", "ntsc")
 
@@ -22,17 +23,16 @@ def recognises(data: bytes) -> bool:
     return sid_file.is_sid(data)
 
 
+def subtunes(data: bytes, options: ReadOptions) -> Subtunes:
+    file = sid_file.parse(data, options.encoding)
+    return Subtunes([""] * file.subtunes, file.first_subtune)
+
+
 def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
     file = sid_file.parse(data, options.encoding)
-    subtune = file.first_subtune if options.subtune is None else options.subtune
-    if not 1 <= subtune <= file.subtunes:
-        raise TrackerError(f"there is no subtune {subtune}; the file has 1 to {file.subtunes}")
+    warnings: list[str] = []
+    subtune = subtunes(data, options).chosen(options.subtune, warnings)
     player = SidPlayer(file, subtune, NTSC if file.ntsc or options.ntsc else PAL, options.rate)
-    warnings = []
-    if file.subtunes > 1 and options.subtune is None:
-        warnings.append(
-            f"this is subtune {subtune} of {file.subtunes}; {option('subtune')} picks another"
-        )
     try:
         loop = play_to_loop(player, options.seconds, progress, warnings)
         loop = loop and _on_calls(player, loop)

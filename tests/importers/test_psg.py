@@ -342,6 +342,7 @@ BAD = {
     "holds no tune": files.zip_file({"a.txt": "words", "b.txt": "words"}),
     "cannot be unpacked: Compressed file ended": gzip.compress(_VGM)[:-20],
     "cannot be unpacked: File is not a zip": files.zip_file({"a.ym": _YM})[:-30],
+    "it cannot be unpacked": files.zip_file({"Q.ym": _YM}).replace(b"Q.ym", b"\0.ym"),
     "LHA data is damaged": files.lha_file(_YM)[:-30],
     "limit of 32,000,000 bytes": files.lha_file(_YM, size=1 << 30),
     "unusual method": files.zip_file({"a.ym": _YM}, zipfile.ZIP_BZIP2),

@@ -19,7 +19,7 @@ _NAMES_SHOWN = 3
 _LHA = re.compile(rb"..-l[hz][0-9a-z]-.{13}[\0-\3]", re.DOTALL)
 # What the libraries raise for a damaged or encrypted file, or for a method that they lack.
 _DAMAGE = (
-    *(OSError, EOFError, ValueError, RuntimeError, OverflowError, struct.error),
+    *(OSError, EOFError, ValueError, IndexError, RuntimeError, OverflowError, struct.error),
     *(zlib.error, zipfile.BadZipFile),
 )
 
@@ -92,7 +92,7 @@ class _Unpacker:
             member = archive.infolist()[0]
             self._count(member.file_size)
             content = archive.read(member.filename)
-        except (lhafile.BadLhafile, IndexError, UnboundLocalError) as error:
+        except (lhafile.BadLhafile, UnboundLocalError) as error:
             raise TrackerError(
                 "it cannot be unpacked: the LHA data is damaged or cut off"
             ) from error

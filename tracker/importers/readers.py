@@ -101,8 +101,7 @@ def _reader(data: bytes) -> Reader | None:
 
 def unused_options(path: Path) -> tuple[str, ...]:
     """Those that only other formats have."""
-    data = read_limited(path, MAX_SOURCE_BYTES)
-    own = next((reader.OPTIONS for reader in _READERS if reader.recognises(data)), ())
+    own = open_source(path).reader.OPTIONS
     return tuple(name for reader in _READERS for name in reader.OPTIONS if name not in own)
 
 

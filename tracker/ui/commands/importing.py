@@ -111,7 +111,7 @@ def ask_for_source(editor: Editor, title: str, then: Callable[[Path], None], sta
     editor.ask(FileQuestion(title, accept, start, suffix=SOURCE_ENDINGS))
 
 
-@IMPORTING.command("", "Import MIDI, SID, MOD or a dump", words="convert open")
+@IMPORTING.command("", "Import MIDI, MOD or a chip tune", words="convert open sid vgm ym ay dump")
 def import_file(editor: Editor) -> None:
     start = editor.import_folder or folder(editor)
     ask_for_source(editor, "Import", partial(start_import, editor), start)

@@ -81,9 +81,8 @@ def main():
         builder = multiprocessing.Process(target=write_files, args=(folder,))
         builder.start()
         builder.join()
-        for source in (*sys.argv[1:], folder):
-            for path in sorted(Path(source).iterdir()):
-                measure(path, Path(folder, "out.tvcsong"))
+        for path in [it for each in (*sys.argv[1:], folder) for it in sorted(Path(each).iterdir())]:
+            measure(path, Path(folder, "out.tvcsong"))
 
 
 if __name__ == "__main__":

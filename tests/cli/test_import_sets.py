@@ -105,6 +105,15 @@ def test_a_set_shares_instruments_when_the_song_is_full(monkeypatch):
 
 
 def test_a_budget_changes_the_set_and_no_other_tune():
+    long = [
+        table_player(
+            line(
+                [n * step % 23 + 55 for n in range(23)] * 2 + list(range(60, 80)), clock=SPECTRUM_HZ
+            )
+        )
+        for step in (3, 5, 7)
+    ]
+    Path("game").write_bytes(ay_file(long))
     Path("own").write_bytes(psg_files.ym_file(line([70, 72, 74, 75, 77, 79])))
     own = change_tune(tracker.import_song("own"), 0, source=None)
     budget = measure(tracker.import_song("game", into=own, subtunes="1-3")).total - 5

@@ -53,7 +53,7 @@ def check(name, data):
     from tracker.importers.options import ReadOptions
     from tracker.system.errors import TrackerError
 
-    options = ReadOptions(seconds=3 if name in ("psid", "ay") else 20 if name == "vgm" else None)
+    options = ReadOptions(seconds={"psid": 3, "ay": 0.3, "vgm": 20}.get(name))
     if name == "registers":
         data = _dump_of(data)
     reader = import_module(f"tracker.importers.formats.{READERS[name]}")

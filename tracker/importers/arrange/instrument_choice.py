@@ -69,7 +69,7 @@ def fewer_sounds(
         return {}
     distances = np.array([[_distance(one, other) for other in sounds] for one in sounds])
     np.fill_diagonal(distances, np.inf)
-    weights = np.array([np.inf if sound in fixed else uses[sound] for sound in sounds])
+    weights = np.array([np.inf if sound in fixed else uses[sound] for sound in sounds], float)
     gone = []
     for _ in range(len(sounds) - most):
         gone.append(int(np.argmin(weights * (distances.min(axis=1) + _OTHER_NAME))))

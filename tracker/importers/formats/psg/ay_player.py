@@ -8,7 +8,7 @@ from math import log2
 
 import numpy as np
 
-from tracker.cpu.z80_cores import Core
+from tracker.cpu.z80_cores import Core, PureCore
 from tracker.importers.arrays import Bools
 from tracker.importers.chiplog.loop_finder import Call
 from tracker.importers.formats.psg.ay8910 import LEVELS, MASKS, MIXER, REGISTERS, SHAPE
@@ -20,6 +20,7 @@ FRAME_HZ = 50
 _SPECTRUM_HZ, _CPC_HZ = 1_773_400, 1_000_000  # the chip's clock
 _FRAME_TSTATES, _SLICE_TSTATES = 70_908, 2_000
 _TSTATES_AN_INSTRUCTION, _CALL_COST, _WRITE_COST = 8, 300, 50  # costs are in instructions
+_PURE_CORE_COST = 8  # for each of its instructions, so that the limit on work is one on time
 _PORT_BITS, _SELECT_PORT, _DATA_PORT = 0xC002, 0xC000, 0x8000  # the Spectrum decodes three bits
 _CPC_DATA, _CPC_CONTROL, _CPC_SELECT, _CPC_WRITE = 0xF4, 0xF6, 3, 2
 _BEEPER_PORT, _BEEPER_BIT, _BEEPER_EDGES = 0xFE, 0x10, 2  # more in a frame make a sound
@@ -35,7 +36,7 @@ class AyPlayer:
         self._core, self._rate = core(self._read, self._write), rate
         self.memory = self._core.memory
         self.times = array("d", [0])
-        self.work = 0
+        self.work, self._cost = 0, _PURE_CORE_COST if core is PureCore else 1
         self.clock_hz = _SPECTRUM_HZ
         self.sounding_frames = self.beeper_frames = self.sample_frames = 0
         self._registers, self._selected = bytearray(REGISTERS), 0
@@ -85,7 +86,7 @@ class AyPlayer:
         tstates = 0
         while tstates < _FRAME_TSTATES and not self._core.halted:
             tstates += self._core.run(min(_SLICE_TSTATES, _FRAME_TSTATES - tstates))[1]
-        self.work += tstates // _TSTATES_AN_INSTRUCTION
+        self.work += self._cost * tstates // _TSTATES_AN_INSTRUCTION
 
     def _note(self, channel: int) -> tuple[int, ...] | None:
         """What makes two attacks the same note, if this call has one. It serves only for loops."""

@@ -83,9 +83,9 @@ class AyPlayer:
         return table[:calls], np.frombuffer(bytes(self._restarts), bool)[:calls]
 
     def _run_frame(self) -> None:
-        tstates = 0
+        tstates, step = 0, _SLICE_TSTATES // self._cost  # between looks for a halt
         while tstates < _FRAME_TSTATES and not self._core.halted:
-            tstates += self._core.run(min(_SLICE_TSTATES, _FRAME_TSTATES - tstates))[1]
+            tstates += self._core.run(min(step, _FRAME_TSTATES - tstates))[1]
         self.work += self._cost * tstates // _TSTATES_AN_INSTRUCTION
 
     def _note(self, channel: int) -> tuple[int, ...] | None:

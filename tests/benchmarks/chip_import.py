@@ -40,7 +40,7 @@ def made_tunes():
 
 
 def files_past_the_limits():
-    yield "500 MB of zeros.vgz", gzip.compress(bytes(10_000_000)) * 50
+    yield "500 MB of zeros.vgz", gzip.compress(bytes(500_000_000), 1)
     yield "40 MB of zeros.zip", files.zip_file({"a.vgm": bytes(40_000_000)})
     yield "50,000 files.zip", files.zip_file({str(n): "" for n in range(50_000)})
     yield "15 million writes.vgz", gzip.compress(files.vgm_file([b"\x50\x90" * 15_000_000], SN))

@@ -1,6 +1,5 @@
 """Takes the one tune out of a gzip, ZIP or LHA file. VGZ is gzip, and most YM files are LHA."""
 
-import gzip
 import re
 import struct
 import zipfile
@@ -16,6 +15,7 @@ MAX_MEMBERS = 1_000
 
 _DEEPEST = 2  # a ZIP may hold a VGZ or a packed YM
 _NAMES_SHOWN = 3
+_GZIP, _GZIP_FRAMING = b"\x1f\x8b\x08", 16 + zlib.MAX_WBITS
 _LHA = re.compile(rb"..-l[hz][0-9a-z]-.{13}[\0-\3]", re.DOTALL)
 # What the libraries raise for a damaged or encrypted file, or for a method that they lack.
 _DAMAGE = (
@@ -63,8 +63,14 @@ class _Unpacker:
             raise TrackerError(f"it cannot be unpacked: {error}") from error
 
     def gzip(self, data: bytes) -> _Files:
-        content = gzip.GzipFile(fileobj=BytesIO(data)).read(self._room + 1)
+        """Unlike the gzip module, zlib allows other bytes after the end, as VGM players do."""
+        stream = zlib.decompressobj(_GZIP_FRAMING)
+        content = stream.decompress(data, self._room + 1)
         self._count(len(content))
+        if not stream.eof:
+            raise EOFError("the gzip data is cut off")
+        if stream.unused_data.startswith(_GZIP):
+            raise TrackerError("this is several gzip files joined together; unpack it first")
         yield "", content
 
     def zip(self, data: bytes) -> _Files:
@@ -107,7 +113,7 @@ class _Unpacker:
 
 
 def _opener(data: bytes) -> Callable[[_Unpacker, bytes], _Files] | None:
-    if data.startswith(b"\x1f\x8b\x08"):
+    if data.startswith(_GZIP):
         return _Unpacker.gzip
     if data.startswith((b"PK\3\4", b"PK\5\6")):
         return _Unpacker.zip

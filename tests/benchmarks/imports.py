@@ -18,14 +18,18 @@ from itertools import accumulate
 from pathlib import Path
 
 import mido
+import numpy as np
 
 from tests.importers.played import played
+from tracker.engine.machine import FRAME_HZ
+from tracker.engine.timing import row_frames
 from tracker.importers.options import ImportOptions
 from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
 from tracker.system.errors import TrackerError
 
 TOLERANCE = 0.05
+TICK = 0.02
 CHORD = 0.03  # onsets this close count once
 DRUM_CHANNEL = 10
 FEWEST_ONSETS = 30  # shorter parts would flatter the median
@@ -88,6 +92,31 @@ def forced_shares(path, score, report, every_part):
     return shares
 
 
+def note_time_kept(score, song, row_times):
+    """The share of the source's note-time that the four voices play, in two ways of counting.
+
+    A pitch that several parts hold counts once. First a note is kept while a track plays it, or
+    an arpeggio runs through it, in any octave; then each voice, or step, answers for one note only.
+    """
+    ticks = np.arange(row_times[0], row_times[-1], TICK)
+    source, heard = np.zeros((2, len(ticks), 132), bool)
+    for note in (note for part in score.parts for note in part.notes if not note.drum):
+        source[slice(*np.searchsorted(ticks, (note.start, note.end))), note.pitch] = True
+    times = [frame / FRAME_HZ for frame in row_frames(song, song.tunes[0])]
+    arpeggios = {it.name: it.arpeggio.steps[it.arpeggio.restart :] for it in song.instruments}
+    for track in range(4):
+        steps = ()
+        for note in played(song, track):
+            steps = arpeggios.get(note.instrument, steps)
+            held = np.searchsorted(ticks, np.interp((note.start, note.end), times, row_times))
+            for step in steps or (0,):
+                if note.pitch is not None and isinstance(step, int):
+                    heard[slice(*held), (note.pitch + step) % 132] = True
+    wanted, voices = (each.reshape(len(ticks), -1, 12).sum(1) for each in (source, heard))
+    total = max(wanted.sum(), 1)
+    return wanted[voices > 0].sum() / total, np.minimum(wanted, voices).sum() / total
+
+
 def draw_rolls(score, song, report, picture):
     """The source above the song, each note in its part's colour; further voices are pale."""
     from matplotlib import colormaps
@@ -131,14 +160,14 @@ def main():
     parser.add_argument("--rolls", type=Path, help="write piano rolls to this folder")
     parser.add_argument("--every-part", action="store_true", help="try every pitched channel")
     arguments = parser.parse_args()
-    shares, refused = [], 0
+    shares, kept, refused = [], defaultdict(list), 0
     paths = sorted(path for path in arguments.folder.rglob("*") if path.is_file())
     print(f"{'file':38} CPU s    rows beat/bar  speed  S  length  loop pat ord ins  lead; bass")
     for path in paths:
         began = time.process_time()
         try:
             score = read_score(path)
-            song, report, _ = arrange_score(score)
+            song, report, row_times = arrange_score(score)
         except TrackerError as error:
             refused += 1
             print(f"{path.name:38} refused: {str(error).removeprefix(f'{path}: ')}")
@@ -146,6 +175,7 @@ def main():
         seconds = time.process_time() - began
         forced = forced_shares(path, score, report, arguments.every_part)
         shares += forced
+        kept[score.kind].append(note_time_kept(score, song, row_times))
         parts = "; ".join(
             " ".join(str(s.part) for s in t) for t in (report.shares["lead"], report.shares["bass"])
         )
@@ -160,6 +190,9 @@ def main():
             arguments.rolls.mkdir(parents=True, exist_ok=True)
             draw_rolls(score, song, report, arguments.rolls / f"{path.name}.png")
     print(f"\n{len(paths) - refused} imported, {refused} refused")
+    for kind, figures in kept.items():
+        any_octave, one_for_one = np.median(figures, axis=0)
+        print(f"{kind}: median note-time kept {any_octave:.1%}; one for one, {one_for_one:.1%}")
     if shares:
         print(
             f"Onsets within 50 ms with --lead and --bass, over {len(shares)} parts:"

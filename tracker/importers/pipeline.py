@@ -11,6 +11,7 @@ import numpy as np
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import check_duration, row_frames
 from tracker.importers import note_counts
+from tracker.importers.arrange.balance import balanced
 from tracker.importers.arrange.drums import place_drums
 from tracker.importers.arrange.instrument_choice import (
     choose_instruments,
@@ -134,7 +135,8 @@ def _tracks(
         track, count = transposed(track, shift, whole_parts=not role.named)
         in_range.append((role.side, track))
         moved += count
-    return choose_instruments(in_range, presets=not score.traits.own_sounds), moved
+    *pitched, drums = choose_instruments(in_range, presets=not score.traits.own_sounds)
+    return [*balanced(*pitched), drums], moved
 
 
 def _grid(score: Score, beat_map: BeatMap, roles: Sequence[Role], options: ImportOptions) -> Grid:

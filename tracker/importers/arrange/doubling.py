@@ -3,11 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
+import numpy as np
+
 from tracker.importers.arrange.line_features import LineFeatures
 from tracker.importers.arrange.lines import Line, LineNote
 from tracker.importers.arrays import Floats
 
-_MOMENTS_A_SECOND, _UNISONS_A_SECOND = 25, 10
+_MOMENTS_A_SECOND = 25
+_AT_ONCE, _NEAR_ECHO = 0.05, 0.3  # seconds
+_PITCH_APART = 1e5  # longer than any music, so that one sorted list holds every pitch's onsets
 _THIRD_TO_SIXTH = range(3, 10)  # semitones
 _SHORTEST_ECHO, _LONGEST_ECHO = 0.035, 0.8  # seconds
 _OCTAVE = 12
@@ -57,19 +61,23 @@ def echoes(lines: Collection[Line]) -> dict[Line, list[bool]]:
 
 
 def struck_with(
-    features: Mapping[Line, LineFeatures], other: Iterable[LineNote], any_octave: bool = False
+    features: Mapping[Line, LineFeatures], other: Iterable[LineNote], loosely: bool = False
 ) -> dict[Line, Floats]:
-    """For each bar of each line, the share of its notes that `other` plays too."""
+    """For each bar of each line, the share of its notes that `other` strikes too.
 
-    def strike(each: LineNote) -> tuple[int, int]:
-        pitch = each.note.pitch
-        return round(each.note.start * _UNISONS_A_SECOND), pitch % _OCTAVE if any_octave else pitch
+    With `loosely`, that may be in another octave, or a little earlier as before an echo.
+    """
 
-    played = set(map(strike, other))
-    return {
-        line: bars.share([strike(each) in played for each in line.notes])
-        for line, bars in features.items()
-    }
+    def strikes(notes: Iterable[LineNote]) -> Floats:
+        starts, pitches = np.reshape([(n.note.start, n.note.pitch) for n in notes], (-1, 2)).T
+        return np.asarray((pitches % _OCTAVE if loosely else pitches) * _PITCH_APART + starts)
+
+    played, earlier = np.sort(strikes(other)), _NEAR_ECHO if loosely else _AT_ONCE
+    shares = {}
+    for line, bars in features.items():
+        first, last = np.searchsorted(played, strikes(line.notes) + [[-earlier], [_AT_ONCE]])
+        shares[line] = bars.share((first < last).tolist())
+    return shares
 
 
 def _is_chord_note(each: LineNote, together: list[LineNote]) -> bool:

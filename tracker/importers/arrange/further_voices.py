@@ -21,7 +21,8 @@ _OTHER_OCTAVE, _SOFTEST = 0.35, 0.5
 _CHORD = 0.6  # more for a full chord on the last voice, which plays it as an arpeggio
 _TUNE, _TUNE_IN_REST = 0.15, 0.45  # more on the first, for each point that it scores as a lead
 _BASS_BELOW, _SECOND_BASS = 48, 0.4  # a pitch, and the factor for a line under it
-_SCORE_FOR_NONE, _SCORE_FOR_ALL = -1.0, 2.0
+# Against the costs of the search. On a chip a voice must follow every change of lead and bass.
+_SCORE_FOR_NONE, _GAIN, _CHIP_GAIN = -1.0, 3.0, 12.0
 
 
 def further_voices(
@@ -46,6 +47,8 @@ def further_voices(
 
     loudest = max((note.loudness for part in parts for note in part.notes), default=0) or 1
     tracks = [lead, bass]
+    if chip_music:  # each part is one line, and three of them need no fourth track
+        count = min(count, max(len(parts) - len(tracks), 1))
     features: dict[Line, LineFeatures] = {}
     for voice in range(count):
         taken = [each for track in tracks for each in track]
@@ -54,13 +57,12 @@ def further_voices(
             line: line_features(line, bar_times)
             for part in parts
             if part.number in changed
-            for line in split_without(part, taken)
-            if line.notes
+            for line in _lines_left(part, taken)
         }
         heard = np.array([_sounding(track, ticks) for track in tracks])
         tune_weight = _TUNE + _TUNE_IN_REST * by_bar(heard[0] == _SILENT)
         # On a chip, a voice an octave from another is the composer's own use of the few there are.
-        doubled = [struck_with(features, track, any_octave=not chip_music) for track in tracks]
+        doubled = [struck_with(features, track, loosely=not chip_music) for track in tracks]
         scores = {}
         for line, bars in features.items():
             gain = (
@@ -70,7 +72,7 @@ def further_voices(
                 * (1 + (voice == count - 1) * _CHORD * bars.chords)
                 * np.where(bars.pitch < _BASS_BELOW, _SECOND_BASS, 1)
             )
-            score = _SCORE_FOR_NONE + (_SCORE_FOR_ALL - _SCORE_FOR_NONE) * gain
+            score = _SCORE_FOR_NONE + (_CHIP_GAIN if chip_music else _GAIN) * gain
             doubles = np.max([shares[line] for shares in doubled], axis=0) > _MOST_DOUBLED
             scores[line] = np.where(doubles, -np.inf, score)
         if not (notes := line_search.best_path(scores, features, line_search.FURTHER)):
@@ -92,7 +94,7 @@ def with_chords_left(lead: Notes, bass: Notes, further: Sequence[Notes]) -> list
         # The lead is not counted, or the chords would change with every note of the tune.
         heard = np.array([_sounding(track, times) for track in (bass, *voices)]).T.tolist()
         voices.append(tuple(map(partial(_with_missing_notes, taken), last, heard)))
-        taken |= {note.number for each in voices[-1] for note in (each.note, *each.chord)}
+        taken |= {note.number for each in voices[-1] for note in each.chord}
     return [
         tuple(
             each._replace(chord=tuple(n for n in each.chord if n.number not in taken))
@@ -104,15 +106,18 @@ def with_chords_left(lead: Notes, bass: Notes, further: Sequence[Notes]) -> list
     ]
 
 
+def _lines_left(part: Part, taken: Sequence[LineNote]) -> list[Line]:
+    """Top, bottom and middle: a chord's outer notes often only double the lead and the bass."""
+    lines = split_without(part, taken)
+    if len(lines) > 1:
+        lines += split_without(lines[0].part, chain(*(line.notes for line in lines)))[:1]
+    return [line for line in lines if line.notes]
+
+
 def _with_missing_notes(taken: set[int], each: LineNote, heard: list[int]) -> LineNote:
-    """The chord's notes of pitch classes that are not heard, under the highest of them."""
-    if not each.chord:
-        return each
-    classes = {pitch % 12 for pitch in heard if pitch != _SILENT}
-    free = (each.note, *(note for note in each.chord if note.number not in taken))
-    missing = [note for note in free if note.pitch % 12 not in classes] or [each.note]
-    top, *under = sorted(missing, key=lambda note: -note.pitch)
-    return each._replace(note=top, chord=tuple(under))
+    classes = {pitch % 12 for pitch in (each.note.pitch, *heard) if pitch != _SILENT}
+    missing = (n for n in each.chord if n.number not in taken and n.pitch % 12 not in classes)
+    return each._replace(chord=tuple(missing)) if each.chord else each
 
 
 def _sounding(notes: Notes, ticks: Floats) -> Ints:

@@ -31,7 +31,6 @@ KIT = [
     Instrument("Flat"),
     Instrument("Hat", Sequence((9, 4, 0)), parse_arpeggio("?C-6")),
     Instrument("Kick", Sequence((15, 15, 14, 9, 0)), parse_arpeggio("G-3 C-3")),
-    Instrument("Kick + flat", arpeggio=parse_arpeggio("G-3 C-3 0")),
 ]
 
 
@@ -143,12 +142,10 @@ def test_a_near_repeat_becomes_a_repeat(second, result):
 
 
 def test_fill_goes_but_still_ends_notes_and_keeps_speed_commands():
-    lead = "C-4 00, C-4 01 . S5, C-4 02, E-4 00, G-4 00, ... .. 5, ===, C-3 03"
+    lead = "C-4 00, C-4 01 . S5, C-4 02, E-4 00, G-4 00, ... .. 5, ==="
     song = song_of(lead, instruments=KIT)
     assert "C-4 00, === .. . S5, C-4 02, E-4" in text(fill.drop_drums(song, [0], slight_only=True))
     assert "C-4 00, === .. . S5, ..., E-4" in text(fill.drop_drums(song, [0], slight_only=False))
-    assert text(fill.drop_filler(song, [0], {(0, 4, 67)})).endswith("E-4 00, ===, ..., ..., C-3 03")
-    assert text(fill.drop_drum_attacks(song, [0])).endswith("C-3 00")
 
 
 def test_an_earlier_loop_keeps_the_intro_the_speed_the_source_and_the_comments():
@@ -179,7 +176,7 @@ def test_a_tune_with_no_loop_ends_earlier():
 @pytest.mark.parametrize("seed", range(8))
 def test_every_means_leaves_any_song_valid_and_its_other_tunes_alone(seed):
     song = fitted = random_song(seed)
-    for means in _means(()):
+    for means in _means():
         fitted = means.apply(fitted, [0])
     assert row_frames(fitted, fitted.tunes[0]) == row_frames(song, song.tunes[0])
     for end in phrase_ends(fitted, 0)[-1:]:

@@ -1,7 +1,7 @@
 """Making a song's export fit a budget: the least audible means first, a person's edits last."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
@@ -74,7 +74,7 @@ class _Stage(NamedTuple):
     song: Song
 
 
-def _means(filler: Collection[tuple[int, int, int]]) -> Iterator[_Means]:
+def _means() -> Iterator[_Means]:
     """The least audible first."""
     yield _Means("Rounded note volumes to five levels", volumes.round_volumes)
     merge = volumes.merge_instruments
@@ -91,8 +91,8 @@ def _means(filler: Collection[tuple[int, int, int]]) -> Iterator[_Means]:
         unify = partial(repeats.unify_repeats, tolerance=tolerance)
         yield _Means(f"Made repeats identical that differed {what}", unify)
     yield _Means("Took out fill: hi-hats", partial(fill.drop_drums, slight_only=True))
-    yield _Means("Took out fill: notes of other voices", partial(fill.drop_filler, filler=filler))
-    yield _Means("Took out fill: drum attacks of notes", fill.drop_drum_attacks)
+    for name in ("voice4", "voice3"):
+        yield _Means(f"Took out fill: {name}", partial(fill.drop_voice, name=name))
     yield _Means("Took out fill: the other drums", partial(fill.drop_drums, slight_only=False))
 
 
@@ -101,14 +101,10 @@ def fit_song(
     max_bytes: int,
     tune: int | Sequence[int] | None = None,
     progress: Progress | None = None,
-    filler: Collection[tuple[int, int, int]] = (),
 ) -> Fitted:
-    """Change the tunes that are named, or any, until driver and data take at most `max_bytes`.
-
-    `filler` has the track, row and pitch of notes that an import took from other voices.
-    """
+    """Change the tunes that are named, or any, until driver and data take at most `max_bytes`."""
     tunes = range(len(song.tunes)) if tune is None else [tune] if isinstance(tune, int) else tune
-    means = list(_means(frozenset(filler)))
+    means = list(_means())
     sizes: dict[Song, int] = {}
 
     def size(candidate: Song) -> int:

@@ -1,11 +1,10 @@
 """Finds the notes with which a line only follows another: second voices, chord notes and echoes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from tracker.importers.arrange.line_features import LineFeatures
 from tracker.importers.arrange.lines import Line, LineNote
 from tracker.importers.arrays import Floats
 
@@ -61,9 +60,9 @@ def echoes(lines: Collection[Line]) -> dict[Line, list[bool]]:
 
 
 def struck_with(
-    features: Mapping[Line, LineFeatures], other: Iterable[LineNote], loosely: bool = False
-) -> dict[Line, Floats]:
-    """For each bar of each line, the share of its notes that `other` strikes too.
+    lines: Collection[Line], other: Iterable[LineNote], loosely: bool = False
+) -> dict[Line, list[bool]]:
+    """For each note, whether `other` strikes it too.
 
     With `loosely`, that may be in another octave, or a little earlier as before an echo.
     """
@@ -73,11 +72,8 @@ def struck_with(
         return np.asarray((pitches % _OCTAVE if loosely else pitches) * _PITCH_APART + starts)
 
     played, earlier = np.sort(strikes(other)), _NEAR_ECHO if loosely else _AT_ONCE
-    shares = {}
-    for line, bars in features.items():
-        first, last = np.searchsorted(played, strikes(line.notes) + [[-earlier], [_AT_ONCE]])
-        shares[line] = bars.share((first < last).tolist())
-    return shares
+    windows = {line: strikes(line.notes) + np.array([[-earlier], [_AT_ONCE]]) for line in lines}
+    return {line: np.less(*np.searchsorted(played, it)).tolist() for line, it in windows.items()}
 
 
 def _is_chord_note(each: LineNote, together: list[LineNote]) -> bool:

@@ -15,7 +15,7 @@ from tracker.importers.score import Part
 
 _TICK = 0.04  # seconds
 _SILENT = -1
-_MOST_DOUBLED = 0.7  # the share of a bar's notes that may be struck with one track's
+_MOST_DOUBLED = 0.7  # the share of the notes around a bar that may be struck with one track's
 # What a moment of a note is worth, where one of a new pitch class at the loudest is worth 1.
 _OTHER_OCTAVE, _SOFTEST = 0.35, 0.5
 _CHORD = 0.6  # more for a full chord on the last voice, which plays it as an arpeggio
@@ -73,8 +73,8 @@ def further_voices(
                 * np.where(bars.pitch < _BASS_BELOW, _SECOND_BASS, 1)
             )
             score = _SCORE_FOR_NONE + (_CHIP_GAIN if chip_music else _GAIN) * gain
-            doubles = np.max([shares[line] for shares in doubled], axis=0) > _MOST_DOUBLED
-            scores[line] = np.where(doubles, -np.inf, score)
+            doubles = np.max([bars.mean(np.array(it[line])) for it in doubled], axis=0)
+            scores[line] = np.where(doubles > _MOST_DOUBLED, -np.inf, score)
         if not (notes := line_search.best_path(scores, features, line_search.FURTHER)):
             break
         tracks.append(notes)

@@ -162,7 +162,7 @@ def _choose_bass(lines: Sequence[Line], melody: Line | None, bar_times: Floats) 
         alone = (playing == 1) & (line_features(melody, bar_times).onsets == 0)
         unison = struck_with(features, melody.notes)
         for line, bars in features.items():
-            tune = (unison[line] > _MOST_UNISON) | (alone & (line is not usual))
+            tune = (bars.share(unison[line]) > _MOST_UNISON) | (alone & (line is not usual))
             high = bars.pitch >= _HIGHEST_SOLO_BASS
             scores[line] = np.where(tune & high, -np.inf, scores[line])
     return line_search.best_path(scores, features, line_search.BASS)
@@ -172,8 +172,11 @@ def _choose_lead(
     scores: Mapping[Line, Floats], features: Mapping[Line, LineFeatures], bass: Sequence[LineNote]
 ) -> Notes:
     """A line is ruled out of the bars in which the bass has, or doubles, most of its notes."""
-    unison = struck_with({line: features[line] for line in scores}, bass)
-    allowed = {n: np.where(unison[n] > _MOST_UNISON, -np.inf, score) for n, score in scores.items()}
+    unison = struck_with(scores, bass)
+    allowed = {
+        line: np.where(features[line].share(unison[line]) > _MOST_UNISON, -np.inf, score)
+        for line, score in scores.items()
+    }
     taken = numbers(bass)
     path = line_search.best_path(allowed, features, line_search.LEAD)
     return tuple(each for each in path if each.note.number not in taken)

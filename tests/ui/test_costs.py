@@ -39,8 +39,8 @@ async def test_an_over_budget_figure_leads_to_the_dearest_bar(tmp_path):
         await user.sees("10 bytes over budget", "Tune ▸ Fit the song")
         await user.pilot.click(offset=(60, 1))
         await user.sees("Bar 1:", "10 over;", "Esc: patterns")
-        lead = next(line for line in user.screen.splitlines() if line.startswith(" LEAD "))[6:79]
-        bars = [set(lead[start + 1 : start + 17]) for start in (0, 18, 37, 55)]
+        lead = next(line for line in user.screen.splitlines() if line.startswith(" LEAD "))[8:79]
+        bars = [set(lead[start + 1 : start + 16]) for start in (0, 18, 36, 54)]
         assert bars.pop(2) == {"█"}
         assert set.union(*bars) <= {"▁", "▂"}
         await user.type("down down")

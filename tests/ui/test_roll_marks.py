@@ -39,10 +39,12 @@ def test_which_notes_count_as_dropped(rows, notes, dropped):
     score = Score("MIDI", "", "", (Part(1, "", tuple(played)),), 4)
     by_second = {second: list(score.parts[0].notes) for second in range(4)}
     source, link = SourceState(), SourceLink("a.mid", spans=(SourceSpan(0, 4, 0, 4),))
-    source.remember(link, SourceFile(score, "", 0, 0, (), range(60, 61), by_second))
+    source.remember(link, SourceFile(score, "", 0, 0, (), range(60, 61), by_second, {}))
     source.follow(link)
     song = Song(instruments=INSTRUMENTS, patterns=(Pattern("a", (*rows, Row(), Row())),))
     lanes = [TrackLane(song, Track((Order("a"),))), TrackLane(song, Track())]
-    count = RollMarks(lanes, source).notes_in(range(4))
+    marks = RollMarks(source)
+    marks.update(lanes)
+    count = marks.notes_in(range(4))
     assert len(count.notes) == len(notes)
     assert [notes[number] for number in sorted(count.dropped)] == dropped

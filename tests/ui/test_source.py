@@ -204,3 +204,26 @@ async def test_a_source_outside_the_folder_is_read_once_it_is_chosen(tmp_path, s
         await user.sees("All parts")
     async with editing("got/song.tvcsong") as user:
         await user.until(lambda: user.editor.source.file)
+
+
+async def test_the_roll_zooms_to_the_whole_tune_and_the_strip_follows_edits():
+    async with editing() as user:
+        await user.type("f12")
+        await user.sees("All parts")
+        await user.type("^ ^ ^")
+        await user.sees("the whole tune", "  8.1")
+        assert line_of(user, "3.1").endswith(" 1  2 ")
+        assert line_of(user, "1.1").count("█") == 6  # a bar of the flute and of the bass
+        await user.type("down down shift+down shift+down " + TO_GUITAR + "+ enter")
+        assert [line_of(user, f"{bar}.1")[-5] for bar in range(2, 6)] == [*"1441"]
+        await user.type("` ` ctrl+home")
+        await user.sees("  1.2")
+        assert "  3.1" not in user.screen
+
+
+async def test_the_roll_beside_the_rows_zooms_on_its_own_axis():
+    async with editing(size=(120, 40)) as user:
+        await user.type("^")
+        await user.sees("  8.1", "↻")
+        await user.click("7.1")
+        assert (user.editor.cursor.focus.name, user.editor.spot.row) == ("PATTERNS", 96)

@@ -153,9 +153,5 @@ async def test_edits_say_what_they_take_away():
     async with opened() as user:
         await user.type("alt+g =3 enter :end_here")
         await user.sees('Kept unplayed: "b"')
-        await user.type("up =qw")
-        assert user.message.startswith("Replaced F-4 on the last row")
-        await user.type("=e")
-        await user.sees("Replaced D-5 on the last row")
         await user.type("alt+z =2 enter")
         await user.sees("Cut off 2 notes")

@@ -18,7 +18,7 @@ from tracker.ui.dialogs.help import HelpDialog
 from tracker.ui.dialogs.layer import DialogLayer
 from tracker.ui.dialogs.menu_bar import MenuBarDialog
 from tracker.ui.panels.bars import Header, Tabs
-from tracker.ui.panels.base import Down, EditorChanged, Panel
+from tracker.ui.panels.base import TALL, Down, EditorChanged, Panel, TrackColumns
 from tracker.ui.panels.footer import Hints
 from tracker.ui.panels.menu_bar import MenuBar
 from tracker.ui.panels.status import Status
@@ -55,7 +55,7 @@ class EditorApp(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "short"), (36, "tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "short"), (TALL, "tall")]  # noqa: RUF012
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -72,6 +72,7 @@ class EditorApp(App[None], inherit_bindings=False):
         self._views: dict[Focus, Widget] = {self._view: make_view(editor, self._view)}
         self._holder = Down(self._views[self._view], id="views")
         self._panels: list[Panel] = []
+        self._columns: list[TrackColumns] = []
         self._last_seen: tuple[object, ...] = ()
         self._live_due = 0.0
 
@@ -147,6 +148,8 @@ class EditorApp(App[None], inherit_bindings=False):
             editor.open_question, editor.question = editor.question, None
             self.dialog = _dialog_for(editor, editor.open_question)
             self.dialog.poll()
+        for columns in self._columns:
+            columns.share_width()
         for panel in self._panels:
             panel.redraw()
         self._layer.show(self.dialog)
@@ -172,6 +175,7 @@ class EditorApp(App[None], inherit_bindings=False):
             await self._holder.mount(self._views[view])
         self._views[view].display = True
         self._panels = [*self._bars, *self._views[view].query(Panel)]
+        self._columns = list(self._views[view].query(TrackColumns))
 
     def _redraw_key(self) -> tuple[object, ...]:
         """What can change with no key pressed, and needs all of the screen drawn again."""

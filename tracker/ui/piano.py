@@ -25,10 +25,10 @@ class Layout(NamedTuple):
 LAYOUTS = {
     "us": Layout("US and UK (QWERTY)", "zsxdcvgbhnjm,l.;/", "q2w3er5t6y7ui9o0p[=]", altgr="áűíü§"),
     "hu": Layout(
-        "Hungarian (QWERTZ)", "ysxdcvgbhnjm,l.é-", "q2w3er5t6z7ui9oöpőóú", altgr="<>{}~#\\|*@$&"
+        "Hungarian (QWERTZ)", "ysxdcvgbhnjm,l.é-", "q2w3er5t6z7ui9oöpőóú", altgr="<>{}~#\\|*@$&^`"
     ),
-    "de": Layout("German (QWERTZ)", "ysxdcvgbhnjm,l.ö-", "q2w3er5t6z7ui9o0pü +", altgr="áűí"),
-    "fr": Layout("French (AZERTY)", "wsxdcvgbhnj,;l:m!", 'aéz"er(t-yèuiçoàp =$', "&1", "áűíü"),
+    "de": Layout("German (QWERTZ)", "ysxdcvgbhnjm,l.ö-", "q2w3er5t6z7ui9o0pü +", altgr="áűí^`"),
+    "fr": Layout("French (AZERTY)", "wsxdcvgbhnj,;l:m!", 'aéz"er(t-yèuiçoàp =$', "&1", "áűíü^`"),
 }
 
 _WHITE_KEYS = (0, 2, 4, 5, 7, 9, 11)
@@ -36,6 +36,12 @@ _WHITE_KEYS = (0, 2, 4, 5, 7, 9, 11)
 
 def is_black(note: int) -> bool:
     return note % 12 not in _WHITE_KEYS
+
+
+def white_key(semitone: int) -> int:
+    """Counts the white keys from C. A black key counts as the white one below it."""
+    octave, within = divmod(semitone, 12)
+    return octave * len(_WHITE_KEYS) + sum(key <= within for key in _WHITE_KEYS) - 1
 
 
 def diagram(row: str) -> tuple[str, str]:

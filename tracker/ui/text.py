@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
-from tracker.song.model import Order
+from tracker.song.model import TRACK_NAMES, Order
 from tracker.ui import theme
 from tracker.ui.theme import ink
 
@@ -102,8 +102,8 @@ def window(index: int, count: int, height: int) -> range:
 def short_order(order: Order, width: int) -> str:
     """An order in few cells. The pattern's number and the transposition are the last to go."""
     name, shift = plain(order.pattern), f"{order.transpose:+}" * bool(order.transpose)
-    stem = name.rstrip("0123456789")
-    stem, number = stem.rstrip(), name[len(stem) :]
+    stem = name.rstrip("0123456789 ")
+    number = ".".join(name[len(stem) :].split())  # "voice3 1" must not read as "voice31"
     whole = f"{name} {shift}".rstrip()
     if cell_len(whole) <= width:
         return whole
@@ -111,6 +111,12 @@ def short_order(order: Order, width: int) -> str:
     if room < 0:
         return number if 0 < len(number) <= width else clip(name, width)
     return set_cell_size(stem, min(room, cell_len(stem))) + number + shift
+
+
+def track_label(track: int, width: int = 6) -> str:
+    """The track's name in capitals or, if that is too wide, its digit or first letter."""
+    name = TRACK_NAMES[track].upper()
+    return name if len(name) <= width else name[-1] if name[-1].isdigit() else name[0]
 
 
 def counted(count: int, thing: str) -> str:

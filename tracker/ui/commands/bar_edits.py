@@ -1,4 +1,4 @@
-"""Whole bars on both tracks at once: the selected ones, or the one at the cursor."""
+"""Whole bars on all tracks at once: the selected ones, or the one at the cursor."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from tracker.ui.commands.losses import say_losses
 from tracker.ui.commands.motion import bar_entry, bar_start
 from tracker.ui.commands.orders import selected_rows
 from tracker.ui.keymap import Group
-from tracker.ui.state.cursor import BOTH_TRACKS, Focus
+from tracker.ui.state.cursor import ALL_TRACKS, Focus
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Entry, prompt
 from tracker.ui.text import counted
@@ -46,7 +46,7 @@ def _go_to(editor: Editor, rows: range) -> None:
     """Put the cursor on these rows, and the selection too if there is one."""
     spot = editor.spot
     if spot.marked:
-        spot.marked, spot.anchor = Selection(rows, BOTH_TRACKS), (rows[-1], BOTH_TRACKS[-1])
+        spot.marked, spot.anchor = Selection(rows, ALL_TRACKS), (rows[-1], ALL_TRACKS[-1])
     editor.go_to_row(rows.start)
 
 
@@ -103,7 +103,7 @@ def duplicate_bars(editor: Editor) -> None:
 def _move(editor: Editor, bars: range, to: int) -> None:
     editor.apply("move bars", sections.move(editor.song, editor.cursor.tune, bars, to))
     moved = range(to, to + len(bars))
-    editor.spot.marked = Selection(moved, BOTH_TRACKS)  # so that the next move takes the same
+    editor.spot.marked = Selection(moved, ALL_TRACKS)  # so that the next move takes the same
     _go_to(editor, moved)
 
 
@@ -217,7 +217,7 @@ def expand_rows(editor: Editor) -> None:
             raise TrackerError(
                 f"it would overwrite {counted(notes, 'note')} below it; clear them or insert bars"
             )
-        if marked.rows.stop + len(marked.rows) - 1 > max(lane.length for lane in editor.lanes):
+        if marked.rows.stop + len(marked.rows) - 1 > editor.lane_rows:
             raise TrackerError("there are too few rows below it; add some first")
         editor.apply(
             "expand rows", spacing.expand(editor.song, editor.lanes, marked, _speed(editor))

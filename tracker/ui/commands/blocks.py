@@ -2,11 +2,14 @@
 
 from functools import partial
 
-from tracker.song.edits import clips, selections
+from tracker.song.edits import clips, orders, selections
 from tracker.song.edits.clips import Copied
+from tracker.song.edits.fields import Field
+from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.selections import Clip
-from tracker.song.model import NOTE_OFF, Song
+from tracker.song.model import EMPTY_ROW, NOTE_OFF, Song
 from tracker.system.errors import TrackerError
+from tracker.ui.commands.tracks import lengthen_after_overrun, remember_overrun
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor, Tone
@@ -22,6 +25,7 @@ def copy(editor: Editor) -> None:
     selection = editor.spot.selection
     clip = selections.copy(editor.lanes, selection)
     editor.copied, editor.copied_from = Copied(clip, editor.song.instruments), editor.document
+    editor.copied_lane = selection.columns.start // len(Field)
     editor.copy_text(clips.clip_text(clip))
     editor.say(f"Copied {counted(len(selection.rows), 'row')}")
 
@@ -36,6 +40,7 @@ def cut(editor: Editor) -> None:
 def _paste(editor: Editor, mix: bool = False, fill: bool = False) -> None:
     if not editor.copied:
         raise TrackerError("nothing has been copied yet")
+    lengthen_after_overrun(editor)
     before = editor.song
     song, clip = clips.with_instruments(
         before, editor.copied, same_song=editor.copied_from is editor.document
@@ -44,21 +49,30 @@ def _paste(editor: Editor, mix: bool = False, fill: bool = False) -> None:
         if not editor.spot.marked:
             raise TrackerError("select the rows to fill first")
         clip = selections.repeated(clip, len(editor.spot.marked.rows))
-    _put(editor, song, clip, mix)
+    _put(editor, song, clip, editor.copied_lane, mix)
     if brought := song.instruments[len(before.instruments) :]:
         editor.say(f"Brought along: {', '.join(each.name for each in brought)}")
 
 
-def _put(editor: Editor, song: Song, clip: Clip, mix: bool = False) -> None:
+def _put(editor: Editor, song: Song, clip: Clip, copied_lane: int, mix: bool = False) -> None:
     """The cursor moves past the pasted rows, so that pasting again repeats them."""
-    spot = editor.spot
+    spot, tune = editor.spot, editor.cursor.tune
     start = spot.marked.rows.start if spot.marked else spot.row
-    lanes = editor.lanes[spot.lane if len(clip) == 1 else 0 :]
-    editor.apply("paste", selections.paste(song, lanes, start, clip, mix))
-    if (left_over := start + len(clip[0].rows) - max(lane.length for lane in editor.lanes)) > 0:
+    # Rows go back to their own tracks if the cursor is on one of them.
+    first = copied_lane if spot.lane - copied_lane in range(len(clip)) else spot.lane
+    first = max(min(first, len(editor.lanes) - len(clip)), 0)
+    lanes = editor.lanes
+    if editor.cursor.focus is not Focus.EFFECT_ROWS:
+        for track, column in enumerate(clip, first):
+            if not editor.tune.tracks[track].orders and set(column.rows) != {EMPTY_ROW}:
+                song = orders.add_track(song, tune, track)
+        lanes = [TrackLane(song, track) for track in song.tunes[tune].tracks]
+    editor.apply("paste", selections.paste(song, lanes[first:], start, clip, mix))
+    spot.marked, stop = None, start + len(clip[0].rows)
+    editor.go_to_row(stop)
+    remember_overrun(editor, stop)
+    if (left_over := stop - editor.lane_rows) > 0:
         editor.say(f"{counted(left_over, 'row')} did not fit before the end", Tone.WARNING)
-    spot.marked = None
-    editor.go_to_row(start + len(clip[0].rows))
 
 
 def paste_text(editor: Editor, text: str) -> None:
@@ -69,7 +83,8 @@ def paste_text(editor: Editor, text: str) -> None:
     if clip and not (
         editor.copied and clips.clip_text(editor.copied.clip) == clips.clip_text(clip)
     ):
-        _put(editor, editor.song, clip)
+        lengthen_after_overrun(editor)
+        _put(editor, editor.song, clip, copied_lane=0)
     else:
         _paste(editor)
 

@@ -3,18 +3,22 @@
 from functools import partial
 from string import hexdigits
 
+from tracker.song import borrowing
 from tracker.song.edits import fields, lanes, selections
 from tracker.song.edits.comments import comment
 from tracker.song.edits.fields import Field
 from tracker.song.limits import MAX_PATTERN_ROWS
-from tracker.song.model import NOTE_OFF, Command, CommandKind, Row
+from tracker.song.model import NOTE_OFF, Command, CommandKind, Row, Song
 from tracker.song.notes import clamp_note
-from tracker.song.rows import COMMANDS, format_speed, parse_speed, row_fields
+from tracker.song.presets import drum_kit
+from tracker.song.rows import COMMANDS, format_speed, parse_speed
 from tracker.system.errors import TrackerError
 from tracker.ui.commands import recording
+from tracker.ui.commands.tracks import lengthen_after_overrun, remember_overrun
 from tracker.ui.keymap import Group
+from tracker.ui.piano import is_black, white_key
 from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp, first_stop
-from tracker.ui.state.editor import Editor, Tone
+from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Entry, Menu, prompt
 
 ENTRY = Group("Entering notes", Focus.ROWS)
@@ -23,6 +27,7 @@ ROWS = Group("Rows", Focus.ROWS)
 ROW_COMMANDS = Group("Row commands", Focus.ROWS)  # their keys are their letters
 
 _LOWEST_OCTAVE, _HIGHEST_OCTAVE = 1, 7
+_DRUM_NOTE = 60  # a drum sounds the same on every note
 _UNTRANSPOSED = 60  # the note that fires an effect as it is written
 
 
@@ -32,7 +37,7 @@ def type_character(editor: Editor, character: str) -> None:
         _type_in_field(editor, character.upper())
     elif character in editor.layout.off:
         if editor.transport.recording:
-            recording.write(editor, NOTE_OFF)
+            recording.write(editor, NOTE_OFF, editor.cursor.instrument)
         elif writing:
             note_off(editor)
     elif (semitone := editor.layout.semitone(character)) is not None:
@@ -46,30 +51,39 @@ def play_note(editor: Editor, note: int) -> None:
         audio.fire(cursor.effect, note - _UNTRANSPOSED)
         editor.say(f"Fired {editor.song.effects[cursor.effect].name} {note - _UNTRANSPOSED:+}")
         return
-    audio.preview(clamp_note(note), cursor.instrument)
+    if editor.on_drum_track:
+        kit = drum_kit(editor.song)
+        drum = kit[white_key(note - 12 * (editor.octave + 1)) % len(kit)]
+        song = borrowing.take_instrument(editor.song, Song(instruments=(drum,)), 0)
+        note, instrument = _DRUM_NOTE, borrowing.find_instrument(song, drum) or 0
+        if len(song.instruments) > len(editor.song.instruments):
+            audio.set_song(song, cursor.tune)  # to be heard also where nothing is written
+            if editor.transport.recording or (editor.editing and cursor.focus in Focus.ROWS):
+                editor.apply(f"add {drum.name}", song)
+    else:
+        instrument = cursor.instrument
+    audio.preview(clamp_note(note), instrument)
     if editor.transport.recording:
-        recording.write(editor, note)
+        recording.write(editor, note, instrument)
     elif editor.editing and cursor.focus in Focus.ROWS:
-        _put_note(editor, "note", note)
+        _put_note(editor, "note", note, instrument)
 
 
-def _put_note(editor: Editor, label: str, note: int) -> None:
-    """The cursor cannot leave the last row, so a run of notes would overwrite itself there."""
-    old, spot = editor.cell.sounding, editor.spot
-    _put(editor, label, fields.with_note(old, note, editor.cursor.instrument))
-    start, last = spot.row, max(lane.length for lane in editor.lanes) - 1
+def drum_keys(editor: Editor) -> list[tuple[str, str]]:
+    """In the drum track, each white key of the piano plays one drum of the kit."""
+    layout = editor.layout
+    keys = (key for at, key in enumerate(layout.lower[:12] + layout.upper) if not is_black(at))
+    return [(key, drum.name) for key, drum in zip(keys, drum_kit(editor.song), strict=False)]
+
+
+def _put_note(editor: Editor, label: str, note: int, instrument: int) -> None:
+    lengthened = lengthen_after_overrun(editor)
+    _put(editor, label, fields.with_note(editor.cell.sounding, note, instrument), lengthened)
     _advance(editor)
-    if spot.row > last:
-        more = "resize" if editor.cursor.focus in Focus.EFFECTS else "add a pattern"
-        if start == last and old.note not in (None, note):
-            undo = editor.keymap.label("undo")
-            lost = row_fields(old)[0]
-            editor.say(f"Replaced {lost} on the last row; {undo} undoes", Tone.WARNING)
-        else:
-            editor.say(f"This is the last row; {more} to go on")
 
 
 def _type_in_field(editor: Editor, character: str) -> None:
+    lengthened = character in hexdigits and lengthen_after_overrun(editor)
     spot, row = editor.spot, editor.cell.sounding
     stop = STOPS[spot.stop]
     on_speed = row.command is not None and row.command.kind is CommandKind.SPEED
@@ -82,8 +96,8 @@ def _type_in_field(editor: Editor, character: str) -> None:
     elif stop.field is Field.COMMAND and on_speed:
         _ask_speed(editor)
     elif character in hexdigits:
-        digit = int(character, 16)
-        _put(editor, stop.field.name.lower(), fields.with_digit(row, stop.field, digit, stop.high))
+        row = fields.with_digit(row, stop.field, int(character, 16), stop.high)
+        _put(editor, stop.field.name.lower(), row, lengthened)
         if stop.high:
             spot.stop += 1
         else:
@@ -123,15 +137,16 @@ def _ask_speed(editor: Editor) -> None:
     editor.ask(prompt("Speed command", entry, accept))
 
 
-def _put(editor: Editor, label: str, sounding: Row) -> None:
+def _put(editor: Editor, label: str, sounding: Row, merge: bool = False) -> None:
     cell = editor.cell
-    editor.apply(label, lanes.write(editor.song, [(cell, cell.to_written(sounding))]))
-    editor.spot.marked = None
+    editor.apply(label, lanes.write(editor.song, [(cell, cell.to_written(sounding))]), merge)
+    editor.spot.marked = editor.spot.overrun = None
 
 
 def _advance(editor: Editor) -> None:
     if not (editor.transport.following and editor.cursor.focus is Focus.PATTERNS):
         editor.spot.row += editor.edit_step
+        remember_overrun(editor, editor.spot.row)
 
 
 @ENTRY.command("space", "Switch between edit and jam")
@@ -198,7 +213,7 @@ def choose_instrument(editor: Editor) -> None:
 
 @ENTRY.command("", "Note off (1 on the piano)", words="release rest ===")
 def note_off(editor: Editor) -> None:
-    _put_note(editor, "note off", NOTE_OFF)
+    _put_note(editor, "note off", NOTE_OFF, editor.cursor.instrument)
 
 
 @ENTRY.command("~ í alt+h", "Legato: no new attack", words="tie slur")
@@ -214,6 +229,7 @@ def clear(editor: Editor) -> None:
     else:
         _put(editor, "clear", fields.cleared(editor.cell.sounding, editor.spot.field))
         _advance(editor)
+        editor.spot.overrun = None  # the last row is free to be typed on
 
 
 @ROWS.command("ctrl+u insert", "Insert a row, pushing the rest down")

@@ -4,9 +4,10 @@ from copy import deepcopy
 from functools import partial
 
 from tracker.engine.advice import warnings
+from tracker.ui.commands.tracks import remember_overrun
 from tracker.ui.keymap import EditorCommand, Group, Keymap
 from tracker.ui.piano import LAYOUTS
-from tracker.ui.state.cursor import VIEWS, Focus
+from tracker.ui.state.cursor import VIEWS, Cursor, Focus
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Help, Menu, OpenMenu
 from tracker.ui.system.settings import remember
@@ -68,17 +69,22 @@ def back(editor: Editor) -> None:
         editor.transport.stop()
 
 
+def _return_to(editor: Editor, place: Cursor) -> None:
+    editor.cursor = deepcopy(place)
+    remember_overrun(editor, editor.spot.row)
+
+
 @UNDO.command("ctrl+z", "Undo")
 def undo(editor: Editor) -> None:
     change = editor.document.history.undo()
-    editor.cursor = deepcopy(change.place)
+    _return_to(editor, change.place)
     editor.say(f"Undid: {change.label}")
 
 
 @UNDO.command("ctrl+y", "Redo")
 def redo(editor: Editor) -> None:
     change = editor.document.history.redo()
-    editor.cursor = deepcopy(change.place)
+    _return_to(editor, change.place)
     editor.say(f"Redid: {change.label}")
 
 

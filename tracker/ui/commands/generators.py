@@ -124,7 +124,7 @@ def make_echo(editor: Editor) -> None:
         delay := Entry("Delay", "3", "Rows from a note to its echo"),
         repeats := Entry("Repeats", "2", "Echoes of each note; they go on rows that have no note"),
         fade := Entry("Fade", "5", "What each one takes off the volume, of 15"),
-        into := Entry("Track", TRACK_NAMES[spot.lane], "The other only in its rests", TRACK_NAMES),
+        into := Entry("Track", TRACK_NAMES[spot.lane], "Another only in its rests", TRACK_NAMES),
     )
 
     def accept() -> None:

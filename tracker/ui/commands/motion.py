@@ -1,5 +1,6 @@
 """Moving and selecting in a grid of rows."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from tracker.ui.keymap import Action, Group
 from tracker.ui.state.cursor import STOPS, Focus, clamp, first_stop, lane_columns
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, prompt
+from tracker.ui.state.zoom import LEVELS
 
 MOTION = Group("Cursor", Focus.GRIDS)
 SELECT = Group("Select", Focus.GRIDS)
@@ -17,8 +19,27 @@ SELECT = Group("Select", Focus.GRIDS)
 _EFFECT_PAGE = 16  # rows; effects have no bars
 
 
-def _rows(editor: Editor, by: int) -> None:
-    editor.go_to_row(editor.spot.row + by)
+def _a_line_from(editor: Editor, row: int, by: int) -> int:
+    """In the Source view a line may stand for many rows."""
+    if editor.cursor.focus is not Focus.SOURCE:
+        return row + by
+    lines = editor.roll_lines
+    line = lines.line_of(row) + by
+    return lines.rows(line).start if line < len(lines) else editor.rows
+
+
+def _lines(editor: Editor, by: int) -> None:
+    editor.go_to_row(_a_line_from(editor, editor.spot.row, by))
+
+
+def _select_lines(editor: Editor, by: int) -> None:
+    spot = editor.spot
+    if editor.cursor.focus is Focus.SOURCE and editor.zoom.level:
+        if not spot.marked:
+            spot.row = _a_line_from(editor, spot.row, 0)
+        _select_to_edge(editor, by, _a_line_from)
+    else:
+        _select(editor, partial(_lines, by=by))
 
 
 def _a_bar_from(editor: Editor, row: int, by: int) -> int:
@@ -36,12 +57,12 @@ def _bars(editor: Editor, by: int) -> None:
     editor.go_to_row(_a_bar_from(editor, editor.spot.row, by))
 
 
-def _select_bars(editor: Editor, by: int) -> None:
-    """This moves the selection's edge, which lies between rows, so that it holds whole bars."""
+def _select_to_edge(editor: Editor, by: int, step: Callable[[Editor, int, int], int]) -> None:
+    """Move the selection's edge, which lies between rows, so that it holds whole bars or lines."""
     spot = editor.spot
     rows = spot.marked.rows if spot.marked else range(spot.row, spot.row)
     fixed, edge = (rows.start, rows.stop) if spot.row >= spot.anchor[0] else (rows.stop, rows.start)
-    edge = min(_a_bar_from(editor, edge, by), max(lane.length for lane in editor.lanes))
+    edge = min(step(editor, edge, by), editor.lane_rows)
     spot.begin_marking()
     spot.anchor = (fixed - (edge < fixed), spot.anchor[1])
     editor.go_to_row(edge - (edge > fixed))
@@ -50,17 +71,20 @@ def _select_bars(editor: Editor, by: int) -> None:
         spot.marked = None
 
 
+def _across(editor: Editor, place: int, places: int, by: int) -> int:
+    """Move through the lanes that are shown, which have so many `places`. Return the new place."""
+    spot, shown = editor.spot, editor.shown_lanes
+    at = clamp(shown.index(spot.lane) * places + place + by, 0, len(shown) * places - 1)
+    spot.lane = shown[at // places]
+    return at % places
+
+
 def _stops(editor: Editor, by: int) -> None:
-    spot, last = editor.spot, len(editor.lanes) * len(STOPS) - 1
-    spot.lane, spot.stop = divmod(
-        clamp(spot.lane * len(STOPS) + spot.stop + by, 0, last), len(STOPS)
-    )
+    editor.spot.stop = _across(editor, editor.spot.stop, len(STOPS), by)
 
 
 def _fields(editor: Editor, by: int) -> None:
-    spot, last = editor.spot, len(editor.lanes) * len(Field) - 1
-    spot.lane, field = divmod(clamp(spot.column + by, 0, last), len(Field))
-    spot.stop = first_stop(field)
+    editor.spot.stop = first_stop(_across(editor, editor.spot.field, len(Field), by))
 
 
 def pattern_rows(editor: Editor, row: int) -> range:
@@ -105,10 +129,10 @@ class _Motion(NamedTuple):
 
 
 _LEFT, _RIGHT = (_selecting(partial(_fields, by=by)) for by in (-1, 1))
-_BAR_UP, _BAR_DOWN = (partial(_select_bars, by=by) for by in (-1, 1))
+_BAR_UP, _BAR_DOWN = (partial(_select_to_edge, by=by, step=_a_bar_from) for by in (-1, 1))
 _MOTIONS = (
-    _Motion("up", "up", "a row up", partial(_rows, by=-1)),
-    _Motion("down", "down", "a row down", partial(_rows, by=1)),
+    _Motion("up", "up", "a row up", partial(_lines, by=-1), partial(_select_lines, by=-1)),
+    _Motion("down", "down", "a row down", partial(_lines, by=1), partial(_select_lines, by=1)),
     _Motion("left", "left", "left", partial(_stops, by=-1), _LEFT, Focus.ROWS),
     _Motion("right", "right", "right", partial(_stops, by=1), _RIGHT, Focus.ROWS),
     _Motion("bar_up", "pageup", "a bar up", partial(_bars, by=-1), _BAR_UP),
@@ -130,13 +154,37 @@ def move_first(editor: Editor) -> None:
 @MOTION.command("ctrl+end", "Move to the last row")
 def move_last(editor: Editor) -> None:
     editor.spot.marked = None
-    editor.go_to_row(max(lane.length for lane in editor.lanes))
+    editor.go_to_row(editor.lane_rows)
 
 
-@MOTION.command("tab shift+tab", "Move to the other track", Focus.TRACKS)
-def other_track(editor: Editor) -> None:
-    spot = editor.spot
-    spot.lane, spot.stop, spot.marked = 1 - spot.lane, 0, None
+def change_track(editor: Editor, by: int, wrap: bool = True) -> None:
+    spot, shown = editor.spot, editor.shown_tracks
+    at = shown.index(spot.lane) + by
+    spot.lane = shown[at % len(shown) if wrap else clamp(at, 0, len(shown) - 1)]
+    spot.stop, spot.marked = 0, None
+
+
+for _name, _keys, _title, _by in (
+    ("other_track", "tab", "Move to the next track", 1),
+    ("previous_track", "shift+tab", "Move to the previous track", -1),
+):
+    MOTION.add(_name, _keys, _title, partial(change_track, by=_by), Focus.TRACKS)
+
+
+def _zoom(editor: Editor, by: int) -> None:
+    zoom = editor.zoom
+    if by < 0 or not zoom.shows_all(editor.tune, editor.rows):
+        zoom.level = clamp(zoom.level + by, 0, len(LEVELS) - 1)
+    if editor.cursor.focus is Focus.PATTERNS and not zoom.beside_rows:
+        editor.cursor.focus = Focus.SOURCE
+    editor.say(f"The roll shows {zoom.name(editor.tune, editor.rows)}")
+
+
+for _name, _keys, _title, _by in (
+    ("zoom_out", "^ ctrl+pagedown", "Zoom the roll out, up to the whole tune", 1),
+    ("zoom_in", "` ctrl+pageup", "Zoom the roll in", -1),
+):
+    MOTION.add(_name, _keys, _title, partial(_zoom, by=_by), Focus.TIMELINE, "piano overview")
 
 
 @MOTION.command("ctrl+g alt+g", "Go to a bar", Focus.TRACKS)
@@ -183,7 +231,7 @@ def select_all(editor: Editor) -> None:
             range(pattern.start, min(pattern.stop, everything.stop)), lane_columns(spot.lane)
         ),
         Selection(everything, lane_columns(spot.lane)),
-        Selection(everything, range(len(lanes) * len(Field))),
+        Selection(everything, range(lane_columns(editor.shown_lanes[-1]).stop)),
     ]
     sizes = list(dict.fromkeys(sizes))
     spot.marked = sizes[(sizes.index(spot.marked) + 1) % len(sizes) if spot.marked in sizes else 0]

@@ -5,6 +5,7 @@ from functools import partial
 
 from tracker.song.edits import orders, patterns
 from tracker.ui.commands.losses import say_losses
+from tracker.ui.commands.motion import change_track
 from tracker.ui.commands.orders import follow_orders, go_to_order, select_orders, selected_orders
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
@@ -16,10 +17,6 @@ ORDER_LIST = Group("In the order list", Focus.ORDERS)
 
 def _move_by(editor: Editor, by: int) -> None:
     go_to_order(editor, editor.order_place.order + by)
-
-
-def _to_track(editor: Editor, track: int) -> None:
-    editor.spot.lane, editor.spot.marked = track, None
 
 
 def extend_selection(editor: Editor, index: int) -> None:
@@ -43,8 +40,9 @@ for _name, _keys, _title, _by in (
     ("last_order", "end", "Last order", _ALL_THE_WAY),
 ):
     ORDER_LIST.motion(_name, _keys, _title, partial(_move_by, by=_by))
-ORDER_LIST.motion("lead_orders", "left", "The lead's orders", partial(_to_track, track=0))
-ORDER_LIST.motion("bass_orders", "right", "The bass's orders", partial(_to_track, track=1))
+for _name, _keys, _by in (("lead_orders", "left", -1), ("bass_orders", "right", 1)):
+    _run = partial(change_track, by=_by, wrap=False)
+    ORDER_LIST.motion(_name, _keys, f"The order list to the {_keys}", _run)
 for _name, _keys, _title, _by in (
     ("select_previous_order", "shift+up shift+left", "Select to the previous order", -1),
     ("select_next_order", "shift+down shift+right", "Select to the next order", 1),

@@ -68,14 +68,14 @@ def mute(editor: Editor) -> None:
 
 @MUTING.command("@ = alt+s", "Solo this track")
 def solo(editor: Editor) -> None:
-    other = frozenset({1 - editor.cursor.music.lane})
-    editor.transport.mute(frozenset() if editor.transport.muted == other else other)
+    others = frozenset(editor.shown_tracks) - {editor.cursor.music.lane}
+    editor.transport.mute(frozenset() if editor.transport.muted == others else others)
     _say_muted(editor)
 
 
 def _say_muted(editor: Editor) -> None:
-    names = " and ".join(TRACK_NAMES[track] for track in sorted(editor.transport.muted))
-    editor.say(f"Muted: {names}" if names else "Both tracks are heard")
+    names = ", ".join(TRACK_NAMES[track] for track in sorted(editor.transport.muted))
+    editor.say(f"Muted: {names}" if names else "All tracks are heard")
 
 
 @MIXING.command("alt+x", f"Next mixing: {', '.join(Mix)}")

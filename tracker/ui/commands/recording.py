@@ -31,7 +31,7 @@ def next_metronome(editor: Editor) -> None:
     editor.say(f"The metronome clicks {clicks.value}")
 
 
-def write(editor: Editor, note: int) -> None:
+def write(editor: Editor, note: int, instrument: int) -> None:
     """Put a note or a note-off on the row nearest to what is heard at this moment."""
     take, row = editor.transport.recording, editor.transport.audio.status.nearest_row
     if take is None or row is None:
@@ -41,7 +41,7 @@ def write(editor: Editor, note: int) -> None:
         raise TrackerError(f"this track has ended; {editor.keymap.label('new_pattern')} adds to it")
     if note == NOTE_OFF and take.last_row == row:
         return  # it would overwrite the note that it ends
-    played = fields.with_note(cell.sounding, note, editor.cursor.instrument)
+    played = fields.with_note(cell.sounding, note, instrument)
     before = editor.song
     song = lanes.write(before, [(cell, cell.to_written(played))])
     # An undo or another edit in mid-take starts a new undo step.

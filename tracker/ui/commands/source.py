@@ -5,9 +5,11 @@ from functools import cache, partial
 from pathlib import Path
 
 from tracker.engine.machine import FRAME_HZ
+from tracker.engine.mixer import ChannelId
 from tracker.engine.timing import row_frames
 from tracker.song.bars import bar_at
 from tracker.song.edits.parts import change_tune
+from tracker.song.edits.selections import Selection
 from tracker.song.model import TRACK_NAMES, Song, SourceLink
 from tracker.song.sources import link_path
 from tracker.song.timeline import spans_from
@@ -15,10 +17,9 @@ from tracker.system.errors import TrackerError
 from tracker.ui.commands.files import CANCEL, folder
 from tracker.ui.commands.importing import ask_for_source
 from tracker.ui.keymap import Group
-from tracker.ui.state.cursor import Focus
+from tracker.ui.state.cursor import Focus, lane_columns
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Menu
-from tracker.ui.state.roll_marks import RollMarks
 from tracker.ui.state.source import SourceState
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
 
@@ -85,11 +86,11 @@ def switch_source(editor: Editor) -> None:
     words="original melody line drums mend bars",
 )
 def take_part(editor: Editor) -> None:
-    """Each choice is heard in its place, with the other track, while it is highlighted."""
+    """Each choice is heard in its place, with the other tracks, while it is highlighted."""
     source, file = _read_source(editor)
     rows, track, tune = chosen_rows(editor), editor.cursor.music.lane, editor.cursor.tune
     place = f"{bars_text(editor, rows)} of the {TRACK_NAMES[track]}"
-    notes = RollMarks(editor.tracks, source).notes_in(rows)
+    notes = editor.marks.notes_in(rows)
     counts = {at: notes.text(part) for at, part in enumerate(file.parts) if at}
     offered = [at for at, count in counts.items() if count]
     if not offered:
@@ -126,7 +127,8 @@ def _with_part(
     from tracker.importers.passage import Passage, take_passage  # loads numpy
 
     assert part.part
-    passage = Passage(tune, track, rows, file.transpose + 12 * file.bass_octave * track)
+    shift = file.transpose + 12 * file.bass_octave * (track == ChannelId.BASS)
+    passage = Passage(tune, track, rows, shift)
     return take_passage(song, passage, file.score, part.part, part.selection, part.line)
 
 
@@ -176,6 +178,24 @@ def forget_source(editor: Editor) -> None:
         raise TrackerError("this tune has no source")
     editor.apply("forget the source", change_tune(editor.song, editor.cursor.tune, source=None))
     editor.say("The tune has no source now")
+
+
+@SOURCE.command("# ctrl+down", "Go to the import's next doubt", Focus.SOURCE, "unsure check jump")
+def next_doubt(editor: Editor) -> None:
+    """The place is selected, ready to be heard or to take another part."""
+    source, _ = _read_source(editor)
+    spot, doubts = editor.spot, [it for it in source.doubts if it.track in editor.shown_tracks]
+    if not doubts:
+        raise TrackerError("the import left no place in doubt")
+    here = (spot.marked.rows.start, spot.lane) if spot.marked else (spot.row, -1)
+    at = next((at for at, it in enumerate(doubts) if (it.rows.start, it.track) > here), 0)
+    track, rows = doubts[at]
+    spot.lane, spot.stop, spot.marked = track, 0, Selection(rows, lane_columns(track))
+    spot.anchor = (rows[-1], spot.column)
+    editor.go_to_row(rows.start)
+    place, take = bars_text(editor, rows), editor.keymap.label("take_source_part")
+    count = f"Doubt {at + 1} of {len(doubts)}"
+    editor.say(f"{count}: the {TRACK_NAMES[track]} in {place}; {take} takes another part")
 
 
 def _choose_part(editor: Editor, by: int) -> None:

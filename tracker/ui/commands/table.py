@@ -26,6 +26,7 @@ from tracker.ui.commands import (
     search,
     sheet,
     source,
+    tracks,
 )
 from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.keys import CURSOR_KEYS, key_label, unmodified
@@ -54,7 +55,7 @@ MENUS = {
         controls.CONTROLS,
     ),
     "Notes": (entry.ENTRY, entry.PIANO, blocks.CHANGES, generators.ECHO, entry.ROW_COMMANDS),
-    "Pattern": (orders.PATTERNS, orders.CHANGE, orders.TIDY, order_list.ORDER_LIST),
+    "Pattern": (tracks.TRACKS, orders.PATTERNS, orders.CHANGE, orders.TIDY, order_list.ORDER_LIST),
     "Bars": (bar_edits.BARS, bar_edits.ENDING, bar_edits.TIMING),
     "Tune": (banks.NEW_TUNE, sheet.SHEET, playback.MIXING, fitting.FITTING, general.CHECK),
     "Sounds": (

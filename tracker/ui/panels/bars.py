@@ -10,7 +10,7 @@ from tracker.ui.commands.general import show, view_command
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.scope import scope_lines
 from tracker.ui.state.cursor import VIEWS, Focus
-from tracker.ui.text import Line, clip, spread, width_of
+from tracker.ui.text import Line, clip, spread, track_label, width_of
 from tracker.ui.theme import PANEL, block, ink
 
 _SHORT_NAMES = {Focus.INSTRUMENTS: "Instr", Focus.EFFECTS: "FX"}  # make room for the Source tab
@@ -92,25 +92,21 @@ class Tabs(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
         transport = self.editor.transport
         tabs = [segment for _, tab in self._tabs() for segment in tab]
-        names = ("LEAD", "BASS", "EFFECT") if width >= 110 else ("L", "B", "FX")
-        lamps = []
-        for source, name in zip(
-            (ChannelId.LEAD, ChannelId.BASS, ChannelId.EFFECT), names, strict=True
-        ):
-            colour = theme.BAD if source in transport.muted else theme.DIM
-            heard = source in transport.status.sounding
-            text = f" {name} " if width >= 110 else name
-            lamps += [
-                Segment(" ", ink()),
-                Segment(text, block(theme.SOURCES[source]) if heard else ink(colour)),
-            ]
-        lamps.append(Segment(" ", ink()))
+        lamps, wide = [], width >= 110
+        shown = self.editor.shown_tracks
+        letters = 6 if width >= 96 + 10 * len(shown) else 1
+        labels = {track: track_label(track, letters) for track in shown}
+        for channel, label in {**labels, ChannelId.EFFECT: "FX"}.items():
+            colour = theme.BAD if channel in transport.muted else theme.DIM
+            heard = channel in transport.status.sounding
+            style = block(theme.CHANNELS[channel]) if heard else ink(colour)
+            lamps.append(Segment(f" {label} " if wide else label, style))
         room = min(width - width_of(tabs + lamps) - 1, 16)
         if self._silent:
-            scope = [Segment(clip("no sound", room + 1), ink(theme.WARNING))]
+            scope = [Segment(clip("no sound", room), ink(theme.WARNING))]
         else:
             scope = scope_lines(transport.status, room, 1)[0] if room > 0 else []
-        return [spread(width, tabs, scope + lamps)]
+        return [spread(width, tabs, [*scope, Segment(" ", ink()), *lamps])]
 
     def click(self, x: int, y: int) -> None:
         for view, tab in self._tabs():

@@ -17,6 +17,7 @@ from tracker.ui import theme
 from tracker.ui.state.editor import Editor
 from tracker.ui.text import Line
 
+TALL = 36  # lines, from which the terminal has room for more panels
 _BACKGROUND = Color.parse(theme.BACKGROUND)
 _MONOCHROME = Monochrome()
 
@@ -98,6 +99,25 @@ class Down(Vertical):
     BLANK = True
 
 
+class TrackColumns(Across):
+    """A panel of tracks, with another beside it that is hidden if the tracks need its room."""
+
+    def __init__(
+        self, editor: Editor, tracks: Widget, beside: Widget, cells: int, rest: int
+    ) -> None:
+        """Each track needs `cells` cells, and all else on the line needs `rest`."""
+        super().__init__(tracks, beside)
+        self._editor, self._beside, self._cells, self._rest = editor, beside, cells, rest
+
+    def share_width(self) -> None:
+        needed = self._rest + self._cells * len(self._editor.shown_tracks)
+        if self._beside.display != (fits := needed <= self.app.size.width):
+            self._beside.display = fits
+
+    def on_resize(self) -> None:
+        self.share_width()
+
+
 class EditorChanged(Message):
     """Something other than a key has changed the Editor."""
 
@@ -108,6 +128,10 @@ class Panel(Canvas):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.editor = editor
+
+    @property
+    def is_tall(self) -> bool:
+        return self.app.size.height >= TALL
 
     def click(self, x: int, y: int) -> None:
         pass

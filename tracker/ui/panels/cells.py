@@ -5,18 +5,15 @@ from typing import NamedTuple
 from rich.segment import Segment
 
 from tracker.song.edits.fields import Field
-from tracker.song.model import NOTE_OFF, Row, Song
+from tracker.song.model import NOTE_OFF, Order, Row
 from tracker.song.rows import row_fields
 from tracker.ui import theme
 from tracker.ui.state.cursor import STOPS, Stop
-from tracker.ui.text import Line
+from tracker.ui.text import Line, fit, short_order
 from tracker.ui.theme import block, ink
 
 _FIELD_COLUMNS = {stop.field: stop.column for stop in reversed(STOPS)}
-
-
-def pattern_colours(song: Song) -> dict[str, str]:
-    return {each.name: theme.pattern_colour(at) for at, each in enumerate(song.patterns)}
+_DRUM_NAME = len("C-4 01")
 
 
 class RowLook(NamedTuple):
@@ -28,10 +25,11 @@ class RowLook(NamedTuple):
     commented: bool
     selected: tuple[Field, ...]
     cursor: Stop | None
+    drum: str = ""  # the name that stands for the note and the instrument
 
 
-def row_segments(look: RowLook) -> Line:
-    row, number, note_colour, on, dim, commented, selected, cursor = look
+def row_segments(look: RowLook, numbered: bool = True) -> Line:
+    row, number, note_colour, on, dim, commented, selected, cursor, drum = look
     colours = (
         theme.MUTED if row.note == NOTE_OFF else note_colour,
         theme.GOOD,
@@ -39,16 +37,20 @@ def row_segments(look: RowLook) -> Line:
         theme.COMMAND,
     )
     number_style = ink(theme.MUTED if cursor or commented else theme.DIM, on)
-    segments = [Segment(f"{number:3}{'#' if commented else ' '}", number_style)]
-    for field, text in zip(Field, row_fields(row), strict=True):
+    segments = [Segment(f"{number:3}" * numbered + ("#" if commented else " "), number_style)]
+    texts = dict(zip(Field, row_fields(row), strict=True))
+    if drum and not (cursor and cursor.field is Field.INSTRUMENT):
+        del texts[Field.INSTRUMENT]
+        texts[Field.NOTE] = fit(short_order(Order(drum), _DRUM_NAME), _DRUM_NAME)
+    for field, text in texts.items():
         colour = theme.shade(colours[field], 0.55) if dim else colours[field]
-        if text.startswith("."):
+        if not text.strip("."):
             text, colour = "·" * len(text), theme.FAINT
         text = text.ljust(3) if field is Field.COMMAND else f"{text} "
         style = ink(colour, theme.SELECTED if field in selected else on)
         if cursor and cursor.field is field:
             start = cursor.column - _FIELD_COLUMNS[field]
-            stop = start + cursor.width
+            stop = len(text) - 1 if field is Field.NOTE else start + 1
             segments += [
                 Segment(text[:start], style),
                 Segment(text[start:stop], block(theme.TEXT)),

@@ -7,12 +7,13 @@ from rich.segment import Segment
 
 from tracker.ui import theme
 from tracker.ui.commands.source import bars_text, chosen_rows
+from tracker.ui.state.cursor import overlap
 from tracker.ui.state.editor import Editor
 from tracker.ui.system.tasks import BarBytes
 from tracker.ui.text import EIGHTHS, Line, clip, sentence, spread
 from tracker.ui.theme import ink
 
-# By eighths of the dearest bar.
+# By eighths of the costliest bar.
 _HEAT = ("#3d5a80", "#4f86a8", "#58b09c", "#9fdc7c", "#ffd966", "#ffae57", "#ff8a65", "#ff5c6c")
 
 
@@ -24,17 +25,17 @@ def measured_bars(editor: Editor) -> Sequence[BarBytes]:
 
 
 def cost_levels(editor: Editor, track: int, cells: int) -> list[int]:
-    """From 0 to 8 for each of `cells` cells that share the tune's rows: its dearest bar."""
+    """From 0 to 8 for each of `cells` cells that share the tune's rows: its costliest bar."""
     bars, rows = measured_bars(editor), max(editor.rows, 1)
     if not bars:
         return [0] * cells
-    starts, dearest = [bar.row for bar in bars], max(max(bar.tracks) for bar in bars) or 1
+    starts, costliest = [bar.row for bar in bars], max(max(bar.tracks) for bar in bars) or 1
     edges = [bisect_right(starts, cell * rows // cells) - 1 for cell in range(cells)]
     costs = (
         max(bar.tracks[track] for bar in bars[first : max(stop, first + 1)])
         for first, stop in zip(edges, [*edges[1:], len(bars)], strict=True)
     )
-    return [max(round(8 * cost / dearest), 1) if cost else 0 for cost in costs]
+    return [max(round(8 * cost / costliest), 1) if cost else 0 for cost in costs]
 
 
 def heat(editor: Editor, level: int) -> str:
@@ -79,4 +80,4 @@ def cost_summary(editor: Editor, width: int) -> list[Line]:
 
 
 def _share(bar: BarBytes, rows: range) -> float:
-    return len(range(max(bar.row, rows.start), min(bar.row + bar.rows, rows.stop))) / bar.rows
+    return len(overlap(range(bar.row, bar.row + bar.rows), rows)) / bar.rows

@@ -8,6 +8,7 @@ from tracker.song.edits.comments import comment
 from tracker.song.edits.fields import Field
 from tracker.song.rows import COMMANDS
 from tracker.ui import theme
+from tracker.ui.commands.entry import drum_keys
 from tracker.ui.commands.hints import HINTS, ORDER_SELECTION, ROW_SELECTION, parse
 from tracker.ui.keymap import Keymap
 from tracker.ui.keys import key_label
@@ -19,6 +20,7 @@ from tracker.ui.theme import ink
 
 _TONES = {Tone.INFO: theme.GOOD, Tone.WARNING: theme.WARNING, Tone.ERROR: theme.BAD}
 _MOST_MESSAGE_LINES = 4
+_MOST_DRUM_KEYS = 5
 
 _FIELD_HELP = {
     Field.INSTRUMENT: "Instrument in hex; ~ is legato",
@@ -89,6 +91,8 @@ class Hints(ButtonBar):
         if spot.field in _FIELD_HELP and editor.editing:
             return _FIELD_HELP[spot.field]
         remark = comment(cell.block.remarks, cell.offset) if cell else ""
+        if editor.on_drum_track and not remark:
+            return "  ".join(f"{key} {name}" for key, name in drum_keys(editor)[:_MOST_DRUM_KEYS])
         return f"# {remark}" if remark else ""
 
 

@@ -1,23 +1,23 @@
-"""Rows on one time axis: the two tracks of a tune, or one effect."""
+"""Rows on one time axis: the tracks of a tune, or one effect."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 from rich.segment import Segment
 
-from tracker.song.edits import patterns
-from tracker.song.edits.lanes import Cell, Lane
-from tracker.song.model import TRACK_NAMES, Order, Song
+from tracker.song.edits.lanes import Cell
+from tracker.song.model import Order
 from tracker.song.orders import format_order
 from tracker.song.rows import format_command, format_speed
 from tracker.ui import theme
 from tracker.ui.panels.base import Panel
-from tracker.ui.panels.cells import RowLook, pattern_colours, row_segments
+from tracker.ui.panels.cells import RowLook, row_segments
 from tracker.ui.panels.roll import Roll
 from tracker.ui.panels.ruler import TIME_CELLS, row_shade, time_label
-from tracker.ui.state.cursor import STOPS, Focus, clamp
+from tracker.ui.state.cursor import STOPS, Focus, clamp, overlap
 from tracker.ui.state.editor import Editor
+from tracker.ui.state.track_marks import DRUM
 from tracker.ui.text import (
     Line,
     clip,
@@ -27,6 +27,7 @@ from tracker.ui.text import (
     paragraph,
     short_order,
     spread,
+    track_label,
     width_of,
     window,
     wrap,
@@ -34,9 +35,16 @@ from tracker.ui.text import (
 from tracker.ui.theme import block, ink
 
 _BEFORE_LABEL = 18
-_ROW_TEXT = 5  # cells from a lane's left edge to its note
-_WIDEST_LANE = 33
+_ROW_NUMBER = 3  # cells
+NARROWEST_LANE = 14  # with no row numbers
+_NUMBERED_LANE, _LABELLED_LANE, _WIDEST_LANE = 17, 22, 33
 _NARROWEST_ROLL = 24
+_LABEL_LINES = 3
+# A selection in the roll is darker than in the rows, since faint notes are drawn on it.
+_SELECTED = {
+    ground: theme.shade(theme.SELECTED, brightness)
+    for ground, brightness in ((theme.BACKGROUND, 0.5), (theme.BEAT, 0.58), (theme.BAR, 0.7))
+}
 
 
 class Grid(Panel):
@@ -49,8 +57,7 @@ class Grid(Panel):
         self._lane_width = 1
         self._held = False  # a click must not scroll the rows away from under the mouse
 
-    def visible_rows(self, count: int, height: int) -> range:
-        row = self.editor.spot.row
+    def visible_rows(self, row: int, count: int, height: int) -> range:
         centred = window(row, count, height)
         self._held = self._held and row in self._rows and len(centred) == len(self._rows)
         self._held = self._held and self._rows.stop <= count and not self.editor.transport.following
@@ -58,11 +65,20 @@ class Grid(Panel):
             self._rows = centred
         return self._rows
 
-    def row_ground(self, row: int, playing: int | None, plain: str) -> str:
+    def row_ground(self, rows: range, playing: int | None, plain: str) -> str:
         editor = self.editor
-        if row == editor.spot.row and editor.cursor.focus is self.focus_on:
+        if editor.spot.row in rows and editor.cursor.focus is self.focus_on:
             return theme.EDIT_ROW if editor.editing else theme.JAM_ROW
-        return theme.PLAY_ROW if row == playing else plain
+        return theme.PLAY_ROW if playing is not None and playing in rows else plain
+
+    def margin(self, rows: range, marked: bool = False) -> tuple[Line, str]:
+        """The bar and beat of a line that stands for these rows, and the line's background."""
+        editor, playing = self.editor, self.editor.transport.row
+        shade = row_shade(editor.tune, rows.start) if len(rows) < editor.tune.bar else theme.BEAT
+        on = self.row_ground(rows, playing, _SELECTED[shade] if marked else shade)
+        sign = "▌" if marked else "│" if overlap(rows, editor.transport.looped or range(0)) else " "
+        sign = "►" if playing is not None and playing in rows else sign
+        return [time_label(editor.tune, rows.start, on), Segment(sign, ink(theme.GOOD, on))], on
 
     def look(self, lane: int, row: int, cell: Cell, colour: str, on: str, dim: bool) -> RowLook:
         spot, remarks = self.editor.spot, cell.block.remarks
@@ -88,11 +104,11 @@ class Grid(Panel):
         self.editor.go_to_row(self.editor.spot.row + 2 * down)
 
     def _point(self, x: int, y: int) -> None:
-        spot, x = self.editor.spot, max(x - self.margin_cells, 0)
-        spot.lane = clamp(x // self._lane_width, 0, len(self.editor.lanes) - 1)
-        column = x - spot.lane * self._lane_width - _ROW_TEXT
+        spot, shown, x = self.editor.spot, self.editor.shown_lanes, max(x - self.margin_cells, 0)
+        index = min(x // self._lane_width, len(shown) - 1)
+        column = x - index * self._lane_width - _note_column(self._lane_width)
         stops = [at for at, stop in enumerate(STOPS) if stop.column <= column < 12]
-        spot.stop, self._held = max(stops, default=0), True
+        spot.lane, spot.stop, self._held = shown[index], max(stops, default=0), True
         self.editor.go_to_row(self._rows.start + y - 1)
 
 
@@ -100,13 +116,14 @@ class TrackGrid(Grid):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._roll = Roll()
+        self._roll_left = 0  # the column where it starts
+        self._zoomed: list[range] = []  # the rows on each of its lines, if it has its own
         self._drawn_state: object = None
-        self._counted: tuple[object, Counter[str]] = (None, Counter())
 
     def redraw(self) -> None:
-        """Most of the music's rows go by out of sight while another place is being edited."""
+        """Skipped while only the playing row changes, out of sight."""
         editor, transport = self.editor, self.editor.transport
-        playing = transport.row if transport.row in self._rows else None
+        playing = transport.row if transport.row in self._rows or self._zoomed else None
         place = (editor.tracks, replace(editor.spot), editor.editing, self.size, self._held)
         heard = transport.looped, transport.muted
         if (state := (place, playing, *heard, editor.redraw_key)) != self._drawn_state:
@@ -114,95 +131,97 @@ class TrackGrid(Grid):
             super().redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        editor = self.editor
-        tune, lanes, colours = editor.tune, editor.tracks, pattern_colours(editor.song)
-        half = (width - self.margin_cells) // 2
-        roll_width = width - self.margin_cells - 2 * _WIDEST_LANE
-        if roll_width < _NARROWEST_ROLL:
-            roll_width = 0
-        self._lane_width = _WIDEST_LANE if roll_width else half
+        editor, shown, room = self.editor, self.editor.shown_tracks, width - self.margin_cells
+        self._lane_width = min((room - _NARROWEST_ROLL) // len(shown), _WIDEST_LANE)
+        if not (has_roll := self._lane_width >= _NUMBERED_LANE):
+            self._lane_width = max(room // len(shown), 1)
         head = [Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, theme.PANEL))]
-        for number, lane in enumerate(lanes):
-            head += self._lane_head(number, lane)
-        if roll_width:
-            self._roll.follow(lanes, roll_width, editor.source)
-            head += self._roll.head()
-        lines = [spread(width, head, on=theme.PANEL)]
-        looped, playing = editor.transport.looped or (), editor.transport.row
-        rows = self.visible_rows(max(editor.rows, 1), height - 1)
-        for row in rows:
-            on = self.row_ground(row, playing, row_shade(tune, row))
-            line = [
-                time_label(tune, row, on),
-                Segment(
-                    "►" if row == playing else "│" if row in looped else " ", ink(theme.GOOD, on)
-                ),
-            ]
-            for number, lane in enumerate(lanes):
-                line += self._lane_row(number, lane, row, on, colours)
-            lines.append(line + self._roll.line(row, on) if roll_width else line)
-        return lines
+        rows = self.visible_rows(editor.spot.row, max(editor.rows, 1), height - 1)
+        margins = [self.margin(range(row, row + 1)) for row in rows]
+        lines, grounds = [head, *(line for line, _ in margins)], [on for _, on in margins]
+        for track in shown:
+            column = self._lane_head(track), *self._lane_rows(track, rows, grounds)
+            for line, cells in zip(lines, column, strict=True):
+                line += cells
+        self._roll_left, self._zoomed, editor.zoom.beside_rows = width_of(head), [], has_roll
+        if has_roll:
+            roll = self._roll_lines(rows, grounds, width - self._roll_left, height - 1)
+            for line, cells in zip(lines, roll, strict=False):
+                line += cells
+        return [spread(width, lines[0], on=theme.PANEL), *lines[1:]]
 
-    def _uses(self, song: Song) -> Counter[str]:
-        if song.tunes is not self._counted[0]:
-            self._counted = (song.tunes, patterns.uses(song))
-        return self._counted[1]
+    def _roll_lines(self, rows: range, grounds: list[str], width: int, height: int) -> list[Line]:
+        """Zoomed out, the roll has a time axis of its own."""
+        editor, roll = self.editor, self._roll
+        editor.zoom.height = max(min(height, editor.rows), 1)
+        lines = editor.roll_lines
+        if len(lines) >= editor.rows:
+            roll.fit(editor, width)
+            pairs = zip(rows, grounds, strict=True)
+            return [roll.head(), *(roll.line(range(row, row + 1), on) for row, on in pairs)]
+        roll.fit(editor, width - self.margin_cells)
+        shown = window(lines.line_of(editor.spot.row), len(lines), height)
+        self._zoomed = [lines.rows(line) for line in shown]
+        drawn = [[Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, theme.PANEL))]]
+        drawn[0] += roll.head()
+        for each in self._zoomed:
+            margin, on = self.margin(each)
+            drawn.append(margin + roll.line(each, on))
+        return drawn
 
-    def _lane_head(self, number: int, lane: Lane) -> Line:
-        editor = self.editor
-        muted, active = number in editor.transport.muted, number == editor.spot.lane
-        on = theme.RAISED if active else theme.PANEL
-        colour = theme.MUTED if muted else theme.SOURCES[number]
-        left = [Segment(f" {TRACK_NAMES[number].upper()} ", ink(colour, on, True))]
-        cell, right = lane.cell(editor.spot.row), []
+    def _point(self, x: int, y: int) -> None:
+        if self._zoomed and x >= self._roll_left:
+            self.editor.go_to_row(self._zoomed[clamp(y - 1, 0, len(self._zoomed) - 1)].start)
+        else:
+            super()._point(x, y)
+
+    def _lane_head(self, track: int) -> Line:
+        editor, width = self.editor, self._lane_width
+        muted, cell = track in editor.transport.muted, editor.tracks[track].cell(editor.spot.row)
+        on = theme.RAISED if track == editor.spot.lane else theme.PANEL
+        colour = theme.MUTED if muted else theme.CHANNELS[track]
+        left, right = [Segment(f" {track_label(track)} ", ink(colour, on, True))], []
         if muted:
-            right = [Segment(" muted ", ink(theme.BAD, on, True))]
+            right = [Segment("muted ", ink(theme.BAD, on, True))]
         elif cell:
-            uses = self._uses(editor.song)[cell.block.name]
-            right = [
-                Segment(
-                    f" used {uses}\N{MULTIPLICATION SIGN} ",
-                    ink(theme.WARNING if uses > 1 else theme.MUTED, on),
-                )
-            ]
-        room = self._lane_width - width_of(left + right)
-        name = short_order(editor.tune.tracks[number].orders[cell.order], room) if cell else "ended"
-        left.append(Segment(clip(name, room), ink(on=on)))
-        return spread(self._lane_width, left, right, on)
+            uses = editor.pattern_uses[cell.block.name]
+            times = f"{uses}\N{MULTIPLICATION SIGN}"
+            text = f" used {times} " if width >= _LABELLED_LANE else f" {times}" * (uses > 1)
+            right = [Segment(text, ink(theme.WARNING if uses > 1 else theme.MUTED, on))]
+        room, orders = width - width_of(left + right), editor.tune.tracks[track].orders
+        name = short_order(orders[cell.order], room) if cell else "ended" if orders else "empty"
+        return spread(width, [*left, Segment(clip(name, room), ink(on=on))], right, on)
 
-    def _lane_row(
-        self, number: int, lane: Lane, row: int, on: str, colours: dict[str, str]
-    ) -> Line:
-        cell, spot = lane.cell(row), self.editor.spot
-        if cell is None:
-            here = (spot.row, spot.lane) == (row, number)
-            return [
-                Segment(fit(" end" if row == lane.length else "", _ROW_TEXT), ink(theme.MUTED, on)),
-                Segment("   ", block(theme.TEXT) if here else ink(on=on)),
-                Segment(" " * (self._lane_width - _ROW_TEXT - 3), ink(on=on)),
-            ]
-        lap = row >= lane.length  # of the loop, while the other track plays on
-        colour = theme.shade(colours[cell.block.name], 0.6) if lap else colours[cell.block.name]
-        last = cell.offset == len(cell.block.rows) - 1
-        edge = "┏" if cell.offset == 0 else "┗" if last else "┃"
-        dim = lap or number in self.editor.transport.muted
-        loops = row - cell.offset == lane.loop_row
-        label = _label(cell.block.name, cell.transpose, loops, self._lane_width - _BEFORE_LABEL)
-        first = cell.block.rows[0].command
-        if first and len(format_command(first)) > 3:  # a fractional speed takes the label's place
-            label = ["", *label]
-        return _lane_line(
-            "↻" if row == lane.loop_row else edge,
-            self.look(number, row, cell, theme.SOURCES[number], on, dim),
-            label[cell.offset] if cell.offset < len(label) else "",
-            colour,
-            self._lane_width,
-        )
+    def _lane_rows(self, track: int, rows: range, grounds: list[str]) -> Iterator[Line]:
+        editor, width = self.editor, self._lane_width
+        lane, marks = editor.tracks[track], editor.marks.tracks[track]
+        colours, instruments = editor.pattern_colours, editor.song.instruments
+        for row, on in zip(rows, grounds, strict=True):
+            if (cell := lane.cell(row)) is None:
+                here = (editor.spot.row, editor.spot.lane) == (row, track)
+                end = fit("end".rjust(_note_column(width) - 1) * (row == lane.length), 5)
+                cursor = Segment("   ", block(theme.TEXT) if here else ink(on=on))
+                yield spread(width, [Segment(end, ink(theme.MUTED, on)), cursor], on=on)
+                continue
+            lap = row >= lane.length  # of the loop, while a longer track plays on
+            colour = theme.shade(colours[cell.block.name], 0.6) if lap else colours[cell.block.name]
+            last = cell.offset == len(cell.block.rows) - 1
+            edge = "↻" if row == lane.loop_row else "┏" if not cell.offset else "┗" if last else "┃"
+            dim = lap or track in editor.transport.muted
+            look = self.look(track, row, cell, theme.CHANNELS[track], on, dim)
+            if (mark := marks[row]) and mark.pitch == DRUM:
+                look = look._replace(drum=instruments[mark.instrument].name)
+            label = _label(cell, row - cell.offset == lane.loop_row, width)
+            yield _lane_line(edge, look, label, colour, width)
 
 
-@lru_cache(maxsize=2048)
+def _note_column(lane_width: int) -> int:
+    return 2 + _ROW_NUMBER * (lane_width >= _NUMBERED_LANE)
+
+
+@lru_cache(maxsize=4096)
 def _lane_line(edge: str, look: RowLook, label: str, colour: str, width: int) -> Line:
-    line = [Segment(edge, ink(colour, look.on, True)), *row_segments(look)]
+    line = [Segment(edge, ink(colour, look.on, True)), *row_segments(look, width >= _NUMBERED_LANE)]
     if label:
         style = ink(colour, look.on) if look.number else block(colour)
         label = clip(label, width - width_of(line) - 1)
@@ -210,13 +229,17 @@ def _lane_line(edge: str, look: RowLook, label: str, colour: str, width: int) ->
     return spread(width, line, on=look.on)
 
 
-@lru_cache(maxsize=256)
-def _label(name: str, transpose: int, loops: bool, width: int) -> list[str]:
-    """What stands beside a pattern's first rows."""
-    order = Order(name, transpose)
+def _label(cell: Cell, loops: bool, lane_width: int) -> str:
+    """What stands beside a pattern's first rows: its name, and that the loop starts there."""
+    if lane_width < _LABELLED_LANE or cell.offset > _LABEL_LINES + 1:
+        return ""
+    order, width = Order(cell.block.name, cell.transpose), lane_width - _BEFORE_LABEL
     lines = wrap(format_order(order), width)
-    lines = lines if len(lines) <= 3 else [short_order(order, width)]
-    return lines + ["↻ loop"] * loops
+    lines = lines if len(lines) <= _LABEL_LINES else [short_order(order, width)]
+    first = cell.block.rows[0].command
+    crowded = first is not None and len(format_command(first)) > 3  # by a fractional speed
+    lines = [""] * crowded + lines + ["↻ loop"] * loops
+    return lines[cell.offset] if cell.offset < len(lines) else ""
 
 
 class EffectGrid(Grid):
@@ -241,8 +264,9 @@ class EffectGrid(Grid):
         title = f"{counted(lane.length, 'row')}, speed {format_speed(effect.speed)}"
         active = editor.cursor.focus is self.focus_on
         lines = [heading(width, title, f"priority {effect.priority}", active)]
-        for row in self.visible_rows(lane.length, height - 1):
-            on = self.row_ground(row, playing, theme.BACKGROUND if row % 4 else theme.BEAT)
+        for row in self.visible_rows(editor.spot.row, lane.length, height - 1):
+            shade = theme.BACKGROUND if row % 4 else theme.BEAT
+            on = self.row_ground(range(row, row + 1), playing, shade)
             if cell := lane.cell(row):
                 mark = "►" if row == playing else "↻" if row == lane.loop_row else " "
                 line = [Segment(mark, ink(theme.GOOD, on))]

@@ -5,11 +5,12 @@ from rich.segment import Segment
 from tracker.song.notes import note_name
 from tracker.ui import theme
 from tracker.ui.commands import banks
+from tracker.ui.commands.entry import drum_keys
 from tracker.ui.panels.base import Panel
 from tracker.ui.piano import diagram
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, heading, list_line, window
+from tracker.ui.text import Line, fit, heading, list_line, window
 from tracker.ui.theme import ink
 
 _LOOKS = {
@@ -57,6 +58,10 @@ class BankList(Panel):
 class PianoMap(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
         layout, lowest = self.editor.layout, 12 * (self.editor.octave + 1)
+        if self.editor.on_drum_track:
+            keys = [fit(f"{key} {name}", width // 2 - 1) for key, name in drum_keys(self.editor)]
+            pairs = (" ".join(keys[at : at + 2]) for at in range(0, len(keys), 2))
+            return [heading(width, "Drum keys"), *([Segment(f" {it}", ink())] for it in pairs)]
         return [
             heading(width, "Piano", f"{layout.off[0]} note off"),
             *piano_lines(layout.upper, note_name(lowest + 12), width),

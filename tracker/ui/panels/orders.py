@@ -1,27 +1,38 @@
 """The order lists, and the patterns that they draw on."""
 
 from functools import lru_cache
+from itertools import zip_longest
 
 from rich.segment import Segment
 
 from tracker.engine.advice import loop_drift
 from tracker.song.bars import bar_at
-from tracker.song.edits import patterns
-from tracker.song.model import NOTE_OFF, TRACK_NAMES, Row
+from tracker.song.model import NOTE_OFF, Order, Row
 from tracker.ui import theme
 from tracker.ui.commands.order_list import extend_selection
 from tracker.ui.commands.orders import go_to_order
 from tracker.ui.panels.base import Panel
-from tracker.ui.panels.cells import pattern_colours
+from tracker.ui.state.cursor import overlap
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, clip, counted, heading, list_line, short_order, window
+from tracker.ui.text import (
+    Line,
+    clip,
+    counted,
+    fit,
+    heading,
+    list_line,
+    short_order,
+    spread,
+    track_label,
+    window,
+)
 from tracker.ui.theme import ink
 
-_WITHOUT_CONTOUR = 30  # cells that an order's name and bar need
+# The widths of a list from which it shows more.
+_WITH_BARS, _WITH_LENGTH, _WITH_CONTOUR = 15, 22, 30
 _HEIGHTS = "▁▂▃▄▅▆"
 
 
-@lru_cache(maxsize=256)
 def _contour(rows: tuple[Row, ...], width: int) -> str:
     """A pattern's notes in miniature, to tell it by."""
     size = -(-len(rows) // width)
@@ -35,77 +46,110 @@ def _contour(rows: tuple[Row, ...], width: int) -> str:
     return "".join(marks).ljust(width)
 
 
-class OrderList(Panel):
-    def __init__(self, editor: Editor, track: int) -> None:
+class OrderLists(Panel):
+    """The order lists of the tracks that are shown, side by side."""
+
+    def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._track = track
-        self._first = self._pointed = 0
+        self._first: dict[int, int] = {}  # each track's top order on the screen
+        self._pointed = 0
 
     def draw(self, width: int, height: int) -> list[Line]:
+        shown = self.editor.shown_tracks
+        room = (width + 1) // len(shown) - 1
+        lists = [self._list(track, room, height) for track in shown]
+        blank, gap = [Segment(" " * room, ink())], Segment(" ", ink())
+        return [
+            [segment for line in lines for segment in (*line, gap)]
+            for lines in zip_longest(*lists, fillvalue=blank)
+        ]
+
+    def _list(self, track: int, width: int, height: int) -> list[Line]:
         editor = self.editor
-        lane, colours = editor.tracks[self._track], pattern_colours(editor.song)
-        orders, active = lane.track.orders, editor.spot.lane == self._track
-        cell = lane.cell(min(editor.spot.row, lane.length - 1)) if orders else None
-        position = editor.transport.status.positions[self._track]
+        lane, colours = editor.tracks[track], editor.pattern_colours
+        orders, active = lane.track.orders, editor.spot.lane == track
+        cell = lane.cell(editor.spot.row) or (lane.cell(lane.length - 1) if orders else None)
+        position = editor.transport.status.positions[track]
         playing = None if position is None else lane.cell(position)
-        title = f"{TRACK_NAMES[self._track].upper()}  {counted(lane.length, 'row')}"
-        lines = [heading(width, title, "bar", active)]
         shown = window(cell.order if cell else 0, len(orders) + 1, height - 1)
-        self._first = shown.start
+        self._first[track] = shown.start
         marked = editor.spot.marked
-        marked = marked if marked and marked.fields(self._track) else None
+        rows = marked.rows if marked and marked.fields(track) else range(0)
+        lines = [self._heading(track, width, active)]
         for index in shown:
             if index == len(orders):
-                lines.append([Segment(f"   {self._ending(lane.loop_row)}", ink(theme.MUTED))])
+                lines.append([Segment(self._ending(lane.loop_row, width), ink(theme.MUTED))])
                 continue
             on = theme.BACKGROUND
             if cell and index == cell.order:
                 on = theme.JAM_ROW if active else theme.BAR
-            elif (
-                marked
-                and marked.rows.start < lane.starts[index + 1]
-                and lane.starts[index] < marked.rows.stop
-            ):
+            elif overlap(rows, range(*lane.starts[index : index + 2])):
                 on = theme.SELECTED
             elif playing and index == playing.order:
                 on = theme.PLAY_ROW
-            order, mark = orders[index], "↻" if index == lane.track.loop else "█"
-            start = self._bar(lane.starts[index])
-            colour, room = colours[order.pattern], max(width - _WITHOUT_CONTOUR, 0)
-            name = short_order(order, width - room - max(len(start), 6) - 5)
-            line = list_line(width - room, mark, name, f"{start:>6}", on, colour)
-            if room:
-                rows = editor.song.pattern_named[order.pattern].rows
-                line.insert(-1, Segment(_contour(rows, room), ink(theme.shade(colour, 0.8), on)))
-            lines.append(line)
+            order, loops = orders[index], index == lane.track.loop
+            start = self._bar(lane.starts[index]) if width >= _WITH_BARS else ""
+            notes = editor.song.pattern_named[order.pattern].rows if width > _WITH_CONTOUR else ()
+            lines.append(_order_line(order, loops, start, notes, colours[order.pattern], on, width))
         return lines
+
+    def _heading(self, track: int, width: int, active: bool) -> Line:
+        on, name = theme.RAISED if active else theme.PANEL, track_label(track, width - 1)
+        rows = f" {counted(self.editor.tracks[track].length, 'row')}" * (width >= _WITH_LENGTH)
+        left = [Segment(f" {name} ", ink(theme.CHANNELS[track], on, True))]
+        right = [Segment("bar " * (width >= _WITH_BARS), ink(theme.MUTED, on))]
+        return spread(width, [*left, Segment(rows, ink(theme.MUTED, on))], right, on)
 
     def _bar(self, row: int) -> str:
         bar = bar_at(self.editor.tune, row)
         return f"{bar.number}+{row - bar.start}" if row > bar.start else str(bar.number)
 
-    def _ending(self, loop_row: int | None) -> str:
-        return "the track ends" if loop_row is None else f"loops to bar {self._bar(loop_row)}"
+    def _ending(self, loop_row: int | None, width: int) -> str:
+        if loop_row is None:
+            return fit("   the track ends" if width >= _WITH_LENGTH else " end", width)
+        words = "   loops to bar " if width >= _WITH_LENGTH else " ↻ bar " if width > 9 else "↻"
+        return fit(words + self._bar(loop_row), width)
+
+    def _choose_track(self, x: int) -> int:
+        shown = self.editor.shown_tracks
+        column = x // max((self.size.width + 1) // len(shown), 1)
+        self.editor.spot.lane = shown[min(column, len(shown) - 1)]
+        return self.editor.spot.lane
 
     def click(self, x: int, y: int) -> None:
-        self.editor.spot.lane, self._pointed = self._track, y
+        first, self._pointed = self._first.get(self._choose_track(x), 0), y
         if y:
-            go_to_order(self.editor, self._first + y - 1)
+            go_to_order(self.editor, first + y - 1)
 
     def drag(self, x: int, y: int) -> None:
-        if self.editor.spot.lane == self._track and y != self._pointed:
+        if y != self._pointed:
             extend_selection(self.editor, self.editor.order_place.order + y - self._pointed)
             self._pointed = y
 
     def wheel(self, x: int, y: int, down: int) -> None:
-        self.editor.spot.lane = self._track
+        self._choose_track(x)
         go_to_order(self.editor, self.editor.order_place.order + down)
+
+
+@lru_cache(maxsize=1024)
+def _order_line(
+    order: Order, loops: bool, bar: str, notes: tuple[Row, ...], colour: str, on: str, width: int
+) -> Line:
+    if not bar:
+        name = fit(short_order(order, width - 1), width - 1)
+        return [Segment("↻" if loops else "▌", ink(colour, on)), Segment(name, ink(on=on))]
+    room = max(width - _WITH_CONTOUR, 0)
+    name = short_order(order, width - room - max(len(bar), 3) - 5)
+    line = list_line(width - room, "↻" if loops else "█", name, f"{bar:>3}", on, colour)
+    if room:
+        line.insert(-1, Segment(_contour(notes, room), ink(theme.shade(colour, 0.8), on)))
+    return line
 
 
 class PatternList(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
         song, place = self.editor.song, self.editor.order_place
-        uses, colours = patterns.uses(song), pattern_colours(song)
+        uses, colours = self.editor.pattern_uses, self.editor.pattern_colours
         current = list(colours).index(place.order_in(song).pattern) if place.order >= 0 else -1
         lines = [heading(width, "Patterns", "rows  uses")]
         for index in window(current, len(song.patterns), height - 1):

@@ -10,21 +10,21 @@ from rich.segment import Segment
 
 from tracker.song.bars import bar_lines
 from tracker.song.edits.lanes import TrackLane
-from tracker.song.model import TRACK_NAMES
 from tracker.ui import theme
+from tracker.ui.commands.tracks import add_track
 from tracker.ui.panels.base import Panel
-from tracker.ui.panels.cells import pattern_colours
 from tracker.ui.panels.costs import cost_cells, cost_levels, cost_summary, heat
+from tracker.ui.panels.roll import DOUBT
+from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, fit, short_order
-from tracker.ui.theme import ink
+from tracker.ui.text import Line, fit, short_order, track_label
+from tracker.ui.theme import block, ink
 
-_MARGIN = 6
+_MARGIN = 8
 _CELLS_AN_ORDER = 9  # on average, so that most names can be read
 _CELLS_A_LABEL = 8
 _CELLS_A_COST = 2  # for each bar
 _SUMMARY_LINES = 2
-_SYSTEM_LINES = 3  # a ruler and the two tracks
 
 
 def _orders_across(lane: TrackLane, rows: int, cells: int) -> list[int | None]:
@@ -36,33 +36,54 @@ def _orders_across(lane: TrackLane, rows: int, cells: int) -> list[int | None]:
 
 
 class Ribbon(Panel):
-    """One line: the lead in its upper half and the bass in its lower."""
+    """The whole tune, with half a line for each track, and a button that adds a track.
+
+    A short terminal has only the line of the cursor's track.
+    """
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._drawn_for: object = None
-        self._cells: Line = []
+        self._lines: list[Line] = []
+
+    def _pairs(self) -> list[list[int]]:
+        shown = self.editor.shown_tracks
+        pairs = [shown[at : at + 2] for at in range(0, len(shown), 2)]
+        return [it for it in pairs if self.is_tall or self.editor.spot.lane in it]
+
+    def _button(self) -> str:
+        return "" if all(track.orders for track in self.editor.tune.tracks) else " + Add a track "
+
+    def wanted_height(self, width: int) -> int:
+        return len(self._pairs())
 
     def draw(self, width: int, height: int) -> list[Line]:
-        editor = self.editor
-        rows = max(editor.rows, 1)
+        editor, pairs, button = self.editor, self._pairs(), self._button()
+        rows, width = max(editor.rows, 1), max(width - len(button), 1)
         shape = [(lane.track, lane.starts) for lane in editor.tracks]
-        wanted = (shape, list(editor.song.pattern_named), width, editor.redraw_key)
+        wanted = (shape, pairs, list(editor.song.pattern_named), width, editor.redraw_key)
         if wanted != self._drawn_for:
-            self._drawn_for = wanted
-            lead, bass = (self._colours(track, rows, width) for track in range(2))
-            self._cells = [Segment("▀", ink(*pair)) for pair in zip(lead, bass, strict=True)]
-        cells = self._cells.copy()
+            self._drawn_for, self._lines = wanted, [self._line(it, rows, width) for it in pairs]
+        lines = [line.copy() for line in self._lines]
+        if editor.cursor.focus is Focus.SOURCE:
+            for doubt in editor.source.doubts:
+                x = min(doubt.rows.start * width // rows, width - 1)
+                lines[0][x] = Segment(DOUBT, block(theme.WARNING))
         for row, colour in ((editor.transport.row, theme.GOOD), (editor.spot.row, theme.TEXT)):
-            if row is not None:
-                cells[min(row * width // rows, width - 1)] = Segment("█", ink(colour))
-        return [cells]
+            for line in lines if row is not None else ():
+                line[min((row or 0) * width // rows, width - 1)] = Segment("█", ink(colour))
+        lines[0].append(Segment(button, ink(theme.ACCENT, theme.PANEL, True)))
+        return lines
+
+    def _line(self, tracks: list[int], rows: int, width: int) -> Line:
+        upper, lower = (self._colours(track, rows, width) for track in (tracks[0], tracks[-1]))
+        return [Segment("▀", ink(*halves)) for halves in zip(upper, lower, strict=True)]
 
     def _colours(self, track: int, rows: int, width: int) -> list[str]:
         editor = self.editor
         if editor.costs_shown:
             return [heat(editor, level) for level in cost_levels(editor, track, width)]
-        colours, lane = pattern_colours(editor.song), editor.tracks[track]
+        colours, lane = editor.pattern_colours, editor.tracks[track]
         return [
             theme.BACKGROUND
             if order is None
@@ -71,19 +92,27 @@ class Ribbon(Panel):
         ]
 
     def click(self, x: int, y: int) -> None:
-        self.editor.go_to_row(x * self.editor.rows // self.size.width)
+        if x >= self.size.width - len(self._button()):
+            add_track(self.editor)
+        else:
+            self.drag(x, y)
 
-    drag = click
+    def drag(self, x: int, y: int) -> None:
+        self.editor.go_to_row(x * self.editor.rows // max(self.size.width - len(self._button()), 1))
 
 
 class Overview(Panel):
     """Wraps like a score, over as many systems as there is room for."""
 
+    @property
+    def _system_lines(self) -> int:
+        return 1 + len(self.editor.shown_tracks)  # with a ruler
+
     def _shape(self) -> tuple[int, int, int]:
         """The tune's rows, the cells of one system, and the number of systems."""
         lines = self.size.height - _SUMMARY_LINES * self.editor.costs_shown
         across = max(self.size.width - _MARGIN - 1, 1)
-        return max(self.editor.rows, 1), across, max(lines // _SYSTEM_LINES, 1)
+        return max(self.editor.rows, 1), across, max(lines // self._system_lines, 1)
 
     def wanted_height(self, width: int) -> int:
         editor, costs = self.editor, self.editor.costs_shown
@@ -91,25 +120,27 @@ class Overview(Panel):
             cells = ceil(editor.rows / editor.tune.bar) * _CELLS_A_COST
         else:
             cells = max(len(track.orders) for track in editor.tune.tracks) * _CELLS_AN_ORDER
-        systems = min(ceil(cells / max(width, 1)), self.app.size.height // 10)
-        return max(systems, 1) * _SYSTEM_LINES + (_SUMMARY_LINES if costs else 1)
+        systems = min(
+            ceil(cells / max(width, 1)), self.app.size.height // (3 * self._system_lines + 1)
+        )
+        return max(systems, 1) * self._system_lines + (_SUMMARY_LINES if costs else 1)
 
     def draw(self, width: int, height: int) -> list[Line]:
         rows, across, systems = self._shape()
         editor, cells, costs = self.editor, across * systems, self.editor.costs_shown
-        lanes = editor.tracks
-        levels = [cost_levels(editor, track, cells) for track in range(2) if costs]
-        orders = [_orders_across(lane, rows, cells) for lane in lanes if not costs]
+        lanes = {track: editor.tracks[track] for track in editor.shown_tracks}
+        levels = {track: cost_levels(editor, track, cells) for track in lanes if costs}
+        orders = {at: _orders_across(lane, rows, cells) for at, lane in lanes.items() if not costs}
         lines = []
         for first in range(0, cells, across):
             lines.append(self._ruler(first, rows, across, cells))
-            for track, lane in enumerate(lanes):
-                name = f" {TRACK_NAMES[track].upper()}".ljust(_MARGIN)
+            for track, lane in lanes.items():
+                name = f" {track_label(track)}".ljust(_MARGIN)
                 if costs:
                     line = cost_cells(editor, levels[track][first : first + across])
                 else:
                     line = self._blocks(lane, orders[track][first : first + across])
-                lines.append([Segment(name, ink(theme.SOURCES[track], bold=True)), *line])
+                lines.append([Segment(name, ink(theme.CHANNELS[track], bold=True)), *line])
         return lines + cost_summary(editor, width) if costs else lines
 
     def _ruler(self, first: int, rows: int, across: int, cells: int) -> Line:
@@ -137,7 +168,7 @@ class Overview(Panel):
 
     def _blocks(self, lane: TrackLane, orders: list[int | None]) -> Line:
         """The other uses of the pattern under the cursor are lit up."""
-        editor, colours = self.editor, pattern_colours(self.editor.song)
+        editor, colours = self.editor, self.editor.pattern_colours
         place = editor.order_place
         current = place.order_in(editor.song).pattern if place.order >= 0 else None
         line = []
@@ -156,9 +187,9 @@ class Overview(Panel):
 
     def click(self, x: int, y: int) -> None:
         rows, across, systems = self._shape()
-        system, line = divmod(y, _SYSTEM_LINES)
+        system, line = divmod(y, self._system_lines)
         if system >= systems:
             return
         if line:
-            self.editor.spot.lane = line - 1
+            self.editor.spot.lane = self.editor.shown_tracks[line - 1]
         self.editor.go_to_row((system * across + max(x - _MARGIN, 0)) * rows // (across * systems))

@@ -1,6 +1,5 @@
 """A piano roll: pitch runs across and time down, with the source's notes behind the tracks'."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -8,31 +7,29 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 
-from tracker.song.edits.lanes import TrackLane
 from tracker.song.limits import LOWEST_NOTE
-from tracker.song.model import NOTE_OFF, Pattern
-from tracker.song.notes import clamp_note
 from tracker.ui import theme
 from tracker.ui.state.cursor import clamp
-from tracker.ui.state.roll_marks import DRUM, NoteStatus, RollMarks, SourceMark, TrackMarks
-from tracker.ui.state.source import SourceState
+from tracker.ui.state.editor import Editor
+from tracker.ui.state.roll_marks import NoteStatus, PlayedMark, RollMarks, SourceMark
+from tracker.ui.state.track_marks import DRUM
 from tracker.ui.text import Line
 from tracker.ui.theme import ink
 
 DROPPED = "\N{MULTIPLICATION SIGN}"
+DOUBT = "?"
 SOURCE_SIGNS = {NoteStatus.HELD: "░", NoteStatus.KEPT: "▒", NoteStatus.DROPPED: DROPPED}
-_DRUM_CELLS = 3  # the lead's, the bass's and the source's
-_NO_SOURCE = SourceState()
+_DRUM_CELLS = 3  # the tracks', the source's, and a gap
 
 
 class _Scale(NamedTuple):
     lowest: int
     per_cell: int  # semitones
-    zoom: int  # characters a cell
+    cell_width: int
     width: int
 
     def column(self, pitch: int) -> int:
-        return _DRUM_CELLS + (pitch - self.lowest) // self.per_cell * self.zoom
+        return _DRUM_CELLS + (pitch - self.lowest) // self.per_cell * self.cell_width
 
     def octaves(self) -> list[tuple[int, int]]:
         """Each C in view, with its column."""
@@ -44,54 +41,25 @@ class Roll:
     """The tracks' notes are always in view, and as many of the source's as there is room for."""
 
     def __init__(self) -> None:
-        self._followed: tuple[object, ...] = ()
-        self._drums: list[bool] = []
-        self._pitches: dict[str, tuple[Pattern, set[int]]] = {}
         self._scale = _Scale(36, 1, 1, 0)
-        self.marks: RollMarks
+        self._marks: RollMarks
 
-    def follow(
-        self, lanes: Sequence[TrackLane], width: int, source: SourceState = _NO_SOURCE
-    ) -> None:
-        followed = (lanes, width, source.link, id(source.file), source.choice)
-        if followed == self._followed:
-            return
-        self._followed, self.marks = followed, RollMarks(lanes, source)
-        tracks = self._track_range(lanes)
-        both = source.file.pitches if source.file else tracks
-        both = range(min(both.start, tracks.start), max(both.stop, tracks.stop))
-        zoom = 2 if source.file and 2 * len(both) <= width - _DRUM_CELLS else 1
-        cells = max((width - _DRUM_CELLS) // zoom, 1)
+    def fit(self, editor: Editor, width: int) -> None:
+        """Choose the pitches in view. Call it before drawing."""
+        self._marks, file = editor.marks, editor.source.file
+        tracks = self._marks.pitches
+        wanted = file.pitches if file else tracks
+        wanted = range(min(wanted.start, tracks.start), max(wanted.stop, tracks.stop))
+        cell_width = 2 if file and 2 * len(wanted) <= width - _DRUM_CELLS else 1
+        cells = max((width - _DRUM_CELLS) // cell_width, 1)
         per_cell = -(-len(tracks) // cells)
         room, lowest = cells * per_cell, self._scale.lowest
-        centred = (both.start + both.stop + 1 - room) // 2
-        if source.file:
+        centred = (wanted.start + wanted.stop + 1 - room) // 2
+        if file:
             lowest = clamp(centred, tracks.stop - room, tracks.start)
         elif tracks.start < lowest or tracks.stop > lowest + room:  # else it keeps still for typing
             lowest = max(centred, LOWEST_NOTE)
-        self._scale = _Scale(lowest, per_cell, zoom, width)
-
-    def _track_range(self, lanes: Sequence[TrackLane]) -> range:
-        song = lanes[0].song
-        if (drums := [each.is_drum for each in song.instruments]) != self._drums:
-            self._drums, self._pitches = drums, {}
-        pitches = {
-            clamp_note(pitch + transpose)
-            for name, transpose in {order for lane in lanes for order in lane.track.orders}
-            for pitch in self._extremes(song.pattern_named[name])
-        } or {60}
-        return range(min(pitches), max(pitches) + 1)
-
-    def _extremes(self, pattern: Pattern) -> set[int]:
-        if self._pitches.get(pattern.name, (None,))[0] is not pattern:
-            notes = [
-                row.note
-                for row in pattern.rows
-                if row.note is not None and row.note != NOTE_OFF
-                if row.instrument is None or not self._drums[row.instrument]
-            ]
-            self._pitches[pattern.name] = (pattern, {min(notes), max(notes)} if notes else set())
-        return self._pitches[pattern.name][1]
+        self._scale = _Scale(lowest, per_cell, cell_width, width)
 
     def head(self) -> Line:
         scale = self._scale
@@ -101,8 +69,8 @@ class Roll:
                 text[x : x + 2] = f"C{note // 12 - 1}"
         return [Segment("".join(text), ink(theme.MUTED, theme.PANEL))]
 
-    def line(self, row: int, on: str) -> Line:
-        return _line(self.marks.tracks(row), self.marks.source(row), self._scale, on)
+    def line(self, rows: range, on: str) -> Line:
+        return _line(self._marks.played(rows), self._marks.source(rows), self._scale, on)
 
 
 def source_style(status: NoteStatus, on: str) -> Style:
@@ -113,33 +81,34 @@ def source_style(status: NoteStatus, on: str) -> Style:
 
 
 @lru_cache(maxsize=2048)
-def _line(tracks: TrackMarks, source: frozenset[SourceMark], scale: _Scale, on: str) -> Line:
+def _line(
+    tracks: frozenset[PlayedMark], source: frozenset[SourceMark], scale: _Scale, on: str
+) -> Line:
     ground, faint = ink(theme.RAISED, on), ink(theme.FAINT, on)
-    cells = [(" ", ground)] * scale.width
+    cells = [(" ", ground)] * max(scale.width, _DRUM_CELLS + 1)
     for _, x in scale.octaves():
         cells[x] = ("│", ground)
 
     def put(pitch: int, sign: str, style: Style) -> None:
-        if _DRUM_CELLS <= (x := scale.column(pitch)) <= scale.width - scale.zoom:
-            second = [(sign if sign in "█▒░" else " ", style)] * (scale.zoom - 1)
-            cells[x : x + scale.zoom] = [(sign, style), *second]
+        if _DRUM_CELLS <= (x := scale.column(pitch)) <= scale.width - scale.cell_width:
+            second = [(sign if sign in "█▒░" else " ", style)] * (scale.cell_width - 1)
+            cells[x : x + scale.cell_width] = [(sign, style), *second]
         elif sign not in "░┃":
             cells[_DRUM_CELLS if x < _DRUM_CELLS else -1] = ("<" if x < _DRUM_CELLS else ">", style)
 
     for chosen, status, pitch in sorted(source):
         style = source_style(status, on) if chosen else faint
         if pitch == DRUM:
-            cells[_DRUM_CELLS - 1] = (DROPPED if status is NoteStatus.DROPPED else "•", style)
+            cells[1] = (DROPPED if status is NoteStatus.DROPPED else "•", style)
         else:
             put(pitch, SOURCE_SIGNS[status], style)
-    for track in (1, 0):
-        if mark := tracks[track]:
-            colour = theme.SOURCES[track]
-            if mark.pitch == DRUM:
-                cells[track] = ("•", ink(colour, on))
-            elif mark.starts:
-                put(mark.pitch, "█", ink(colour, on))
-            else:
-                put(mark.pitch, "┃", ink(theme.shade(colour, 0.7), on))
+    for starts, track, pitch in sorted(tracks, key=lambda mark: (mark.starts, -mark.track)):
+        colour = theme.CHANNELS[track]
+        if pitch == DRUM:
+            cells[0] = ("•", ink(colour, on))
+        elif starts:
+            put(pitch, "█", ink(colour, on))
+        else:
+            put(pitch, "┃", ink(theme.shade(colour, 0.7), on))
     runs = (list(run) for _, run in groupby(cells, key=lambda cell: id(cell[1])))
     return [Segment("".join(sign for sign, _ in run), run[0][1]) for run in runs]

@@ -23,7 +23,7 @@ def scope_lines(status: Status, width: int, height: int) -> list[Line]:
         for dot in range(y, y + 1) if last is None else range(min(y, last), max(y, last) + 1):
             cells[dot // 4][x // 2] |= _DOTS[x % 2][dot % 4]
         last = y
-    colours = [theme.SOURCES[source] for source in status.sounding] or [theme.FAINT]
+    colours = [theme.CHANNELS[channel] for channel in status.sounding] or [theme.FAINT]
     style = theme.ink(colours[0] if len(colours) == 1 else theme.GOOD)
     return [[Segment("".join(map(chr, row)), style)] for row in cells]
 
@@ -33,5 +33,5 @@ class Scope(Panel):
 
     def draw(self, width: int, height: int) -> list[Line]:
         status = self.editor.transport.status
-        voice = " + ".join(source.name.lower() for source in status.sounding)
+        voice = " + ".join(channel.name.lower() for channel in status.sounding)
         return [heading(width, "Voice", voice), *scope_lines(status, width, height - 1)]

@@ -25,7 +25,8 @@ from tracker.ui.theme import ink
 
 _AXIS = 4  # cells left of the bars
 _TOP = 2  # lines above the bars: the heading and the text
-_COLOURS = (theme.GOOD, theme.LEAD, theme.BASS)
+_COLOURS = (theme.GOOD, theme.LEAD, theme.BASS, theme.GOOD, theme.COMMAND)
+_MOST_UNFOLDED = 3
 _SCALE_STEPS = {ARPEGGIO: 12, PITCH: 8}  # the others show their whole range
 
 
@@ -35,7 +36,7 @@ class SequencePanel(Panel):
     def __init__(self, editor: Editor, number: int) -> None:
         super().__init__(editor)
         self._number, self._kind = number, SEQUENCE_KEYS[number]
-        self._colour = _COLOURS[number % len(_COLOURS)]
+        self._colour = _COLOURS[number]
         self.add_class(self._kind.key)
         self._first, self._bar_width, self._span = 0, 1, 1
         self._dragged_to: object = None  # the song as a drag last left it; a drag undoes as one
@@ -56,10 +57,15 @@ class SequencePanel(Panel):
         return None
 
     def redraw(self) -> None:
-        """In a short terminal an empty sequence leaves its room to the others."""
-        unused = not (self._kind.of(self.editor.instrument).steps or self._active)
-        self.set_class(unused, "unused")
+        self.set_class(self._folded(), "folded")
         super().redraw()
+
+    def _folded(self) -> bool:
+        """Whether a short terminal shows only its text, to leave room for the others' bars."""
+        used = [kind for kind in SEQUENCE_KEYS if kind.of(self.editor.instrument).steps]
+        if len(used) > _MOST_UNFOLDED:
+            used = [] if self.editor.cursor.focus is Focus.STEPS else used[:_MOST_UNFOLDED]
+        return not (self._active or self._kind in used)
 
     def draw(self, width: int, height: int) -> list[Line]:
         sequence = self._kind.of(self.editor.instrument)

@@ -4,16 +4,15 @@ from collections.abc import Mapping
 
 from rich.segment import Segment
 
-from tracker.song.model import TRACK_NAMES
+from tracker.song.bars import bar_at
 from tracker.ui import theme
 from tracker.ui.commands.source import bars_text, chosen_rows, why_no_source
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.grid import Grid
-from tracker.ui.panels.roll import SOURCE_SIGNS, Roll, source_style
-from tracker.ui.panels.ruler import row_shade, time_label
-from tracker.ui.state.cursor import Focus
+from tracker.ui.panels.roll import DOUBT, SOURCE_SIGNS, Roll, source_style
+from tracker.ui.state.cursor import Focus, overlap
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.roll_marks import NoteStatus
+from tracker.ui.state.roll_marks import OWN_NOTES, NoteStatus
 from tracker.ui.text import (
     Line,
     clip,
@@ -22,30 +21,26 @@ from tracker.ui.text import (
     paragraph,
     sentence,
     spread,
+    track_label,
     width_of,
     window,
 )
 from tracker.ui.theme import PANEL, block, ink
 
-# Darker than in the Patterns view, since faint notes are drawn on it.
-_SELECTED = {
-    ground: theme.shade(theme.SELECTED, brightness)
-    for ground, brightness in ((theme.BACKGROUND, 0.5), (theme.BEAT, 0.58), (theme.BAR, 0.7))
-}
 _MOST_COUNTED_ROWS = 512  # a longer selection would make each key wait for the count
 _WORDS = {
     NoteStatus.DROPPED: "dropped",
     NoteStatus.KEPT: "moved, or in an arpeggio",
     NoteStatus.HELD: "held in the source",
 }
-_SHORT_WORDS = {**_WORDS, NoteStatus.KEPT: "moved"}
+_SHORT_WORDS = {**_WORDS, NoteStatus.KEPT: "moved", NoteStatus.HELD: "held"}
 
 
 def _legend(words: Mapping[NoteStatus, str]) -> list[Line]:
-    signs = [("█", ink(theme.SOURCES[track]), name) for track, name in enumerate(TRACK_NAMES[:2])]
+    signs = [("█", ink(theme.LEAD), "played")]
     for status, text in words.items():
         signs.append((SOURCE_SIGNS[status], source_style(status, theme.BACKGROUND), text))
-    signs.append(("•", ink(), "drum"))
+    signs += [("•", ink(), "drum"), (DOUBT, block(theme.WARNING), "the import was in doubt")]
     return [
         [Segment(" ", ink()), Segment(sign, style), Segment(f" {text} ", ink(theme.MUTED))]
         for sign, style, text in signs
@@ -53,6 +48,8 @@ def _legend(words: Mapping[NoteStatus, str]) -> list[Line]:
 
 
 class SourceRoll(Grid):
+    """Down its right edge, a strip has the number of the part that each track follows."""
+
     DEFAULT_CSS = "SourceRoll { height: 1fr; }"
     focus_on = Focus.SOURCE
 
@@ -60,7 +57,7 @@ class SourceRoll(Grid):
         super().__init__(editor)
         self._roll = Roll()
         self._head_lines = 0
-        self._lines: list[int | None] = []  # the row on each line below the headings
+        self._drawn: list[int | None] = []  # the roll's lines that are below the headings
 
     @property
     def live(self) -> bool:  # type: ignore[override]
@@ -68,26 +65,56 @@ class SourceRoll(Grid):
         return source.file is None and source.fraction is not None
 
     def draw(self, width: int, height: int) -> list[Line]:
-        editor, spot = self.editor, self.editor.spot
-        self._roll.follow(editor.tracks, width - self.margin_cells, editor.source)
-        margin = Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, PANEL))
+        editor, marked = self.editor, self.editor.spot.marked
+        tracks = editor.shown_tracks if editor.source.file else []
+        self._roll.fit(editor, width - self.margin_cells - self._strip_cells * len(tracks))
         lines = self._heading(width)
-        lines.append([margin, *self._roll.head()])
-        self._head_lines = len(lines)
-        looped, playing = editor.transport.looped or (), editor.transport.row
-        legend = [self._legend()] * (editor.source.file is not None and width == self._screen_width)
-        self._lines = self._rows_to_draw(height - len(lines) - len(legend))
-        for row in self._lines:
-            if row is None:
+        self._head_lines = len(lines) + 1
+        legend = [self._legend()] * (bool(tracks) and width == self._screen_width)
+        editor.zoom.height = max(height - self._head_lines - len(legend), 1)
+        head = [Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, PANEL))]
+        names = [
+            Segment(
+                f"{track_label(track, 1)} ".rjust(self._strip_cells),
+                ink(theme.CHANNELS[track], PANEL, True),
+            )
+            for track in tracks
+        ]
+        lines.append(head + self._roll.head() + names)
+        self._drawn = self._lines_to_draw(editor.zoom.height)
+        for line in self._drawn:
+            if line is None:
                 lines.append([Segment("⋮".rjust(self.margin_cells - 1), ink(theme.MUTED))])
                 continue
-            shade = row_shade(editor.tune, row)
-            marked = spot.marked and row in spot.marked.rows
-            on = self.row_ground(row, playing, _SELECTED[shade] if marked else shade)
-            sign = "►" if row == playing else "▌" if marked else "│" if row in looped else " "
-            label = [time_label(editor.tune, row, on), Segment(sign, ink(theme.GOOD, on))]
-            lines.append(label + self._roll.line(row, on))
+            rows = editor.roll_lines.rows(line)
+            margin, on = self.margin(rows, bool(marked and overlap(marked.rows, rows)))
+            strip = self._strip(tracks, rows, top=line == self._drawn[0])
+            lines.append(margin + self._roll.line(rows, on) + strip)
         return [*lines, *[[]] * (height - len(lines) - len(legend)), *legend]
+
+    @property
+    def _strip_cells(self) -> int:
+        """For each track: a part's number, and the mark of a doubt."""
+        parts = self.editor.source.file.score.parts if self.editor.source.file else ()
+        return max((len(f"{part.number:2}") for part in parts), default=0) + 1
+
+    def _strip(self, tracks: list[int], rows: range, top: bool) -> Line:
+        """Lines within a bar show the bar's part, and number it on the first of them."""
+        if not tracks:
+            return []
+        bar, doubts = bar_at(self.editor.tune, rows.start), self.editor.source.doubts
+        parts = self.editor.marks.followed(range(bar.start, max(bar.stop, rows.stop)))
+        doubted = {doubt.track for doubt in doubts if overlap(doubt.rows, rows)}
+        line = []
+        for track in tracks:
+            part, on = parts[track], theme.BACKGROUND
+            text = "" if part is None else "·" if part == OWN_NOTES else str(part)
+            if part not in (None, OWN_NOTES):
+                on = theme.shade(theme.pattern_colour(part), 0.45)
+            text = (text * (top or rows.start == bar.start)).rjust(self._strip_cells - 1)
+            mark = Segment(DOUBT, block(theme.WARNING)) if track in doubted else Segment(" ", ink())
+            line += [Segment(text, ink(on=on)), mark]
+        return line
 
     @property
     def _screen_width(self) -> int:
@@ -97,24 +124,24 @@ class SourceRoll(Grid):
         """For where there is no room for the list of parts, which has one."""
         return [segment for line in _legend(_SHORT_WORDS) for segment in line]
 
-    def _rows_to_draw(self, height: int) -> list[int | None]:
-        """Of a selection that is too long, both ends. None stands for the rows between."""
-        editor, spot = self.editor, self.editor.spot
-        rows = self.visible_rows(max(editor.rows, 1), height)
-        marked = spot.marked.rows if spot.marked else range(0)
-        still = not (self._held or editor.transport.following)
-        if still and 2 < height < len(marked) and spot.row in (marked[0], marked[-1]):
-            head = height // 2
-            return [*marked[:head], None, *marked[head + 1 - height :]]
-        return [*rows]
-
-    def visible_rows(self, count: int, height: int) -> range:
-        """A selection that fits is shown whole, and keeps still while it loops."""
-        rows, spot = super().visible_rows(count, height), self.editor.spot
-        marked = spot.marked.rows if spot.marked and not self._held else range(0)
-        if spot.row in marked and len(marked) <= height:
-            self._rows = rows = window(marked.start + len(marked) // 2, count, height)
-        return rows
+    def _lines_to_draw(self, height: int) -> list[int | None]:
+        """A selection is shown whole or, if it is too long, by its ends with None between."""
+        editor, spot, lines = self.editor, self.editor.spot, self.editor.roll_lines
+        here = lines.line_of(spot.row)
+        shown = self.visible_rows(here, len(lines), height)
+        if not spot.marked or self._held:
+            return [*shown]
+        rows = spot.marked.rows
+        marked = range(lines.line_of(rows[0]), min(lines.line_of(rows[-1]) + 1, len(lines)))
+        if here in marked and len(marked) <= height:  # it keeps still while it loops
+            self._rows = window(marked.start + len(marked) // 2, len(lines), height)
+        elif (
+            height > 2
+            and here in (marked.start, marked.stop - 1)
+            and not editor.transport.following
+        ):
+            return [*marked[: height // 2], None, *marked[height // 2 + 1 - height :]]
+        return [*self._rows]
 
     def _heading(self, width: int) -> list[Line]:
         editor, source = self.editor, self.editor.source
@@ -124,7 +151,7 @@ class SourceRoll(Grid):
         track = editor.spot.lane
         right = [
             Segment(f" {self._count()} ", ink(theme.MUTED, PANEL)),
-            Segment(f" → {TRACK_NAMES[track].upper()} ", ink(theme.SOURCES[track], PANEL, True)),
+            Segment(f" → {track_label(track)} ", ink(theme.CHANNELS[track], PANEL, True)),
         ]
         style = block(theme.GOOD) if editor.transport.hearing_source else ink(on=PANEL, bold=True)
         name = Segment(f" ◂ {clip(source.part.name, width - width_of(right) - 6)} ▸ ", style)
@@ -140,18 +167,31 @@ class SourceRoll(Grid):
         place = bars_text(self.editor, rows)
         if source.part is None or len(rows) > _MOST_COUNTED_ROWS:
             return place
-        return f"{place}: {self._roll.marks.notes_in(rows).text(source.part) or 'no notes'}"
+        return f"{place}: {self.editor.marks.notes_in(rows).text(source.part) or 'no notes'}"
 
     def click(self, x: int, y: int) -> None:
+        editor, shown = self.editor, self.editor.shown_tracks
+        if (
+            editor.source.file
+            and -len(shown) <= (at := (x - self.size.width) // self._strip_cells) < 0
+        ):
+            editor.spot.lane = shown[at]
         if y >= self._head_lines:
-            self.editor.spot.marked = None
+            editor.spot.marked = None
             self._point(x, y)
 
+    def wheel(self, x: int, y: int, down: int) -> None:
+        self._held, lines = False, self.editor.roll_lines
+        self.editor.go_to_row(lines.rows(lines.line_of(self.editor.spot.row) + 2 * down).start)
+
     def _point(self, x: int, y: int) -> None:
-        self._held, line = True, y - self._head_lines
-        row = self._lines[line] if 0 <= line < len(self._lines) else self._rows.start + line
-        if row is not None:
-            self.editor.go_to_row(row)
+        """A drag downwards takes in the whole of its last line."""
+        self._held, at, spot = True, y - self._head_lines, self.editor.spot
+        line = self._drawn[at] if 0 <= at < len(self._drawn) else self._rows.start + at
+        if line is not None:
+            rows = self.editor.roll_lines.rows(line)
+            downwards = spot.marked is not None and rows.start >= spot.anchor[0]
+            self.editor.go_to_row(rows[-1] if downwards else rows.start)
 
 
 class SourceParts(Panel):

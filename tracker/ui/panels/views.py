@@ -4,11 +4,11 @@ from textual.widget import Widget
 
 from tracker.song.sequences import SEQUENCE_KEYS
 from tracker.ui.commands import banks
-from tracker.ui.panels.base import Across, Down
+from tracker.ui.panels.base import Across, Down, TrackColumns
 from tracker.ui.panels.effect_plot import EffectPlot
-from tracker.ui.panels.grid import EffectGrid, TrackGrid
+from tracker.ui.panels.grid import NARROWEST_LANE, EffectGrid, TrackGrid
 from tracker.ui.panels.lists import BankList, PianoMap
-from tracker.ui.panels.orders import DriftWarning, OrderList, PatternList
+from tracker.ui.panels.orders import DriftWarning, OrderLists, PatternList
 from tracker.ui.panels.overview import Overview, Ribbon
 from tracker.ui.panels.scope import Scope
 from tracker.ui.panels.sequence import SequencePanel
@@ -17,19 +17,27 @@ from tracker.ui.panels.tunes import Comments, Report, Sheet
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 
+_SIDE_CELLS = 23  # as in app.tcss, with the gap
+_PATTERN_LIST_CELLS = 27
+_NARROWEST_ORDER_LIST = 16
+
 
 def make_view(editor: Editor, view: Focus) -> Widget:
     def side(*lists: banks.Bank, piano: bool = True, where: str = "left") -> Widget:
-        panels = [*(BankList(editor, bank) for bank in lists), Scope(editor)]
+        panels: list[Widget] = [OrderLists(editor)] if view is Focus.PATTERNS else []
+        panels += [*(BankList(editor, bank) for bank in lists), Scope(editor)]
         return Down(*panels, *[PianoMap(editor)] * piano, classes=f"side {where}")
 
     if view is Focus.PATTERNS:
         right = side(banks.INSTRUMENTS, banks.EFFECTS, where="right")
-        return Down(Ribbon(editor), Across(TrackGrid(editor), right))
+        rest = _SIDE_CELLS + TrackGrid.margin_cells
+        grid = TrackColumns(editor, TrackGrid(editor), right, NARROWEST_LANE, rest)
+        return Down(Ribbon(editor), grid, classes="patterns")
     if view is Focus.SOURCE:
         return Down(Ribbon(editor), Across(SourceRoll(editor), SourceParts(editor)))
     if view is Focus.ORDERS:
-        lists = Across(OrderList(editor, 0), OrderList(editor, 1), PatternList(editor))
+        panels = OrderLists(editor), PatternList(editor)
+        lists = TrackColumns(editor, *panels, _NARROWEST_ORDER_LIST, _PATTERN_LIST_CELLS)
         return Down(Overview(editor), lists, DriftWarning(editor))
     if view is Focus.INSTRUMENTS:
         sequences = (SequencePanel(editor, number) for number in range(len(SEQUENCE_KEYS)))

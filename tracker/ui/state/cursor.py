@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker.song.edits.fields import Field
 from tracker.song.edits.selections import Selection
+from tracker.song.model import TRACK_NAMES
 
 
 class Focus(Flag):
@@ -57,12 +58,11 @@ class Stop(NamedTuple):
 
     field: Field
     column: int  # in the text `C-4 01 F U10`
-    width: int = 1
     high: bool = False  # the first of two digits
 
 
 STOPS = (
-    Stop(Field.NOTE, 0, width=3),
+    Stop(Field.NOTE, 0),
     Stop(Field.INSTRUMENT, 4, high=True),
     Stop(Field.INSTRUMENT, 5),
     Stop(Field.VOLUME, 7),
@@ -71,7 +71,7 @@ STOPS = (
     Stop(Field.COMMAND, 11),
 )
 COMMAND_LETTER = 4
-BOTH_TRACKS = range(2 * len(Field))  # as a selection's columns
+ALL_TRACKS = range(len(TRACK_NAMES) * len(Field))  # as a selection's columns
 
 
 def first_stop(field: int) -> int:
@@ -80,13 +80,14 @@ def first_stop(field: int) -> int:
 
 @dataclass
 class Spot:
-    """The cursor in a grid of rows."""
+    """The cursor in a grid of rows. In a tune, a lane is a track, numbered as in `Tune.tracks`."""
 
     row: int = 0
     lane: int = 0
     stop: int = 0
     marked: Selection | None = None
     anchor: tuple[int, int] = (0, 0)  # the row and column where the marking began
+    overrun: tuple[int, int] | None = None  # the lane and row that typing reached past the end
 
     @property
     def field(self) -> Field:
@@ -130,6 +131,10 @@ class Cursor:
     effect: int = 0
     effect_spot: Spot = field(default_factory=Spot)
     setting: int = 0
+
+
+def overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
 
 
 def clamp(value: int, lowest: int, highest: int) -> int:

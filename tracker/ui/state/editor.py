@@ -1,16 +1,20 @@
 """Everything that the editor knows. Commands change it and panels draw it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tracker.audio.client import AudioClient
 from tracker.engine.advice import loop_drift
+from tracker.engine.mixer import ChannelId
 from tracker.engine.timing import loop_rows
+from tracker.song.edits import patterns
 from tracker.song.edits.clips import Copied
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
 from tracker.song.edits.orders import OrderPlace
@@ -25,19 +29,23 @@ from tracker.ui.state.budget import Budget
 from tracker.ui.state.cursor import Cursor, Focus, Spot, clamp
 from tracker.ui.state.document import Document
 from tracker.ui.state.questions import Question
+from tracker.ui.state.roll_marks import RollMarks
 from tracker.ui.state.source import SourceState
 from tracker.ui.state.transport import Transport
+from tracker.ui.state.zoom import RollLines, Zoom
 from tracker.ui.system.emulator import Emulator
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.recovery import Autosave
 from tracker.ui.system.settings import Settings
 from tracker.ui.text import counted, sentence
+from tracker.ui.theme import pattern_colour
 
 if TYPE_CHECKING:
     from tracker.ui.system.midi import MidiInput
 
 
 _INFO_SECONDS = 15  # then the hints come back; a warning or an error stays until a key is pressed
+_ROWS_A_POLL = 32  # that are compared with the source ahead of need
 
 
 class DemoEditError(Exception):
@@ -69,11 +77,24 @@ class Work(NamedTuple):
     then: Callable[[Any], None]
 
 
-class _TuneCache(NamedTuple):
-    song: Song
-    tune: Tune
-    tracks: list[TrackLane]
-    main_speed: float
+class _TuneCache:
+    """Panels ask many times a second, so these are worked out once after each edit."""
+
+    def __init__(self, song: Song, tune: Tune) -> None:
+        self.song, self.tune = song, tune
+        self.tracks = [TrackLane(song, track) for track in tune.tracks]
+
+    @cached_property
+    def main_speed(self) -> float:
+        return main_speed(self.song, self.tune)
+
+    @cached_property
+    def pattern_uses(self) -> Counter[str]:
+        return patterns.uses(self.song)
+
+    @cached_property
+    def pattern_colours(self) -> dict[str, str]:
+        return {each.name: pattern_colour(at) for at, each in enumerate(self.song.patterns)}
 
 
 class Editor:
@@ -90,6 +111,7 @@ class Editor:
         self.effect_transpose = 0
         self.copied: Copied | None = None
         self.copied_from: Document | None = None
+        self.copied_lane = 0  # the leftmost
         self.message: Message | None = None
         self.prefix: Prefix | None = None
         self.selecting = False  # the cursor keys act as if Shift were down
@@ -105,6 +127,8 @@ class Editor:
         self.costs_shown = False
         self._was_over_budget = False
         self.source = SourceState()
+        self.zoom = Zoom()
+        self._marks = RollMarks(self.source)
         self._source_shown_for: object = None  # the document, and whether the Source view is open
         self._cache: _TuneCache | None = None
         self.open(document)
@@ -154,13 +178,42 @@ class Editor:
     def main_speed(self) -> float:
         return self._cached_tune().main_speed
 
+    @property
+    def pattern_uses(self) -> Counter[str]:
+        return self._cached_tune().pattern_uses
+
+    @property
+    def pattern_colours(self) -> dict[str, str]:
+        return self._cached_tune().pattern_colours
+
     def _cached_tune(self) -> _TuneCache:
-        """Panels ask many times a second, so these are worked out once after each edit."""
         song, tune, known = self.song, self.tune, self._cache
         if known is None or known.song is not song or known.tune is not tune:
-            tracks = [TrackLane(song, track) for track in tune.tracks[:2]]
-            known = self._cache = _TuneCache(song, tune, tracks, main_speed(song, tune))
+            known = self._cache = _TuneCache(song, tune)
         return known
+
+    @property
+    def shown_tracks(self) -> list[int]:
+        """Those that have patterns, and the cursor's."""
+        here = self.cursor.music.lane
+        return [at for at, track in enumerate(self.tune.tracks) if track.orders or at == here]
+
+    @property
+    def shown_lanes(self) -> list[int]:
+        return [0] if self.cursor.focus in Focus.EFFECTS else self.shown_tracks
+
+    @property
+    def on_drum_track(self) -> bool:
+        return self.cursor.focus in Focus.TRACKS and self.cursor.music.lane == ChannelId.DRUMS
+
+    @property
+    def marks(self) -> RollMarks:
+        self._marks.update(self.tracks)
+        return self._marks
+
+    @property
+    def roll_lines(self) -> RollLines:
+        return self.zoom.lines(self.tune, self.rows)
 
     @property
     def rows(self) -> int:
@@ -169,10 +222,15 @@ class Editor:
 
     @property
     def lanes(self) -> list[Lane]:
-        """The columns of the grid in view: the two tracks, or one effect."""
+        """The columns of the grid in view: all tracks, shown or not, or one effect."""
         if self.cursor.focus not in Focus.EFFECTS:
             return [*self.tracks]
         return [EffectLane(self.song, self.cursor.effect)] if self.song.effects else []
+
+    @property
+    def lane_rows(self) -> int:
+        """The length of the tune, or of the effect that is in view."""
+        return max((lane.length for lane in self.lanes), default=0)
 
     @property
     def spot(self) -> Spot:
@@ -198,10 +256,17 @@ class Editor:
 
     @property
     def redraw_key(self) -> object:
-        """Changes when the source or the costs must be drawn again."""
+        """Changes when the source, the roll or the costs must be drawn again."""
         source, budget = self.source, self.budget
         costs = self.costs_shown and (id(budget.measures), budget.bytes_fresh)
-        return id(source.link), id(source.file), source.choice, source.problem, costs
+        return (
+            id(source.link),
+            id(source.file),
+            source.choice,
+            source.problem,
+            self.zoom.level,
+            costs,
+        )
 
     @property
     def budget_advice(self) -> str:
@@ -222,7 +287,8 @@ class Editor:
         shown = self.cursor.focus is Focus.ORDERS  # that view has a warning of its own
         if loops != before and not shown and loop_drift(self.song, self.tune):
             offer = f"see {self.keymap.label('pad_loops')}"
-            self.say(f"Loops of {loops[0]} and {loops[1]} rows drift apart; {offer}", Tone.WARNING)
+            lengths = " and ".join(map(str, dict.fromkeys(loops)))
+            self.say(f"Loops of {lengths} rows drift apart; {offer}", Tone.WARNING)
 
     def sync(self) -> None:
         """Clamp the cursor to the song, and send the song to the audio process."""
@@ -234,7 +300,6 @@ class Editor:
             cursor.step, 0, len(SEQUENCE_KEYS[cursor.sequence].of(self.instrument).steps)
         )
         cursor.music.row = clamp(cursor.music.row, 0, self.rows - 1)
-        cursor.music.lane = clamp(cursor.music.lane, 0, len(self.tracks) - 1)
         rows = len(song.effects[cursor.effect].rows) if song.effects else 0
         cursor.effect_spot.row = clamp(cursor.effect_spot.row, 0, rows - 1)
         if cursor.focus is Focus.EFFECT_ROWS and not song.effects:
@@ -243,6 +308,8 @@ class Editor:
 
     def go_to_row(self, row: int) -> None:
         """Moving by hand stops the cursor following the music, until playback starts again."""
+        if row < self.lane_rows:
+            self.spot.overrun = None
         self.spot.row = row
         if self.spot is self.cursor.music:
             self.transport.cursor_moved = True
@@ -329,6 +396,7 @@ class Editor:
         self.source.poll()
         if part := self.source.part:
             self.transport.audio.set(part.sound)
+            self.marks.prepare(_ROWS_A_POLL)
         else:
             self.transport.hear_source(False)
 

@@ -1,25 +1,20 @@
-"""What the piano roll shows on each row: the tracks' notes, and the source's behind them."""
+"""What the piano roll shows on some rows: the tracks' notes, and the source's behind them."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tracker.importers.score import Note
 from tracker.song.edits.lanes import TrackLane
-from tracker.song.model import NOTE_OFF, FixedNote, Instrument, Row
+from tracker.song.model import FixedNote, Instrument
 from tracker.ui.state.source import SourceState
+from tracker.ui.state.track_marks import DRUM, TrackMark, track_marks
 from tracker.ui.system.source_file import SourcePart
 from tracker.ui.text import counted
 
-DRUM = -1000  # in place of a pitch
-_BLOCK = 16  # rows that are worked out together
-_LOOK_BACK = 128  # rows in which to find the note that is still held
-
-
-class TrackMark(NamedTuple):
-    pitch: int
-    starts: bool
-    instrument: int
+OWN_NOTES = -1  # in place of a part's number, where a track follows none
+_T = TypeVar("_T")
 
 
 class NoteStatus(IntEnum):
@@ -36,6 +31,12 @@ class SourceMark(NamedTuple):
     pitch: int
 
 
+class PlayedMark(NamedTuple):
+    starts: bool
+    track: int
+    pitch: int
+
+
 class NoteCount(NamedTuple):
     """The numbers of the source's notes that start on some rows."""
 
@@ -48,115 +49,141 @@ class NoteCount(NamedTuple):
         return f"{counted(notes, 'note')}, {dropped:,} dropped" if notes else ""
 
 
-class _Strikes(NamedTuple):
-    """What the tracks start on one row."""
-
-    pitches: set[int]
-    spare: set[int]  # the pitch classes of those that the source does not start there
-    chord: set[int]  # the pitch classes that their arpeggios add
-
-
-TrackMarks = tuple[TrackMark | None, TrackMark | None]
-
-
 class RollMarks:
-    """For one version of the song. A note counts as dropped for as long as no track plays it."""
+    """A source note counts as dropped for as long as no track plays it.
 
-    def __init__(self, lanes: Sequence[TrackLane], source: SourceState) -> None:
-        self._lanes, self._source = lanes, source
-        self._instruments = lanes[0].song.instruments
-        self._shift = source.file.transpose if source.file else 0
-        self._tracks: dict[int, TrackMarks] = {}
-        self._behind: dict[int, frozenset[SourceMark]] = {}
-        self._struck: dict[int, _Strikes] = {}
+    Each answer is kept until an edit changes the rows that it is about.
+    """
 
-    def tracks(self, row: int) -> TrackMarks:
-        if row not in self._tracks:
-            rows = range(row - row % _BLOCK, row - row % _BLOCK + _BLOCK)
-            lead, bass = (self._track_marks(lane, rows) for lane in self._lanes)
-            self._tracks |= zip(rows, zip(lead, bass, strict=True), strict=True)
-        return self._tracks[row]
+    def __init__(self, source: SourceState) -> None:
+        self.tracks: list[list[TrackMark | None]] = []
+        self.pitches = range(0)  # of the tracks
+        self._source = source
+        self._lanes: Sequence[TrackLane] = ()
+        self._instruments: tuple[Instrument, ...] = ()
+        self._compared_with: object = None
+        self._known: dict[object, tuple[object, Any]] = {}
+        self._prepared = 0  # rows
 
-    def source(self, row: int) -> frozenset[SourceMark]:
+    def update(self, lanes: Sequence[TrackLane]) -> None:
+        instruments = lanes[0].song.instruments
+        if (now := (instruments, self._source.link, self._source.file)) != self._compared_with:
+            self._compared_with, self._instruments = now, instruments
+            self._known, self._prepared = {}, 0
+        if lanes is not self._lanes:
+            rows = max(lane.length for lane in lanes)
+            marks = [track_marks(lane, rows) for lane in lanes]
+            pitches = {pitch for each in marks for pitch in each.pitches} or {60}
+            self._lanes, self.tracks = lanes, [each.rows for each in marks]
+            self.pitches = range(min(pitches), max(pitches) + 1)
+
+    def prepare(self, count: int) -> None:
+        """Compare some more rows with the source, so that zooming out need not wait for all."""
+        stop = min(self._prepared + count, len(self.tracks[0]))
+        for row in range(self._prepared, stop):
+            self._statuses(row)
+        self._prepared = stop
+
+    def played(self, rows: range) -> frozenset[PlayedMark]:
+        def find() -> frozenset[PlayedMark]:
+            return frozenset(
+                PlayedMark(mark.starts, track, mark.pitch)
+                for track, marks in enumerate(self.tracks)
+                for mark in set(marks[rows.start : rows.stop])
+                if mark
+            )
+
+        return self._cached("played", rows, find)
+
+    def source(self, rows: range) -> frozenset[SourceMark]:
         if (part := self._source.part) is None:
             return frozenset()
-        if row not in self._behind:
-            held = self._source.notes_on(row).held
-            self._behind[row] = frozenset(
-                SourceMark(note.number in part.numbers, status, self._pitch(note))
-                for note, status in (
-                    *self._statuses(row),
-                    *((note, NoteStatus.HELD) for note in held),
-                )
-            )
-        return self._behind[row]
+
+        def find() -> frozenset[SourceMark]:
+            notes = [(note, NoteStatus.HELD) for note in self._source.notes_on(rows.start).held]
+            notes += [pair for row in rows for pair in self._statuses(row)]
+            found = {(it.number in part.numbers, status, self._pitch(it)) for it, status in notes}
+            return frozenset(map(SourceMark._make, found))
+
+        return self._cached(self._source.choice, rows, find)
 
     def notes_in(self, rows: range) -> NoteCount:
-        statuses = {note.number: status for row in rows for note, status in self._statuses(row)}
-        dropped = (number for number, status in statuses.items() if status is NoteStatus.DROPPED)
-        return NoteCount(frozenset(statuses), frozenset(dropped))
+        def count() -> NoteCount:
+            notes = {note.number: status for row in rows for note, status in self._statuses(row)}
+            dropped = (number for number, status in notes.items() if status is NoteStatus.DROPPED)
+            return NoteCount(frozenset(notes), frozenset(dropped))
 
-    def _statuses(self, row: int) -> Iterator[tuple[Note, NoteStatus]]:
+        return self._cached("count", rows, count)
+
+    def followed(self, rows: range) -> list[int | None]:
+        """For each track, the part that has most of its notes. None where it starts no note."""
+        return self._cached("parts", rows, lambda: [self._part(it, rows) for it in self.tracks])
+
+    def _cached(self, question: object, rows: range, find: Callable[[], _T]) -> _T:
+        around = slice(max(rows.start - 1, 0), rows.stop + 1)
+        marks = [track[around] for track in self.tracks]
+        known = self._known.get((question, rows))
+        if known is None or known[0] != marks:
+            known = self._known[question, rows] = marks, find()
+        answer: _T = known[1]
+        return answer
+
+    def _part(self, marks: list[TrackMark | None], rows: range) -> int | None:
+        """A note in the same octave counts double."""
+        part_of = self._source.file.part_of if self._source.file else {}
+        votes: Counter[int] = Counter()
+        starts = 0
+        for row, mark in enumerate(marks[rows.start : rows.stop], rows.start):
+            if mark and mark.starts:
+                starts += 1
+                weights: dict[int, int] = {}
+                for note in self._source.notes_on(row).starting:
+                    if _class(pitch := self._pitch(note)) == _class(mark.pitch):
+                        part = part_of[note.number]
+                        weights[part] = max(weights.get(part, 1), 1 + (pitch == mark.pitch))
+                for part, weight in weights.items():
+                    votes[part] += weight
+        part, most = max(votes.items(), key=lambda each: each[1], default=(OWN_NOTES, 0))
+        return None if not starts else part if 2 * most > starts else OWN_NOTES
+
+    def _statuses(self, row: int) -> list[tuple[Note, NoteStatus]]:
         """A note is kept on its row; or in any octave or a row away, by a spare note of a track."""
-        if notes := self._source.notes_on(row).starting:
-            here = self._strikes(row)
-            near = self._strikes(max(row - 1, 0)).spare | self._strikes(row + 1).spare
-            classes = here.chord | here.spare | near
-            for note in notes:
-                pitch = self._pitch(note)
-                kept = pitch in here.pitches or _class(pitch) in classes
-                yield note, NoteStatus.KEPT if kept else NoteStatus.DROPPED
 
-    def _strikes(self, row: int) -> _Strikes:
-        if row not in self._struck:
-            marks = [mark for mark in self.tracks(row) if mark and mark.starts]
+        def find() -> list[tuple[Note, NoteStatus]]:
+            marks = self._starting(row)
             pitches = {mark.pitch for mark in marks}
-            spare = pitches.difference(map(self._pitch, self._source.notes_on(row).starting))
-            chord = {
-                it for mark in marks for it in _chord(mark, self._instruments[mark.instrument])
-            }
-            self._struck[row] = _Strikes(pitches, set(map(_class, spare)), chord)
-        return self._struck[row]
+            classes = {it for mark in marks for it in _chord(mark, self._instruments)}
+            for near in range(max(row - 1, 0), row + 2):
+                classes.update(map(_class, self._spare(near)))
+            kept = (it in pitches or _class(it) in classes for it in map(self._pitch, notes))
+            statuses = (NoteStatus.KEPT if each else NoteStatus.DROPPED for each in kept)
+            return list(zip(notes, statuses, strict=True))
+
+        notes = self._source.notes_on(row).starting
+        return self._cached("statuses", range(row, row + 1), find) if notes else []
+
+    def _starting(self, row: int) -> list[TrackMark]:
+        return [mark for it in self.tracks if row < len(it) and (mark := it[row]) and mark.starts]
+
+    def _spare(self, row: int) -> set[int]:
+        """The pitches that the tracks start on this row and the source does not."""
+        pitches = {mark.pitch for mark in self._starting(row)}
+        return pitches.difference(map(self._pitch, self._source.notes_on(row).starting))
 
     def _pitch(self, note: Note) -> int:
-        return DRUM if note.drum else note.pitch + self._shift
-
-    def _track_marks(self, lane: TrackLane, rows: range) -> list[TrackMark | None]:
-        marks: list[TrackMark | None] = []
-        held: TrackMark | None = None
-        number = 0
-        for cell in map(lane.cell, range(_last_attack(lane, rows.start), rows.stop)):
-            row = cell.sounding if cell else Row(NOTE_OFF)
-            number = number if row.instrument is None else row.instrument
-            if row.note is None:
-                marks.append(held)
-            elif row.note == NOTE_OFF or self._instruments[number].is_drum:
-                marks.append(None if row.note == NOTE_OFF else TrackMark(DRUM, True, number))
-                held = None
-            else:
-                marks.append(TrackMark(row.note, True, number))
-                held = TrackMark(row.note, False, number)
-        return marks[-len(rows) :]
-
-
-def _last_attack(lane: TrackLane, row: int) -> int:
-    """The latest row up to this one that needs no earlier row to be understood."""
-    earliest = max(row - _LOOK_BACK, 0)
-    for at in range(row, earliest, -1):
-        cell = lane.cell(at)
-        if cell is None or (cell.written.note is not None and cell.written.instrument is not None):
-            return at
-    return earliest
+        file = self._source.file
+        return DRUM if note.drum else note.pitch + (file.transpose if file else 0)
 
 
 def _class(pitch: int) -> int:
     return DRUM if pitch == DRUM else pitch % 12
 
 
-def _chord(mark: TrackMark, instrument: Instrument) -> list[int]:
+def _chord(mark: TrackMark, instruments: Sequence[Instrument]) -> list[int]:
     """The other pitch classes that a note's arpeggio repeats, and the drum that it begins with."""
-    steps, restart = instrument.arpeggio.steps, instrument.arpeggio.restart
-    if mark.pitch == DRUM or not steps:
+    arpeggio = instruments[mark.instrument].arpeggio
+    if mark.pitch == DRUM or not arpeggio.steps:
         return []
-    tones = [mark.pitch + step for step in steps[restart:] if isinstance(step, int) and step]
-    return [*map(_class, tones), *[DRUM] * isinstance(steps[0], FixedNote)]
+    steps = arpeggio.steps[arpeggio.restart :]
+    tones = [mark.pitch + step for step in steps if isinstance(step, int) and step]
+    return [*map(_class, tones), *[DRUM] * isinstance(arpeggio.steps[0], FixedNote)]

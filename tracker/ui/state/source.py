@@ -25,12 +25,18 @@ class RowNotes(NamedTuple):
     held: tuple[Note, ...] = ()
 
 
+class DoubtfulRows(NamedTuple):
+    track: int
+    rows: range
+
+
 class SourceState:
     def __init__(self) -> None:
         self.link: SourceLink | None = None
         self.file: SourceFile | None = None
         self.problem = ""  # why the file could not be read
         self.choice = 0  # among the file's parts
+        self.doubts: list[DoubtfulRows] = []  # by first row
         self._job: Job | None = None
         self._version: _Version = None  # of the file, when it was last looked at
         # A SID takes seconds to read.

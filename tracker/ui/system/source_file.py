@@ -49,6 +49,7 @@ class SourceFile(NamedTuple):
     parts: tuple[SourcePart, ...]  # the first is all of them
     pitches: range  # after the transposition
     by_second: Mapping[int, list[Note]]  # the notes that sound in it
+    part_of: Mapping[int, int]  # each note's part, by their numbers
 
 
 class ReadScore(NamedTuple):
@@ -115,8 +116,16 @@ def _source_file(path: Path, score: Score, options: ImportOptions) -> SourceFile
     pitches = sorted(note.pitch + shift for note in notes if not note.drum) or [60]
     strays = int(_STRAYS * len(pitches))
     span = range(pitches[strays], pitches[-1 - strays] + 1)
+    part_of = {note.number: part.number for part in score.parts for note in part.notes}
     return SourceFile(
-        score, checksum(path), shift, options.bass_octave, tuple(parts), span, _by_second(notes)
+        score,
+        checksum(path),
+        shift,
+        options.bass_octave,
+        tuple(parts),
+        span,
+        _by_second(notes),
+        part_of,
     )
 
 

@@ -40,9 +40,9 @@ MENUS, ESCAPE = "\x10", "\x1b"
 # What to search the menus for, and a text of the dialog that Enter then opens.
 DIALOGS = {
     "keys": "Keys of the",
-    "open a song": "Type a name",
+    "open a song": "Tab complete",
     "open a demo": "Demo songs",
-    "import": "Type a name",
+    "import": "Tab complete",
     "export": "Enter Export",
     "render": "Enter Render",
     "take a part": "Take into",

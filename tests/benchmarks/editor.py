@@ -189,7 +189,7 @@ def cpu_to_open(terminal, key, text):
     time.sleep(1)
     since, start = len(terminal.output), used()
     terminal.type(key)
-    pattern = rb"(?:\x1b[^m]*m| )+".join(re.escape(word.encode()) for word in text.split())
+    pattern = r"(?:\x1b[^m]*m)*".join(map(re.escape, text)).encode()  # in any colours
     wait_for(lambda: painted(terminal, since, pattern))
     return used() - start
 

@@ -8,7 +8,7 @@ from tracker.ui.state.cursor import Focus
 
 Hint = tuple[tuple[str, ...], str]
 
-_LIST = "new:new remove:remove shift_up:move_up clone:clone rename:rename"
+_LIST = "new:new remove:remove shift_up:move_up"
 _PIANO = "octave_down,octave_up:octave previous_instrument,next_instrument:instrument"
 _ENTRY = (
     "smaller_step,larger_step:edit_step clear:clear insert_row:insert_row"
@@ -71,5 +71,6 @@ def help_sections(keymap: Keymap, view: Focus) -> dict[str, list[Hint]]:
         ((each.name,), each.title[0].lower() + each.title[1:])
         for each in keymap.commands.values()
         if each.where in view and not each.is_motion and each.name not in named
+        if not keymap.key(each.name).startswith("alt+")
     )
     return sections | {title: parse(hints) for title, hints in _EVERYWHERE.items()}

@@ -46,6 +46,14 @@ def _with_bpm(editor: Editor, entry: Entry) -> Song:
     return with_main_speed(editor.song, editor.cursor.tune, speed_for_bpm(wanted, beat))
 
 
+def _song_text(label: str, words: str, key: str) -> Setting:
+    def write(editor: Editor, entry: Entry) -> Song:
+        changes: dict[str, Any] = {key: entry.value}
+        return replace(editor.song, **changes)
+
+    return Setting(label, words, lambda editor: getattr(editor.song, key), write)
+
+
 def _whole(label: str, words: str, key: str, highest: int, lowest: int = 1) -> Setting:
     return Setting(
         label,
@@ -98,18 +106,8 @@ TUNE_SETTINGS = (
     _whole("Swing on", "Rows a swung note: 2 for eighths", "swing_rows", limits.MAX_SWING_ROWS),
 )
 SONG_SETTINGS = (
-    Setting(
-        "Title",
-        "Shown by the TVC player",
-        lambda editor: editor.song.title,
-        lambda editor, entry: replace(editor.song, title=entry.value),
-    ),
-    Setting(
-        "Author",
-        "Shown under the title",
-        lambda editor: editor.song.author,
-        lambda editor, entry: replace(editor.song, author=entry.value),
-    ),
+    _song_text("Title", "Shown by the TVC player", "title"),
+    _song_text("Author", "Shown under the title", "author"),
     Setting(
         "Budget",
         "Bytes to fit in; may be empty",

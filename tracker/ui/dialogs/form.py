@@ -144,12 +144,12 @@ class FormDialog(Dialog):
     def _line(self, entry: Entry) -> Line:
         here, width = entry is self._entry, self._entries_width - self._label_width
         label = f"{'▸' if here else ' '}{entry.label}".ljust(self._label_width)
+        on = theme.JAM_ROW if here else theme.BACKGROUND
         if entry.choices:
-            style = ink(on=theme.JAM_ROW if here else theme.BACKGROUND)
-            value = [Segment(fit(f"◂ {entry.value} ▸" if here else entry.value, width), style)]
+            value = [Segment(fit(f"◂ {entry.value} ▸" if here else entry.value, width), ink(on=on))]
         else:
             box = self.box if here and self.box else LineEdit(entry.value, entry.if_empty)
-            value = box.draw(width, here)
+            value = box.draw(width, here, on)
         return [Segment(label, ink(theme.TEXT if here else theme.MUTED, PANEL, here)), *value]
 
     def _set(self, value: str) -> None:

@@ -26,7 +26,7 @@ class LineEdit:
 
     def press(self, key: str) -> None:
         before, after = self.text[: self._cursor], self.text[self._cursor :]
-        word_start = len(re.sub(r"\w*\W*$", "", before, count=1))
+        word_start = len(re.sub(r"^\W*\w*", "", before[::-1]))
         word_end = len(self.text) - len(re.sub(r"^\W*\w*", "", after))
         left, right, end = max(len(before) - 1, 0), len(before) + bool(after), len(self.text)
         moves = {"left": left, "right": right, "home": 0, "end": end}
@@ -45,8 +45,7 @@ class LineEdit:
     def click(self, x: int) -> None:
         self._cursor, self.selected = min(self._first_shown + max(x, 0), len(self.text)), False
 
-    def draw(self, width: int, active: bool = True) -> Line:
-        on = theme.JAM_ROW if active else theme.BACKGROUND
+    def draw(self, width: int, active: bool = True, on: str = theme.BACKGROUND) -> Line:
         text, style = self.text or self.placeholder, ink(theme.TEXT if self.text else theme.DIM, on)
         if not active:
             return [Segment(fit(text, width), style)]

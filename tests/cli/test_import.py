@@ -83,7 +83,7 @@ def test_a_song_is_replaced_only_with_force_and_the_input_never(folder):
     ("data", "cause"),
     [
         (b"", "the file is empty"),
-        (b"Dear diary", "not a MIDI, PSID, MOD"),
+        (b"Dear diary", "not a MIDI, PSID, VGM"),
         (b"PK\3\4", "cannot be unpacked"),
         (b"RIFF\0\0\0\0WAVE", "recorded sound"),
         (midi_file([]), "has no notes"),

@@ -42,7 +42,8 @@ def seeds(name):
         cells = ["C-2 1 047", "E-2 . 304", "... . A08", "C-3 1 E92", "... . E61", "... . D00"]
         pattern = mod_files.column(1, cells)
         untagged = mod_files.mod_file(pattern, tag=b"", slots=15)
-        return [mod_files.mod_file(pattern), untagged, mod_files.tiny_mod()]
+        others = [it([0, 7]) for it in (mod_files.xm_file, mod_files.s3m_file, mod_files.it_file)]
+        return [mod_files.mod_file(pattern), untagged, mod_files.tiny_mod(), *others]
     if name in psg_files.SEEDS:
         return psg_files.SEEDS[name]()
     return [bytes(range(0, 256, 3))]
@@ -71,6 +72,7 @@ def check(name, data):
 
 
 def check_score(score):
+    from tests.importers.scores import with_sounds
     from tracker.song import sequences
 
     assert score.duration > 0
@@ -82,10 +84,12 @@ def check_score(score):
             assert 0 <= note.start < note.end <= score.duration + 1e-6
             assert note.drum or 0 <= note.pitch <= 127
             assert 0 < note.loudness <= 1
-        for sound in {note.sound for note in part.notes}:
+        for sound in {note.sound for note in with_sounds(part.notes)}:
             volume, arpeggio = map(sequences.format_sequence, (sound.volume, sound.arpeggio))
             assert sequences.parse_volume(volume) == sound.volume
             assert sequences.parse_arpeggio(arpeggio) == sound.arpeggio
+            assert sequences.parse_pitch(sequences.format_sequence(sound.pitch)) == sound.pitch
+            assert sequences.parse_pulse(sequences.format_sequence(sound.pulse)) == sound.pulse
 
 
 def _dump_of(data):

@@ -1,4 +1,4 @@
-"""Builds ProTracker modules.
+"""Builds modules.
 
 A pattern maps (row, channel from 1) to a cell such as "C-2 1 C20": note, sample and effect,
 each of which may be dots. C-2 is period 428, at which the default sample sounds MIDI 60.
@@ -83,6 +83,42 @@ def mod_file(*patterns, orders=None, samples=None, channels=4, tag=None, restart
         + cells
         + sounds
     )
+
+
+# Each of these plays a square wave on successive rows, so many semitones above middle C.
+_TITLE, _WAVE = b"Tiny module", bytes([100] * 16 + [156] * 16)
+
+
+def xm_file(semitones):
+    header = struct.pack("<HI8H", 0x104, 276, 1, 0, 2, 1, 1, 1, 6, 125) + bytes(256)
+    cells = b"".join(bytes([0x83, 49 + it, 1, 0x80]) for it in semitones)
+    cells += b"\x80\x80" * (64 - len(semitones))
+    instrument = struct.pack("<I22sBHI", 263, b"", 0, 1, 40).ljust(263, b"\0")
+    sample = struct.pack("<3IBbBBbB22s", 32, 0, 32, 64, 0, 1, 128, 0, 0, b"")
+    steps = bytes((now - last) % 256 for last, now in zip(b"\0" + _WAVE, _WAVE, strict=False))
+    names = b"Extended Module: " + _TITLE.ljust(20) + b"\x1a" + b"FastTracker v2.00".ljust(20)
+    pattern = struct.pack("<IBHH", 9, 0, 64, len(cells)) + cells
+    return names + header + pattern + instrument + sample + steps
+
+
+def s3m_file(semitones):
+    fields = (_TITLE, 0x1A, 16, 2, 1, 1, 0, 0x1320, 1, b"SCRM", 64, 6, 125, 48)
+    header = struct.pack("<28sBB2x6H4s4B12x", *fields) + b"\0" + b"\xff" * 31
+    header += b"\0\xff" + struct.pack("<HH", 7, 14)
+    sample = struct.pack("<B13xH3IB2xBI40x4s", 1, 12, 32, 0, 32, 64, 1, 8363, b"SCRS")
+    cells = b"".join(bytes([0x20, 0x40 + it // 12 * 16 + it % 12, 1, 0]) for it in semitones)
+    cells += bytes(64 - len(semitones))
+    return header.ljust(112, b"\0") + sample + _WAVE + struct.pack("<H", len(cells) + 2) + cells
+
+
+def it_file(semitones):
+    fields = (b"IMPM", _TITLE, 2, 0, 1, 1, 0x214, 0x214, 8, 0, 128, 48, 6, 125)
+    header = struct.pack("<4s26s2x8H4B12x", *fields) + b"\x20" * 64 + b"\x40" * 64
+    header += b"\0\xff" + struct.pack("<II", 202, 314)
+    sample = struct.pack("<4s13x3B26xBx4I8xI4x", b"IMPS", 64, 0x11, 64, 1, 32, 0, 32, 8363, 282)
+    cells = b"".join(bytes([0x81, 3, 60 + it, 1, 0]) for it in semitones)
+    cells += bytes(64 - len(semitones))
+    return header + sample + _WAVE + struct.pack("<HH4x", len(cells), 64) + cells
 
 
 def column(channel, cells, every=1):

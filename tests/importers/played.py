@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tracker.engine.flatten import flatten_track
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import row_frames
+from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 
 
 class Played(NamedTuple):
@@ -21,6 +22,8 @@ def played(song, track):
     times = [frame / FRAME_HZ for frame in row_frames(song, tune)]
     notes = []
     for row, step in enumerate(flatten_track(song, tune.tracks[track]).steps):
+        glides = step.slide and step.slide.rate and LOWEST_NOTE < step.slide.target < HIGHEST_NOTE
+        step = step._replace(note=step.slide.target) if glides else step
         starts = step.attack is not None or step.note is not None
         if notes and (starts or step.off) and notes[-1].end > times[row]:
             notes[-1] = notes[-1]._replace(end=times[row])

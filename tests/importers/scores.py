@@ -1,8 +1,11 @@
 """Scores built directly, to test the pipeline apart from the readers."""
 
 import random
+from dataclasses import replace
 
 from tests.importers.played import played
+from tracker.importers.arrange.contour_instruments import with_contour_instruments
+from tracker.importers.arrange.placing import Placed
 from tracker.importers.formats.midi import midi_reader as midi
 from tracker.importers.options import ImportOptions, ReadOptions
 from tracker.importers.pipeline import arrange_score
@@ -70,6 +73,12 @@ def arranged(source, **options):
         source = midi.read(source, ReadOptions())
     song, report, _ = arrange_score(source, ImportOptions(**options))
     return song, report, played(song, 0), played(song, 1)
+
+
+def with_sounds(notes):
+    """A reader's notes, each with the instrument that is made of its contour."""
+    track = tuple(Placed(row, 1, it, 1, (), it.pitch, it.sound) for row, it in enumerate(notes))
+    return [replace(it.original, sound=it.sound) for it in with_contour_instruments(track, True)]
 
 
 def pitches(notes):

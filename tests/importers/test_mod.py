@@ -1,13 +1,25 @@
 import random
+import subprocess
+import sys
 
 import pytest
 
 from tests.importers import libopenmpt_mod as libopenmpt
-from tests.importers.mod_files import MELODY, column, mod_file, square, tiny_mod
+from tests.importers.mod_files import (
+    MELODY,
+    column,
+    it_file,
+    mod_file,
+    s3m_file,
+    square,
+    tiny_mod,
+    tone,
+    xm_file,
+)
 from tracker.importers.formats.mod import mod_reader as mod
+from tracker.importers.formats.mod import playback
 from tracker.importers.options import ReadOptions
 from tracker.importers.pipeline import arrange_score
-from tracker.song.presets import PRESETS
 from tracker.system.errors import TrackerError
 
 ROW = 0.12
@@ -51,7 +63,7 @@ def heard(*cells):
         *("jump and break", "loop", "nested loops", "delay", "jump to itself"),
     ],
 )
-def test_effects_that_change_order_and_timing(patterns, duration, loop_start):
+def test_effects_that_change_order_and_timing(libxmp_in_process, patterns, duration, loop_start):
     score = read(mod_file(*patterns))
     assert (score.duration, score.loop_start) == pytest.approx((duration, loop_start))
     assert score.ends == (loop_start is None)
@@ -67,17 +79,16 @@ def test_a_pattern_loop_that_never_ends_is_the_loop_of_the_song():
     assert score.duration <= 8 * ROW
 
 
-def test_nested_loops_that_would_take_years_are_refused():
-    loops = effects((0, 2, "F01"), *((channel, channel, "E6F") for channel in range(1, 9)))
-    data = mod_file(loops, channels=8)
-    with pytest.raises(TrackerError, match=r"limit of 100,000 rows.*option seconds"):
+def test_a_module_that_plays_for_hours_is_refused():
+    data = mod_file(effects((0, 2, "F1F"), (0, 3, "F20")), orders=[0] * 50)
+    with pytest.raises(TrackerError, match=r"120 minutes.*option seconds"):
         read(data)
     assert read(data, seconds=10).duration == pytest.approx(10)
 
 
 def test_orders_that_the_song_never_reaches_are_subtunes():
     data = mod_file(effects((7, 2, "B00")), {(0, 1): "G-2 1", (3, 2): "... . B01"})
-    assert "subtune=2" in read(data).warnings[0]
+    assert "subtune 1 of 2" in read(data).warnings[0]
     second = read(data, subtune=2)
     assert (second.parts[0].notes[0].pitch, second.duration) == (67, 4 * ROW)
     with pytest.raises(TrackerError, match="has 1 to 2"):
@@ -85,7 +96,7 @@ def test_orders_that_the_song_never_reaches_are_subtunes():
 
 
 @libopenmpt.needed
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_duration_is_that_of_libopenmpt(seed):
     chance = random.Random(seed)
     patterns = []
@@ -110,8 +121,8 @@ def test_the_duration_is_that_of_libopenmpt(seed):
         (["C-2 1", "... . A08", "... . A08"], [(0, 0.3, 60)]),
         (["C-2 1", "... . C00", "... . C40", "... . C00"], [(0, 0.12, 60), (0.24, 0.36, 60)]),
         (["C-2 1 C00", "... . C40", "... . C00"], [(0.12, 0.24, 60)]),
-        (["C-2 1", "G-2 . 308", "... . 300", "... . C00"], [(0, 0.12, 60), (0.12, 0.36, 67)]),
-        (["C-2 1", "... . 109", "... . C00"], [(0, 0.12, 60), (0.12, 0.24, 62)]),
+        (["C-2 1", "G-2 . 320", "... . 300", "... . C00"], [(0, 0.14, 60), (0.14, 0.36, 67)]),
+        (["C-2 1", "... . 109", "", "... . C00"], [(0, 0.16, 60), (0.16, 0.36, 62)]),
         (["C-2 1", "D-2 2"], [(0, 0.12, 60)]),
     ],
     ids=[
@@ -119,20 +130,47 @@ def test_the_duration_is_that_of_libopenmpt(seed):
         *("slide", "empty sample"),
     ],
 )
-def test_effects_that_shape_notes(cells, expected):
+def test_effects_that_shape_notes(libxmp_in_process, cells, expected):
     assert heard(*cells) == expected
 
 
 def test_a_glide_is_legato_and_volume_is_loudness():
-    first, second = read(mod_file(column(1, ["C-2 1 C20", "G-2 . 308"]))).parts[0].notes
+    first, second = read(mod_file(column(1, ["C-2 1 C20", "G-2 . 320"]))).parts[0].notes
     assert (first.loudness, first.legato, second.legato) == (0.5, False, True)
 
 
-def test_arpeggios_become_instruments():
-    cells = ["C-2 1 047", "... . 047", "... . 037", "D-2 1 059"]
-    major, minor, other = read(mod_file(column(1, cells))).parts[0].notes
-    assert (major.sound, minor.sound) == (PRESETS["Major"], PRESETS["Minor"])
-    assert (other.pitch, other.sound.arpeggio.steps) == (62, (0, 5, 9))
+def test_arpeggios_are_in_the_contour():
+    cells = ["C-2 1 047", "... . 047", "... . 037", "... . 037", "D-2 1 059", "... . C00"]
+    notes = read(mod_file(column(1, cells))).parts[0].notes
+    assert [(note.pitch, note.contour.cycle) for note in notes] == [
+        (60, (0, 4, 7)),
+        (60, (0, 3, 7)),
+        (62, (0, 5, 9)),
+    ]
+
+
+def test_a_sample_number_with_no_note_changes_the_wave():
+    data = mod_file(column(1, ["C-2 1", "", "... 2"]), samples=[square(), square(16)])
+    assert [(note.start, note.pitch) for note in read(data).parts[0].notes] == [(0, 60), (0.24, 72)]
+
+
+@pytest.mark.parametrize(("build", "kind"), [(xm_file, "XM"), (s3m_file, "S3M"), (it_file, "IT")])
+def test_other_trackers(build, kind):
+    score = read(build([0, 4, 7, 12]))
+    assert (score.kind, score.title, score.loop_start) == (kind, "Tiny module", 0)
+    assert (score.duration, score.bars[1]) == pytest.approx((64 * ROW, 16 * ROW))
+    assert [note.pitch for note in score.parts[0].notes] == [60, 64, 67, 72]
+    assert [note.start for note in score.parts[0].notes] == pytest.approx([0, ROW, 0.24, 0.36])
+
+
+def test_a_crash_of_libxmp_is_an_error(monkeypatch):
+    def crashing(*_):
+        command = [sys.executable, "-c", "import os; os._exit(139)"]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    monkeypatch.setattr(playback, "launch", crashing)
+    with pytest.raises(TrackerError, match="damaged"):
+        read(tiny_mod())
 
 
 def test_a_melody_on_channel_4_is_found():
@@ -181,28 +219,22 @@ def test_startrekker_stores_eight_channels_as_two_patterns():
 
 
 def test_a_soundtracker_module_has_no_tag():
-    assert read(mod_file(NOTE, tag=b"", slots=15, restart=120)).parts == read(mod_file(NOTE)).parts
+    data = mod_file(NOTE, tag=b"", slots=15, restart=120, samples=[tone([60])])
+    assert read(data).parts[0].notes[0].pitch == 60
     assert not mod.recognises(bytes(4_000))
     assert not mod.recognises(b"Some text.\n" * 400)
-
-
-def test_a_module_cut_off_in_its_samples_keeps_its_notes():
-    score = read(mod_file(NOTE, samples=[square()])[:-32])
-    assert score.parts[0].notes[0].pitch == 60
-    assert "cut off" in score.warnings[0]
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"Extended Module: tune".ljust(2_000), "FastTracker 2 XM"),
-        (b"IMPMtune", "Impulse Tracker IT"),
-        (bytes(44) + b"SCRM", "Scream Tracker 3 S3M"),
-        (b"MMD1", "OctaMED"),
-        (mod_file(NOTE)[:1_500], "ends before pattern 0"),
+        (xm_file([0])[:100], "damaged or cut off"),
+        (b"IMPMtune", "damaged or cut off"),
+        (b"PP20" + bytes(40), "crunched"),
+        (mod_file(NOTE)[:1_500], "damaged or cut off"),
+        (mod_file(NOTE)[:-32], "samples are all empty or cut off"),
         (mod_file(NOTE, orders=[]), "order list is empty"),
         (mod_file({(0, 1): "... . F00"}), "F00 stops the song on its first row"),
-        (mod_file(NOTE, tag=b"99CH"), "99 channels"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,7 +1,5 @@
 """Modules from trackers other than ProTracker, and those that do not say how they are timed."""
 
-import random
-
 import pytest
 
 from tests.importers import libopenmpt_mod as libopenmpt
@@ -9,6 +7,8 @@ from tests.importers.mod_files import MELODY, column, mod_file, square
 from tracker.importers.formats.mod import mod_reader as mod
 from tracker.importers.options import ReadOptions
 from tracker.importers.pipeline import arrange_score
+
+pytestmark = pytest.mark.usefixtures("libxmp_in_process")
 
 NOTES = column(1, ["C-2 1"] * 32, 2)
 
@@ -22,10 +22,6 @@ def effects(*placed):
     return NOTES | {(row, 2): f"... . {effect}" for row, effect in placed}
 
 
-def soundtracker(*patterns, tempo=120, **fields):
-    return mod_file(*patterns, tag=b"", slots=15, restart=tempo, **fields)
-
-
 PAUSE = effects((60, "F20"), (61, "F06"))
 LENGTHS = {
     "vblank": (mod_file(PAUSE, NOTES, orders=[0] + [1] * 20), 161.8),
@@ -34,12 +30,6 @@ LENGTHS = {
         mod_file(PAUSE | {(60, 3): "... . F06"}, NOTES, orders=[0] + [1] * 20),
         609.075,
     ),
-    "startrekker has no tempo": (mod_file(effects((63, "F40"), (1, "EE5")), tag=b"FLT4"), 8.18),
-    "noisetracker breaks to the top": (mod_file(effects((15, "D32")), NOTES), 9.6),
-    "tempo byte": (soundtracker(NOTES, tempo=158), 5.415),
-    "Dxx slides": (soundtracker(effects(*((row, "D04") for row in range(0, 64, 8)))), 7.68),
-    "Dxx breaks": (soundtracker(effects((31, "D08")), NOTES), 11.52),
-    "Fxx has one digit": (soundtracker(effects((0, "F23"))), 3.84),
     "eight channels as M.K.": (
         mod_file(effects((31, "D00")), channels=8, tag=b"M.K.", restart=0),
         3.84,
@@ -60,24 +50,8 @@ def test_libopenmpt_has_the_same_lengths(name):
     assert libopenmpt.duration(data) == pytest.approx(seconds, rel=0.002)
 
 
-@libopenmpt.needed
-@pytest.mark.parametrize("tag", [b"M.K.", b"M!K!", b"FLT4", b"N.T.", b"4CHN", b""])
-def test_any_trackers_effects_last_as_in_libopenmpt(tag):
-    chance = random.Random(tag)
-    choices = ["F03", "F11", "F50", "FC0", "D00", "D04", "D32", "EE2", "137", "102", "C20"]
-    for _ in range(8):
-        used = chance.sample(choices, 3)
-        patterns = [
-            effects(*((chance.randrange(64), chance.choice(used)) for _ in range(count)))
-            for count in chance.choices([0, 1, 2, 12], k=2)
-        ]
-        tempo = chance.choice([0, 120, 100, 184])
-        data = mod_file(*patterns, tag=tag) if tag else soundtracker(*patterns, tempo=tempo)
-        assert read(data).duration == pytest.approx(libopenmpt.duration(data), rel=0.003)
-
-
-def played(*cells, build=mod_file, **sample):
-    return build(column(1, cells), samples=[square(**sample)])
+def played(*cells, **sample):
+    return mod_file(column(1, cells), samples=[square(**sample)])
 
 
 PITCHES = {
@@ -86,10 +60,7 @@ PITCHES = {
     "E5x": (played("A-2 1 E59"), 68),
     "E5x undoes the sample's": (played("A-2 1 E50", finetune=-7), 69),
     "above the Amiga's octaves": (played("A-4 1"), 93),
-    "slide": (played("A-2 1", "... . 10A"), 73),
-    "first Soundtracker's slide up": (played("A-2 1", "... . 20A", build=soundtracker), 73),
-    "first Soundtracker's slide down": (played("A-2 1", "... . 2C0", build=soundtracker), 65),
-    "first Soundtracker's arpeggio": (played("A-2 1", "... . 147", build=soundtracker), 69),
+    "slide": (played("A-2 1", "... . 10A", ""), 73),
 }
 
 

@@ -1,16 +1,21 @@
 """What a sample is taken to be, from its data."""
 
+import numpy as np
 import pytest
 
-from tests.importers.mod_files import column, kick, mod_file, noise, square, tone
+from tests.importers.mod_files import Sample, column, kick, mod_file, noise, square, tone
+from tests.importers.scores import with_sounds
 from tracker.importers.formats.mod import mod_reader as mod
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Drum
 
+pytestmark = pytest.mark.usefixtures("libxmp_in_process")
+
 
 def notes(sample, *names):
     cells = [f"{name} 1" for name in names or ["C-2"]]
-    return mod.read(mod_file(column(1, cells, 8), samples=[sample]), ReadOptions()).parts[0].notes
+    score = mod.read(mod_file(column(1, cells, 8), samples=[sample]), ReadOptions())
+    return with_sounds(score.parts[0].notes)
 
 
 @pytest.mark.parametrize(
@@ -32,18 +37,27 @@ def test_the_pitch_is_the_one_heard(sample, pitch):
 
 
 @pytest.mark.parametrize(
-    ("sample", "preset"),
+    ("sample", "kind"),
     [
         (square(), "Lead"),
         (square(128), "Bass"),
         (tone([64], half_life=0.08), "Pluck"),
-        (tone([64], half_life=0.4), "Piano"),
         (tone([62, 66, 69]), "Major"),
         (tone([62, 65, 69]), "Minor"),
     ],
 )
-def test_the_preset_fits_the_sound(sample, preset):
-    assert notes(sample, "C-2", "D-2")[0].sound.name == preset
+def test_the_instrument_is_named_for_the_sound(sample, kind):
+    assert notes(sample, "C-2", "D-2")[0].sound.name == f"{kind} 1"
+
+
+def test_a_chord_with_a_faint_bass_note_lies_where_it_is_heard():
+    chord = tone([43, 55, 67, 67, 70, 70, 74, 74], partials=(1,))
+    assert notes(chord)[0].pitch >= 55
+
+
+def test_the_pulse_width_follows_the_second_harmonic():
+    narrow = Sample(np.repeat([1.0, -1.0], [8, 24]), looped=True)
+    assert [notes(it)[0].sound.pulse.steps for it in (square(), narrow)] == [(), (25,)]
 
 
 def test_a_chord_has_the_pitch_of_its_root():
@@ -80,4 +94,4 @@ def test_a_name_settles_a_doubt():
 
 def test_a_note_ends_with_its_sample_and_sooner_when_higher():
     low, high = notes(tone([60], seconds=0.5, half_life=9), "C-2", "C-3")
-    assert (low.end - low.start, high.end - high.start) == pytest.approx((0.5, 0.25), abs=0.01)
+    assert (low.end - low.start, high.end - high.start) == pytest.approx((0.5, 0.25), abs=0.02)

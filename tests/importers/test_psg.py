@@ -28,6 +28,7 @@ from tests.importers.psg_files import (
     wait,
     ym_file,
 )
+from tests.importers.scores import with_sounds
 from tracker.cpu.z80_cores import CompiledCore, PureCore
 from tracker.importers import archives
 from tracker.importers.formats.psg import ay, scoring
@@ -75,7 +76,7 @@ def drums(score):
 def test_every_note_starts_on_its_own_frame_even_a_repeated_one(read, levels):
     score = read(ym_file(line(levels=levels)))
     assert (pitches(score), starts(score)) == (MELODY, list(range(0, 80, 10)))
-    assert len({note.sound for note in score.parts[0].notes}) == 1
+    assert len({note.sound for note in with_sounds(score.parts[0].notes)}) == 1
 
 
 @pytest.mark.parametrize(
@@ -90,12 +91,12 @@ def test_small_steps_of_level_are_one_note(read, levels):
 def test_steps_of_pitch_are_notes_when_slow_and_an_arpeggio_when_quick(read):
     assert pitches(read(ym_file(line([60, 62, 64], [15] * 8)))) == [60, 62, 64]
     (note,) = read(ym_file(line([60, 64, 67] * 8, [15]))).parts[0].notes
-    assert (note.pitch, note.sound.arpeggio.steps) == (60, (0, 4, 7))
+    assert (note.pitch, note.contour.cycle) == (60, (0, 4, 7))
 
 
 def test_a_soft_note_has_the_instrument_of_a_loud_one_and_another_shape_has_its_own(read):
     frames = line([60]) + line([62], [level - 2 for level in DECAY]) + line([64], [15] * 10)
-    loud, soft, held = read(ym_file(frames)).parts[0].notes
+    loud, soft, held = with_sounds(read(ym_file(frames)).parts[0].notes)
     assert loud.sound == soft.sound != held.sound
     assert (loud.loudness, soft.loudness) == pytest.approx((1, 0.5))
     assert loud.sound.volume.steps[0] == 15 > 2 * loud.sound.volume.steps[-1]
@@ -135,7 +136,7 @@ def test_a_slow_envelope_is_a_decay(read):
 
     score = read(ym_file(note(60) + note(60) + note(64)))
     assert (pitches(score), starts(score)) == ([60, 60, 64], [0, 20, 40])
-    volume = score.parts[0].notes[0].sound.volume.steps
+    volume = with_sounds(score.parts[0].notes)[0].sound.volume.steps
     assert list(volume) == sorted(volume, reverse=True) and volume[-1] < 5
 
 

@@ -5,6 +5,7 @@ from math import sin
 
 import pytest
 
+from tests.importers.scores import with_sounds
 from tests.importers.sid_files import (
     NOISE,
     PULSE,
@@ -25,7 +26,8 @@ from tracker.song.model import Sequence
 
 
 def notes(voice, rate=50):
-    return siddump.read(siddump_text([voice]).encode(), ReadOptions(rate=rate)).parts[0].notes
+    score = siddump.read(siddump_text([voice]).encode(), ReadOptions(rate=rate))
+    return with_sounds(score.parts[0].notes)
 
 
 def pitches(voice):
@@ -180,7 +182,7 @@ def test_the_envelope_follows_the_adsr():
     held, plucked, swelling = (
         notes(played([60] * 100, adsr))[0].sound.volume.steps for adsr in (0x0980, 0x0600, 0x90F0)
     )
-    assert (held[0], held[-1]) == (15, 8)
+    assert (held[0], held[-1]) == (15, 9)
     assert plucked[-1] == 0 and len(plucked) <= 10  # decay 6 lasts 0.2 s
     assert list(swelling) == sorted(swelling) and swelling[0] < 8 and swelling[-1] == 15
 

@@ -49,9 +49,9 @@ def import_command(
     force: bool,
     **choices: Any,
 ) -> None:
-    """Arrange a MIDI, MOD, .sid, VGM, YM or AY file, or SID2MIDI or siddump text, as a song.
+    """Arrange a MIDI, MOD, XM, S3M, IT, .sid, VGM, YM or AY file, or a SID dump, as a song.
 
-    A part is a MIDI channel or track, a chip's voice or a MOD channel; --list shows their numbers.
+    A part is a MIDI channel or track, a chip's voice or a module's channel; --list numbers them.
 
     \b
     Example:

@@ -12,6 +12,7 @@ from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import check_duration, row_frames
 from tracker.importers import note_counts
 from tracker.importers.arrange.balance import balanced
+from tracker.importers.arrange.contour_commands import with_contour_commands, write_commands
 from tracker.importers.arrange.drums import place_drums
 from tracker.importers.arrange.instrument_choice import (
     choose_instruments,
@@ -135,8 +136,10 @@ def _tracks(
         track, count = transposed(track, shift, whole_parts=not role.named)
         in_range.append((role.side, track))
         moved += count
-    *pitched, drums = choose_instruments(in_range, presets=not score.traits.own_sounds)
-    return [*balanced(*pitched), drums], moved
+    own = score.traits.own_sounds
+    *pitched, drums = choose_instruments(in_range, presets=not own)
+    pitched = [with_contour_commands(track, grid, own) for track in balanced(*pitched)]
+    return [*pitched, drums], moved
 
 
 def _grid(score: Score, beat_map: BeatMap, roles: Sequence[Role], options: ImportOptions) -> Grid:
@@ -172,6 +175,7 @@ def _song(
     for role, track in zip(roles, tracks, strict=True):
         rows = write_rows(track, instruments, grid, span)
         rows = with_speeds(rows, speeds, span.loop) if role.side is Side.BOTTOM else rows
+        rows = write_commands(rows, track)
         unused = role.side is Side.INNER and not track
         row_tracks.append(FlatRows((), None) if unused else FlatRows(tuple(rows), span.loop))
     patterns, orders = cut_tracks(row_tracks, grid.bar_rows, instruments)

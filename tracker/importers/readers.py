@@ -33,7 +33,7 @@ class Reader(Protocol):
 
 
 MAX_SOURCE_BYTES = 100_000_000
-# MOD has the weakest signature, so it is asked last.
+# Some modules have no signature, and take a child process to tell, so they are asked last.
 _READERS: tuple[Reader, ...] = (midi, psid, vgm, ay, ym, sid2midi, siddump, mod)
 _SUBTUNES: dict[Reader, Callable[[bytes, ReadOptions], Subtunes]] = {
     psid: psid.subtunes,
@@ -116,5 +116,5 @@ def _refusal(data: bytes) -> str:
         return "the file is empty"
     known = (text for starts, text in _OTHER_FORMATS.items() if data.startswith(starts))
     return next(
-        known, "this is not a MIDI, PSID, MOD, VGM, YM or AY file, nor SID2MIDI or siddump text"
+        known, "this is not a MIDI, PSID, VGM, YM or AY file, a module, or SID2MIDI or siddump text"
     )

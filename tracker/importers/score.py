@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import count
 
 from tracker.engine.timing import clock_text
+from tracker.importers.contour import STEADY, Contour
 from tracker.song.limits import MAX_SECONDS
 from tracker.song.model import Instrument
 from tracker.system.errors import TrackerError, option
@@ -30,13 +31,14 @@ class Note:
     start: float  # seconds
     end: float
     pitch: int  # a MIDI number, the musical pitch; meaningless for a drum
-    sound: Instrument  # how it would best be played; the pipeline merges the rare ones
+    sound: Instrument  # a preset, or only a name; what the contour says is put over it
     loudness: float = 1.0  # 0 to 1
     drum: Drum | None = None
     legato: bool = False  # carries on from the part's last note with no new attack
     # When the player let go, if it sounds on after that, as under a sustain pedal.
     release: float | None = None
     timbre: int = 0  # which sample or envelope plays it, where instruments share the parts
+    contour: Contour = field(default=STEADY, compare=False)
     channel: int = field(default=0, compare=False)  # MIDI's, from 1; its part may be another
     # Tells it from every other note of its score, also after a cut. The score sets it.
     number: int = field(default=-1, compare=False)
@@ -63,7 +65,7 @@ class Traits:
 
     frame_timed: bool = False  # a play routine starts the notes: exact onsets, but no beats
     open_ended: bool = False  # it stops where the recording did, not where the music does
-    own_sounds: bool = False  # the notes' envelopes are the source's own, not presets
+    own_sounds: bool = False  # the contours' levels are whole envelopes, not changes to presets
     doubtful_bars: bool = False  # its bar lines may be a sequencer's default, not the music's
     ragged_end: bool = False  # it may stop with its last note, short of the bar line
 

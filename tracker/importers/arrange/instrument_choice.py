@@ -3,20 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, groupby, islice
+from typing import NamedTuple
 
 import numpy as np
 
+from tracker.importers.arrange.contour_instruments import with_contour_instruments
 from tracker.importers.arrange.lines import Side
 from tracker.importers.arrange.placing import Placed, Track
 from tracker.song.model import ArpeggioStep, Instrument, Sequence
 from tracker.song.presets import PRESETS
 
-MAX_PITCHED = 12
+MAX_PITCHED = 16
 _RARE = 0.01  # the share of notes below which a sound must be quite distinct to stay
 _MOST_CANDIDATES = 60
 _COMPARED_FRAMES = 24
+_LATE_FRAMES = 64  # by which any vibrato has begun
 _MOST_CHORDS = 5
 _CHORDAL = 0.6  # the share of a part's onsets that are full chords, if it plays arpeggios
 _SHORTEST_CHORD = 0.15  # seconds; a shorter arpeggio is not heard as one
@@ -34,7 +37,10 @@ _BASS_PRESETS = {"Pluck": "Short bass", "Short bass": "Short bass", "Slap bass":
 _MUCH_ALIKE = 0.4
 _VOLUME_STEPS = 6  # of mean difference between the envelopes, for a distance of 1
 _WRONG_NOTE, _MISSING_NOTE = 4.0, 0.6  # in a chord
-_OTHER_ARPEGGIO, _OTHER_VIBRATO, _OTHER_NAME, _DRUM_FOR_NOTE = 0.3, 0.2, 0.05, 20.0
+_OTHER_ARPEGGIO, _OTHER_NAME, _DRUM_FOR_NOTE = 0.3, 0.05, 20.0
+_PITCH_STEPS, _PULSE_STEPS = 6, 40  # likewise, in sixteenths of a semitone and in per cent
+_SQUARE = 50
+_SAME = 0.15
 
 
 def choose_instruments(tracks: Iterable[tuple[Side, Track]], presets: bool) -> list[Track]:
@@ -45,6 +51,7 @@ def choose_instruments(tracks: Iterable[tuple[Side, Track]], presets: bool) -> l
         else _with_arpeggios(_with_quick_attacks(track) if presets else track, side is Side.TOP)
         for side, track in tracks
     ]
+    suited = [with_contour_instruments(track, own_envelopes=not presets) for track in suited]
     notes = iter(_with_common_sounds(tuple(chain(*suited))))
     return [tuple(islice(notes, len(track))) for track in suited]
 
@@ -53,10 +60,11 @@ def with_sounds_among(notes: Track, known: Collection[Instrument]) -> Track:
     """Each note with the nearest of the `known` instruments, if one is much like its own."""
     stand_ins = {}
     for sound in {note.sound for note in notes}:
-        nearest = min(known, key=partial(_distance, sound), default=sound)
+        nearest = min(known, key=partial(_distance_apart_from_pulse, sound), default=sound)
         # Drums differ in their pitches, which the distance hardly sees.
         alike = nearest.arpeggio == sound.arpeggio or not sound.is_drum
-        stand_ins[sound] = nearest if alike and _distance(sound, nearest) < _MUCH_ALIKE else sound
+        near = _distance_apart_from_pulse(sound, nearest) < _MUCH_ALIKE
+        stand_ins[sound] = nearest if alike and near else sound
     return tuple(note._replace(sound=stand_ins[note.sound]) for note in notes)
 
 
@@ -154,19 +162,17 @@ def _with_common_sounds(notes: Track) -> Track:
 def _merge(uses: Counter[Instrument]) -> dict[Instrument, Instrument]:
     """Merge the two sounds that differ least, while there are too many or they hardly differ."""
     sounds = [sound for sound, _ in uses.most_common(_MOST_CANDIDATES)]
-    weights = [float(uses[sound]) for sound in sounds]
-    distances = [[_distance(sound, other) for other in sounds] for sound in sounds]
+    weights = np.array([uses[sound] for sound in sounds], float)
+    distances = np.array([[_distance(sound, other) for other in sounds] for sound in sounds])
     kept = list(range(len(sounds)))
     while len(kept) > 1:
-        cost, dropped, replacement = min(
-            (weights[one] * distances[one][other], one, other)
-            for one in kept
-            for other in kept
-            if one != other
-        )
-        slight = cost < _RARE * uses.total()
-        if len(kept) <= MAX_PITCHED and not slight:
+        among = distances[np.ix_(kept, kept)] + np.diag([np.inf] * len(kept))
+        costs = weights[kept, None] * among
+        slight = (costs < _RARE * uses.total()) | (among < _SAME)
+        if len(kept) <= MAX_PITCHED and not slight.any():
             break
+        best = int(np.where(slight | ~slight.any(), costs, np.inf).argmin())
+        dropped, replacement = (kept[index] for index in divmod(best, len(kept)))
         kept.remove(dropped)
         weights[replacement] += weights[dropped]
     left = [sounds[index] for index in kept]
@@ -176,25 +182,56 @@ def _merge(uses: Counter[Instrument]) -> dict[Instrument, Instrument]:
     }
 
 
+class _Profile(NamedTuple):
+    """What an instrument is compared by."""
+
+    levels: list[int]
+    widths: list[int]
+    bend: float  # how far its pitch sequence goes, on average, early and late
+    vibrato: float
+    chord: set[int]
+
+
+@lru_cache(maxsize=256)
+def _profile(sound: Instrument) -> _Profile:
+    pitch = np.abs(_played(sound.pitch, _LATE_FRAMES + _COMPARED_FRAMES, 0))
+    return _Profile(
+        _played(sound.volume, _COMPARED_FRAMES, 0),
+        _played(sound.pulse, _COMPARED_FRAMES, _SQUARE),
+        float(pitch[:_COMPARED_FRAMES].mean()),
+        float(pitch[_LATE_FRAMES:].max()),
+        _chord_tones(sound),
+    )
+
+
 def _distance(sound: Instrument, stand_in: Instrument) -> float:
     """How wrong it would be to play `stand_in` for `sound`."""
-    levels = zip(_levels(sound), _levels(stand_in), strict=True)
-    envelope = sum(abs(one - other) for one, other in levels) / _COMPARED_FRAMES / _VOLUME_STEPS
-    wanted, played = _chord_tones(sound), _chord_tones(stand_in)
+    wanted, played = _profile(sound), _profile(stand_in)
+    bends = abs(wanted.bend - played.bend) + abs(wanted.vibrato - played.vibrato)
     return (
-        envelope
-        + _WRONG_NOTE * len(played - wanted)
-        + _MISSING_NOTE * len(wanted - played)
+        _mean_difference(wanted.levels, played.levels) / _VOLUME_STEPS
+        + _mean_difference(wanted.widths, played.widths) / _PULSE_STEPS
+        + min(bends / _PITCH_STEPS, 1)
+        + _WRONG_NOTE * len(played.chord - wanted.chord)
+        + _MISSING_NOTE * len(wanted.chord - played.chord)
         + _OTHER_ARPEGGIO * (sound.arpeggio != stand_in.arpeggio)
-        + _OTHER_VIBRATO * (bool(sound.pitch.steps) != bool(stand_in.pitch.steps))
         + _OTHER_NAME * (sound.name.split()[:1] != stand_in.name.split()[:1])
         + _DRUM_FOR_NOTE * (sound.is_drum != stand_in.is_drum)
     )
 
 
-def _levels(sound: Instrument) -> list[int]:
-    steps = sound.volume.steps
-    return [*steps, *steps[sound.volume.restart :] * _COMPARED_FRAMES][:_COMPARED_FRAMES]
+def _distance_apart_from_pulse(sound: Instrument, stand_in: Instrument) -> float:
+    """In a finished song a low bass may have been given another pulse width."""
+    return _distance(replace(sound, pulse=stand_in.pulse), stand_in)
+
+
+def _mean_difference(one: list[int], other: list[int]) -> float:
+    return sum(abs(a - b) for a, b in zip(one, other, strict=True)) / len(one)
+
+
+def _played(sequence: Sequence[int], frames: int, default: int) -> list[int]:
+    steps = sequence.steps or (default,)
+    return [*steps, *steps[sequence.restart :] * frames][:frames]
 
 
 def _chord_tones(sound: Instrument) -> set[int]:

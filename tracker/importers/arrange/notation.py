@@ -45,7 +45,7 @@ def write_rows(
     attack = 0  # the row on which the sounding instrument started
     rings_on = held_over_loop = False
     for note in track:
-        if last and _continues(last, note) and note.row != span.loop:
+        if last and note.continues(last) and note.row != span.loop:
             rows[note.row] = Row(note.pitch, legato=True)
         else:
             attack = note.row
@@ -109,15 +109,6 @@ def _low_timbres(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
 
 def _part_and_timbre(note: Placed) -> tuple[int, int]:
     return note.part, note.original.timbre
-
-
-def _continues(last: Placed, note: Placed) -> bool:
-    return (
-        note.original.legato
-        and last.end == note.row
-        and (last.part, last.sound) == (note.part, note.sound)
-        and not note.sound.is_drum
-    )
 
 
 def _lifetime(sound: Instrument) -> int | None:

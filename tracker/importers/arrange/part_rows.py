@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.importers.arrange.contour_commands import with_contour_commands, write_commands
 from tracker.importers.arrange.drums import place_drums
 from tracker.importers.arrange.instrument_choice import choose_instruments, with_sounds_among
 from tracker.importers.arrange.lines import LineNote, Selection, Side, every_onset, split_lines
@@ -81,9 +82,10 @@ def part_rows(
         placed = place(line[first:last], grid, rows)
     placed, _ = transposed(placed, transpose, whole_parts=False)
     (placed,) = choose_instruments([(_side(track), placed)], presets=not score.traits.own_sounds)
-    placed = with_sounds_among(placed, among)
+    placed = with_contour_commands(with_sounds_among(placed, among), grid, score.traits.own_sounds)
     instruments = tuple(dict.fromkeys(note.sound for note in placed))
-    return PartRows(tuple(write_rows(placed, instruments, grid, Span(rows, None, ""))), instruments)
+    written = write_rows(placed, instruments, grid, Span(rows, None, ""))
+    return PartRows(tuple(write_commands(written, placed)), instruments)
 
 
 def _side(track: int) -> Side:

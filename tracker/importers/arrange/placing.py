@@ -11,7 +11,7 @@ from tracker.importers.arrange.lines import LineNote
 from tracker.importers.score import Note
 from tracker.importers.timing.row_grid import Grid
 from tracker.song.limits import MAX_VOLUME
-from tracker.song.model import Instrument
+from tracker.song.model import Command, Instrument
 
 _SHORTEST_REST = 0.07  # seconds; a shorter gap is only articulation
 _NEARLY_FULL = 0.8  # of the time to the next note; such a note may close a gap three times as long
@@ -32,10 +32,21 @@ class Placed(NamedTuple):
     pitch: int
     sound: Instrument
     volume: int = MAX_VOLUME
+    commands: tuple[tuple[int, Command], ...] = ()  # for its contour, each with its row
 
     @property
     def end(self) -> int:
         return self.row + self.length
+
+    def continues(self, last: "Placed") -> bool:
+        """Whether it follows `last` with no new attack."""
+        return (
+            self.original.legato
+            and last.end == self.row
+            and (last.part, last.sound) == (self.part, self.sound)
+            and last.original.contour.cycle == self.original.contour.cycle
+            and not self.sound.is_drum
+        )
 
 
 Track = tuple[Placed, ...]  # by row

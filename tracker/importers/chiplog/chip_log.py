@@ -26,7 +26,7 @@ class ChipLog:
     level: Singles
     tone: Bools
     noise: Bools  # it covers the tone
-    pulse: Singles  # the share of a cycle that is high; 0.5 if it is no pulse wave
+    pulse: Singles  # the share of a cycle that is high; for other waves, the nearest
     gate: Bools  # a note is held
     attack: Bools  # a note starts, perhaps with no drop of the gate to be seen
     hard_restart: Bools  # the player cuts the note with the quickest release

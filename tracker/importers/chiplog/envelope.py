@@ -1,18 +1,18 @@
-"""How a sound's level moves, and the volume sequence that stands for it."""
+"""The envelope that a chip runs by itself, and the levels that it gives."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import Protocol
 
-from tracker.engine.machine import FRAME_HZ
-from tracker.song.limits import MAX_VOLUME
-from tracker.song.model import Sequence
+import numpy as np
 
-_VOLUME_STEPS = (0, 2, 4, 6, 9, 12, 15)  # few volumes make long runs, which pack small
-_SOFTEST = 4
-_SOFTEST_START = 6
-_LONGEST_ATTACK = 24  # frames
-_LONGEST_DECAY = 160
+from tracker.engine.machine import FRAME_HZ
+from tracker.importers.arrays import Floats
+
+_LONGEST_OWN_GATE = 0.13  # seconds; a longer gate is the length of the note
+# An envelope moves ever more slowly, so it is enough to ask for it on these frames.
+_FRAMES = np.unique(np.geomspace(1, 1000, 32).astype(int)) - 1
 
 
 class Envelope(Hashable, Protocol):
@@ -37,26 +37,36 @@ class Envelope(Hashable, Protocol):
         """How long a note lasts whose gate is up for `gate` seconds, or for good."""
 
 
-@lru_cache(maxsize=1024)
-def volume_sequence(envelope: Envelope) -> Sequence[int]:
-    final = round(envelope.level(60) * MAX_VOLUME)
-    final = final and max(final, _SOFTEST)
-    volumes = [final, *(volume for volume in _VOLUME_STEPS if volume > final + 1)]
-    peak_time = min(envelope.attack, envelope.gate or envelope.attack)
-    # A slow attack on a chip starts from wherever the last note left off, but ours cannot.
-    rise = min(int(peak_time * FRAME_HZ), _LONGEST_ATTACK)
-    peak = max(envelope.level(peak_time) * MAX_VOLUME, _SOFTEST_START)
-    levels = [_SOFTEST_START + (peak - _SOFTEST_START) * frame / rise for frame in range(rise)]
-    steps = [_nearest(_VOLUME_STEPS, level) for level in (*levels, peak)]
-    for frame in range(1, _LONGEST_DECAY):
-        level = envelope.level(peak_time + frame / FRAME_HZ) * MAX_VOLUME
-        # Lead and bass take turns, so a sound of one frame might never be heard.
-        steps.append(_nearest(volumes, level if frame > 1 else max(level, _SOFTEST)))
-    steps.append(final)
-    while len(steps) > 1 and steps[-1] == steps[-2]:
-        steps.pop()
-    return Sequence(tuple(steps))
+def with_own_gate(
+    envelope: Envelope, notes: Iterable[tuple[int | None, int, int]], rate: float
+) -> Envelope:
+    """With its release, if its gate is always as short. `notes` are (gate, calls, how many)."""
+    gates: Counter[int] = Counter()
+    held: Counter[int] = Counter()
+    for gate, calls, count in notes:
+        held[calls if gate is None else gate] += count
+        if gate is not None:
+            gates[gate] += count
+    if not gates:
+        return envelope
+    usual, agreeing = gates.most_common(1)[0]
+    longer = sum(count for calls, count in held.items() if calls > usual + 1)
+    own = usual <= _LONGEST_OWN_GATE * rate and longer * 50 <= agreeing
+    return envelope.with_gate(max(usual, 0.5) / rate) if own else envelope
 
 
-def _nearest(volumes: Iterable[int], level: float) -> int:
-    return min(volumes, key=lambda volume: abs(volume - level))
+@lru_cache(maxsize=4096)
+def frame_levels(envelope: Envelope, gate: float | None, frames: int) -> Floats:
+    """The level on each frame of a note whose gate is up for `gate` seconds, or for good."""
+    at = _FRAMES
+    if envelope.gate is None and gate is not None and gate * FRAME_HZ < frames:
+        dropped = round(gate * FRAME_HZ)
+        envelope, at = (
+            envelope.with_gate(gate),
+            np.union1d(at[at < dropped], [max(dropped - 1, 0), *(at + dropped)]),
+        )
+    at = at[: np.searchsorted(at, frames) + 1]
+    # An attack within the first frame is heard at its peak.
+    first = min(envelope.attack, envelope.gate or envelope.attack, 1 / FRAME_HZ)
+    levels = [envelope.level(first + frame / FRAME_HZ) for frame in at.tolist()]
+    return np.interp(np.arange(frames), at, levels)

@@ -1,12 +1,13 @@
 """Reads the notes in a pitch curve: held pitches and arpeggios, but not attacks or slides."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
 from tracker.engine.machine import FRAME_HZ
+from tracker.song.limits import MAX_SEQUENCE_STEPS
 
 _ATTACK_SECONDS = 0.07  # a first pitch that is over sooner is only the attack
 _NOTE_SECONDS = 0.055
@@ -21,7 +22,10 @@ _VIBRATO_REACH = 1.2  # semitones from the centre, within which this share of a 
 _VIBRATO_SHARE = 0.8
 _WIDEST_BEND = 12
 _LONGEST_CYCLE = 8
+_KNOWN_CYCLES = 32
+_WIDEST_CHORD = 36
 
+Curve = tuple[float, ...]  # a MIDI number for each call
 Cycle = tuple[int, ...]  # semitones from the note, one for each TVC frame
 
 
@@ -51,7 +55,40 @@ class _Stretch(NamedTuple):
     steps: tuple[int, ...] = ()  # an arpeggio's pitches, one for each TVC frame
 
 
-def tones(curve: Sequence[float], rate: float) -> list[Tone]:
+def tones_of_timbre(curves: Mapping[Curve, int], rate: float) -> dict[Curve, list[Tone]]:
+    """The notes of gates that are played so often. Long ones show the arpeggios of short ones."""
+    found = {curve: _tones(curve, rate) for curve in curves}
+    cycles: Counter[Cycle] = Counter()
+    for curve, tones in found.items():
+        for tone in tones:
+            cycles[tone.cycle] += curves[curve]
+    known = [cycle for cycle, _ in cycles.most_common(_KNOWN_CYCLES)]
+    usual = _usual_cycles(cycles)
+    return {
+        curve: [
+            tone._replace(cycle=_playable(usual.get(tone.cycle, tone.cycle)))
+            for tone in tones or [_best_guess(curve, rate, known)]
+        ]
+        for curve, tones in found.items()
+    }
+
+
+def _usual_cycles(counts: Counter[Cycle]) -> dict[Cycle, Cycle]:
+    """For each arpeggio, the commonest that has the same notes in the same order."""
+    usual: dict[Cycle, Cycle] = {}
+    return {
+        cycle: usual.setdefault(tuple(step for step, _ in groupby(cycle)), cycle)
+        for cycle, _ in counts.most_common()
+    }
+
+
+def _playable(cycle: Cycle) -> Cycle:
+    """A very wide leap is a buzz from a ring modulator or a stray table, not part of a chord."""
+    fits = max(map(abs, cycle), default=0) <= _WIDEST_CHORD and len(cycle) <= MAX_SEQUENCE_STEPS
+    return cycle if fits else ()
+
+
+def _tones(curve: Sequence[float], rate: float) -> list[Tone]:
     """The notes of one gate. Empty if it is too short, or no pitch is held."""
     found: list[Tone] = []
     left = 0
@@ -72,8 +109,8 @@ def tones(curve: Sequence[float], rate: float) -> list[Tone]:
     return found
 
 
-def best_guess(curve: Sequence[float], rate: float, known: Sequence[Cycle]) -> Tone:
-    """The note of a gate in which `tones` finds none, given the arpeggios of the same sound."""
+def _best_guess(curve: Sequence[float], rate: float, known: Sequence[Cycle]) -> Tone:
+    """The note of a gate in which `_tones` finds none, given the arpeggios of the same sound."""
     runs = _runs(curve)
     first = runs[0].pitch
     offsets = [run.pitch - first for run in runs]
@@ -88,15 +125,6 @@ def best_guess(curve: Sequence[float], rate: float, known: Sequence[Cycle]) -> T
     if 0 in offsets[1:] or all(abs(move) == 1 for move in moves):
         return Tone(0, first)
     return Tone(0, max(reversed(runs), key=lambda run: run.calls).pitch)
-
-
-def vibrato_depth(curve: Sequence[float], pitch: int) -> float:
-    """Semitones from crest to trough late in a note, or 0 if it does not swing."""
-    late = [value for value in curve[len(curve) // 3 :] if abs(value - pitch) <= _WIDEST_VIBRATO]
-    if _turns(late) < 3:
-        return 0
-    late.sort()
-    return late[-1 - len(late) // 10] - late[len(late) // 10]
 
 
 def _runs(curve: Sequence[float]) -> list[_Run]:

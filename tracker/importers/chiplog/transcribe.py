@@ -4,21 +4,24 @@ import itertools
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
+from tracker.importers.arrays import Floats, Singles
 from tracker.importers.chiplog import pitch_curve
 from tracker.importers.chiplog.chip_log import ChipLog
 from tracker.importers.chiplog.drum_detection import find_drums
-from tracker.importers.chiplog.envelope import Envelope
-from tracker.importers.chiplog.sounds import (
-    Sound,
-    Use,
-    envelope_of,
-    instrument_for,
-    playable,
-    usual_cycles,
+from tracker.importers.chiplog.envelope import Envelope, frame_levels, with_own_gate
+from tracker.importers.chiplog.triggers import (
+    MUTED,
+    NOISY,
+    TONE,
+    Trigger,
+    split_at_triggers,
 )
-from tracker.importers.chiplog.triggers import MUTED, NOISY, TONE, Trigger, split_at_triggers
+from tracker.importers.contour import STEADY, Contour, by_frame
 from tracker.importers.score import (
     REGISTER_LOG,
     Drum,
@@ -33,7 +36,6 @@ from tracker.song.presets import PRESETS
 _SNAP_SECONDS = 0.08  # a vague start or end this near to any voice's attack is moved onto it
 _RESTART_SECONDS = 0.09  # players silence a voice for up to this long before its next attack
 _DRUM_SECONDS = 0.12
-_KNOWN_CYCLES = 32
 _FEWEST_LINE_PITCHES = 3
 
 
@@ -42,15 +44,14 @@ class _Segment(NamedTuple):
 
     tone: pitch_curve.Tone
     end: int
-    sound: Sound | Drum
-    vibrato: float = 0
+    sound: Envelope | Drum
 
 
 class _Curve(NamedTuple):
     """The pitched calls of a trigger, for as long as its envelope lets it be heard."""
 
     calls: list[int]
-    pitches: list[float]
+    pitches: pitch_curve.Curve
     end: int
 
 
@@ -64,30 +65,44 @@ def transcribe(
     counts = Counter(trigger for voice in voices for _, trigger in voice)
     segments = _analyse(counts, rate, log.complete)
     check_limits(sum(len(segments[trigger]) * count for trigger, count in counts.items()))
-    instruments = _instruments(segments, counts, rate)
     attacks = sorted({start for voice in voices for start, _ in voice})
     parts, numbers, loudest = [], itertools.count(), float(log.level.max())
     for number, voice in enumerate(voices, 1):
         limits = [*(start for start, _ in voice[1:]), len(times) - 1]
         notes = []
         for (start, trigger), limit in zip(voice, limits, strict=False):
-            before, loudness = None, float(log.level[start:limit, number - 1].max()) / loudest
-            for first, last, segment in _placed(segments[trigger], start, limit, attacks, rate):
-                sound = instruments[segment.sound]
+            if not (placed := _placed(segments[trigger], start, limit, attacks, rate)):
+                continue
+            calls = slice(start + trigger.delay, max(placed[-1][1], start + trigger.delay + 1))
+            levels, pulses = log.level[calls, number - 1], log.pulse[calls, number - 1]
+            loudness, before = float(levels.max()) / loudest, None
+            for first, last, (tone, _, sound) in placed:
+                if isinstance(sound, Drum):
+                    drum, instrument, contour = sound, PRESETS[sound], STEADY
+                else:
+                    drum, instrument = None, _named(sound.timbre)
+                    bends = _bends(trigger, first - start, last - start, tone.pitch, rate)
+                    contour = Contour(
+                        bends if log.complete else STEADY.pitch,
+                        _levels(levels, sound, trigger.gate, rate),
+                        by_frame(pulses, rate),
+                        tone.cycle,
+                    )
                 notes.append(
                     Note(
                         times[first],
                         times[last],
-                        segment.tone.pitch,
-                        sound,
+                        tone.pitch,
+                        instrument,
                         loudness,
-                        drum=segment.sound if isinstance(segment.sound, Drum) else None,
-                        legato=sound is before,
+                        drum,
+                        legato=tone.cycle == before,
                         timbre=trigger.envelope.timbre,
+                        contour=contour,
                         number=next(numbers),
                     )
                 )
-                before = sound
+                before = tone.cycle
         if notes:
             parts.append(Part(number, log.voices[number - 1], tuple(notes), shared=True))
     muted = sum(
@@ -107,7 +122,7 @@ def transcribe(
 
 
 def _is_muted_note(trigger: Trigger, segments: Mapping[Trigger, list[_Segment]]) -> bool:
-    return TONE not in trigger.kinds and isinstance(segments[trigger][0].sound, Sound)
+    return TONE not in trigger.kinds and not isinstance(segments[trigger][0].sound, Drum)
 
 
 def _analyse(
@@ -150,35 +165,27 @@ def _muted_lines(triggers: Iterable[Trigger]) -> set[Envelope]:
 def _pitched(
     family: Mapping[Trigger, int], rate: float, complete: bool
 ) -> dict[Trigger, list[_Segment]]:
-    """The notes of triggers of one timbre. Long ones show which arpeggios short ones play."""
-    envelope = envelope_of(family, rate)
+    """The notes of triggers of one timbre."""
+    gates = ((each.gate, len(each.kinds), count) for each, count in family.items())
+    envelope = with_own_gate(next(iter(family)).envelope, gates, rate)
     curves = {trigger: _curve(trigger, envelope, rate) for trigger in family}
-    tones = {
-        trigger: pitch_curve.tones(curve.pitches, rate)
+    counts: Counter[pitch_curve.Curve] = Counter()
+    for trigger, curve in curves.items():
+        counts[curve.pitches] += family[trigger]
+    tones = (
+        pitch_curve.tones_of_timbre(counts, rate)
         if complete
-        else [pitch_curve.Tone(0, round(curve.pitches[0]))]
+        else {pitches: [pitch_curve.Tone(0, round(pitches[0]))] for pitches in counts}
+    )
+    return {
+        trigger: [
+            _Segment(
+                tone._replace(start=tone.start and curve.calls[tone.start]), curve.end, envelope
+            )
+            for tone in tones[curve.pitches]
+        ]
         for trigger, curve in curves.items()
     }
-    cycles: Counter[pitch_curve.Cycle] = Counter()
-    for trigger, found in tones.items():
-        for tone in found:
-            cycles[tone.cycle] += family[trigger]
-    known = [cycle for cycle, _ in cycles.most_common(_KNOWN_CYCLES)]
-    usual = usual_cycles(cycles)
-    segments: dict[Trigger, list[_Segment]] = {}
-    for trigger, curve in curves.items():
-        found = tones[trigger] or [pitch_curve.best_guess(curve.pitches, rate, known)]
-        stops = [*(tone.start for tone in found[1:]), len(curve.calls)]
-        segments[trigger] = [
-            _Segment(
-                tone._replace(start=curve.calls[tone.start] if tone.start else 0),
-                curve.end,
-                Sound(envelope, playable(usual.get(tone.cycle, tone.cycle))),
-                pitch_curve.vibrato_depth(curve.pitches[tone.start : stop], tone.pitch),
-            )
-            for tone, stop in zip(found, stops, strict=True)
-        ]
-    return segments
 
 
 def _curve(trigger: Trigger, envelope: Envelope, rate: float) -> _Curve:
@@ -190,26 +197,30 @@ def _curve(trigger: Trigger, envelope: Envelope, rate: float) -> _Curve:
     heard = round(min(len(trigger.kinds), max(shortest, seconds * rate - trigger.delay)))
     calls = [call for call in range(heard) if trigger.kinds[call] == wanted]
     # With no waveform there is only the written pitch, and some dumps show no later one.
-    pitches = [trigger.pitches[call if wanted == TONE else 0] for call in calls]
+    pitches = tuple(trigger.pitches[call if wanted == TONE else 0] for call in calls)
     return _Curve([call + trigger.delay for call in calls], pitches, trigger.delay + heard)
 
 
-def _instruments(
-    segments: Mapping[Trigger, list[_Segment]], counts: Mapping[Trigger, int], rate: float
-) -> dict[Sound | Drum, Instrument]:
-    uses: dict[Sound, list[Use]] = defaultdict(list)
-    for trigger, found in segments.items():
-        for index, (tone, end, sound, vibrato) in enumerate(found, 1):
-            if isinstance(sound, Sound):
-                stop = found[index].tone.start if index < len(found) else end
-                use = Use(tone.pitch, (stop - tone.start) / rate, vibrato)
-                uses[sound] += [use] * counts[trigger]
-    instruments: dict[Sound | Drum, Instrument] = {drum: PRESETS[drum] for drum in Drum}
-    alike: dict[object, Instrument] = {}
-    for sound in sorted(uses, key=lambda each: -len(uses[each])):
-        made = instrument_for(sound, uses[sound])
-        instruments[sound] = alike.setdefault((made.volume, made.arpeggio, made.pitch), made)
-    return instruments
+@cache
+def _named(timbre: int) -> Instrument:
+    return Instrument(f"{timbre:04X}")
+
+
+def _levels(logged: Singles, envelope: Envelope, gate: int | None, rate: float) -> Floats:
+    """No product: a chip with no envelope of its own has one measured from the logged levels."""
+    levels = by_frame(logged / logged.max(), rate)
+    seconds = None if gate is None else gate / rate
+    return np.asarray(np.minimum(levels, frame_levels(envelope, seconds, len(levels))))
+
+
+@lru_cache(maxsize=1024)
+def _bends(trigger: Trigger, first: int, last: int, pitch: int, rate: float) -> Floats:
+    """Semitones from `pitch` between two calls, counted from the attack. Noise has no pitch."""
+    tones = np.flatnonzero(np.frombuffer(trigger.kinds, np.uint8) == TONE)
+    if not len(tones):
+        return STEADY.pitch
+    calls = np.arange(first, last) - trigger.delay
+    return by_frame(np.interp(calls, tones, np.array(trigger.pitches)[tones]) - pitch, rate)
 
 
 def _placed(

@@ -24,7 +24,8 @@ from tracker.ui.system.source_file import ReadScore, SourceFile, import_source
 IMPORTING = Group("Import")
 
 SOURCE_ENDINGS = (
-    *(".mid", ".midi", ".kar", ".rmi", ".smf", ".sid", ".psid", ".mod", ".txt", ".dump"),
+    *(".mid", ".midi", ".kar", ".rmi", ".smf", ".sid", ".psid", ".txt", ".dump"),
+    *(".mod", ".xm", ".s3m", ".it", ".med", ".mtm", ".stm", ".669", ".okt", ".dbm"),
     *(".vgm", ".vgz", ".ym", ".ay", ".zip", ".gz"),
 )
 _Choices = dict[str, object]
@@ -111,7 +112,9 @@ def ask_for_source(editor: Editor, title: str, then: Callable[[Path], None], sta
     editor.ask(FileQuestion(title, accept, start, suffix=SOURCE_ENDINGS))
 
 
-@IMPORTING.command("", "Import MIDI, MOD or a chip tune", words="convert open sid vgm ym ay dump")
+@IMPORTING.command(
+    "", "Import MIDI, MOD or a chip tune", words="convert open xm s3m it sid vgm ym ay dump"
+)
 def import_file(editor: Editor) -> None:
     start = editor.import_folder or folder(editor)
     ask_for_source(editor, "Import", partial(start_import, editor), start)

@@ -76,15 +76,17 @@ def _notes(key: Key, named_drum: Drum | None) -> Iterator[Note]:
     # A key that was never lifted has its release at its start.
     lifted = release if release is not None and release > key.start else key.end
     pitches = [(key.start, 0)] if drum else bent_pitches(key.bends, lifted)
+    peak, level = key.expression.swell(key.start, lifted)
     for (start, bend), (end, _) in pairwise([*pitches, (key.end, 0)]):
         yield Note(
             start,
             end,
             key.number + key.tuning + bend,
             PRESETS[preset],
-            key.velocity / _HIGHEST_VELOCITY * key.gain,
+            key.velocity / _HIGHEST_VELOCITY * max(key.gain, 0 if drum else peak),
             drum,
             legato=start > key.start,
             release=max(release, start) if release is not None and end == key.end else None,
             channel=key.channel,
+            contour=key.expression.contour(start, min(end, lifted), bend, level),
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import mido
 
+from tracker.importers.formats.midi.expression import Expression
 from tracker.importers.formats.midi.general_midi import DRUM_CHANNEL
 from tracker.importers.formats.midi.vibrato import without_vibrato
 
@@ -17,6 +18,7 @@ _BEND_RANGE, _COARSE_TUNING = (0, 0), (0, 2)
 _GM2_DRUM_BANK, _XG_DRUM_BANK = 120, 127
 _HIGHEST, _CENTRE, _FULL_BEND = 127, 64, 8192
 _DEFAULT_CONTROLS = {_VOLUME: 100, _EXPRESSION: 127, PEDAL: 0, _RPN_FINE: 127, _RPN_COARSE: 127}
+_MODULATION = 1
 _SAME_STRIKE = 0.01  # seconds within which a key that is struck twice sounds once
 _LATE_NOTE_OFF = 0.05
 _SWELL = 0.25  # seconds for which a rising volume still counts towards a note's loudness
@@ -37,6 +39,7 @@ class Key:
     drums: bool
     tuning: int  # semitones
     bends: list[tuple[float, float]]  # (time, semitones), from its start
+    expression: Expression  # its channel's
     release: float | None = None
     end: float = 0  # later than the release under a pedal
 
@@ -47,12 +50,12 @@ class MidiChannel:
         self.drums = number == DRUM_CHANNEL
         self.xg = False
         self.played: list[Key] = []  # by start
+        self._expression = Expression()
         self._sounding: dict[int, Key] = {}
         self._open_note_ons: Counter[int] = Counter()  # note-ons that still await their note-off
         self._controls = dict(_DEFAULT_CONTROLS)
         self._program = self._tuning = self._wheel = 0
         self._bend_range = 2
-        self._turns = {-1.0: 0.0}  # the wheel in semitones, by time
         self._pedal_since: float | None = None
 
     def play(self, message: mido.Message, time: float) -> None:
@@ -79,7 +82,7 @@ class MidiChannel:
         self._remove_vibrato()
 
     def _remove_vibrato(self) -> None:
-        times, wheel = list(self._turns), list(self._turns.values())
+        times, wheel = self._expression.wheel.times, self._expression.wheel.values
         steady = without_vibrato(times, wheel)
         if steady == wheel:
             return
@@ -111,7 +114,9 @@ class MidiChannel:
             drums=self.drums or bank == _GM2_DRUM_BANK or (self.xg and bank == _XG_DRUM_BANK),
             tuning=self._tuning,
             bends=[(time, self._bend())],
+            expression=self._expression,
         )
+        self._expression.gain.set(time, gain)
         self.played.append(key)
 
     def _lift(self, number: int, time: float) -> None:
@@ -130,8 +135,11 @@ class MidiChannel:
 
     def _control(self, control: int, value: int, time: float) -> None:
         self._controls[control] = value
+        if control in (_MODULATION, _RESET):
+            self._expression.modulation.set(time, value / _HIGHEST * (control == _MODULATION))
         if control in (_VOLUME, _EXPRESSION):
             gain = self._gain()
+            self._expression.gain.set(time, gain)
             for key in self._sounding.values():
                 key.audible |= gain > 0
                 if time - key.start < _SWELL:
@@ -164,7 +172,7 @@ class MidiChannel:
         if wheel == self._wheel:
             return
         self._wheel = wheel
-        self._turns[time] = self._bend()
+        self._expression.wheel.set(time, self._bend())
         held = [key for key in self._sounding.values() if key.release is None]
         if len(held) <= _LARGEST_BENT_CHORD:
             bend = time, self._bend()

@@ -1,1 +1,1 @@
-"""ProTracker modules: the file, how it plays, and what its samples are."""
+"""Tracker modules: MOD, XM, S3M, IT and the others that libxmp plays."""

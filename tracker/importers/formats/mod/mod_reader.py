@@ -1,81 +1,90 @@
-"""Reads a ProTracker module."""
+"""Reads a tracker module."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from math import inf
 
-from tracker.importers.formats.mod import module as module_file
-from tracker.importers.formats.mod.dialects import as_protracker
+import numpy as np
+
+from tracker.importers.chiplog.pitch_curve import Tone, tones_of_timbre
+from tracker.importers.contour import Contour, by_frame
+from tracker.importers.formats.mod.gates import Gate, split_at_attacks
 from tracker.importers.formats.mod.metre import metre
-from tracker.importers.formats.mod.mod_channel import Channel, PlayedNote
-from tracker.importers.formats.mod.mod_playback import (
-    Pass,
-    PlayedRow,
-    play_pass,
-    with_likely_timing,
-)
-from tracker.importers.formats.mod.module import FULL_VOLUME, Module
+from tracker.importers.formats.mod.playback import Playback, count_subtunes, is_playable, play
 from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
-from tracker.importers.formats.mod.waveform import audible_bytes
+from tracker.importers.formats.mod.waveform import Sample
+from tracker.importers.header_names import read_names
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import SEQUENCED, Note, Part, Score, check_limits
+from tracker.importers.score import Note, Part, Progress, Score, Traits, check_limits
 from tracker.importers.subtunes import Subtunes
-from tracker.song import model
-from tracker.song.presets import PRESET_GROUPS
-from tracker.system.errors import TrackerError, option
+from tracker.system.errors import TrackerError
 
 OPTIONS = ("subtune",)
 
 _DRUM_SECONDS = 0.15
-_CHORD_PRESETS = {preset.arpeggio.steps: preset for preset in PRESET_GROUPS["Chords"]}
+# These need no asking of libxmp, and count as modules even when it cannot load them.
+_COMMON = re.compile(
+    rb"Extended Module:|IMPM|.{44}SCRM|.{1080}(M[.!]K[.!]|O[CK]TA|[1-9]CHN|\d\dCH)", re.DOTALL
+)
+_UNPLAYED = {
+    (b"PP20", b"XPKF"): "a crunched module; unpack it first",
+    (b"MO3\x05",): "a compressed MO3 module; save it from OpenMPT as IT or XM",
+    (b"THX\x00", b"THX\x01", b"HVL\x00", b"HVL\x01"): "an AHX or HivelyTracker module, "
+    "which cannot be imported",
+}
 
 
 def recognises(data: bytes) -> bool:
-    return module_file.is_module(data) or module_file.other_type(data) is not None
+    return bool(_COMMON.match(data) or _unplayed(data)) or is_playable(data)
 
 
 def subtunes(data: bytes, options: ReadOptions) -> Subtunes:
-    if module_file.other_type(data):
-        return Subtunes()
-    module = with_likely_timing(as_protracker(module_file.parse(data, options.encoding)))
-    unplayed, count = set(range(len(module.orders))), 0
-    while unplayed:
-        unplayed -= set(play_pass(module, min(unplayed), None).orders)
-        count += 1
-    return Subtunes([""] * count)
+    return Subtunes([""] * count_subtunes(data))
 
 
-def read(
-    data: bytes, options: ReadOptions, progress: Callable[[int, int], None] | None = None
-) -> Score:
-    if other := module_file.other_type(data):
-        raise TrackerError(
-            f"this is {other}, and only ProTracker MOD files can be imported. "
-            "Open it in OpenMPT, export it as MIDI or save it as MOD, and import that"
-        )
-    module = with_likely_timing(as_protracker(module_file.parse(data, options.encoding)))
+def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
+    if not _COMMON.match(data) and (other := _unplayed(data)):
+        raise TrackerError(f"this is {other}")
+    playback = play(data, 1 if options.subtune is None else options.subtune, options.seconds)
+    recording = playback.recording
+    (title,), title_warnings = read_names([_title(data, playback)], options.encoding)
     warnings: list[str] = []
-    rows, loop_start, _, stops = _subtune(module, options, warnings)
-    if not rows:
-        raise TrackerError("effect F00 stops the song on its first row, so there are no notes")
-    duration = min(rows[-1].end, options.seconds or inf)
-    channels = _play(module, rows, duration, _lengths(module, warnings), progress)
+    Subtunes([""] * recording.subtunes).chosen(options.subtune, warnings)
+    samples = [Sample.of(raw) for raw in recording.samples]
+    channels: dict[int, list[Gate]] = {}
+    for number, muted in enumerate(recording.muted):
+        channels[number + 1] = [] if muted else split_at_attacks(playback, number, samples)
+        check_limits(sum(map(len, channels.values())))
+        if progress:
+            progress(number + 1, len(recording.muted))
     uses = defaultdict(list)
-    for heard in channels:
-        for note in heard:
-            uses[note.sample].append(note)
-    roles = assign_roles(module.samples, uses)
+    for gates in channels.values():
+        for gate in gates:
+            uses[gate.sample].append(gate)
+    if not uses and not any(len(sample.wave) for sample in samples):
+        raise TrackerError("the module's samples are all empty or cut off, so it is silent")
+    roles = assign_roles(samples, recording.instruments, uses)
+    duration = min(float(playback.times[-1]), options.seconds or inf)
+    times = np.minimum(playback.times, duration).tolist()
+    tones = _tones(uses, roles, playback)
+    numbers = count()
     parts = tuple(
-        Part(number, _part_name(heard, roles), notes, shared=True)
-        for number, heard in enumerate(channels, 1)
-        if (notes := _notes(heard, roles))
+        Part(number, _part_name(notes), notes, shared=True)
+        for number, gates in channels.items()
+        if (
+            notes := tuple(
+                note
+                for gate in gates
+                for note in _notes(gate, roles[gate.sample], tones, times, numbers)
+            )
+        )
     )
-    beats, bars, beats_a_bar, tempo_changes = metre(rows)
+    beats, bars, beats_a_bar, tempo_changes = metre(playback.rows)
     return Score(
-        "MOD",
-        module.title,
+        playback.kind,
+        title,
         "",
         parts,
         duration,
@@ -83,102 +92,72 @@ def read(
         bars=bars,
         beats_a_bar=beats_a_bar,
         tempo_changes=tempo_changes,
-        loop_start=loop_start,
-        warnings=(*warnings, *module.warnings),
-        ends=stops,
-        traits=SEQUENCED,
+        loop_start=playback.loop_start,
+        warnings=(*warnings, *title_warnings),
+        ends=playback.stops,
+        traits=Traits(own_sounds=True),
     )
 
 
-def _subtune(module: Module, options: ReadOptions, warnings: list[str]) -> Pass:
-    """A further subtune starts at the first order that none before it reaches."""
-    wanted = 1 if options.subtune is None else options.subtune
-    unplayed, count = list(range(len(module.orders))), 0
-    while unplayed:
-        count += 1
-        played = play_pass(module, unplayed[0], options.seconds if count == wanted else None)
-        unplayed = [order for order in unplayed if order not in played.orders]
-        if count == wanted:
-            if unplayed and options.subtune is None and options.seconds is None:
-                warnings.append(
-                    f"the song never reaches {len(unplayed)} of its {len(module.orders)} orders; "
-                    f"{option('subtune', 2)} starts at the first of them"
-                )
-            return played
-    raise TrackerError(f"there is no subtune {wanted}; the module has 1 to {count}")
+def _unplayed(data: bytes) -> str | None:
+    return next((what for starts, what in _UNPLAYED.items() if data.startswith(starts)), None)
 
 
-def _lengths(module: Module, warnings: list[str]) -> list[float]:
-    """For how many bytes each sample is heard. Notes whose sound is lost are kept all the same."""
-    lengths = [audible_bytes(sample) for sample in module.samples]
-    lost = [sample.missing for sample in module.samples]
-    if any(lost):
-        warnings.append("the file is cut off inside its samples, so some pitches are guesses")
-    elif not any(lengths):
-        warnings.append("the module's samples are all empty, so notes are taken as written")
-        lost = [True] * len(lost)
-    return [
-        0,
-        *(length or (inf if gone else 0) for length, gone in zip(lengths, lost, strict=True)),
-    ]
+def _title(data: bytes, playback: Playback) -> bytes:
+    """libxmp blanks out every letter past ASCII, so the common formats' are read in place."""
+    fields = {"MOD": data[:20], "XM": data[17:37], "S3M": data[:28], "IT": data[4:30]}
+    return fields.get(playback.kind, playback.recording.title)
 
 
-def _play(
-    module: Module,
-    rows: list[PlayedRow],
-    duration: float,
-    lengths: list[float],
-    progress: Callable[[int, int], None] | None,
-) -> list[list[PlayedNote]]:
-    volumes = [
-        0,
-        *(each.volume if each.data else each.volume or FULL_VOLUME for each in module.samples),
-    ]
-    played: list[list[PlayedNote]] = []
-    for number in range(module.channels):
-        channel = Channel(volumes, lengths, [0, *(each.finetune for each in module.samples)])
-        earlier = sum(map(len, played))
-        for row in rows:
-            channel.play(row.cells[number], row)
-            check_limits(earlier + len(channel.notes))
-        for note in channel.notes:
-            note.end = min(note.end, duration)
-        played.append([note for note in channel.notes if note.start < note.end])
-        if progress:
-            progress(number + 1, module.channels)
-    return played
+def _tones(
+    uses: Mapping[int, list[Gate]], roles: Mapping[int, SampleRole], playback: Playback
+) -> dict[int, list[Tone]]:
+    """The notes within each pitched gate, by the gate's identity."""
+    found: dict[int, list[Tone]] = {}
+    rate = 1 / float(np.median(np.diff(playback.times)))
+    for sample, gates in uses.items():
+        if not roles[sample].drum:
+            curves = [tuple((it.shifts + roles[sample].pitch).round(2).tolist()) for it in gates]
+            tones = tones_of_timbre(Counter(curves), rate)
+            found |= {id(gate): tones[curve] for gate, curve in zip(gates, curves, strict=True)}
+    return found
 
 
-def _notes(heard: list[PlayedNote], roles: dict[int, SampleRole]) -> tuple[Note, ...]:
-    notes = []
-    for each in heard:
-        pitch, sound, drum = roles[each.sample]
-        if drum and each.legato:
-            continue
-        notes.append(
-            Note(
-                each.start,
-                min(each.end, each.start + _DRUM_SECONDS) if drum else each.end,
-                min(max(pitch + each.shift, 0), 127),
-                _arpeggio(each.chord) if any(each.chord) and not drum else sound,
-                each.volume / FULL_VOLUME,
-                drum,
-                each.legato,
-                timbre=each.sample,
-            )
+def _notes(
+    gate: Gate,
+    role: SampleRole,
+    tones: Mapping[int, list[Tone]],
+    times: Sequence[float],
+    numbers: Iterator[int],
+) -> Iterator[Note]:
+    ticks = len(gate.shifts)
+    attack, end = times[gate.tick], times[gate.tick + ticks]
+    if role.drum:
+        pitch, end = round(role.pitch + gate.shifts[0]), min(end, attack + _DRUM_SECONDS)
+        timbre, number = gate.sample + 1, next(numbers)
+        yield Note(
+            attack, end, pitch, role.sound, gate.volume, role.drum, timbre=timbre, number=number
         )
-    return tuple(notes)
+        return
+    rate = ticks / (end - attack)
+    levels, found = by_frame(gate.levels, rate), tones[id(gate)]
+    for index, tone in enumerate(found):
+        stop = found[index + 1].start if index + 1 < len(found) else ticks
+        start = times[gate.tick + tone.start]
+        bends = by_frame(gate.shifts[tone.start : stop] + (role.pitch - tone.pitch), rate)
+        yield Note(
+            start,
+            times[gate.tick + stop],
+            min(max(tone.pitch, 0), 127),
+            role.sound,
+            gate.volume,
+            legato=index > 0 and tone.cycle == found[index - 1].cycle,
+            timbre=gate.sample + 1,
+            contour=Contour(bends, levels, role.pulse, tone.cycle),
+            number=next(numbers),
+        )
 
 
-@cache
-def _arpeggio(chord: tuple[int, int]) -> model.Instrument:
-    steps = tuple(sorted({0, *chord}))
-    if steps in _CHORD_PRESETS:
-        return _CHORD_PRESETS[steps]
-    name = "Arpeggio " + " ".join(map(str, steps[1:]))
-    return replace(_CHORD_PRESETS[0, 4, 7], name=name, arpeggio=model.Sequence(steps, 0))
-
-
-def _part_name(heard: list[PlayedNote], roles: dict[int, SampleRole]) -> str:
-    sounds = Counter(roles[note.sample].sound.name for note in heard)
+def _part_name(notes: Sequence[Note]) -> str:
+    sounds = Counter(note.drum or f"sample {note.timbre}" for note in notes)
     return ", ".join(name for name, _ in sounds.most_common(3))

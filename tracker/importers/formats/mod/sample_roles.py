@@ -3,29 +3,29 @@
 import re
 from collections.abc import Mapping, Sequence
 from math import inf
-from statistics import median, median_low
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
 
-from tracker.importers.formats.mod.mod_channel import REFERENCE_RATE, PlayedNote
-from tracker.importers.formats.mod.module import Sample
-from tracker.importers.formats.mod.waveform import Waveform, audible_bytes, measure
+from tracker.importers.arrays import Floats
+from tracker.importers.formats.mod.gates import Gate
+from tracker.importers.formats.mod.playback import REFERENCE_RATE
+from tracker.importers.formats.mod.waveform import Sample, Waveform, measure
 from tracker.importers.score import Drum
+from tracker.song import model
 from tracker.song.model import Instrument
 from tracker.song.presets import PRESETS
 
-_UNKNOWN = Waveform(60, None, 1, 1, 260, swells=False, half_life=inf)
-_SHORTEST_WAVE = 64  # bytes
+_SHORTEST_WAVE = 64  # values
+_REFERENCE_PITCH = 60  # of a sample too short to measure
 _TUNE_PITCHES = 5  # a sample played on this many pitches carries a tune, unless it is sheer noise
-_BASS_BELOW = 48
 _BOOM_HZ = 70  # a drum machine's kick is a pure tone, but deeper than this
 # Bounds on a Waveform's clarity and tonality.
 _NOISE_CLARITY, _TOM_CLARITY, _STEADY_CLARITY, _PURE_CLARITY = 0.4, 0.7, 0.85, 0.97
 _LOOPED_NOISE_TONALITY, _NOISE_TONALITY, _STEADY_TONALITY = 0.1, 0.25, 0.6
 # Half-lives in seconds, as the sample is usually played.
 _THUD, _BOOM, _CRASH, _STEADY = 0.1, 0.25, 0.25, 0.3
-_SHORT_BASS, _PLUCK, _PIANO = 0.12, 0.2, 0.7
 # The highest spectral centre of each drum.
 _KICK_HZ, _TOM_HZ, _SNARE_HZ = 160, 400, 3_500
 _FEWEST_HITS = 8
@@ -40,43 +40,54 @@ _DRUM_NAMES = {
 
 
 class SampleRole(NamedTuple):
-    pitch: int  # at the reference period
+    pitch: float  # at the reference rate, such that its notes fall on whole numbers
     sound: Instrument
-    drum: Drum | None = None
+    pulse: Floats
+    drum: Drum | None
 
 
 def assign_roles(
-    samples: Sequence[Sample], uses: Mapping[int, list[PlayedNote]]
+    samples: Sequence[Sample], instruments: Sequence[bytes], uses: Mapping[int, list[Gate]]
 ) -> dict[int, SampleRole]:
-    """The role of each used sample, by its number from 1."""
-    waves = {
-        number: measure(sample) if audible_bytes(sample) >= _SHORTEST_WAVE else _UNKNOWN
-        for number, sample in enumerate(samples, 1)
-        if number in uses
-    }
-    drums = {number: _drum(samples[number - 1], waves[number], uses[number]) for number in uses}
+    """The role of each used sample. `instruments` are the names of those that play them."""
+    waves, drums, usual = {}, {}, {}
+    for number, gates in uses.items():
+        sample, shifts = samples[number], [float(gate.shifts[0]) for gate in gates]
+        tuning = _tuning(shifts, [1] * len(shifts))
+        steps = [round(shift - tuning) for shift in shifts]
+        usual[number] = median_low(steps) + tuning
+        waves[number] = (
+            measure(sample, REFERENCE_RATE * 2 ** (usual[number] / 12))
+            if sample.audible >= _SHORTEST_WAVE
+            else Waveform(_REFERENCE_PITCH + usual[number], None, 1, 1, 260, inf, 0.5)
+        )
+        names = b" ".join([sample.name, *instruments[gates[0].instrument :][:1]])
+        drums[number] = _drum(names.decode("latin-1").lower(), waves[number], steps)
     # Samples are tuned to each other rather than to 440 Hz, and must all be rounded the same way.
-    turns = [len(uses[n]) * np.exp(2j * np.pi * waves[n].pitch) for n in uses if not drums[n]]
-    tuning = float(np.angle(sum(turns)) / (2 * np.pi))
+    pitched = [number for number in uses if not drums[number]]
+    tuning = _tuning([waves[n].pitch for n in pitched], [len(uses[n]) for n in pitched])
     roles = {}
     for number, wave in waves.items():
-        pitch, drum = round(wave.pitch - tuning), drums[number]
-        preset = drum or _preset(wave, pitch, uses[number])
-        roles[number] = SampleRole(pitch, PRESETS[preset], drum)
+        drum, chord = (
+            drums[number],
+            PRESETS[wave.chord].arpeggio if wave.chord else model.Sequence(),
+        )
+        sound = PRESETS[drum] if drum else Instrument(str(number + 1), arpeggio=chord)
+        pitch = round(wave.pitch - tuning) - usual[number]
+        roles[number] = SampleRole(
+            pitch, sound, np.array([0.5 if wave.chord else wave.pulse]), drum
+        )
     return roles
 
 
-def _speed(notes: list[PlayedNote]) -> float:
-    """How much faster than at the reference period the sample is usually played."""
-    return float(2 ** (median_low(note.shift for note in notes) / 12))
+def _tuning(pitches: Sequence[float], weights: Sequence[int]) -> float:
+    """How far they lie from whole numbers."""
+    return float(np.angle(np.dot(weights, np.exp(2j * np.pi * np.array(pitches)))) / (2 * np.pi))
 
 
-def _drum(sample: Sample, wave: Waveform, notes: list[PlayedNote]) -> Drum | None:
-    name = sample.name.lower()
+def _drum(name: str, wave: Waveform, notes: list[int]) -> Drum | None:
     named = next((drum for drum, words in _DRUM_NAMES.items() if re.search(words, name)), None)
-    pitches = len({note.shift for note in notes if not note.legato})
-    speed = _speed(notes)
-    half_life = wave.half_life / (REFERENCE_RATE * speed)
+    pitches, half_life = len(set(notes)), wave.half_life
     noise = wave.clarity < _NOISE_CLARITY and wave.tonality < _NOISE_TONALITY
     steady = wave.clarity >= _STEADY_CLARITY or (
         wave.tonality >= _STEADY_TONALITY and half_life > _STEADY
@@ -87,7 +98,7 @@ def _drum(sample: Sample, wave: Waveform, notes: list[PlayedNote]) -> Drum | Non
         is_drum = noise and wave.tonality < _LOOPED_NOISE_TONALITY
     else:
         thud = half_life < _THUD and wave.clarity < _PURE_CLARITY
-        boom = half_life < _BOOM and wave.centre_hz * speed < _BOOM_HZ
+        boom = half_life < _BOOM and wave.centre_hz < _BOOM_HZ
         is_drum = (
             bool(named)
             or not steady
@@ -95,28 +106,14 @@ def _drum(sample: Sample, wave: Waveform, notes: list[PlayedNote]) -> Drum | Non
         )
     if not is_drum:
         return None
-    return named or _drum_by_sound(wave, wave.centre_hz * speed, half_life)
+    return named or _drum_by_sound(wave)
 
 
-def _drum_by_sound(wave: Waveform, centre_hz: float, half_life: float) -> Drum:
-    if centre_hz < _KICK_HZ:
+def _drum_by_sound(wave: Waveform) -> Drum:
+    if wave.centre_hz < _KICK_HZ:
         return Drum.KICK
-    if centre_hz < _TOM_HZ and wave.clarity >= _TOM_CLARITY:
+    if wave.centre_hz < _TOM_HZ and wave.clarity >= _TOM_CLARITY:
         return Drum.TOM
-    if centre_hz < _SNARE_HZ:
+    if wave.centre_hz < _SNARE_HZ:
         return Drum.SNARE
-    return Drum.CRASH if _CRASH < half_life < inf else Drum.HI_HAT
-
-
-def _preset(wave: Waveform, pitch: int, notes: list[PlayedNote]) -> str:
-    half_life = wave.half_life / (REFERENCE_RATE * _speed(notes))
-    if wave.chord:
-        return wave.chord
-    if pitch + median(note.shift for note in notes) < _BASS_BELOW:
-        return "Short bass" if half_life < _SHORT_BASS else "Bass"
-    if wave.swells:
-        return "Strings"
-    if half_life < _PIANO:
-        return "Pluck" if half_life < _PLUCK else "Piano"
-    sung = sum(note.end - note.start for note in notes if note.vibrato)
-    return "Singing lead" if sung * 2 > sum(note.end - note.start for note in notes) else "Lead"
+    return Drum.CRASH if _CRASH < wave.half_life < inf else Drum.HI_HAT

@@ -13,6 +13,7 @@ VOICES = 3  # of one chip
 GATE, TEST, PULSE, NOISE, WAVEFORMS = 0x01, 0x08, 0x40, 0x80, 0xF0  # in the control register
 
 _PULSE_STEPS = 0x1000
+_SAWTOOTH = 0x20  # a pulse of 25% is the nearest to it
 
 
 class System(NamedTuple):
@@ -54,7 +55,7 @@ def sid_log(
         level=(control & TEST == 0).astype(np.float32),
         tone=control & WAVEFORMS & ~NOISE > 0,
         noise=control & NOISE > 0,
-        pulse=np.where(control & PULSE, high, 0.5),
+        pulse=np.where(control & PULSE, high, np.where(control & _SAWTOOTH, 0.25, 0.5)),
         gate=gate,
         attack=attack,
         hard_restart=quickest & (np.diff(adsr, axis=0, prepend=0) != 0),

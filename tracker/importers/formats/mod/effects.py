@@ -1,9 +1,0 @@
-"""ProTracker's effect numbers. An extended effect Exy is E0h + x, with the value y."""
-
-ARPEGGIO, UP, DOWN, TONE_PORTAMENTO, VIBRATO, TONE_PORTAMENTO_SLIDE, VIBRATO_SLIDE = range(7)
-TREMOLO, PANNING, OFFSET, VOLUME_SLIDE, JUMP, VOLUME, BREAK, EXTENDED, SPEED = range(7, 16)
-FILTER, FINE_UP, FINE_DOWN, FINETUNE, LOOP, RETRIGGER = 0xE0, 0xE1, 0xE2, 0xE5, 0xE6, 0xE9
-FINE_VOLUME_UP, FINE_VOLUME_DOWN, CUT, NOTE_DELAY, ROW_DELAY = range(0xEA, 0xEF)
-
-LOWEST_TEMPO = 0x20  # a lower value of SPEED is ticks a row
-TICK_AT_1_BPM = 2.5  # seconds

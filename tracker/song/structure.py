@@ -171,7 +171,9 @@ def _cuts(
     chosen: set[tuple[int, int]] | None = None
     for _ in range(_ROUNDS):
         path = _cheapest(runs, uses, chosen, anchor)
-        chosen = {(start, kind) for start, _, kind in path}
+        before, chosen = chosen, {(start, kind) for start, _, kind in path}
+        if chosen == before:
+            break
         uses = Counter(kind for _, _, kind in path)
         cost = sum(_use_cost(s - anchor, bars) + _store_cost(bars) / uses[k] for s, bars, k in path)
         if best is None or cost < best[0]:

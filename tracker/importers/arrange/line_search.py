@@ -96,7 +96,7 @@ def _notes_along(
     path: list[Line | None], in_doubt: list[bool], features: Mapping[Line, LineFeatures]
 ) -> tuple[LineNote, ...]:
     notes = [
-        each._replace(in_doubt=in_doubt[bar])
+        each._replace(in_doubt=True) if in_doubt[bar] else each
         for line in dict.fromkeys(path)
         if line
         for each, bar in zip(line.notes, features[line].bar_of_note.tolist(), strict=True)

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from tracker.importers.score import Note, Part
 
+_PITCH = attrgetter("pitch")
 _TOGETHER = 0.04  # seconds within which overlapping notes are one chord
 _TWO_HANDS = 12  # semitones between the top and bottom lines of a part that has both
 _FEWEST_LOW_NOTES = 0.1  # the share of the lower line that is its own, if it is a left hand
@@ -49,11 +52,10 @@ class Line:
 def every_onset(part: Part, side: Side) -> Line:
     """One note for each onset of the part: the highest or lowest where there is a chord."""
     pitched = [note for note in part.notes if not note.drum]
-    notes = []
-    for chord in chords(pitched or part.notes):
-        outer, *rest = sorted(chord, key=_pitch, reverse=side is Side.TOP and bool(pitched))
-        notes.append(LineNote(outer, part.number, tuple(rest)))
-    return Line(part, side, tuple(notes))
+    down = side is Side.TOP and bool(pitched)
+    groups = chords(pitched or part.notes)
+    struck = (sorted(it, key=_PITCH, reverse=down) if len(it) > 1 else it for it in groups)
+    return Line(part, side, tuple(LineNote(it[0], part.number, tuple(it[1:])) for it in struck))
 
 
 def outer_voice(part: Part, side: Side) -> Line:
@@ -77,7 +79,10 @@ def split_lines(part: Part) -> tuple[Line, ...]:
 
     The two may share notes that sound alone, unless they lie as far apart as a pianist's hands.
     """
-    top, bottom = outer_voice(part, Side.TOP), outer_voice(part, Side.BOTTOM)
+    top = outer_voice(part, Side.TOP)
+    if all(note.end <= after.start > note.start for note, after in pairwise(part.notes)):
+        return (top,)
+    bottom = outer_voice(part, Side.BOTTOM)
     shared = numbers(top.notes) & numbers(bottom.notes)
     highs, lows = (
         sorted(each.note.pitch for each in line.notes if each.note.number not in shared)
@@ -127,7 +132,3 @@ def chords(notes: Sequence[Note]) -> list[list[Note]]:
 def key_up_time(note: Note) -> float:
     """When the key came up, which under a pedal is before the sound ends."""
     return note.end if note.release is None else note.release
-
-
-def _pitch(note: Note) -> int:
-    return note.pitch

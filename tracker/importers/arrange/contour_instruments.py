@@ -19,7 +19,7 @@ from tracker.song.presets import Vibrato
 
 _VOLUME_STEPS = np.array((0, 2, 4, 6, 9, 12, 15))  # few volumes make long runs, which pack small
 _SOFTEST, _SOFTEST_START = 4, 6
-_FADED, _STEADY = 2.2, 0.1  # a volume, and a change of one
+_FADED, _STEADY = 3, 0.1  # a volume, and a change of one
 _PULSE_STEP, _NARROWEST_PULSE, _SQUARE = 5, 10, 50  # per cent
 # In frames.
 _LONGEST_ATTACK, _LONGEST_ENVELOPE, _LONGEST_SWEEP = 24, 160, 96
@@ -124,10 +124,10 @@ def _volume(curves: Sequence[Floats]) -> model.Sequence[int]:
     levels = np.concatenate((rise, np.maximum.accumulate(levels[peak:][::-1])[::-1]))
     # Lead and bass take turns, so a sound of one frame might never be heard.
     levels[:2] = np.maximum(levels[:2], (_SOFTEST_START, _SOFTEST)[: len(levels)])
-    if levels[-1] < _FADED:
-        levels = np.append(levels, 0)
-    elif np.ptp(levels[-_CUT:]) < _STEADY:
+    if np.ptp(levels[-_CUT:]) < _STEADY and levels[-1] >= _VOLUME_STEPS[1]:
         levels = np.maximum(levels, _SOFTEST)
+    elif levels[-1] < _FADED:
+        levels = np.append(levels, 0)
     return _held(_VOLUME_STEPS[np.abs(levels[:, None] - _VOLUME_STEPS).argmin(axis=1)].tolist())
 
 

@@ -64,7 +64,7 @@ def true_bar_lines(path, score):
 
 def with_clock(score, beats):
     beats = tuple(float(time) for time in beats)
-    return replace(score, beats=beats, bars=beats[::4], beats_a_bar=4, tempo_changes=())
+    return replace(score, beats=beats, bars=beats[::4], beats_a_bar=4, tempo_changes=(), units=())
 
 
 def variants(score, seed):

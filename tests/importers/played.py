@@ -21,18 +21,22 @@ def played(song, track):
     tune = song.tunes[0]
     times = [frame / FRAME_HZ for frame in row_frames(song, tune)]
     notes = []
-    for row, step in enumerate(flatten_track(song, tune.tracks[track]).steps):
-        glides = step.slide and step.slide.rate and LOWEST_NOTE < step.slide.target < HIGHEST_NOTE
-        step = step._replace(note=step.slide.target) if glides else step
-        starts = step.attack is not None or step.note is not None
-        if notes and (starts or step.off) and notes[-1].end > times[row]:
-            notes[-1] = notes[-1]._replace(end=times[row])
-        if starts:
-            end, name = times[-1], None
-            if step.attack is not None:
-                sound = song.instruments[step.attack]
-                name = sound.name
-                if sound.volume.loop is None and not sound.volume.steps[-1]:
-                    end = min(end, times[row] + len(sound.volume.steps) / FRAME_HZ)
-            notes.append(Played(row, times[row], end, step.note, name, step.volume))
+    for row, whole in enumerate(flatten_track(song, tune.tracks[track]).steps):
+        now = times[row]
+        for wait, step in ((0, whole), *whole.later):
+            now = min(now + wait / FRAME_HZ, times[row + 1])
+            slide = step.slide
+            if slide and slide.rate and LOWEST_NOTE < slide.target < HIGHEST_NOTE:
+                step = step._replace(note=slide.target)  # a glide
+            starts = step.attack is not None or step.note is not None
+            if notes and (starts or step.off) and notes[-1].end > now:
+                notes[-1] = notes[-1]._replace(end=now)
+            if starts:
+                end, name = times[-1], None
+                if step.attack is not None:
+                    sound = song.instruments[step.attack]
+                    name = sound.name
+                    if sound.volume.loop is None and not sound.volume.steps[-1]:
+                        end = min(end, now + len(sound.volume.steps) / FRAME_HZ)
+                notes.append(Played(row, now, end, step.note, name, step.volume))
     return notes

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.importers.mod_files import tiny_mod
@@ -7,18 +9,26 @@ from tests.importers.sid_files import (
     SILENCE,
     code,
     line,
+    played,
     poke,
     psid_file,
     psid_header,
     register,
     word,
 )
+from tracker.api.whole_import import import_file
+from tracker.engine.machine import FRAME_HZ
+from tracker.engine.timing import tune_frames
 from tracker.importers.chiplog import playing
 from tracker.importers.formats.sid import psid, sid_player
+from tracker.importers.link import read_linked
 from tracker.importers.options import ReadOptions
 from tracker.importers.readers import read_score
+from tracker.song.reader import loads
+from tracker.song.writer import dumps
 from tracker.system.errors import TrackerError
 
+FRAME = 63 * 312 / 985_248  # seconds
 FREE_RUNNING_CLOCK = code("E6 F0 D0 02 E6 F1")
 
 
@@ -57,12 +67,12 @@ def test_one_pass_is_read_with_its_title():
     score = read(psid_file())
     assert (score.title, score.author) == ("Tiny tuné", "A model")
     assert (melody(score), score.loop_start, score.ends) == (MELODY, 0, False)
-    assert (score.duration, score.tick) == pytest.approx((3.84, 0.02))
+    assert (score.duration, score.tick) == pytest.approx((192 * FRAME, FRAME))
 
 
 def test_an_introduction_is_left_out_of_the_loop():
     score = read(psid_file([line(MELODY)], loop=48))
-    assert (score.loop_start, score.duration) == pytest.approx((0.96, 3.84))
+    assert (score.loop_start, score.duration) == pytest.approx((48 * FRAME, 192 * FRAME))
 
 
 def test_the_loop_is_found_though_memory_never_repeats():
@@ -76,7 +86,7 @@ def test_the_loop_is_found_though_memory_never_repeats():
 def test_a_section_played_many_times_is_not_the_loop():
     orders = [0] * 16 + [1]
     score = read(order_player(orders, [MELODY, [pitch + 5 for pitch in MELODY]]))
-    assert (score.loop_start, score.duration) == pytest.approx((0, 17 * 16 * 8 / 50))
+    assert (score.loop_start, score.duration) == pytest.approx((0, 17 * 16 * 8 * FRAME))
     assert len(melody(score)) == 17 * 16  # every one a gate dropped and raised within a call
 
 
@@ -84,18 +94,18 @@ def test_a_tune_that_stops_ends_with_its_last_note():
     for extra in b"", FREE_RUNNING_CLOCK:
         score = read(psid_file([[*line(MELODY), SILENCE]], loop=None, extra=extra))
         assert (melody(score), score.loop_start, score.ends) == (MELODY, None, True)
-        assert score.duration == pytest.approx(3.84)
+        assert score.duration == pytest.approx(192 * FRAME)
 
 
 def test_seconds_stops_before_the_loop():
-    score = read(psid_file(), seconds=1.2)
+    score = read(psid_file(), seconds=1.1)
     assert (melody(score), score.loop_start, score.warnings) == (MELODY[:5], None, ())
 
 
 def test_a_tune_that_never_repeats_is_cut_with_a_warning(monkeypatch):
     monkeypatch.setattr(playing, "SEARCH_SECONDS", 2)
     score = read(psid_file())
-    assert score.duration == 2
+    assert score.duration == pytest.approx(2, abs=FRAME)
     assert "option seconds" in score.warnings[0]
 
 
@@ -116,8 +126,59 @@ def test_a_multispeed_tune_has_its_real_duration(speed):
     assert melody(score) == MELODY
 
 
-def test_an_ntsc_tune_runs_at_60_calls_a_second():
-    assert read(psid_file(ntsc=True)).duration == pytest.approx(3.2)
+def test_an_ntsc_tune_runs_on_its_own_clock():
+    assert read(psid_file(ntsc=True)).duration == pytest.approx(192 * 65 * 263 / 1_022_727)
+
+
+@pytest.mark.parametrize(
+    ("cutoff", "routes", "mode", "flags", "heard"),
+    [
+        (0, 2, 0x0F, 0, [1]),
+        (0, 2, 0x1F, 0, [1, 2]),
+        (0, 2, 0x1F, 0x20, [1]),
+        (40, 2, 0x1F, 0x20, [1, 2]),
+        (0, 0, 0x10, 0, []),
+    ],
+    ids=["no filter type", "6581 low-pass", "closed 8580", "open 8580", "volume 0"],
+)
+def test_only_voices_that_reach_the_output_have_notes(cutoff, routes, mode, flags, heard):
+    extra = code(poke(0xD416, cutoff, routes, mode))
+    score = read(psid_file([line(MELODY), line(MELODY[::-1])], extra=extra, flags=flags))
+    assert [part.number for part in score.parts] == heard
+
+
+def test_a_second_chip_at_volume_0_is_silent():
+    play = (
+        TONE
+        + " "
+        + TONE.replace("06 D4", "26 D4").replace("01 D4", "21 D4").replace("04 D4", "24 D4")
+    )
+    for volume, heard in (15, [1, 4]), (0, [1]):
+        data = program(poke(0xD438, volume) + "60", play + " 60", version=3, sids=(0x42, 0))
+        assert [part.number for part in read(data, seconds=1).parts] == heard
+
+
+@pytest.mark.parametrize("options", [{"seconds": 40}, {"seconds": 45, "end": 40}])
+def test_an_excerpt_of_a_repeated_section_gets_no_loop_of_its_own(options, tmp_path):
+    (path := tmp_path / "t.sid").write_bytes(order_player([0] * 20 + [1], [MELODY, MELODY[::-1]]))
+    song, _ = import_file(path, options)
+    assert tune_frames(song, song.tunes[0]) / FRAME_HZ == pytest.approx(40, abs=0.2)
+
+
+def test_a_link_from_before_the_true_clock_lines_up(tmp_path):
+    (path := tmp_path / "t.sid").write_bytes(psid_file())
+    link = loads(dumps(import_file(path, {})[0])).tunes[0].source
+    for saved, frame in (link, FRAME), (replace(link, true_clock=False), 1 / 50):
+        score = read_linked(replace(saved, path=str(path)), ReadOptions(), lambda *_: None)
+        assert score.parts[0].notes[-1].start == pytest.approx(15 * 12 * frame)
+
+
+def test_a_bass_that_drops_through_octaves_is_no_drum():
+    bass = [36, 33, 34, 31, 29, 38]
+    voice = [it for low in bass for it in played([low + 24] * 3 + [low + 12] * 5 + [low] * 12)]
+    (part,) = read(psid_file([voice])).parts
+    assert not any(note.drum for note in part.notes)
+    assert set(bass) <= {note.pitch for note in part.notes}
 
 
 TONE = "A9 F0 8D 06 D4 A9 1D 8D 01 D4 A9 11 8D 04 D4"  # A-4, held
@@ -138,7 +199,7 @@ TONE = "A9 F0 8D 06 D4 A9 1D 8D 01 D4 A9 11 8D 04 D4"  # A-4, held
 )
 def test_players_of_every_habit_sound(init, play, header):
     score = read(program(init, play, **header), seconds=1)
-    assert (melody(score), score.duration) == ([69], 1)
+    assert (melody(score), score.duration) == ([69], pytest.approx(1, abs=FRAME))
 
 
 @pytest.mark.parametrize(
@@ -166,7 +227,7 @@ def test_refusals_name_the_cause(data, message, monkeypatch):
 
 @pytest.mark.parametrize(
     ("header", "seconds"),
-    [({"version": 1}, 3.2), ({"flags": 2}, 3.2), ({}, 3.84)],
+    [({"version": 1}, 3.2), ({"flags": 2}, 3.2), ({}, 192 * FRAME)],
     ids=["version 1", "for PlaySID", "version 2"],
 )
 def test_speed_bits_past_subtune_32(header, seconds):
@@ -195,7 +256,7 @@ def by_register(address, third_voice):
 
 def test_pitches_from_the_third_voices_noise_never_repeat():
     score = read(by_register(0xD41B, poke(0xD40E, 0xFF, 0xFF, 0, 0, 0x80)), seconds=20)
-    assert (len(melody(score)), score.loop_start) == (125, None)
+    assert (len(melody(score)), score.loop_start) == (126, None)
     assert len(set(melody(score))) > 10
 
 

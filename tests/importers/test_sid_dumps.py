@@ -59,13 +59,33 @@ def test_siddump_options_give_the_same_notes(options):
     assert (score.duration, score.warnings) == (3.84, ())
 
 
+def test_sid2midis_rate_for_ntsc_gives_the_ntsc_clock():
+    score = read(sid2midi, sid2midi_text([line(MELODY, 60)], 62.28))
+    assert (1 / score.tick, score.assumed) == (pytest.approx(59.826, abs=0.001), ())
+    assert [note.pitch for note in score.parts[0].notes] == [pitch + 1 for pitch in MELODY]
+
+
+@pytest.mark.parametrize(
+    ("reader", "text", "heard"),
+    [
+        (sid2midi, sid2midi_text().replace("L__ ___", "___ 1__"), [2, 3]),
+        (sid2midi, sid2midi_text().replace("L__ ___", "_B_ 1__"), [1, 2, 3]),
+        (siddump, siddump_text().replace(" .... .. ... . |", " 0000 04 Off F |", 1), [1, 2]),
+        (siddump, siddump_text().replace(" .... .. ... . |", " 0000 04 Hi  F |", 1), [1, 2, 3]),
+    ],
+    ids=["SID2MIDI closed", "SID2MIDI open", "siddump closed", "siddump open"],
+)
+def test_a_voice_in_a_closed_filter_has_no_notes(reader, text, heard):
+    assert [part.number for part in read(reader, text).parts] == heard
+
+
 def test_all_three_routes_give_the_same_parts():
-    played = psid.read(sid_files.psid_file(), ReadOptions())
+    played = psid.read(sid_files.psid_file(), ReadOptions(rate=50))
     assert read(siddump, siddump_text()).parts == read(sid2midi, sid2midi_text()).parts
     assert read(siddump, siddump_text()).parts == played.parts
 
 
-@pytest.mark.parametrize("rate", [62.3, 100, 200.5, 394])
+@pytest.mark.parametrize("rate", [66.6, 100, 200.5, 394])
 @pytest.mark.parametrize("options", [(), ["cake"]])
 def test_sid2midi_takes_the_rate_from_its_stamps(rate, options):
     calls = round(rate / 2)

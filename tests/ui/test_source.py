@@ -54,7 +54,11 @@ async def test_the_roll_beside_the_rows_has_the_source_behind_it():
         await user.sees(DROPPED, "░")
         assert "C-5" in line_of(user, "1.1")
         await user.type("f12")
-        await user.sees("tune.mid", "3 Piano (piano), upper line", "10 Drums")
+        await user.sees("tune.mid", "3 Piano (piano)", "10 Drums")
+        listed = [part.part.number for part in user.editor.source.file.parts[1:]]
+        assert listed == sorted(set(listed))
+        await user.type("+")
+        await user.sees("Take into", "lower line")
 
 
 async def test_each_choice_is_heard_in_place_and_escape_changes_nothing(song):

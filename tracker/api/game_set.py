@@ -66,6 +66,7 @@ def import_set(
             song, reports[-1] = fitting.song, replace(reports[-1], fitting=fitting)
             for tune in imports if fitting.changes else ():
                 song = restructure(song, tune)
+            reports = [each.after_fitting(song) if fitting.changes else each for each in reports]
     return song, reports
 
 

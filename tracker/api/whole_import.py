@@ -1,11 +1,12 @@
 """A whole import: read, arrange, link to the source, add to a song, fit to a budget."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.importers.link import linked
+from tracker.importers.note_counts import after_fitting
 from tracker.importers.options import split_options
 from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ImportReport:
-    arranging: Report  # of the tune before any fitting
+    arranging: Report
     tune: int  # its number in the song
     added: str | None  # what became of it, if it went into another song
     fitting: "Fitted | None"
@@ -35,6 +36,9 @@ class ImportReport:
     @property
     def warnings(self) -> tuple[str, ...]:
         return self.arranging.warnings
+
+    def after_fitting(self, song: Song) -> "ImportReport":
+        return replace(self, arranging=after_fitting(self.arranging, song, song.tunes[self.tune]))
 
     def lines(self) -> list[str]:
         fitting = self.fitting.lines() if self.fitting else []
@@ -58,7 +62,7 @@ def import_file(
         song, tune, added = linked(arrangement, path, reading, choices), 0, None
         if into is not None:
             song, tune, added = add_import(into, song, by_origin=max_bytes is not None)
-        fitting = None
+        report, fitting = arrangement.report, None
         if max_bytes is not None:
             from tracker.fitting.fit import fit_song
 
@@ -67,7 +71,9 @@ def import_file(
             fitting = fit_song(song, max_bytes, tune, progress)
             # Bars that have become equal can now share patterns.
             song = restructure(fitting.song, tune) if fitting.changes else song
-    return song, ImportReport(arrangement.report, tune, added, fitting)
+            if fitting.changes or song.tune_rows(song.tunes[tune]) < report.rows:
+                report = after_fitting(report, song, song.tunes[tune])
+    return song, ImportReport(report, tune, added, fitting)
 
 
 def add_import(

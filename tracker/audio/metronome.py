@@ -5,6 +5,7 @@ from math import ceil
 
 from tracker.song.bars import bar_at
 from tracker.song.model import Tune
+from tracker.song.signatures import counted_rows
 
 
 class Click(Enum):
@@ -13,12 +14,12 @@ class Click(Enum):
 
 
 def click_on(tune: Tune, row: int) -> Click | None:
-    bar = bar_at(tune, row)
+    bar, beat = bar_at(tune, row), counted_rows(tune, row)
     if not bar.number:  # a pickup's beats are counted back from the first bar line
-        return None if (bar.stop - row) % tune.beat else Click.BEAT
+        return None if (bar.stop - row) % beat else Click.BEAT
     if row == bar.start:
         return Click.BAR
-    return None if (row - bar.start) % tune.beat else Click.BEAT
+    return None if (row - bar.start) % beat else Click.BEAT
 
 
 def count_in(tune: Tune, row: int, speed: float) -> list[Click | None]:
@@ -29,6 +30,6 @@ def count_in(tune: Tune, row: int, speed: float) -> list[Click | None]:
     rows = length + before
     frames: list[Click | None] = [None] * ceil(rows * speed)
     for counted in range(rows):
-        if not counted % length % tune.beat:
+        if not counted % length % counted_rows(tune, row):
             frames[int(counted * speed)] = Click.BEAT if counted % length else Click.BAR
     return frames

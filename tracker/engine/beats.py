@@ -1,10 +1,10 @@
 """Where in its bar each played row lies, through pickups, changes of metre and loops."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker.engine.flatten import FlatTrack
+from tracker.song.bars import metre_at
 from tracker.song.model import Tune
 
 
@@ -25,8 +25,7 @@ def bar_place(tune: Tune, tracks: Sequence[FlatTrack], row: int) -> BarPlace:
     """`row` counts on through loops. Every lap has the bar lines of the first pass."""
     if all(row >= track.rows for track in tracks) and (lap := lap_track(tracks)):
         row = lap.position(row) or 0
-    changes = bisect_right(tune.metre, row, key=lambda metre: metre.row)
-    start, bar = tune.metre[changes - 1] if changes else (tune.pickup, tune.bar)
+    start, bar, _ = metre_at(tune, row)
     return BarPlace((row - start) % bar if row >= start else row - start, -(-bar // tune.beat))
 
 

@@ -13,6 +13,7 @@ from tracker.export.build import measure
 from tracker.fitting import fill, repeats, volumes
 from tracker.fitting.rewriting import sparing
 from tracker.fitting.shortening import phrase_ends, shortened
+from tracker.fitting.timing import round_to_rows
 from tracker.song.annotations import losses
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits import instruments
@@ -83,6 +84,7 @@ def _means() -> Iterator[_Means]:
     yield _Means("Gave each instrument one volume on each track", volumes.level_volumes)
     yield _Means("Merged instruments with similar envelopes", partial(merge, tolerance=2.5))
     yield _Means("Set all notes to full volume", volumes.drop_volumes)
+    yield _Means("Rounded note delays and cuts to whole rows", round_to_rows)
     for tolerance, what in (
         (0, "only in note lengths, volumes or timbre"),
         (1 / 8, "in about one note of eight"),

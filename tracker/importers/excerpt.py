@@ -81,6 +81,7 @@ def _cut(score: Score, start: float, end: float) -> Score:
         ),
         loop_start=loop_start,
         loop_end=loop_end,
-        traits=replace(score.traits, ragged_end=score.traits.ragged_end and end >= score.duration),
+        units=tuple((time - start, unit) for time, unit in score.units),
+        traits=score.traits if end >= score.duration else score.traits.cut_short(),
         ends=score.ends and end >= score.duration,
     )

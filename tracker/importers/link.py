@@ -6,7 +6,8 @@ from zlib import crc32
 
 from tracker.importers.options import ImportOptions, ReadOptions, option_pairs
 from tracker.importers.pipeline import Arrangement
-from tracker.importers.readers import MAX_SOURCE_BYTES
+from tracker.importers.readers import MAX_SOURCE_BYTES, read_score
+from tracker.importers.score import Progress, Score
 from tracker.song.model import Song, SourceLink
 from tracker.song.source_places import choose
 from tracker.song.sources import link_path
@@ -24,8 +25,17 @@ def linked(
         return song
     spans = spans_from(arrangement.row_times)
     link = SourceLink(link_path(path), checksum(path), option_pairs(options, reading), spans)
+    link = replace(link, true_clock=arrangement.report.true_clock)
     choose(link.path)
     return marked_unedited(replace(song, tunes=(replace(song.tunes[0], source=link),)), 0)
+
+
+def read_linked(link: SourceLink, reading: ReadOptions, progress: Progress) -> Score:
+    """The source, timed as it was when the link was made."""
+    score = read_score(Path(link.path), reading, progress)
+    if score.nominal_rate is None or link.true_clock:
+        return score
+    return read_score(Path(link.path), replace(reading, rate=score.nominal_rate), progress)
 
 
 def checksum(path: Path) -> str:

@@ -76,6 +76,12 @@ def split_options(values: Mapping[str, object]) -> tuple[ReadOptions, ImportOpti
     checked = read_options(OPTIONS, values)
     if checked.get("grid") and checked.get("speed"):
         raise TrackerError(f"set the rows by {option('grid')} or by {option('speed')}, not both")
+    start, seconds = checked.get("start"), checked.get("seconds")
+    if start and seconds and start >= seconds:
+        raise TrackerError(
+            f"{option('start')} ({start:g} s) is past what {option('seconds')} reads, which is the"
+            f" first {seconds:g} s; {option('end')} says where to stop"
+        )
     reading = {each.name for each in fields(ReadOptions)}
     return (
         ReadOptions(**{name: value for name, value in checked.items() if name in reading}),

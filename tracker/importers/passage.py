@@ -10,7 +10,7 @@ from tracker.importers.score import Part, Score
 from tracker.song.borrowing import find_instrument, take_instrument
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.splice import overwrite
-from tracker.song.model import NOTE_OFF, Row, Song, SourceSpan
+from tracker.song.model import NOTE_OFF, STRAIGHT, Row, Song, SourceSpan
 from tracker.song.timeline import span_at
 
 _SAME_MOMENT = 0.02  # seconds; a larger step between two rows is a jump in the source
@@ -34,10 +34,11 @@ def take_passage(
     """Rows that did not come from the source stay. `line` saves the work of `selected_notes`."""
     link = song.tunes[passage.tune].source
     line = selected_notes(part, selection, passage.track) if line is None else line
+    swung = song.tunes[passage.tune].swing != STRAIGHT
     for rows, times in _runs(link.spans if link else (), passage.rows):
         track, shift = passage.track, passage.transpose
         taken = part_rows(
-            score, part.number, selection, times, track, shift, line, song.instruments
+            score, part.number, selection, times, track, shift, line, song.instruments, swung
         )
         numbers = []
         for index, sound in enumerate(taken.instruments):

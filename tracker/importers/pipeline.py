@@ -34,6 +34,7 @@ from tracker.importers.timing.loop_point import Span, find_span
 from tracker.importers.timing.row_grid import Grid, Onsets, fit_grid
 from tracker.song.model import Mix, Song, Tune
 from tracker.song.rows import checked_speed
+from tracker.song.signatures import signature_at
 from tracker.song.structure import cut_tracks
 from tracker.song.unroll import FlatRows
 from tracker.song.validation import validate
@@ -69,7 +70,7 @@ def arrange_score(
     grid = _grid(score, beat_map, roles, options)
     span = find_span(score, grid, options.loop)
     advance(3, _STAGES)
-    tracks, out_of_range = _tracks(score, roles, grid, span.rows, options)
+    tracks = _tracks(score, roles, grid, span.rows, options)
     advance(4, _STAGES)
     speeds = grid.speeds(span.rows) if options.speed is None else {0: checked_speed(options.speed)}
     song = _song(score, roles, tracks, grid, span, speeds, options.mix)
@@ -81,7 +82,6 @@ def arrange_score(
     rows_at: Counter[float] = Counter()
     for start, stop in pairwise([*speeds, span.rows]):
         rows_at[speeds[start]] += stop - start
-    off_time = note_counts.count_off_time(kept, grid, frames)
     end = float(grid.times[span.rows - 1 : span.rows + 1].mean())
     reasons = note_counts.count_dropped(score, roles, tracks, end, options)
     report = Report(
@@ -105,9 +105,12 @@ def arrange_score(
         orders=sum(len(track.orders) for track in tune.tracks),
         notes=len(kept) + reasons.total(),
         kept=kept,
-        moved=+Counter({note_counts.OUT_OF_RANGE: out_of_range, note_counts.OFF_TIME: off_time}),
+        moved=note_counts.count_moved(song, tune, kept, grid.skipped),
         dropped=reasons,
         warnings=score.warnings,
+        skipped=grid.skipped,
+        true_clock=score.nominal_rate is not None,
+        signature=signature_at(tune, -1),
         pickup=tune.pickup,
         metre_changes=len(tune.metre),
         bars_reason=beat_map.bars_reason,
@@ -127,19 +130,16 @@ def _with_parts_numbered(score: Score, options: ImportOptions) -> tuple[Score, I
 
 def _tracks(
     score: Score, roles: Sequence[Role], grid: Grid, rows: int, options: ImportOptions
-) -> tuple[list[Track], int]:
-    """The notes of each track, and how many changed octave."""
-    in_range, moved = [], 0
+) -> list[Track]:
+    in_range = []
     for role in roles:
         track = (place_drums if role.name == DRUMS else place)(role.notes, grid, rows)
         shift = options.transpose + 12 * options.bass_octave * (role.side is Side.BOTTOM)
-        track, count = transposed(track, shift, whole_parts=not role.named)
-        in_range.append((role.side, track))
-        moved += count
+        in_range.append((role.side, transposed(track, shift, whole_parts=not role.named)))
     own = score.traits.own_sounds
     *pitched, drums = choose_instruments(in_range, presets=not own)
     pitched = [with_contour_commands(track, grid, own) for track in balanced(*pitched)]
-    return [*pitched, drums], moved
+    return [*pitched, drums]
 
 
 def _grid(score: Score, beat_map: BeatMap, roles: Sequence[Role], options: ImportOptions) -> Grid:
@@ -171,13 +171,15 @@ def _song(
     mix: Mix,
 ) -> Song:
     instruments = instruments_of(tuple(chain(*tracks)))
-    row_tracks = []
-    for role, track in zip(roles, tracks, strict=True):
-        rows = write_rows(track, instruments, grid, span)
-        rows = with_speeds(rows, speeds, span.loop) if role.side is Side.BOTTOM else rows
-        rows = write_commands(rows, track)
-        unused = role.side is Side.INNER and not track
-        row_tracks.append(FlatRows((), None) if unused else FlatRows(tuple(rows), span.loop))
+    written = [
+        write_rows(track, instruments, grid, span) if track or role.side is not Side.INNER else []
+        for role, track in zip(roles, tracks, strict=True)
+    ]
+    bass = [role.side for role in roles].index(Side.BOTTOM)
+    row_tracks = [
+        FlatRows(tuple(write_commands(rows, track)), span.loop if rows else None)
+        for rows, track in zip(with_speeds(written, speeds, span.loop, bass), tracks, strict=True)
+    ]
     patterns, orders = cut_tracks(row_tracks, grid.bar_rows, instruments)
     by_name: dict[str, Any] = {it.name: each for it, each in zip(roles, orders, strict=True)}
     song = Song(

@@ -33,6 +33,7 @@ class Reader(Protocol):
 
 
 MAX_SOURCE_BYTES = 100_000_000
+_ROUNDING = 1e-6  # seconds
 # Some modules have no signature, and take a child process to tell, so they are asked last.
 _READERS: tuple[Reader, ...] = (midi, psid, vgm, ay, ym, sid2midi, siddump, mod)
 _SUBTUNES: dict[Reader, Callable[[bytes, ReadOptions], Subtunes]] = {
@@ -67,6 +68,8 @@ class Source(NamedTuple):
 
     def read(self, options: ReadOptions, progress: Progress | None = None) -> Score:
         score = self.reader.read(self.data, options, progress)
+        if options.seconds is not None and score.duration > options.seconds - _ROUNDING:
+            score = replace(score, traits=replace(score.traits, may_repeat=False))
         title = self.name if _NO_TITLE.fullmatch(score.title.strip()) else score.title
         ignored = [
             f"{option(name)} does not apply to a {score.kind} file, and was ignored"

@@ -11,6 +11,7 @@ from tracker.song.limits import MAX_NAME_LENGTH
 from tracker.song.model import Mix
 from tracker.song.notes import note_name
 from tracker.song.rows import format_speed
+from tracker.song.signatures import Signature
 from tracker.system.text import strip_control_chars
 
 _MOST_PARTS_NAMED = 4
@@ -33,6 +34,7 @@ class Kept(NamedTuple):
     pitch: int | None  # None for a drum
     part: int
     source_time: float
+    out_of_range: bool  # it has been moved by octaves
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,9 @@ class Report:
     moved: Mapping[str, int]  # kept notes, by how they changed
     dropped: Mapping[str, int]  # by why
     warnings: tuple[str, ...]
+    skipped: float  # seconds of the source before the song starts
+    true_clock: bool  # times are by a C64's clock, which differs from the nominal rate
+    signature: Signature | None
     pickup: int  # rows
     metre_changes: int
     bars_reason: str
@@ -107,7 +112,9 @@ class Report:
     def _bars(self) -> str:
         pickup = f"a pickup of {_counted(self.pickup, 'row')}" if self.pickup else "no pickup"
         changes = _counted(self.metre_changes, "metre change") if self.metre_changes else ""
-        return ", ".join(filter(None, (pickup, changes, self.bars_reason)))
+        return ", ".join(
+            filter(None, (str(self.signature or ""), pickup, changes, self.bars_reason))
+        )
 
 
 class PartSummary(NamedTuple):

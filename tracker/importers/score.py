@@ -65,13 +65,18 @@ class Traits:
 
     frame_timed: bool = False  # a play routine starts the notes: exact onsets, but no beats
     open_ended: bool = False  # it stops where the recording did, not where the music does
+    may_repeat: bool = False  # it may run on past its loop, which only the notes can show
     own_sounds: bool = False  # the contours' levels are whole envelopes, not changes to presets
     doubtful_bars: bool = False  # its bar lines may be a sequencer's default, not the music's
     ragged_end: bool = False  # it may stop with its last note, short of the bar line
 
+    def cut_short(self) -> "Traits":
+        """For a part of the source, whose end is not the music's."""
+        return replace(self, ragged_end=False, may_repeat=False)
+
 
 SEQUENCED = Traits()
-REGISTER_LOG = Traits(frame_timed=True, open_ended=True, own_sounds=True)
+REGISTER_LOG = Traits(frame_timed=True, open_ended=True, may_repeat=True, own_sounds=True)
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,9 @@ class Score:
     left_out: tuple[tuple[str, int], ...] = ()  # (why, how many) for notes that are in no part
     loop_end: float | None = None  # where it goes back to `loop_start`, if it says so
     assumed: tuple[str, ...] = ()  # what the result depends on and the file does not state
+    # The calls a second that song lengths and dumps go by, where the C64's clock gives another.
+    nominal_rate: float | None = None
+    units: tuple[tuple[float, int], ...] = ()  # each time signature's time and lower number
 
     def __post_init__(self) -> None:
         numbers = [note.number for part in self.parts for note in part.notes]

@@ -5,6 +5,7 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from tracker.song.model import (
+    QUARTER,
     Effect,
     Instrument,
     Metre,
@@ -87,12 +88,18 @@ def _lists_text(entries: tuple[tuple[float, ...], ...]) -> str:
 
 
 def _metre(value: object) -> tuple[Metre, ...]:
-    pairs = _lists(value, 2, "[row, rows a bar], like [[64, 12], [88, 16]]")
-    return tuple(Metre(_whole(row), _whole(bar)) for row, bar in pairs)
+    if isinstance(value, list):
+        value = [[*it, QUARTER] if isinstance(it, list) and len(it) == 2 else it for it in value]
+    example = "[row, rows a bar] or [row, rows a bar, unit], like [[64, 12], [88, 12, 8]]"
+    return tuple(Metre(*map(_whole, change)) for change in _lists(value, 3, example))
+
+
+def _metre_text(changes: tuple[Metre, ...]) -> str:
+    return _lists_text(tuple(each[:2] if each.unit == QUARTER else each for each in changes))
 
 
 def _source(value: object) -> SourceLink:
-    names = ("path", "checksum", "options", "spans", "unedited")
+    names = ("path", "checksum", "options", "spans", "unedited", "true_clock")
     if not isinstance(value, dict) or "path" not in value or not set(value) <= set(names):
         raise TrackerError(f'must be like {{ path = "tune.mid" }}; its keys are {", ".join(names)}')
     options = value.get("options", {})
@@ -107,7 +114,9 @@ def _source(value: object) -> SourceLink:
         )
     path, checksum = _text(value["path"]), _text(value.get("checksum", ""))
     unedited = frozenset(_text(value.get("unedited", "")).split())
-    return SourceLink(path, checksum, tuple(options.items()), spans, unedited)
+    if not isinstance(true_clock := value.get("true_clock", False), bool):
+        raise TrackerError("true_clock: must be true or false")
+    return SourceLink(path, checksum, tuple(options.items()), spans, unedited, true_clock)
 
 
 def _source_text(link: SourceLink) -> str:
@@ -115,9 +124,10 @@ def _source_text(link: SourceLink) -> str:
 
     options = ", ".join(tomlkit.dumps({name: value}).strip() for name, value in link.options)
     unedited = f", unedited = {quoted(' '.join(sorted(link.unedited)))}" * bool(link.unedited)
+    clock = ", true_clock = true" * link.true_clock
     return (
         f"{{ path = {quoted(link.path)}, checksum = {quoted(link.checksum)},"
-        f" options = {{{options}}}, spans = {_lists_text(link.spans)}{unedited} }}"
+        f" options = {{{options}}}, spans = {_lists_text(link.spans)}{unedited}{clock} }}"
     )
 
 
@@ -150,8 +160,9 @@ TABLES: dict[str, tuple[type[Instrument | Tune | Pattern | Effect], dict[str, Ke
             "slot": _WHOLE,
             "beat": _WHOLE,
             "bar": _WHOLE,
+            "unit": _NEW_WHOLE,
             "pickup": _NEW_WHOLE,
-            "metre": Key(_metre, _lists_text, optional=True),
+            "metre": Key(_metre, _metre_text, optional=True),
             "lead": Key(_track, None),
             "bass": Key(_track, None),
             **dict.fromkeys(("voice3", "voice4", "drums"), Key(_track, None, optional=True)),

@@ -16,6 +16,7 @@ MAX_SPEED = 99
 SPEED_DECIMALS = 4
 MIN_SWING = 25
 MAX_SWING = 75
+UNITS = (1, 2, 4, 8, 16, 32)  # the lower number of a time signature
 MAX_SWING_ROWS = 64
 MAX_SLOT = 8
 MAX_TRANSPOSE = 48

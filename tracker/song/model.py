@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 NOTE_OFF = -1
 STRAIGHT = 50  # no swing
+QUARTER = 4  # the unit of a time signature whose beats are `Tune.beat` rows long
 TRACK_NAMES = ("lead", "bass", "voice3", "voice4", "drums")
 
 
@@ -140,6 +141,7 @@ class Track:
 class Metre(NamedTuple):
     row: int  # a bar line falls here
     bar: int  # rows a bar, from there on
+    unit: int = QUARTER  # the time signature's lower number
 
 
 class SourceSpan(NamedTuple):
@@ -163,6 +165,7 @@ class SourceLink:
     options: tuple[tuple[str, str | float | bool], ...] = ()  # of the import, by name
     spans: tuple[SourceSpan, ...] = ()  # by row
     unedited: frozenset[str] = frozenset()  # checksums of what the import wrote
+    true_clock: bool = False  # the spans of a C64 tune follow its clock, not the nominal rate
 
 
 @dataclass(frozen=True)
@@ -184,6 +187,7 @@ class Tune:
     voice3: Track = Track()
     voice4: Track = Track()
     drums: Track = Track()
+    unit: int = QUARTER  # the time signature's lower number, until `metre` changes it
 
     @property
     def tracks(self) -> tuple[Track, ...]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import ceil, inf
 from statistics import median_low
 
-from tracker.song.bars import bar_at, bar_lines, with_bar_lines
+from tracker.song.bars import bar_at, bar_lines, metre_at, with_bar_lines
 from tracker.song.model import SourceSpan, Tune
 
 TIME_DECIMALS = 4
@@ -39,7 +39,8 @@ def remap_timeline(tune: Tune, old_rows: Sequence[float | None], row_length: flo
         times = [_row_times(tune.source.spans, row, row_length) for row in old_rows]
         tune = replace(tune, source=replace(tune.source, spans=_joined(times, _EDIT_TOLERANCE)))
     if tune.pickup or tune.metre:
-        tune = with_bar_lines(tune, _remapped_lines(tune, old_rows, row_length))
+        lines = _remapped_lines(tune, old_rows, row_length)
+        tune = with_bar_lines(tune, lines, _remapped_units(tune, old_rows, lines))
     return tune
 
 
@@ -56,6 +57,15 @@ def _remapped_lines(tune: Tune, old_rows: Sequence[float | None], row_length: fl
             lines.append(row)
             length = max(1, round(bar_at(tune, round(old)).rows / row_length))
     return [*lines, lines[-1] + length] if lines else []
+
+
+def _remapped_units(tune: Tune, old_rows: Sequence[float | None], lines: list[int]) -> list[int]:
+    """A new bar has the unit of the one before."""
+    units = [tune.unit]
+    for line in lines:
+        old = old_rows[line] if line < len(old_rows) else None
+        units.append(units[-1] if old is None else metre_at(tune, round(old)).unit)
+    return units[1:]
 
 
 def _row_times(

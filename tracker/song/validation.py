@@ -105,7 +105,10 @@ def _tune_faults(song: Song, tune: Tune) -> _Faults:
     yield from _range("swing_rows", tune.swing_rows, 1, limits.MAX_SWING_ROWS)
     yield from _range("pickup", tune.pickup, 0, limits.MAX_PATTERN_ROWS - 1)
     earliest = tune.pickup
-    for row, bar in tune.metre:
+    for key, unit in (("unit", tune.unit), *(("metre", each.unit) for each in tune.metre)):
+        if unit not in limits.UNITS:
+            yield key, f"{key}: {unit} is not a time signature's lower number, such as 2, 4 or 8"
+    for row, bar, _ in tune.metre:
         yield from _range("metre", row, earliest, limits.MAX_TRACK_ROWS, "metre: the next row")
         yield from _range("metre", bar, 1, limits.MAX_PATTERN_ROWS, "metre: a bar's rows")
         earliest = row + 1

@@ -12,17 +12,17 @@ from tracker.engine.beats import bar_place
 from tracker.engine.clock import TICKS_A_FRAME, row_starts, row_ticks
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.machine import FRAME_HZ
-from tracker.song.bars import bar_at, bar_lines
-from tracker.song.model import STRAIGHT, Song, Tune
+from tracker.song.bars import bar_at, bar_lines, metre_at
+from tracker.song.limits import UNITS
+from tracker.song.model import QUARTER, STRAIGHT, Song, Tune
+from tracker.song.signatures import MAX_COUNT, signature_of
 from tracker.song.unroll import row_speeds, unroll_tune
 
 Event = tuple[int, mido.Message]  # with its tick
 
 _MIN_TICKS_A_BEAT = 480
 _SLOWEST_TEMPO = 0xFFFFFF  # microseconds a beat
-_DENOMINATORS = (4, 8, 16, 32)
-_SHORTEST_UNIT = _DENOMINATORS[-1] // 4  # of them in a beat
-_LONGEST_SIGNATURE = 255
+_SHORTEST_UNIT = UNITS[-1] // QUARTER  # of them in a beat
 _NEARLY_WHOLE = 0.085  # of a bar
 
 
@@ -71,13 +71,14 @@ class MidiTime:
 
     def time_signatures(self) -> Iterator[Event]:
         tick, last = 0, None
-        for _, ticks in self._bars:
-            beats = Fraction(ticks, self.ticks_a_beat)
-            if beats != last or not _signature(beats):
+        lines = bar_lines(self._tune, len(self.row_ticks) - 1)
+        for line, (_, ticks) in zip(lines, self._bars, strict=True):
+            beats, unit = bar = Fraction(ticks, self.ticks_a_beat), metre_at(self._tune, line).unit
+            if bar != last or not signature_of(beats):
                 # A signature starts a bar, so one that is too long can be cut short by the next.
-                count, unit = _signature(beats) or (min(ceil(beats), _LONGEST_SIGNATURE), 4)
+                count, unit = signature_of(beats, unit) or (min(ceil(beats), MAX_COUNT), QUARTER)
                 yield tick, mido.MetaMessage("time_signature", numerator=count, denominator=unit)
-            tick, last = tick + ticks, beats
+            tick, last = tick + ticks, bar
 
     def _bar_lengths(self, rows: int) -> Iterator[tuple[int, int]]:
         """The rows and the ticks of each bar.
@@ -88,19 +89,11 @@ class MidiTime:
         for line in bar_lines(self._tune, rows):
             length = bar_at(self._tune, line).rows
             beats = Fraction(length, self._beat)
-            if not _signature(beats) and abs(beats - round(beats)) <= _NEARLY_WHOLE * beats:
+            if not signature_of(beats) and abs(beats - round(beats)) <= _NEARLY_WHOLE * beats:
                 beats = Fraction(round(beats))
             elif length != self._tune.bar:
                 beats = Fraction(ceil(beats * _SHORTEST_UNIT), _SHORTEST_UNIT)
             yield length, int(beats * self.ticks_a_beat)
-
-
-def _signature(beats: Fraction) -> tuple[int, int] | None:
-    for unit in _DENOMINATORS:
-        count = beats * unit / 4
-        if count.denominator == 1 and count <= _LONGEST_SIGNATURE:
-            return int(count), unit
-    return None
 
 
 def _straight_lengths(tune: Tune, tracks: Sequence[FlatTrack], swung: list[float]) -> list[float]:

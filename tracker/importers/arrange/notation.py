@@ -13,26 +13,25 @@ from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instru
 
 _MIDDLE_C, _BASS_BELOW = 60, 48
 _OFF = Row(NOTE_OFF)
+_UNHEARD_FRAMES = 2  # by which an envelope may outlast its note
 _OFTEN, _FEWEST_TOO_LOW = 0.15, 12  # a share of a part's notes, and a count
 
 
-def transposed(track: Track, semitones: int, whole_parts: bool) -> tuple[Track, int]:
-    """The track within the TVC's range, and how many notes had to move by octaves for that.
+def transposed(track: Track, semitones: int, whole_parts: bool) -> Track:
+    """The track, moved by octaves where that is needed to keep within the TVC's range.
 
     With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
     """
     pitched = [note for note in track if not note.original.drum]
     raised = _low_timbres(pitched, semitones) if whole_parts else set()
     notes = []
-    moved = 0
     for note in track:
         if note.original.drum:
             notes.append(note)
         else:
             pitch = _in_range(note.pitch + semitones + 12 * (_part_and_timbre(note) in raised))
-            moved += pitch != note.pitch + semitones
-            notes.append(note._replace(pitch=pitch))
-    return tuple(notes), moved
+            notes.append(note._replace(pitch=pitch, out_of_range=pitch != note.pitch + semitones))
+    return tuple(notes)
 
 
 def write_rows(
@@ -52,11 +51,18 @@ def write_rows(
             pitch = _MIDDLE_C if note.sound.is_drum else note.pitch
             volume = None if note.volume == MAX_VOLUME else note.volume
             rows[note.row] = Row(pitch, numbers[note.sound], volume)
+        if note.delay:
+            rows[note.row] = _with(rows[note.row], CommandKind.DELAY, note.delay)
         # An envelope that is about to die by itself needs no note-off, and a drum rings out.
         lifetime = _lifetime(note.sound)
+        held = (note.end - attack) * frames_a_row
         rings_on = lifetime is None or (
-            not note.sound.is_drum and lifetime > (note.end - attack + 0.5) * frames_a_row
+            not note.sound.is_drum and lifetime > held + frames_a_row / 2
         )
+        if note.cut and not note.sound.is_drum and rows[note.end - 1].command is None:
+            if lifetime is None or lifetime > held - frames_a_row + note.cut + _UNHEARD_FRAMES:
+                rows[note.end - 1] = _cut(rows[note.end - 1], note)
+            rings_on = False
         if rings_on and note.end < span.rows:
             rows[note.end] = _OFF
         held_over_loop |= span.loop is not None and note.row < span.loop < note.end
@@ -67,15 +73,38 @@ def write_rows(
     return rows
 
 
-def with_speeds(rows: Sequence[Row], speeds: Mapping[int, float], loop: int | None) -> list[Row]:
-    """Speed commands for the changes, and one that restores the speed at the loop point."""
+def with_speeds(
+    tracks: Sequence[Sequence[Row]], speeds: Mapping[int, float], loop: int | None, usual: int
+) -> list[list[Row]]:
+    """Speed commands for the changes, and one that restores the speed at the loop point.
+
+    They go on the track `usual`, unless its row has a command and the other of lead and bass
+    has none. Further tracks may be taken out of the song, so they get no speeds.
+    """
     changes = {row: speed for row, speed in speeds.items() if row}
     if loop is not None and changes and max(changes) > loop:
         changes[loop] = speeds[max(row for row in speeds if row <= loop)]
-    return [
-        row._replace(command=Command(CommandKind.SPEED, changes[at])) if at in changes else row
-        for at, row in enumerate(rows)
-    ]
+    written = [list(rows) for rows in tracks]
+    for at, speed in changes.items():
+        free = (rows for rows in (written[usual], *written[:2]) if rows[at].command is None)
+        rows = next(free, written[usual])
+        after = at + 1 if at + 1 < len(rows) else loop
+        lost = rows[at].command
+        if lost and lost.kind is CommandKind.CUT and after is not None and rows[after].note is None:
+            rows[after] = rows[after]._replace(note=NOTE_OFF)
+        rows[at] = _with(rows[at], CommandKind.SPEED, speed)
+    return written
+
+
+def _with(row: Row, kind: CommandKind, value: float) -> Row:
+    return row._replace(command=Command(kind, value))
+
+
+def _cut(row: Row, note: Placed) -> Row:
+    """A late note-off lets a release play, but needs a row of its own."""
+    if row.note is None and note.sound.release.steps:
+        return _with(_OFF, CommandKind.DELAY, note.cut)
+    return _with(row, CommandKind.CUT, note.cut)
 
 
 def _in_range(pitch: int) -> int:

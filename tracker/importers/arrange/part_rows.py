@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,7 @@ def part_rows(
     transpose: int = 0,
     notes: Sequence[LineNote] | None = None,
     among: Sequence[Instrument] = (),
+    swung: bool = False,
 ) -> PartRows:
     """`row_times` has the source's seconds at each row, and at the end of the last.
 
@@ -71,6 +73,8 @@ def part_rows(
         return PartRows((), ())
     times = np.maximum.accumulate(row_times) + _SHORTEST_ROW * np.arange(rows + 1)
     grid = Grid(times, beat=rows, bar=rows, bar_rows=(0,), skipped=0, timing=Timing(0, 0))
+    # The times may leave out a slight swing, which delays would then play twice.
+    grid = replace(grid, on_clock=bool(score.beats) and not swung)
     line = selected_notes(part, selection, track) if notes is None else notes
     first, last = (
         bisect_left(line, time, key=lambda each: each.note.start)
@@ -80,7 +84,7 @@ def part_rows(
         placed = place_drums(line[first:last], grid, rows)
     else:
         placed = place(line[first:last], grid, rows)
-    placed, _ = transposed(placed, transpose, whole_parts=False)
+    placed = transposed(placed, transpose, whole_parts=False)
     (placed,) = choose_instruments([(_side(track), placed)], presets=not score.traits.own_sounds)
     placed = with_contour_commands(with_sounds_among(placed, among), grid, score.traits.own_sounds)
     instruments = tuple(dict.fromkeys(note.sound for note in placed))

@@ -145,6 +145,8 @@ def _falls(onset: _Onset) -> bool:
         and tones.count(steps[0]) <= _ATTACK
         and all(after < before for before, after in pairwise(steps))
         and steps[0] - steps[-1] >= _DRUM_FALL
+        # A note that starts some octaves up and drops through them is the same note throughout.
+        and any(round(steps[0] - pitch) % 12 for pitch in steps)
     )
 
 

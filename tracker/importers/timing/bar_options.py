@@ -1,6 +1,6 @@
 """The user's own downbeat and metre, in place of those that were found."""
 
-import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,10 +8,11 @@ from tracker.importers.score import Score
 from tracker.importers.timing.bar_features import STEPS_A_BEAT
 from tracker.importers.timing.beat_map import AS_ASKED, FROM_FILE, MARGIN, BeatMap
 from tracker.importers.timing.downbeats import bars_in_beats, run_bar_model
+from tracker.song.signatures import parse_signature
 from tracker.system.errors import TrackerError, option
 
-_UNITS = (1, 2, 4, 8, 16)
 _FEWEST_BEATS, _MOST_BEATS = 1, 16  # quarter notes in a bar
+_EIGHTH = 8
 _SAME_PLACE = 0.01  # beats
 
 
@@ -21,8 +22,11 @@ def with_asked_bars(
     if metre is None and seconds is None:
         return beat_map
     if metre is not None:
-        length = bar_beats(metre, in_triplets=(beat_map.rows_a_beat or 1) % 3 == 0)
+        length, unit = _asked_signature(metre)
+        if unit == _EIGHTH and length % 1.5 == 0 and (beat_map.rows_a_beat or 1) % 3 == 0:
+            beat_map = _in_quarter_notes(beat_map)
     else:
+        unit = beat_map.usual_unit
         length = float(np.median(np.diff(beat_map.bars).round(3))) if len(beat_map.bars) > 1 else 4
         length = max(round(length * STEPS_A_BEAT) / STEPS_A_BEAT, _FEWEST_BEATS)
     if seconds is None:
@@ -32,15 +36,19 @@ def with_asked_bars(
         stated = beat_map.bars_reason == FROM_FILE and metre is None
         if stated and np.abs(beat_map.bars - downbeat).min() < _SAME_PLACE:
             return beat_map  # with its changes of metre
-    return beat_map.with_bars(np.array([downbeat]), length, AS_ASKED)
+    return beat_map.with_bars(np.array([downbeat]), length, AS_ASKED, unit)
 
 
-def bar_beats(metre: str, in_triplets: bool = False) -> float:
-    """The beats in a bar of "3/4", "6/8" or plain "3". A beat of triplets holds three eighths."""
-    if match := re.fullmatch(r"\s*([0-9]{1,2})\s*(?:/\s*([0-9]{1,2})\s*)?", metre):
-        count, unit = int(match[1]), int(match[2] or 4)
-        if unit in _UNITS and _FEWEST_BEATS <= count * 4 / unit <= _MOST_BEATS:
-            return count / 3 if in_triplets and unit == 8 and count % 3 == 0 else count * 4 / unit
+def _in_quarter_notes(beat_map: BeatMap) -> BeatMap:
+    """For a beat of three eighths, which was found from the notes."""
+    rows = (beat_map.rows_a_beat or 0) * 2 // 3
+    return replace(beat_map, beats=beat_map.beats * 1.5, bars=beat_map.bars * 1.5, rows_a_beat=rows)
+
+
+def _asked_signature(metre: str) -> tuple[float, int]:
+    """The quarter notes in a bar of "3/4", "6/8" or plain "3", and the lower number."""
+    if (asked := parse_signature(metre)) and _FEWEST_BEATS <= asked.quarters <= _MOST_BEATS:
+        return float(asked.quarters), asked.unit
     raise TrackerError(
         f"{option('metre')} must be a time signature such as 3/4 or 6/8, of {_FEWEST_BEATS} to"
         f" {_MOST_BEATS} quarter notes, not {metre!r}"

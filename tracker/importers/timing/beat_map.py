@@ -1,11 +1,14 @@
 """A map between a source's seconds and its beats, with its bar lines."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.importers.arrays import Floats
+from tracker.song.model import QUARTER
 
 USUAL_BEAT = 0.5  # seconds
 # Where the bar lines come from, as the report says it.
@@ -27,6 +30,16 @@ class BeatMap:
     usual_division: int = 1  # of the source's own beat: the one that most notes keep to
     bars_reason: str = FROM_NOTES
     chosen_metre: bool = False  # the bars are from time signatures that are no program's default
+    units: tuple[tuple[float, int], ...] = ()  # each time signature's time and lower number
+
+    @property
+    def usual_unit(self) -> int:
+        """The lower number of the time signature that lasts longest."""
+        marks = [*self.units, (self.times[-1] - MARGIN, QUARTER)]
+        seconds: defaultdict[int, float] = defaultdict(float)
+        for (start, unit), (stop, _) in pairwise(marks):
+            seconds[unit] += stop - max(start, 0)
+        return max(seconds, key=seconds.__getitem__, default=QUARTER)
 
     def beat_at(self, seconds: Floats) -> Floats:
         return np.interp(seconds, self.times, self.beats)
@@ -34,7 +47,7 @@ class BeatMap:
     def time_at(self, beats: Floats) -> Floats:
         return np.interp(beats, self.beats, self.times)
 
-    def with_bars(self, bars: Floats, length: float, reason: str) -> "BeatMap":
+    def with_bars(self, bars: Floats, length: float, reason: str, unit: int = QUARTER) -> "BeatMap":
         """With these bar lines, carried on `length` beats apart to both ends of the map.
 
         The beats move so that most of the bar lines fall on them.
@@ -51,6 +64,7 @@ class BeatMap:
             bars=np.concatenate((before, bars, after)) - shift,
             beats_a_bar=int(whole),
             bars_reason=reason,
+            units=((-MARGIN, unit),),
         )
 
 

@@ -32,6 +32,8 @@ _UNSTATED_METRE = 0.5
 _CLOCK_SLIP, _TRACKING_SLIP = 16.0, 6.0  # the cost of a bar that is not whole beats
 # What other bar lines must gain to replace the file's: in all, and for each that they replace.
 _LEAST_GAIN, _LEAST_GAIN_A_BAR = 6.0, 1.0
+# More for each that moves by half a bar, the model's commonest mistake: with no signature, and one.
+_HALF_BAR_GAIN = 2.0, 5.0
 _STATED_METRE_FACTOR = 2  # times as much, where the file is not in plain 4/4
 _SAME_BEAT_BONUS = 1.0  # for the beat at which the music is most like itself
 
@@ -101,7 +103,7 @@ def with_model_bars(beat_map: BeatMap, score: Score) -> BeatMap:
     else:
         stated = [steps for steps, _ in Counter(np.diff(own).tolist()).most_common(_MOST_METRES)]
         path = best_bars(odds, _metre_costs(stated), _CLOCK_SLIP)
-        if _keep_file_bars(own, stated, path, odds, beat_map.bars_reason == FROM_FILE):
+        if _keep_file_bars(beat_map, output, stated, path):
             return beat_map
     bars = bars_in_beats(path.lines, output, beat_map)
     return beat_map.with_bars(bars, path.metre / STEPS_A_BEAT, FROM_NOTES)
@@ -126,7 +128,7 @@ def _in_stated_metre(beat_map: BeatMap, output: ModelOutput) -> BeatMap | None:
     if shift % STEPS_A_BEAT:
         return None
     return beat_map.with_bars(
-        beat_map.bars + shift / STEPS_A_BEAT, steps / STEPS_A_BEAT, FROM_NOTES
+        beat_map.bars + shift / STEPS_A_BEAT, steps / STEPS_A_BEAT, FROM_NOTES, beat_map.usual_unit
     )
 
 
@@ -139,17 +141,22 @@ def _metre_costs(stated: list[int]) -> dict[int, float]:
 
 
 def _keep_file_bars(
-    own: Ints, stated: list[int], path: BarPath, odds: Floats, from_file: bool
+    beat_map: BeatMap, output: ModelOutput, stated: list[int], path: BarPath
 ) -> bool:
-    """Whether the bar lines `own`, with the lengths `stated`, may stay."""
+    """Whether the map's own bar lines, with the lengths `stated`, may stay."""
+    odds, own = output.odds(), output.steps(beat_map.bars)
     least_gain = _LEAST_GAIN
-    if from_file and stated:
+    if beat_map.bars_reason == FROM_FILE and stated:
         # Whether two bars of 2/4 are one of 4/4 is for the file to say.
         shared = np.isin(own, path.lines).sum()
         heard = ((path.lines >= own[0]) & (path.lines <= own[-1])).sum()
         if stated[0] != path.metre and shared >= _NEARLY_ALL * min(len(own), heard):
             return True
         least_gain += _LEAST_GAIN_A_BAR * (len(own) - shared)
+        opening = round(output.onsets[0])
+        if opening in own or opening not in path.lines:
+            halfway = np.isin(own + stated[0] // 2, path.lines) & ~np.isin(own, path.lines)
+            least_gain += _HALF_BAR_GAIN[bool(beat_map.units)] * halfway.sum()
         least_gain *= _STATED_METRE_FACTOR if len(stated) > 1 or stated[0] != _DEFAULT_METRE else 1
     return bool(path.merit - odds[own].sum() <= least_gain)
 

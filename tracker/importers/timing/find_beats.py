@@ -1,6 +1,7 @@
 """Where the beats and bar lines are: the source's own if the notes keep to them, or found ones."""
 
 from bisect import bisect_left
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from tracker.importers.timing.beat_tracking import track_rows
 from tracker.importers.timing.downbeats import with_model_bars, with_model_beat
 from tracker.importers.timing.repetition import group_rows
 from tracker.importers.timing.whole_beats import in_whole_beats
+from tracker.song.model import QUARTER
 
 # Seconds, for a play routine and for a musician.
 _FRAME_JITTER, _LIVE_JITTER = 0.013, 0.026  # the error of an onset
@@ -33,6 +35,7 @@ _SHORTEST_DIVISION = 0.035  # seconds
 _CLOCK_AGREEMENT = 0.45  # 1 when every onset is on the clock's grid, 0 when they ignore it
 _NEARLY_AS_GOOD = 0.9  # of the best division's agreement
 _SLIGHTEST_SHIFT, _IN_PHASE = 0.015, 0.8  # seconds, and a share of the agreement
+_ON_TIME, _MANY = 0.012, 0.22  # seconds, and a share of the onsets
 _LONGEST_LAG = 0.06  # seconds by which all the notes may trail bar lines that are still theirs
 _DEFAULT_BAR, _SAME_LENGTH = 4, 0.05  # beats
 
@@ -67,7 +70,15 @@ def _on_fixed_rows(beat_map: BeatMap, score: Score, origin: float, row: float) -
     times = beat_map.times[[0, -1]]
     bars = np.unique(np.rint((beat_map.time_at(beat_map.bars) - origin) / row)) / beat
     beats = (times - origin) / row / beat
-    return BeatMap(beats, times, bars, beat_map.beats_a_bar, beat, bars_reason=beat_map.bars_reason)
+    return replace(
+        beat_map,
+        beats=beats,
+        times=times,
+        bars=bars,
+        rows_a_beat=beat,
+        usual_division=1,
+        chosen_metre=False,
+    )
 
 
 def _beat_map_from_notes(
@@ -128,12 +139,20 @@ def _file_beat_map(score: Score, onsets: Floats) -> BeatMap | None:
         return None
     rows = next(rows for rows in phases if abs(phases[rows]) >= _NEARLY_AS_GOOD * strongest)
     late = np.angle(phases[rows]) / (2 * np.pi * rows)
-    if abs(late) * beat > _SLIGHTEST_SHIFT and phases[rows].real < _IN_PHASE * strongest:
+    # Swung notes pull the phase late too, but leave those on the beats where they are.
+    on_eighths = np.mean(np.abs(2 * in_bars - np.rint(2 * in_bars)) * beat / 2 < _ON_TIME)
+    if (
+        abs(late) * beat > _SLIGHTEST_SHIFT
+        and on_eighths < _MANY
+        and phases[rows].real < _IN_PHASE * strongest
+    ):
         # The tempo is right, but the music starts between the clock's rows.
         if not score.traits.doubtful_bars or abs(late) * beat > _LONGEST_LAG:
             late, bars = late + np.rint((positions[0] - late) * rows) / rows, bars[:0]
         beats, reason = beats - late, FROM_NOTES
     chosen_metre = not np.allclose(np.diff(bars), _DEFAULT_BAR, atol=_SAME_LENGTH)
+    units = score.units if len(bars) else ()
+    chosen_metre |= any(unit != QUARTER for _, unit in units)
     if not len(bars):
         bars, reason = np.zeros(1), FROM_NOTES
     last_bars = np.diff(bars[-3:])
@@ -141,4 +160,4 @@ def _file_beat_map(score: Score, onsets: Floats) -> BeatMap | None:
     length = last_bars[0] if steady else score.beats_a_bar
     earlier = np.arange(bars[0] - score.beats_a_bar, beats[0], -score.beats_a_bar)[::-1]
     bars = np.concatenate((earlier, bars, np.arange(bars[-1] + length, beats[-1], length)))
-    return BeatMap(beats, times, bars, score.beats_a_bar, None, rows, reason, chosen_metre)
+    return BeatMap(beats, times, bars, score.beats_a_bar, None, rows, reason, chosen_metre, units)

@@ -42,8 +42,7 @@ def _looped(score: Score, grid: Grid, events: list[_Events], end: int) -> Span:
     first = next(row for row, notes in enumerate(events) if notes)
     if span := _stated(score, grid, events, first):
         return span
-    open_ended = score.traits.open_ended
-    if open_ended and not score.ends and (span := _repeat(score, grid, events, first)):
+    if score.traits.may_repeat and not score.ends and (span := _repeat(score, grid, events, first)):
         return span
     if score.ends:
         return Span(end, None, _STATED)
@@ -55,7 +54,7 @@ def _looped(score: Score, grid: Grid, events: list[_Events], end: int) -> Span:
         return Span(stop, opening, _FIRST_BAR)
     if score.traits.ragged_end:
         return _whole_bars(grid, first, opening, len(events), end)
-    return Span(end if open_ended else _rounded(grid, end), opening, _FIRST_BAR)
+    return Span(end if score.traits.open_ended else _rounded(grid, end), opening, _FIRST_BAR)
 
 
 def _whole_bars(grid: Grid, first: int, opening: int, played: int, end: int) -> Span:

@@ -1,8 +1,9 @@
 """The rows: the coarsest division of the beat that keeps the notes."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +12,11 @@ from tracker.engine.machine import FRAME_HZ
 from tracker.importers.arrays import Floats, Ints
 from tracker.importers.score import Score
 from tracker.importers.timing.beat_map import BeatMap
-from tracker.importers.timing.speeds import (
-    find_swing,
-    plan_speeds,
-    played_times,
-    smoothed,
-    without_swing,
-)
+from tracker.importers.timing.speeds import plan_speeds, played_times, smoothed
+from tracker.importers.timing.swing import Swing, swing_of_notes, swing_of_rows
 from tracker.song.bars import with_bar_lines
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SPEED, MAX_TRACK_ROWS
-from tracker.song.model import STRAIGHT, Tune
+from tracker.song.model import QUARTER, Tune
 from tracker.system.errors import TrackerError, option
 
 AUDIBLE_ERROR = 0.05  # seconds
@@ -74,7 +70,9 @@ class Grid:
     skipped: float  # seconds of warm-up at the start that are not part of the song
     timing: Timing
     pickup: int = 0  # rows before the first downbeat
-    swing: int = STRAIGHT
+    swing: Swing = field(default=Swing())
+    on_clock: bool = False  # the rows are the source's own, so a note may be meant to lie between
+    units: tuple[tuple[int, int], ...] = ()  # each time signature's row and lower number
 
     @property
     def downbeats(self) -> tuple[int, ...]:
@@ -83,7 +81,10 @@ class Grid:
     def with_bars(self, tune: Tune, rows: int) -> Tune:
         """The tune, which is `rows` long, with this beat, swing and bar lines."""
         lines = self.downbeats[: bisect_left(self.downbeats, rows) + 1]
-        return with_bar_lines(replace(tune, beat=self.beat, bar=self.bar, swing=self.swing), lines)
+        starts, units = zip((-1, QUARTER), *self.units, strict=True)
+        share, half = self.swing
+        tune = replace(tune, beat=self.beat, bar=self.bar, swing=share, swing_rows=half)
+        return with_bar_lines(tune, lines, [units[bisect_right(starts, row) - 1] for row in lines])
 
     def places(self, seconds: Sequence[float] | Floats) -> Floats:
         """Times as rows with fractions."""
@@ -95,9 +96,8 @@ class Grid:
     def speeds(self, rows: int) -> dict[int, float]:
         """The speed from row 0, and from each row at which it has to change to keep time."""
         smoothing, slack, lag = self.timing
-        times = self.times[: rows + 1] - self.skipped + lag
-        if self.swing != STRAIGHT:
-            times = without_swing(times, self.pickup)
+        delays = self.swing.delays(self.times, self.pickup)
+        times = (self.times - delays + delays[0])[: rows + 1] - self.skipped + lag
         if not lag and -2 * _FRAME < times[0] < _FRAME:
             times = times - times[0]  # too slight an offset to spend a speed command on
         row = (times[-1] - times[0]) / rows
@@ -105,8 +105,7 @@ class Grid:
 
     def played(self, speeds: dict[int, float]) -> Floats:
         """When each row would start at these speeds, in the source's time."""
-        share = 100 - self.swing if self.pickup % 2 else self.swing
-        return played_times(speeds, len(self.times) - 1, share) + self.skipped
+        return played_times(speeds, len(self.times) - 1, self.swing, self.pickup) + self.skipped
 
 
 def fit_grid(
@@ -120,12 +119,15 @@ def fit_grid(
     onsets = np.concatenate([*(line.times for line in lines), drums])
     exact = any(line.exact for line in lines)
     choices: list[tuple[float, Grid]] = []
-    for beat in [rows_a_beat] if rows_a_beat else _divisions(score, beat_map, onsets):
+    swung = None if beat_map.rows_a_beat else swing_of_notes(beat_map, onsets)
+    if swung:
+        beat_map = replace(beat_map, usual_division=2 * swung[1])
+    for beat in [rows_a_beat] if rows_a_beat else _divisions(score, beat_map, onsets, bool(swung)):
         rate = _row_count(score, beat_map, beat) / max(score.duration, _FRAME)
         row_cost = cost_a_row * rate * (1 if exact else max(rate / _EDITABLE_RATE, 1) ** 2)
         if choices and row_cost >= min(cost for cost, _ in choices):
             break
-        rows = _grid(score, beat_map, beat, timings[0])
+        rows = _with_swing(_grid(score, beat_map, beat, timings[0]), score.duration, swung)
         for grid in (replace(rows, timing=timing) for timing in timings):
             speeds = grid.speeds(len(grid.times) - 1)
             played = grid.played(speeds)
@@ -138,7 +140,7 @@ def fit_grid(
     return min(choices, key=lambda choice: choice[0])[1]
 
 
-def _divisions(score: Score, beat_map: BeatMap, onsets: Floats) -> Iterator[int]:
+def _divisions(score: Score, beat_map: BeatMap, onsets: Floats, swung: bool) -> Iterator[int]:
     """The rows a beat that are worth trying, coarsest first."""
     beats = beat_map.beat_at(onsets)
     beat = float(np.median(beat_map.time_at(beats + 0.5) - beat_map.time_at(beats - 0.5)))
@@ -147,12 +149,24 @@ def _divisions(score: Score, beat_map: BeatMap, onsets: Floats) -> Iterator[int]
         rows
         for rows in (unit * division for division in _DIVISIONS)
         if beat / rows >= _FRAME
-        and (rows % usual == 0 or usual % rows == 0)
+        and (rows % usual == 0 or (usual % rows == 0 and not swung))
         and _row_count(score, beat_map, rows) < _MOST_ROWS
     ]
     if beat_map.chosen_metre:  # a bar of 7/16 needs sixteenths, even if no note does
         possible = [rows for rows in possible if _on_rows(beat_map.bars, rows)] or possible
+    # A fermata must fit its rows, or else the bar would gain some.
+    possible = [
+        rows for rows in possible if not _has_overlong_row(score, beat_map, rows)
+    ] or possible
     yield from [rows for rows in possible if beat / rows <= _LONGEST_ROW] or possible[-1:] or [unit]
+
+
+def _has_overlong_row(score: Score, beat_map: BeatMap, beat: int) -> bool:
+    if (np.diff(beat_map.times) <= MAX_SPEED * _FRAME * beat * np.diff(beat_map.beats)).all():
+        return False
+    first, last = beat_map.beat_at(np.array([0, score.duration])) * beat
+    times = beat_map.time_at(np.arange(np.floor(first), np.ceil(last) + 1) / beat)
+    return bool(np.diff(times).max(initial=0) > MAX_SPEED * _FRAME)
 
 
 def _on_rows(beats: Floats, rows_a_beat: int) -> bool:
@@ -178,9 +192,7 @@ def _grid(score: Score, beat_map: BeatMap, beat: int, timing: Timing) -> Grid:
     rounding = 1 if beat_map.rows_a_beat else 0  # even bars may differ by a row of a fixed speed
     if len(lines) > 2 and lines[0] == 0 and lines[1] + rounding < lines[2] - lines[1]:
         del lines[0]  # a file writes a pickup as a short first bar
-    pickup = lines[0] if lines else 0
-    # Swing pairs the rows from the first bar line, so a bar of an odd length would turn it over.
-    paired = not beat_map.rows_a_beat and not np.any(np.diff(lines) % 2) and beat % 2 == 0
+    signed = np.interp([time for time, _ in beat_map.units], times, np.arange(len(times)))
     return Grid(
         times,
         beat,
@@ -188,9 +200,33 @@ def _grid(score: Score, beat_map: BeatMap, beat: int, timing: Timing) -> Grid:
         tuple(sorted({0, *lines})),
         float(times[0]) if score.traits.frame_timed else 0,
         timing,
-        pickup,
-        find_swing(times[times <= score.duration], pickup) if paired else STRAIGHT,
+        lines[0] if lines else 0,
+        on_clock=not beat_map.rows_a_beat,
+        units=tuple(
+            zip(
+                np.rint(signed).astype(int).tolist(),
+                (unit for _, unit in beat_map.units),
+                strict=True,
+            )
+        ),
     )
+
+
+def _with_swing(grid: Grid, duration: float, of_notes: tuple[int, int] | None) -> Grid:
+    """Pairs start afresh on each bar line, so every bar must hold whole ones."""
+    common = gcd(grid.beat, *np.diff(grid.downbeats).tolist()) if grid.on_clock else 1
+    for rows in (1, 2):
+        times = grid.times[grid.times <= duration]
+        if not common % (2 * rows) and (swing := swing_of_rows(times, grid.pickup, rows)):
+            return replace(grid, swing=swing)
+    if of_notes is None:
+        return grid
+    share, pairs = of_notes
+    swing = Swing(share, grid.beat // (2 * pairs))
+    if grid.beat % (2 * pairs) or common % (2 * swing.rows):
+        return grid
+    times = grid.times + swing.delays(grid.times, grid.pickup)
+    return replace(grid, times=times, swing=swing) if np.diff(times).min() >= _FRAME else grid
 
 
 def _row_times(score: Score, beat_map: BeatMap, beat: int) -> Floats:

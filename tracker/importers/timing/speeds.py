@@ -7,13 +7,11 @@ import numpy as np
 from tracker.engine.clock import TICKS_A_FRAME, speed_ticks
 from tracker.engine.machine import FRAME_HZ
 from tracker.importers.arrays import Floats
+from tracker.importers.timing.swing import Swing
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
-from tracker.song.model import STRAIGHT
 from tracker.song.swing import swing_frames
 
 _DEEPEST_SPLIT = 48
-_SLIGHTEST_SWING, _DEEPEST_SWING = 3, 25  # percent, either way from straight
-_FEWEST_PAIRS, _MOSTLY = 8, 0.9
 
 
 def plan_speeds(times: Floats, slack: float) -> dict[int, float]:
@@ -32,40 +30,17 @@ def plan_speeds(times: Floats, slack: float) -> dict[int, float]:
     return speeds
 
 
-def played_times(speeds: Mapping[int, float], rows: int, share: int = STRAIGHT) -> Floats:
+def played_times(speeds: Mapping[int, float], rows: int, swing: Swing, first: int) -> Floats:
     """When each row starts at these speeds, on a whole frame, and when the last one ends.
 
-    `share` is the swing as the even rows have it.
+    A swung pair starts on row `first`.
     """
     runs = np.diff([*speeds, rows])
     ticks = np.repeat([speed_ticks(speed) for speed in speeds.values()], runs)
-    swung = np.repeat([swing_frames(speed, share) for speed in speeds.values()], runs)
-    ticks += swung * TICKS_A_FRAME * (-1) ** np.arange(rows)
+    moved = np.repeat([swing_frames(speed, *swing) for speed in speeds.values()], runs)
+    halves = (np.arange(rows) - first) // swing.rows % 2
+    ticks += -(-moved * TICKS_A_FRAME // swing.rows) * (-1) ** halves
     return np.asarray(np.concatenate(([0], np.cumsum(ticks))) // TICKS_A_FRAME / FRAME_HZ)
-
-
-def find_swing(times: Floats, first: int) -> int:
-    """The swing of rows that are long and short in turn from row `first`, as a module's may be."""
-    starts = times[first % 2 :: 2]
-    pairs = np.diff(starts)
-    if len(pairs) < _FEWEST_PAIRS:
-        return STRAIGHT
-    shares = 100 * (times[first % 2 + 1 :: 2][: len(pairs)] - starts[:-1]) / pairs
-    swing = round(float(np.median(shares)))
-    steady = np.mean(np.abs(shares - swing) <= 1) >= _MOSTLY
-    return (
-        swing
-        if steady and _SLIGHTEST_SWING <= abs(swing - STRAIGHT) <= _DEEPEST_SWING
-        else STRAIGHT
-    )
-
-
-def without_swing(times: Floats, first: int) -> Floats:
-    """With the second row of each such pair starting half way through it."""
-    even = times.copy()
-    middles = np.arange(first % 2 + 1, len(times) - 1, 2)
-    even[middles] = (times[middles - 1] + times[middles + 1]) / 2
-    return even
 
 
 def smoothed(times: Floats, rows: int) -> Floats:

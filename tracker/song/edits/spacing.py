@@ -54,7 +54,9 @@ def expand_tune(song: Song, index: int) -> Song:
 def shrink_tune(song: Song, index: int) -> Shrunk:
     """The same music on half as many rows. A note on an odd row gets a note delay."""
     tune = song.tunes[index]
-    if any(rows % 2 for rows in (tune.bar, *(number for metre in tune.metre for number in metre))):
+    if any(
+        rows % 2 for rows in (tune.bar, *(number for metre in tune.metre for number in metre[:2]))
+    ):
         raise TrackerError("a bar with an odd number of rows cannot be halved")
     speeds = row_speeds(unroll_tune(song, tune), tune.speed)
     frames = _pair_frames([swung_length(tune, at, speed) for at, speed in enumerate(speeds)])

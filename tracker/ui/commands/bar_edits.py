@@ -9,6 +9,7 @@ from tracker.song.edits import metres, sections, spacing
 from tracker.song.edits.selections import Selection
 from tracker.song.edits.tempo import scale_speeds
 from tracker.song.limits import MAX_PATTERN_ROWS
+from tracker.song.signatures import signature_rows
 from tracker.song.unroll import row_speeds, unroll_tune
 from tracker.system.errors import TrackerError
 from tracker.ui.commands.losses import say_losses
@@ -175,10 +176,14 @@ def set_metre(editor: Editor) -> None:
     bar, beat = bar_at(editor.tune, max(editor.spot.row, editor.tune.pickup)), editor.tune.beat
 
     def accept(entry: Entry) -> None:
-        rows = entry.whole(1, MAX_PATTERN_ROWS)
-        editor.apply("metre", metres.set_metre(editor.song, editor.cursor.tune, bar.start, rows))
+        if "/" in entry.value:
+            rows, unit = signature_rows(entry.value, beat)
+        else:
+            rows, unit = entry.whole(1, MAX_PATTERN_ROWS), None
+        song = metres.set_metre(editor.song, editor.cursor.tune, bar.start, rows, unit)
+        editor.apply("metre", song)
 
-    words = f"Until the next change. With {beat} rows a beat, 3/4 is {3 * beat}. No note moves"
+    words = f"Or a signature, like 6/8. 3/4 is {3 * beat} rows. No note moves"
     editor.ask(prompt(f"Metre from bar {bar.number}", Entry("Rows", str(bar.rows), words), accept))
 
 

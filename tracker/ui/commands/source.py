@@ -91,14 +91,13 @@ def take_part(editor: Editor) -> None:
     rows, track, tune = chosen_rows(editor), editor.cursor.music.lane, editor.cursor.tune
     place = f"{bars_text(editor, rows)} of the {TRACK_NAMES[track]}"
     notes = editor.marks.notes_in(rows)
-    counts = {at: notes.text(part) for at, part in enumerate(file.parts) if at}
-    offered = [at for at, count in counts.items() if count]
+    offered = [(at, way) for at, part in enumerate(file.parts) if at for way in notes.ways(part)]
     if not offered:
         raise TrackerError(f"the source has no notes in {bars_text(editor, rows)}")
 
     @cache
     def taken(at: int) -> Song:
-        return _with_part(editor.song, tune, track, rows, file, file.parts[at])
+        return _with_part(editor.song, tune, track, rows, file, offered[at][1])
 
     def hear(at: int) -> None:
         try:
@@ -109,14 +108,19 @@ def take_part(editor: Editor) -> None:
     def take(at: int) -> None:
         editor.apply("take from the source", taken(at))
         if editor.cursor.focus is Focus.SOURCE:
-            source.choice = at
-        editor.say(f"Took {file.parts[at].name} into {place}")
+            source.choice = offered[at][0]
+        editor.say(f"Took {offered[at][1].name} into {place}")
 
     choices = [
-        Choice(file.parts[at].name, partial(take, at), counts[at], partial(hear, at))
-        for at in offered
+        Choice(
+            f"  {way.selection}" if at and offered[at - 1][0] == part else way.name,
+            partial(take, at),
+            notes.text(way),
+            partial(hear, at),
+        )
+        for at, (part, way) in enumerate(offered)
     ]
-    start = offered.index(source.choice) if source.choice in offered else 0
+    start = next((at for at, (part, _) in enumerate(offered) if part == source.choice), 0)
     title, stop = f"Take into {place}", editor.transport.stop
     editor.ask(Menu(title, choices, start=start, closed=stop, previews_start=True))
 
@@ -137,7 +141,7 @@ def locate_source(editor: Editor) -> None:
     old, number = editor.tune.source, editor.cursor.tune
 
     def accept(path: Path) -> None:
-        link = replace(old or SourceLink(""), path=link_path(path))
+        link = replace(old or SourceLink("", true_clock=True), path=link_path(path))
         editor.start_work(f"Reading {path.name}", partial(point, link), read_source, link)
 
     def point(link: SourceLink, file: SourceFile) -> None:

@@ -4,6 +4,7 @@ from rich.segment import Segment
 
 from tracker.song.bars import bar_at
 from tracker.song.model import Tune
+from tracker.song.signatures import counted_rows
 from tracker.ui import theme
 from tracker.ui.theme import ink
 
@@ -29,4 +30,4 @@ def _place(tune: Tune, row: int) -> tuple[int, int, int]:
     """The bar's number, then the beat in it and the row in that, from 0. A pickup ends its bar."""
     bar = bar_at(tune, row)
     within = row - bar.start if bar.number else (row - tune.pickup) % tune.bar
-    return bar.number, *divmod(within, tune.beat)
+    return bar.number, *divmod(within, counted_rows(tune, row))

@@ -4,11 +4,14 @@ from rich.segment import Segment
 
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import bpm, clock_text
+from tracker.song.signatures import Signature, signature_at
 from tracker.ui import theme
 from tracker.ui.panels.buttons import Button, ButtonBar
 from tracker.ui.state.cursor import Focus
 from tracker.ui.text import Line, clip
 from tracker.ui.theme import PANEL, block, ink
+
+_COMMON_TIME = Signature(4, 4)
 
 
 class Status(ButtonBar):
@@ -25,6 +28,8 @@ class Status(ButtonBar):
             beats = editor.transport.status.count_in
             mode = Segment(f" IN {beats} " if beats else " REC  ", block(theme.WARNING))
         instrument = clip(editor.instrument.name, 20 if roomy else 10)
+        signature = signature_at(tune, cursor.music.row)
+        shows_metre = signature is not None and (roomy or signature != _COMMON_TIME)
         left = [
             Button([mode], "record" if recording else "toggle_edit"),
             _item("octave" if roomy else "oct", str(editor.octave), "choose_octave"),
@@ -34,6 +39,7 @@ class Status(ButtonBar):
         right = [
             *[_item(f"tune {cursor.tune}", clip(tune.name, 20), "show_tunes")] * roomy,
             _item("BPM", f"{bpm(editor.main_speed, tune.beat):.0f}", "set_bpm"),
+            *[_item("", str(signature), "set_metre")] * shows_metre,
             _item("mix" if roomy else "", str(tune.mix), "next_mix"),
             _item("row", str(editor.spot.row), "go_to_bar"),
             self._playback(),

@@ -48,6 +48,13 @@ class NoteCount(NamedTuple):
         notes, dropped = (len(each & part.numbers) for each in self)
         return f"{counted(notes, 'note')}, {dropped:,} dropped" if notes else ""
 
+    def ways(self, part: SourcePart) -> list[SourcePart]:
+        """The part and its lines, but for those with none of them or the same as an earlier one."""
+        ways: dict[frozenset[int], SourcePart] = {}
+        for way in (part, *part.lines):
+            ways.setdefault(self.notes & way.numbers, way)
+        return [way for numbers, way in ways.items() if numbers]
+
 
 class RollMarks:
     """A source note counts as dropped for as long as no track plays it.

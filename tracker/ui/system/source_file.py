@@ -30,7 +30,7 @@ _STRAYS = 0.005  # the share of notes at each end of the range that the roll nee
 
 
 class SourcePart(NamedTuple):
-    """What can be chosen: all parts, one part, or one line of a part."""
+    """What can be chosen: all parts or one; and, for taking, one line of a part."""
 
     name: str
     notes: tuple[Note, ...]  # by start
@@ -39,6 +39,7 @@ class SourcePart(NamedTuple):
     part: Part | None = None  # None for all
     selection: Selection = Selection.WHOLE
     line: tuple[LineNote, ...] | None = None  # a whole part has one for each track
+    lines: tuple["SourcePart", ...] = ()  # what else can be taken from the part
 
 
 class SourceFile(NamedTuple):
@@ -82,37 +83,28 @@ def import_source(
 
 
 def read_source(link: SourceLink, progress: Progress) -> SourceFile:
-    from tracker.importers.readers import read_score
+    from tracker.importers.link import read_linked
 
     path = Path(link.path)
     if not path.is_file():
         raise TrackerError(f"{path} is missing")
     known = {name: value for name, value in link.options if name in OPTIONS}
     reading, options = split_options(known)
-    return _source_file(path, read_score(path, reading, progress), options)
+    return _source_file(path, read_linked(link, reading, progress), options)
 
 
 def _source_file(path: Path, score: Score, options: ImportOptions) -> SourceFile:
-    from tracker.importers.arrange.part_rows import selected_notes, selections
+    from tracker.importers.arrange.part_rows import selections
     from tracker.importers.link import checksum
     from tracker.importers.report import plain_text
 
     shift = options.transpose
     notes = [note for part in score.parts for note in part.notes]
     parts = [_part("All parts", notes, shift)]
-    for part in score.parts:
-        ways = selections(part) if part.notes else ()
-        for selection in ways:
-            name = f"{part.number} {plain_text(part.name)}".strip()
-            if selection is Selection.WHOLE:
-                line, chosen = None, [note for note in part.notes if not note.drum]
-            else:
-                line = selected_notes(part, selection)
-                name += f", {selection}" * (len(ways) > 1)
-                chosen = [each.note for each in line]
-            parts.append(
-                _part(name, chosen, shift)._replace(part=part, selection=selection, line=line)
-            )
+    for part in (part for part in score.parts if part.notes):
+        name = f"{part.number} {plain_text(part.name)}".strip()
+        first, *others = (_selected(name, part, way, shift) for way in selections(part))
+        parts.append(first._replace(name=name, lines=tuple(others)))
     pitches = sorted(note.pitch + shift for note in notes if not note.drum) or [60]
     strays = int(_STRAYS * len(pitches))
     span = range(pitches[strays], pitches[-1 - strays] + 1)
@@ -127,6 +119,18 @@ def _source_file(path: Path, score: Score, options: ImportOptions) -> SourceFile
         _by_second(notes),
         part_of,
     )
+
+
+def _selected(name: str, part: Part, selection: Selection, shift: int) -> SourcePart:
+    from tracker.importers.arrange.part_rows import selected_notes
+
+    if selection is Selection.WHOLE:
+        line, notes = None, [note for note in part.notes if not note.drum]
+    else:
+        line = selected_notes(part, selection)
+        notes = [each.note for each in line]
+    whole = _part(f"{name}, {selection}", notes, shift)
+    return whole._replace(part=part, selection=selection, line=line)
 
 
 def _part(name: str, notes: Iterable[Note], shift: int) -> SourcePart:

@@ -1,5 +1,6 @@
 """The keys that were played, as a score's parts and notes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -14,6 +15,8 @@ from tracker.importers.score import Drum, Note, Part
 from tracker.song.presets import PRESETS
 
 _HIGHEST_VELOCITY = 127
+# A notation program adds the hand to the name each time that it splits a staff.
+_HAND_TWICE = re.compile(r"\b([LR]H)( \1)+\b")
 
 
 def make_parts(played: Played, names: Mapping[int, str]) -> tuple[list[Part], Counter[str]]:
@@ -65,6 +68,7 @@ def _music(keys: list[Key], name: str, left_out: Counter[str]) -> list[Key]:
 def _name(track_name: str, keys: Sequence[Key]) -> str:
     sounds = Counter("drums" if key.drums else program_name(key.program) for key in keys)
     sound = sounds.most_common(1)[0][0]
+    track_name = _HAND_TWICE.sub(r"\1", track_name)
     return f"{track_name} ({sound})" if track_name else sound
 
 

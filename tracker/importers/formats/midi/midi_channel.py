@@ -7,18 +7,25 @@ from dataclasses import dataclass
 import mido
 
 from tracker.importers.formats.midi.expression import Expression
-from tracker.importers.formats.midi.general_midi import DRUM_CHANNEL
+from tracker.importers.formats.midi.general_midi import DRUM_CHANNEL, SOUND_EFFECTS
+from tracker.importers.formats.midi.system_exclusive import NO_SHIFT, Setting
 from tracker.importers.formats.midi.vibrato import without_vibrato
 
-PEDAL = 64
-_BANK, _DATA_ENTRY, _VOLUME, _EXPRESSION = 0, 6, 7, 11
+BANK, PEDAL, SOSTENUTO = 0, 64, 66
+_MODULATION, _DATA_ENTRY, _VOLUME, _EXPRESSION = 1, 6, 7, 11
 _NRPN, _RPN_FINE, _RPN_COARSE = (98, 99), 100, 101
 _SOUND_OFF, _RESET, _NOTES_OFF = 120, 121, 123
 _BEND_RANGE, _COARSE_TUNING = (0, 0), (0, 2)
-_GM2_DRUM_BANK, _XG_DRUM_BANK = 120, 127
+_GM2_KITS, _GM2_MELODIC, _XG_EFFECTS, _XG_KITS = 120, 121, 64, (126, 127)  # banks
 _HIGHEST, _CENTRE, _FULL_BEND = 127, 64, 8192
-_DEFAULT_CONTROLS = {_VOLUME: 100, _EXPRESSION: 127, PEDAL: 0, _RPN_FINE: 127, _RPN_COARSE: 127}
-_MODULATION = 1
+_DEFAULT_CONTROLS = {
+    _VOLUME: 100,
+    _EXPRESSION: 127,
+    PEDAL: 0,
+    SOSTENUTO: 0,
+    _RPN_FINE: 127,
+    _RPN_COARSE: 127,
+}
 _SAME_STRIKE = 0.01  # seconds within which a key that is struck twice sounds once
 _LATE_NOTE_OFF = 0.05
 _SWELL = 0.25  # seconds for which a rising volume still counts towards a note's loudness
@@ -47,16 +54,43 @@ class Key:
 class MidiChannel:
     def __init__(self, number: int) -> None:
         self.number = number
-        self.drums = number == DRUM_CHANNEL
-        self.xg = False
         self.played: list[Key] = []  # by start
         self._expression = Expression()
         self._sounding: dict[int, Key] = {}
         self._open_note_ons: Counter[int] = Counter()  # note-ons that still await their note-off
+        self._wheel = 0
+        self._pedals: dict[int, float] = {}  # those that are down, with since when
+        self._caught: set[int] = set()  # the keys that were down when the sostenuto pedal was
+        self._reset(xg=False)
+
+    def _reset(self, xg: bool) -> None:
+        self._xg = xg
         self._controls = dict(_DEFAULT_CONTROLS)
-        self._program = self._tuning = self._wheel = 0
+        self._settings = {
+            Setting.DRUMS: int(self.number == DRUM_CHANNEL),
+            Setting.SHIFT: NO_SHIFT,
+            Setting.MASTER_SHIFT: NO_SHIFT,
+            Setting.MASTER_VOLUME: _HIGHEST,
+        }
+        self._bank_has_kits: bool | None = None  # None leaves it to the part's setting
+        self._program = self._tuning = 0
         self._bend_range = 2
-        self._pedal_since: float | None = None
+
+    def change(self, setting: Setting, value: int, time: float) -> None:
+        match setting:
+            case Setting.RESET:
+                self._reset(xg=bool(value))
+                self._control(_SOUND_OFF, 0, time)
+                self._control(_RESET, 0, time)
+            case Setting.BANK | Setting.VOLUME:
+                self._control(BANK if setting is Setting.BANK else _VOLUME, value, time)
+            case Setting.PROGRAM:
+                self._choose_program(value)
+            case _:
+                self._settings[setting] = value
+                if setting is Setting.DRUMS:
+                    self._bank_has_kits = None
+                self._follow_gain(time)
 
     def play(self, message: mido.Message, time: float) -> None:
         if message.type == "note_on" and message.velocity:
@@ -66,7 +100,7 @@ class MidiChannel:
         elif message.type == "control_change":
             self._control(message.control, message.value, time)
         elif message.type == "program_change":
-            self._program = message.program
+            self._choose_program(message.program)
         elif message.type == "pitchwheel":
             self._turn_wheel(message.pitch, time)
 
@@ -94,6 +128,13 @@ class MidiChannel:
                 if not key.bends or bend != key.bends[-1][1]:
                     key.bends.append((time, bend))
 
+    def _choose_program(self, program: int) -> None:
+        """A bank takes effect only now."""
+        bank = self._controls.get(BANK)
+        self._program = SOUND_EFFECTS[0] if self._xg and bank == _XG_EFFECTS else program
+        chooses = bank in (_GM2_KITS, _GM2_MELODIC) or (self._xg and bank is not None)
+        self._bank_has_kits = bank in (_GM2_KITS, *_XG_KITS) if chooses else None
+
     def _press(self, number: int, velocity: int, time: float) -> None:
         self._open_note_ons[number] += 1
         if key := self._sounding.get(number):
@@ -102,7 +143,10 @@ class MidiChannel:
             if key.release is None:
                 key.release = key.start
             self._end(number, time)
-        bank, gain = self._controls.get(_BANK), self._gain()
+        if self._pedals.get(SOSTENUTO) == time:
+            self._caught.add(number)
+        gain, settings, kits = self._gain(), self._settings, self._bank_has_kits
+        shift = settings[Setting.SHIFT] + settings[Setting.MASTER_SHIFT] - 2 * NO_SHIFT
         self._sounding[number] = key = Key(
             number,
             self.number,
@@ -111,8 +155,8 @@ class MidiChannel:
             gain,
             audible=gain > 0,
             program=self._program,
-            drums=self.drums or bank == _GM2_DRUM_BANK or (self.xg and bank == _XG_DRUM_BANK),
-            tuning=self._tuning,
+            drums=bool(settings[Setting.DRUMS]) if kits is None else kits,
+            tuning=self._tuning + shift,
             bends=[(time, self._bend())],
             expression=self._expression,
         )
@@ -127,8 +171,13 @@ class MidiChannel:
         if self._open_note_ons[number] and time - key.start < _LATE_NOTE_OFF:
             return  # the late note-off of the note that this one cut short
         key.release = time
-        if self._pedal_since in (None, time):
+        if self._pedals.get(SOSTENUTO) == time:
+            self._caught.discard(number)
+        if not self._is_sustained(number, time):
             self._end(number, time)
+
+    def _is_sustained(self, number: int, time: float) -> bool:
+        return number in self._caught or self._pedals.get(PEDAL, time) != time
 
     def _end(self, number: int, time: float) -> None:
         self._sounding.pop(number).end = time
@@ -138,12 +187,7 @@ class MidiChannel:
         if control in (_MODULATION, _RESET):
             self._expression.modulation.set(time, value / _HIGHEST * (control == _MODULATION))
         if control in (_VOLUME, _EXPRESSION):
-            gain = self._gain()
-            self._expression.gain.set(time, gain)
-            for key in self._sounding.values():
-                key.audible |= gain > 0
-                if time - key.start < _SWELL:
-                    key.gain = max(key.gain, gain)
+            self._follow_gain(time)
         elif control in _NRPN:
             self._controls[_RPN_COARSE] = _HIGHEST
         elif control == _DATA_ENTRY:
@@ -159,14 +203,29 @@ class MidiChannel:
             self._open_note_ons.clear()
             for number in list(self._sounding):
                 self._lift(number, time)
-        if self._controls[PEDAL] < _CENTRE:
-            lifted, self._pedal_since = self._pedal_since is not None, None
-        else:
-            lifted = False
-            self._pedal_since = time if self._pedal_since is None else self._pedal_since
-        if lifted or control == _SOUND_OFF:
+        if self._follow_pedals(time) or control == _SOUND_OFF:
             for number in [n for n, key in self._sounding.items() if key.release is not None]:
-                self._end(number, time)
+                if control == _SOUND_OFF or not self._is_sustained(number, time):
+                    self._end(number, time)
+
+    def _follow_pedals(self, time: float) -> bool:
+        """Whether one has been lifted."""
+        before = self._pedals
+        down = (pedal for pedal in (PEDAL, SOSTENUTO) if self._controls[pedal] >= _CENTRE)
+        self._pedals = {pedal: before.get(pedal, time) for pedal in down}
+        if SOSTENUTO not in self._pedals:
+            self._caught.clear()
+        elif SOSTENUTO not in before:
+            self._caught = {n for n, key in self._sounding.items() if key.release is None}
+        return bool(before.keys() - self._pedals.keys())
+
+    def _follow_gain(self, time: float) -> None:
+        gain = self._gain()
+        self._expression.gain.set(time, gain)
+        for key in self._sounding.values():
+            key.audible |= gain > 0
+            if time - key.start < _SWELL:
+                key.gain = max(key.gain, gain)
 
     def _turn_wheel(self, wheel: int, time: float) -> None:
         if wheel == self._wheel:
@@ -183,4 +242,5 @@ class MidiChannel:
         return self._wheel / _FULL_BEND * self._bend_range
 
     def _gain(self) -> float:
-        return self._controls[_VOLUME] * self._controls[_EXPRESSION] / _HIGHEST**2
+        master = self._settings[Setting.MASTER_VOLUME] / _HIGHEST
+        return self._controls[_VOLUME] * self._controls[_EXPRESSION] / _HIGHEST**2 * master

@@ -46,7 +46,7 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
         warnings.append(f"{clock_text(end - last_needed)} of silence at the end was left out")
         end = last_needed
     beats = _checked_beats(clock, end)
-    bars, beats_a_bar = bar_lines(meta_events, clock.ticks_a_beat, beats)
+    bars, beats_a_bar, units = bar_lines(meta_events, clock.ticks_a_beat, beats)
     # Loop marks on bar lines show that the author worked with those bar lines.
     inner_marks = (tick for tick in (marks.start, marks.end) if tick and tick < events[-1].tick)
     on_lines = [tick / clock.ticks_a_beat in bars for tick in inner_marks]
@@ -60,6 +60,7 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
         beats=tuple(map(clock.beat_time, range(beats + 1))),
         beats_a_bar=beats_a_bar,
         bars=tuple(map(clock.beat_time, bars)),
+        units=tuple((clock.beat_time(beat), unit) for beat, unit in units.items()),
         tempo_changes=clock.changes(end),
         loop_start=loop_start,
         loop_end=loop_end,

@@ -14,7 +14,8 @@ from tracker.importers.formats.midi.events import (
     Event,
     Meta,
 )
-from tracker.importers.formats.midi.midi_channel import PEDAL, Key, MidiChannel
+from tracker.importers.formats.midi.midi_channel import BANK, PEDAL, SOSTENUTO, Key, MidiChannel
+from tracker.importers.formats.midi.system_exclusive import CHANNELS, SoundModule
 from tracker.importers.formats.midi.tempo_map import TempoMap
 from tracker.importers.score import Progress, check_limits
 
@@ -22,10 +23,6 @@ MOST_SENDERS_A_CHANNEL = 99  # part numbers have room for these; any more play a
 
 _PROGRESS_EVENTS = 20_000
 _YAMAHA_PORT = bytes.fromhex("430001")  # sequencer data, before the port's number
-# System exclusive messages, after the maker and the device.
-_XG_ON, _XG_PART, _XG_PART_MODE = bytes.fromhex("4c00007e00"), bytes.fromhex("4c08"), 0x07
-_GS_PART, _GS_DRUM_MAP = bytes.fromhex("421240"), 0x15
-_GS_CHANNELS = (10, *range(1, 10), *range(11, 17))  # by the number of the GS part
 _NOTES = ("note_on", "note_off")
 
 
@@ -43,7 +40,7 @@ def perform(
     """The keys that each sender plays."""
     routed = list(_with_ports(events))
     # On one tick, the sound is set up before the notes, wherever the file has put them.
-    routed.sort(key=lambda pair: (pair[0].tick, _is_playing(pair[0].message)))
+    routed.sort(key=lambda pair: (pair[0].tick, _order_in_tick(pair[0].message)))
     router = _Router(routed)
     for done, ((tick, track, message), port) in enumerate(routed):
         if progress and not done % _PROGRESS_EVENTS:
@@ -53,7 +50,7 @@ def perform(
             for channel in router.listeners(Sender(message.channel + 1, port, track), message):
                 channel.play(message, time)
         elif message.kind == SYSEX:
-            router.system_exclusive(message.data[2:], port)
+            router.system_exclusive(message.data, port, clock.seconds(tick))
     for channel in router.channels.values():
         channel.finish(end)
     return {sender: channel.played for sender, channel in router.channels.items()}
@@ -91,6 +88,7 @@ class _Router:
             self._own[sender] = self.channels[sharers[-1]]
         self._ports = {sender.port for sender in self.channels}
         self._listeners: dict[tuple[Sender, object], list[MidiChannel]] = {}
+        self._modules: defaultdict[int, SoundModule] = defaultdict(SoundModule)
 
     def listeners(self, sender: Sender, message: mido.Message) -> list[MidiChannel]:
         own, kind = self._own.get(sender), _message_kind(message)
@@ -106,18 +104,11 @@ class _Router:
             self._listeners[sender, kind] = listeners
         return self._listeners[sender, kind]
 
-    def system_exclusive(self, body: bytes, port: int) -> None:
-        if body.startswith(_XG_ON):
-            for channel in self.channels.values():
-                channel.xg = True
-        elif body.startswith(_GS_PART) and len(body) > 5 and body[4] == _GS_DRUM_MAP:
-            self._set_drums(Sender(_GS_CHANNELS[body[3] & 15], port, 0), bool(body[5]))
-        elif body.startswith(_XG_PART) and len(body) > 4 and body[3] == _XG_PART_MODE:
-            self._set_drums(Sender(body[2] + 1, port, 0), bool(body[4]))
-
-    def _set_drums(self, sender: Sender, drums: bool) -> None:
-        for sharer in self._on_same_channel(sender):
-            self.channels[sharer].drums = drums
+    def system_exclusive(self, data: bytes, port: int, time: float) -> None:
+        for channel, setting, value in self._modules[port].receive(data):
+            for number in CHANNELS if channel is None else [channel]:
+                for sender in self._on_same_channel(Sender(number, port, 0)):
+                    self.channels[sender].change(setting, value, time)
 
     def _on_same_channel(self, sender: Sender) -> list[Sender]:
         """The senders of notes on this channel and port. A port with no notes reaches them all."""
@@ -139,8 +130,13 @@ def _message_kind(message: mido.Message) -> object:
     return message.control if message.type == "control_change" else message.type
 
 
-def _is_playing(message: "mido.Message | Meta") -> bool:
-    return not isinstance(message, Meta) and (message.type in _NOTES or message.is_cc(PEDAL))
+def _order_in_tick(message: "mido.Message | Meta") -> int:
+    """Resets come first, then banks, then programs and the like, and then keys and pedals."""
+    if isinstance(message, Meta):
+        return 0
+    if message.type == "control_change":
+        return {BANK: 1, PEDAL: 3, SOSTENUTO: 3}.get(message.control, 2)
+    return 3 if message.type in _NOTES else 2
 
 
 def _with_ports(events: list[Event]) -> Iterator[tuple[Event, int]]:

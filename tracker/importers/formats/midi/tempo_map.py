@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from itertools import pairwise
 from math import ceil
+from typing import NamedTuple
 
 from tracker.importers.formats.midi.events import (
     SMPTE,
@@ -13,6 +14,7 @@ from tracker.importers.formats.midi.events import (
     MidiFile,
     metas,
 )
+from tracker.song.limits import UNITS
 
 _DEFAULT_BEAT = 0.5  # seconds: 120 BPM
 _DEFAULT_BAR = 4  # beats, which are always quarter notes here
@@ -57,21 +59,29 @@ class TempoMap:
         return tuple((tick / self.ticks_a_beat, time) for tick, time in marks if time < end)
 
 
-def bar_lines(events: list[Event], ticks_a_beat: float, beats: int) -> tuple[list[float], int]:
-    """The beat on which each bar starts, and the beats in the commonest bar."""
+class Bars(NamedTuple):
+    lines: list[float]  # beats
+    usual: int  # the beats in the commonest
+    units: dict[float, int]  # the lower number of each time signature that is stated, by beat
+
+
+def bar_lines(events: list[Event], ticks_a_beat: float, beats: int) -> Bars:
     signatures: dict[float, float] = {0: _DEFAULT_BAR}
+    units = {}
     for event, data in metas(events, TIME_SIGNATURE):
         if len(data) >= 2 and data[0] and data[1] <= _SMALLEST_UNIT:
             signatures[event.tick / ticks_a_beat] = data[0] * 4 / 2 ** data[1]
+            units[event.tick / ticks_a_beat] = min(2 ** data[1], UNITS[-1])
     lines: list[float] = []
     shares: Counter[float] = Counter()
     for start, stop in pairwise([*signatures, beats]):
         length, span = signatures[start], min(stop, beats) - start
         if length <= 1 and span > _LONGEST_BAR * length:
             length = _DEFAULT_BAR  # a long run of 1/4 is how programs say that they do not know
+            del units[start]
         shares[length] += ceil(span)
         lines += [start + bar * length for bar in range(ceil(span / length))]
     usual = shares.most_common(1)[0][0]
     while usual % 1 or usual < 2:  # 7/8 and the like count two bars as one
         usual *= 2
-    return lines, int(usual) if usual <= _LONGEST_BAR else _DEFAULT_BAR
+    return Bars(lines, int(usual) if usual <= _LONGEST_BAR else _DEFAULT_BAR, units)

@@ -16,8 +16,6 @@ from tracker.system.errors import TrackerError
 
 OPTIONS = ("subtune", "rate", "ntsc")
 
-_FEWEST_SAMPLE_FRAMES = 2  # clearing the chip may look like a sample
-
 
 def recognises(data: bytes) -> bool:
     return sid_file.is_sid(data)
@@ -48,6 +46,10 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
     score = transcribe(log, file.kind, file.title, file.author, warnings)
     if not score.parts and (why := _why_silent(player)):
         raise TrackerError(why)
+    # The player's memory tells a loop from a repeated passage, which the notes alone cannot.
+    score = replace(score, traits=replace(score.traits, may_repeat=False))
+    if player.is_called_by_frame:
+        score = replace(score, nominal_rate=player.c64.system.frame_hz)
     if loop is None:
         return score
     if loop.start is None:
@@ -72,7 +74,7 @@ def _why_silent(player: SidPlayer) -> str | None:
         return (
             f"the tune needs the C64's BASIC, which it calls at {address:04X}h. {sid_file.INSTEAD}"
         )
-    if player.c64.sample_frames > _FEWEST_SAMPLE_FRAMES:
+    if player.plays_samples:
         return "the tune plays only samples, which have no notes to import"
     why = player.driver.why_silent()
     return why and f"{why}. {sid_file.INSTEAD}"
@@ -80,7 +82,7 @@ def _why_silent(player: SidPlayer) -> str | None:
 
 def _left_out(player: SidPlayer) -> list[str]:
     warnings = []
-    if player.c64.sample_frames > _FEWEST_SAMPLE_FRAMES:
+    if player.plays_samples:
         warnings.append("the tune also plays samples, such as drums or a bass; they are left out")
     if address := player.c64.kernal.basic_call:
         warnings.append(

@@ -4,6 +4,7 @@ import re
 from array import array
 from dataclasses import replace
 from functools import lru_cache
+from math import isclose
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,16 @@ from tracker.importers.arrays import Floats
 from tracker.importers.chiplog.chip_log import check_rate, even_times
 from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import dump_text
-from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_log
+from tracker.importers.formats.sid.sid_log import (
+    GATE,
+    LOW_PASS,
+    NTSC,
+    PAL,
+    VOICES,
+    VOLUME,
+    heard_voices,
+    sid_log,
+)
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
 from tracker.song.notes import note_hz, note_number
@@ -31,8 +41,11 @@ _VOICE = (
     r"\s+([0-9a-f]{2})\s+([0-9a-f]{4})\s+([0-9a-f]{2}|--)"
 )
 _START = re.compile(_STAMP)
-_ROW = re.compile(_STAMP + _VOICE * VOICES, re.IGNORECASE | re.ASCII)
+_FILTER = r"(?=(?:\s+([LBH_]{3})\s+([123_]{3}))?)"
+_ROW = re.compile(_STAMP + _VOICE * VOICES + _FILTER, re.IGNORECASE | re.ASCII)
 _HIGHEST_HZ = 0xFFFF * NTSC.hz_a_step
+# The rate that SID2MIDI stamps on an NTSC tune that is called once a frame.
+_NTSC_RATE, _NTSC_TOLERANCE = NTSC.frame_hz * NTSC.clock_hz / PAL.clock_hz, 0.002
 _CAKEWALK_FRAMES = 30
 _WITHIN_A_STAMP = 0.99
 _STRAY_SECONDS = 0.25  # stamps this far from an even rate mean that the rate changes
@@ -50,7 +63,9 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
     warnings: list[str] = []
     stamps, cells, pitches = array("i"), array("i"), array("d")
     named = [0.0] * VOICES
-    for fields in dump_text.rows(text, _START, _ROW, warnings, progress):
+    outputs = array("i")
+    for *fields, kinds, routes in dump_text.rows(text, _START, _ROW, warnings, progress):
+        outputs.extend(_output(kinds, routes))
         stamps.extend((int(fields[0]) * 60 + int(fields[1]), int(fields[2])))
         for voice, start in enumerate(range(3, len(fields), _FIELDS)):
             name, frequency, width, *rest = fields[start : start + _FIELDS]
@@ -60,20 +75,26 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
             cells.extend((*registers, int(width)))
     table = np.array(cells, np.int32).reshape(-1, VOICES, 4)
     control, late_adsr, attack, pulse = np.moveaxis(table, 2, 0)
+    times = _times(np.array(stamps).reshape(-1, 2), head, options.rate, warnings)
+    rate, nominal_rate = len(table) / float(times[-1]), None
+    if options.rate is None and isclose(rate, _NTSC_RATE, rel_tol=_NTSC_TOLERANCE):
+        times, nominal_rate = times * rate / NTSC.true_frame_hz, rate
+        options = replace(options, ntsc=True)
     # SID2MIDI names pitches by the PAL clock, whatever the tune was written for.
     clock = NTSC.clock_hz / PAL.clock_hz if options.ntsc else 1
     log = sid_log(
-        _times(np.array(stamps).reshape(-1, 2), head, options.rate, warnings),
+        times,
         np.minimum(pitches, _HIGHEST_HZ).reshape(-1, VOICES) * clock,
         _gate_down_before_first_note(control, attack),
         pulse,
         np.concatenate((late_adsr[1:], late_adsr[-1:])),
         attack > 0,
+        heard_voices(*np.array(outputs, np.int32).reshape(len(table), -1).T),
     )
     if legacy and not title.isascii():
         warnings += legacy_warning(title, options.encoding)
     score = transcribe(log.until(options.seconds), "SID2MIDI", title, "", warnings)
-    return replace(score, assumed=dump_text.assumed_clock(options))
+    return replace(score, assumed=dump_text.assumed_clock(options), nominal_rate=nominal_rate)
 
 
 @lru_cache(maxsize=1 << 14)  # a tune has far fewer different cells than rows
@@ -85,6 +106,13 @@ def _voice(
     gate = GATE if level != "00" else 0  # the console edition does not tell when the gate drops
     pitch = None if hz[0] == "-" else int(hz) and int(hz) + 0.5  # the column is rounded down
     return named, pitch, (int(waveform, 16) | gate, int(adsr, 16), name[0] == ">")
+
+
+@lru_cache(maxsize=1 << 8)
+def _output(kinds: str | None, routes: str | None) -> tuple[int, int]:
+    """The filter's routes and the mode register, as far as a dump with no volume shows them."""
+    routed = sum(1 << voice for voice, sign in enumerate(routes or "") if sign != "_")
+    return routed, VOLUME | LOW_PASS * (kinds != "___")
 
 
 def _title(head: str) -> str:

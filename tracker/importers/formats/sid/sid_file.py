@@ -12,6 +12,7 @@ _HEADER = struct.Struct(">4s7HI32s32s32s")
 _FLAGS_AT, _FURTHER_SIDS_AT, _EXTENDED_SIZE = 0x77, 0x7A, 0x7C
 _SIDPLAYER_DATA, _PLAYSID_OR_BASIC = 0x01, 0x02
 _CLOCK_BITS, _NTSC_ONLY = 0x0C, 0x08
+_MODEL_BITS, _ONLY_8580 = 0x30, 0x20
 _SID_PLACES = (*range(0xD420, 0xD800, 0x20), *range(0xDE00, 0xE000, 0x20))
 _SPEED_BITS = 32
 _MEMORY = 0x10000
@@ -31,6 +32,7 @@ class SidFile:
     speed_bits: int
     speed_bits_wrap: bool  # subtune 33 has the first bit again, rather than the last
     ntsc: bool
+    is_8580: bool  # it is for the later SID alone
     further_sids: tuple[int, ...]  # their addresses
     warnings: tuple[str, ...]
 
@@ -96,6 +98,7 @@ def parse(data: bytes, encoding: str | None = None) -> SidFile:
         speed_bits,
         speed_bits_wrap=not extended or bool(flags & _PLAYSID_OR_BASIC),
         ntsc=flags & _CLOCK_BITS == _NTSC_ONLY,
+        is_8580=flags & _MODEL_BITS == _ONLY_8580,
         further_sids=tuple(address for address in addresses if address in _SID_PLACES),
         warnings=warnings,
     )

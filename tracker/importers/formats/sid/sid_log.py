@@ -11,20 +11,26 @@ from tracker.importers.formats.sid.adsr import Adsr
 
 VOICES = 3  # of one chip
 GATE, TEST, PULSE, NOISE, WAVEFORMS = 0x01, 0x08, 0x40, 0x80, 0xF0  # in the control register
+VOLUME, LOW_PASS, FILTER_TYPES = 0x0F, 0x10, 0x70  # in the mode register
 
+_THIRD_VOICE_OFF = 0x80
 _PULSE_STEPS = 0x1000
 _SAWTOOTH = 0x20  # a pulse of 25% is the nearest to it
 
 
 class System(NamedTuple):
     clock_hz: int
-    frame_hz: int  # rounded, as the dump tools and the published song lengths have it
+    frame_hz: int  # rounded, as the dump tools have it
     line_cycles: int
     lines: int
 
     @property
     def frame_cycles(self) -> int:
         return self.line_cycles * self.lines
+
+    @property
+    def true_frame_hz(self) -> float:
+        return self.clock_hz / self.frame_cycles
 
     @property
     def hz_a_step(self) -> float:
@@ -36,6 +42,15 @@ PAL = System(985_248, 50, 63, 312)
 NTSC = System(1_022_727, 60, 65, 263)
 
 
+def heard_voices(routes: NDArray[np.int32], mode: NDArray[np.int32]) -> Bools:
+    """For each call, which of a chip's voices reach its output."""
+    filtered = routes[:, None] >> np.arange(VOICES) & 1 > 0
+    direct = np.ones_like(filtered)
+    direct[:, -1] = mode & _THIRD_VOICE_OFF == 0  # it may only modulate the others
+    heard = np.where(filtered, (mode & FILTER_TYPES > 0)[:, None], direct)
+    return np.asarray(heard & (mode & VOLUME > 0)[:, None])
+
+
 def sid_log(
     times: Floats,
     hz: Floats,
@@ -43,6 +58,7 @@ def sid_log(
     pulse: NDArray[np.int32],
     adsr: NDArray[np.int32],
     attack: Bools,
+    heard: Bools | bool = True,
 ) -> ChipLog:
     gate = control & GATE > 0
     quickest = adsr & np.where(gate, 0xFFF, 0xF) == 0
@@ -52,7 +68,7 @@ def sid_log(
         tuple(map(_voice_name, range(hz.shape[1]))),
         times,
         hz,
-        level=(control & TEST == 0).astype(np.float32),
+        level=((control & TEST == 0) & heard).astype(np.float32),
         tone=control & WAVEFORMS & ~NOISE > 0,
         noise=control & NOISE > 0,
         pulse=np.where(control & PULSE, high, np.where(control & _SAWTOOTH, 0.25, 0.5)),

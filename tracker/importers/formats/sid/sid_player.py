@@ -7,7 +7,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.importers.arrays import Floats
+from tracker.importers.arrays import Bools, Floats
 from tracker.importers.chiplog.chip_log import ChipLog, check_rate, even_times
 from tracker.importers.chiplog.loop_finder import Call
 from tracker.importers.formats.sid.call_times import evened, with_silent_calls
@@ -16,17 +16,29 @@ from tracker.importers.formats.sid.emulator.free_run import FreeRun
 from tracker.importers.formats.sid.emulator.play_calls import PlayCalls
 from tracker.importers.formats.sid.emulator.sid_chip import (
     CONTROL,
+    CUTOFF,
     FILTER_ROUTES,
     MODE,
     REGISTERS,
     VOICE_REGISTERS,
 )
 from tracker.importers.formats.sid.sid_file import SidFile
-from tracker.importers.formats.sid.sid_log import GATE, NOISE, VOICES, WAVEFORMS, System, sid_log
+from tracker.importers.formats.sid.sid_log import (
+    FILTER_TYPES,
+    GATE,
+    LOW_PASS,
+    NOISE,
+    VOICES,
+    VOLUME,
+    WAVEFORMS,
+    System,
+    heard_voices,
+    sid_log,
+)
 
 _INIT_INSTRUCTIONS = 5_000_000
 _CALL_COST = 300  # logging a call and looking for the loop, in instructions
-_THIRD_VOICE_FILTERED, _THIRD_VOICE_OFF = 0x04, 0x80
+_FEWEST_SAMPLE_FRAMES = 2  # clearing the chip may look like a sample
 
 
 class SidPlayer:
@@ -62,6 +74,14 @@ class SidPlayer:
     @property
     def runs_freely(self) -> bool:
         return isinstance(self.driver, FreeRun)
+
+    @property
+    def is_called_by_frame(self) -> bool:
+        return isinstance(self.driver, PlayCalls) and not (self.driver.uses_timer or self._rate)
+
+    @property
+    def plays_samples(self) -> bool:
+        return self.c64.sample_frames > _FEWEST_SAMPLE_FRAMES
 
     @property
     def has_triggered(self) -> bool:
@@ -108,11 +128,6 @@ class SidPlayer:
             log[:, np.add(self.voices, register)].astype(np.int32)
             for register in range(VOICE_REGISTERS)
         )
-        # A third voice that only modulates the others is switched off.
-        unheard = (log[:, MODE::REGISTERS] & _THIRD_VOICE_OFF > 0) & (
-            log[:, FILTER_ROUTES::REGISTERS] & _THIRD_VOICE_FILTERED == 0
-        )
-        control[:, VOICES - 1 :: VOICES][unheard] &= ~(WAVEFORMS | GATE)
         triggers = np.where(np.diff(rows, prepend=-1), np.array(self._triggers)[rows], 0)
         return sid_log(
             times,
@@ -121,7 +136,17 @@ class SidPlayer:
             pulse_high << 8 | pulse_low,
             attack_decay << 8 | sustain_release,
             triggers[:, None] >> np.arange(len(self.voices)) & 1 > 0,
+            np.hstack([self._heard(chip) for chip in np.hsplit(log, len(self.c64.bus.sids))]),
         )
+
+    def _heard(self, registers: NDArray[np.uint8]) -> Bools:
+        routes, mode = (registers[:, at].astype(np.int32) for at in (FILTER_ROUTES, MODE))
+        # Samples are played on this register, often by NMIs that are not run here.
+        if self.plays_samples or (self.c64.bus.cias[1].enabled and not self.runs_freely):
+            mode |= VOLUME | FILTER_TYPES
+        if self.c64.file.is_8580:  # the older chip's filter never quite closes
+            mode[(mode & FILTER_TYPES == LOW_PASS) & (registers[:, CUTOFF] == 0)] &= ~LOW_PASS
+        return heard_voices(routes, mode)
 
     def recorded_time(self, call: int, calls: int) -> float:
         """When `call` is made in `chip_log(calls)`."""

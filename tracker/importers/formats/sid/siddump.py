@@ -7,11 +7,20 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.importers.arrays import Ints
+from tracker.importers.arrays import Bools, Ints
 from tracker.importers.chiplog.chip_log import ChipLog, even_times
 from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import dump_text
-from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL, VOICES, sid_log
+from tracker.importers.formats.sid.sid_log import (
+    GATE,
+    LOW_PASS,
+    NTSC,
+    PAL,
+    VOICES,
+    VOLUME,
+    heard_voices,
+    sid_log,
+)
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Progress, Score
 from tracker.system.errors import option
@@ -30,7 +39,9 @@ def _register(digits: int) -> str:
 _NAME = r"(\S)[^|]{4,12}?"  # of which only the first character matters
 _VOICE = rf"\s*{_register(4)}\s+{_NAME}\s+{_register(2)}\s+{_register(4)}\s+{_register(3)}\s*\|"
 _START = re.compile(_FRAME, re.IGNORECASE)
-_ROW = re.compile(_FRAME + _VOICE * VOICES, re.IGNORECASE)
+_FILTER = rf"(?=(?:\s*{_register(4)}\s+{_register(2)}\s+(\S{{2,3}})\s+{_register(1)}\s*\|)?)"
+_FILTER_TYPES = {"...": _UNCHANGED, "Off": 0}  # any other lets something through
+_ROW = re.compile(_FRAME + _VOICE * VOICES + _FILTER, re.IGNORECASE)
 _HEADING = re.compile(r"\|\s*Freq\s+Note/Abs\s+WF\s+ADSR")
 
 
@@ -42,20 +53,34 @@ def recognises(data: bytes) -> bool:
 def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
     warnings: list[str] = []
     stamps = []
-    cells = array("i")
+    cells, outputs = array("i"), array("i")
     text, _ = dump_text.text_of(data, options.encoding)
-    for stamp, *fields in dump_text.rows(text, _START, _ROW, warnings, progress):
+    for stamp, *fields, _, routes, kind, volume in dump_text.rows(
+        text, _START, _ROW, warnings, progress
+    ):
         stamps.append(stamp)
+        outputs.extend((_value(routes), _FILTER_TYPES.get(kind, LOW_PASS), _value(volume)))
         for start in range(0, len(fields), _FIELDS):
             frequency, name, control, adsr, pulse = fields[start : start + _FIELDS]
-            for field in frequency, control, adsr, pulse:
-                cells.append(_UNCHANGED if field[0] == "." else int(field, 16))
+            cells.extend(map(_value, (frequency, control, adsr, pulse)))
             cells.append(name.isalpha())
     table = np.array(cells, np.int32).reshape(-1, VOICES, _FIELDS)
     lengths = _row_lengths(stamps, warnings)
-    log = _chip_log(table, lengths, options)
+    heard = _heard(np.array(outputs, np.int32).reshape(len(stamps), -1))
+    log = _chip_log(table, heard, lengths, options)
     score = transcribe(log.until(options.seconds), "siddump", warnings=warnings)
     return replace(score, assumed=_assumed(options))
+
+
+def _value(field: str | None) -> int:
+    return _UNCHANGED if not field or field[0] == "." else int(field, 16)
+
+
+def _heard(outputs: NDArray[np.int32]) -> Bools:
+    """From each row's filter routes, filter type and volume."""
+    routes, kind, volume = _filled(outputs).T
+    # Unlike a SID player, siddump starts at volume 0, and some tunes never set it.
+    return heard_voices(routes, kind | (volume if volume.any() else VOLUME))
 
 
 def _assumed(options: ReadOptions) -> tuple[str, ...]:
@@ -94,7 +119,9 @@ def _frame_number(stamp: str, base: int) -> int:
     return (minutes * 60 + seconds) * PAL.frame_hz + frames
 
 
-def _chip_log(table: NDArray[np.int32], lengths: Ints, options: ReadOptions) -> ChipLog:
+def _chip_log(
+    table: NDArray[np.int32], heard: Bools, lengths: Ints, options: ReadOptions
+) -> ChipLog:
     system = NTSC if options.ntsc else PAL
     frequency, control, adsr, pulse = (
         np.repeat(_filled(table[:, :, field]), lengths, axis=0) for field in range(4)
@@ -106,7 +133,8 @@ def _chip_log(table: NDArray[np.int32], lengths: Ints, options: ReadOptions) -> 
         attack[np.cumsum(lengths) - lengths] |= table[:, :, 4] > 0
     times = even_times(len(control), system.frame_hz if options.rate is None else options.rate)
     hz = frequency.astype(np.float64) * system.hz_a_step
-    return replace(sid_log(times, hz, control, pulse, adsr, attack), complete=complete)
+    log = sid_log(times, hz, control, pulse, adsr, attack, np.repeat(heard, lengths, axis=0))
+    return replace(log, complete=complete)
 
 
 def _filled(column: NDArray[np.int32]) -> NDArray[np.int32]:

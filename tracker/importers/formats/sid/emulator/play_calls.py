@@ -11,9 +11,8 @@ _BUSY = 2 / 3  # of the time
 
 class PlayCalls:
     def __init__(self, c64: C64, uses_timer: bool, init_instructions: int) -> None:
-        self._c64, self._uses_timer = c64, uses_timer
-        system = c64.system
-        self._hz = system.clock_hz if uses_timer else system.frame_hz * system.frame_cycles
+        self._c64, self.uses_timer = c64, uses_timer
+        self._hz = c64.system.clock_hz
         self.init_returned = self._finish(init_instructions * CYCLES_AN_INSTRUCTION)
         self._first = self._next = max(self._next_tick(), c64.cpu.clock)
         self._busy_cycles = 0
@@ -21,7 +20,7 @@ class PlayCalls:
     def next_update(self) -> Update:
         c64, cpu, start = self._c64, self._c64.cpu, self._next
         cpu.skip_to(start)
-        if self._uses_timer:
+        if self.uses_timer:
             c64.bus.cias[0].catch_up(start)
         tick = self._next_tick()
         c64.call(c64.file.play)
@@ -31,7 +30,7 @@ class PlayCalls:
         c64.sample_frames += c64.bus.sids[0].volume_writes > SAMPLE_WRITES
         self._busy_cycles += cpu.clock - start
         timer = c64.bus.cias[0].timers[0]
-        if self._uses_timer:
+        if self.uses_timer:
             check_rate(c64.system.clock_hz / timer.period)
             # The routine may have restarted the timer.
             if timer.underflowed_at <= start and timer.next_underflow != NEVER:
@@ -62,7 +61,7 @@ class PlayCalls:
 
     def _next_tick(self) -> int:
         clock, cia, frame = self._c64.cpu.clock, self._c64.bus.cias[0], self._c64.bus.vic.frame
-        if not self._uses_timer:
+        if not self.uses_timer:
             return clock + frame - clock % frame
         cia.catch_up(clock)
         timer = cia.timers[0]

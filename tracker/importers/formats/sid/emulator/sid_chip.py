@@ -2,12 +2,12 @@
 
 from tracker.importers.formats.sid.emulator.third_voice import ThirdVoice
 from tracker.importers.formats.sid.emulator.vic import NEVER
-from tracker.importers.formats.sid.sid_log import GATE, VOICES
+from tracker.importers.formats.sid.sid_log import GATE, VOICES, VOLUME
 
 REGISTERS = 32
 VOICE_REGISTERS = 7
 CONTROL = 4
-FILTER_ROUTES, MODE = 0x17, 0x18
+CUTOFF, FILTER_ROUTES, MODE = 0x16, 0x17, 0x18  # the cutoff's upper 8 bits
 
 _THIRD_VOICE = range(2 * VOICE_REGISTERS, 3 * VOICE_REGISTERS)
 _PADDLES, _OSCILLATOR, _ENVELOPE = (0x19, 0x1A), 0x1B, 0x1C
@@ -29,6 +29,7 @@ class SidChip:
 
     def __init__(self) -> None:
         self.registers = bytearray(REGISTERS)
+        self.registers[MODE] = VOLUME  # as SID players leave it for the tune
         self.written = self.triggered = self.sampled = 0
         self.first_write = self.last_write = 0  # when `written` was set, and last added to
         self.volume_writes = 0  # that change it

@@ -72,6 +72,12 @@ def test_leaps_are_no_slide(blip):
     assert not commands(with_contours({"pitch": np.array(blip + [0.0] * (50 - len(blip)))}))
 
 
+def test_a_part_of_a_swing_is_no_slide():
+    vibrato = {"pitch": 1.5 * np.sin(2 * np.pi * FRAMES / 12)}
+    rising = {"pitch": np.linspace(0, 1.5, 4)}
+    assert not commands(with_contours(*[vibrato] * 7, rising))
+
+
 def test_nearly_equal_slides_are_written_alike():
     slides = [{"pitch": np.interp(FRAMES, (12, 50), (0, depth))} for depth in (-7, -8, -9)]
     assert len(set(commands(with_contours(*slides)))) == 1

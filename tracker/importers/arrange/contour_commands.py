@@ -13,12 +13,14 @@ from tracker.importers.arrays import Floats, Ints
 from tracker.importers.timing.row_grid import Grid
 from tracker.song.limits import FINE_STEPS, MAX_VOLUME
 from tracker.song.model import Command, CommandKind, Row
+from tracker.song.presets import vibrato_of
 from tracker.song.rows import LONGEST_VOLUME_SLIDE
 
 _FASTEST_SLIDE = 255
 _OFF_LINE, _OFF_LINE_SHARE = 0.6, 0.15  # semitones, and a share of the slide, before a new rate
 _SMALLEST_SLIDE = 0.6
 _MOST_SPLITS = 3  # halvings of one note's slide
+_SWING = 2.5  # times a vibrato's depth
 _SAME_RATE = 1.6  # a ratio
 _SHORTEST_SWELL = 0.3  # seconds
 _SMALLEST_SWELL = 5  # volume steps
@@ -42,13 +44,18 @@ def with_contour_commands(track: Track, grid: Grid, own_envelopes: bool) -> Trac
         contour = note.original.contour
         moves = pitch_moves(contour)
         swells = len(contour.level) and note.original.end - note.original.start >= _SHORTEST_SWELL
+        # A short note may hold only a part of one swing, which its instrument plays already.
+        swing = (
+            _SWING * vibrato_of(note.sound.pitch).depth if note.sound.pitch.loop is not None else 0
+        )
+        slides = moves.slide and (max(moves.slide) - min(moves.slide)) * FINE_STEPS > swing
         glides = last and moves.approach
-        if not note.sound.is_drum and (moves.slide or glides or swells):
+        if not note.sound.is_drum and (slides or glides or swells):
             frames = (grid.times[note.row : note.end + 1] - grid.times[note.row]) * FRAME_HZ
             rows = np.round(frames).astype(np.int64)
             interval = abs(note.pitch - last.pitch) if last and glides else 0
             found = _Moves(
-                _slides(np.array(moves.slide), rows) if moves.slide else (),
+                _slides(np.array(moves.slide), rows) if slides else (),
                 _rate(abs(moves.start), moves.approach) if interval else 0,
                 _swell(note, rows, own_envelopes) if swells and not last else None,
             )

@@ -58,15 +58,11 @@ def with_own_gate(
 @lru_cache(maxsize=4096)
 def frame_levels(envelope: Envelope, gate: float | None, frames: int) -> Floats:
     """The level on each frame of a note whose gate is up for `gate` seconds, or for good."""
-    at = _FRAMES
-    if envelope.gate is None and gate is not None and gate * FRAME_HZ < frames:
-        dropped = round(gate * FRAME_HZ)
-        envelope, at = (
-            envelope.with_gate(gate),
-            np.union1d(at[at < dropped], [max(dropped - 1, 0), *(at + dropped)]),
-        )
-    at = at[: np.searchsorted(at, frames) + 1]
     # An attack within the first frame is heard at its peak.
-    first = min(envelope.attack, envelope.gate or envelope.attack, 1 / FRAME_HZ)
+    first, at = min(envelope.attack, envelope.gate or envelope.attack, 1 / FRAME_HZ), _FRAMES
+    if envelope.gate is None and gate is not None and gate * FRAME_HZ < frames:
+        last_held = max(int((gate - first) * FRAME_HZ), 0)
+        envelope, at = envelope.with_gate(gate), np.append(at[at < last_held], at + last_held)
+    at = at[: np.searchsorted(at, frames) + 1]
     levels = [envelope.level(first + frame / FRAME_HZ) for frame in at.tolist()]
     return np.interp(np.arange(frames), at, levels)

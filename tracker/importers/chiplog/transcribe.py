@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.importers.arrays import Floats, Singles
+from tracker.importers.arrays import Floats
 from tracker.importers.chiplog import pitch_curve
 from tracker.importers.chiplog.chip_log import ChipLog
 from tracker.importers.chiplog.drum_detection import find_drums
@@ -84,7 +84,7 @@ def transcribe(
                     bends = _bends(trigger, first - start, last - start, tone.pitch, rate)
                     contour = Contour(
                         bends if log.complete else STEADY.pitch,
-                        _levels(levels, sound, trigger.gate, rate),
+                        _levels(levels.astype(np.float32).tobytes(), sound, trigger.gate, rate),
                         by_frame(pulses, rate),
                         tone.cycle,
                     )
@@ -206,8 +206,10 @@ def _named(timbre: int) -> Instrument:
     return Instrument(f"{timbre:04X}")
 
 
-def _levels(logged: Singles, envelope: Envelope, gate: int | None, rate: float) -> Floats:
+@lru_cache(maxsize=1024)
+def _levels(packed: bytes, envelope: Envelope, gate: int | None, rate: float) -> Floats:
     """No product: a chip with no envelope of its own has one measured from the logged levels."""
+    logged = np.frombuffer(packed, np.float32)
     levels = by_frame(logged / logged.max(), rate)
     seconds = None if gate is None else gate / rate
     return np.asarray(np.minimum(levels, frame_levels(envelope, seconds, len(levels))))

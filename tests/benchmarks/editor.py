@@ -1,4 +1,4 @@
-"""The editor on a pseudo-terminal, playing an eight-minute song to a private PulseAudio sink.
+"""The editor on a pseudo-terminal, playing eight minutes of five tracks to a PulseAudio null sink.
 
     python -m tests.benchmarks.editor [SONG] [--source] [--size 160x50] [--seconds 60]
     python -m tests.benchmarks.editor [SONG] --dialogs [--size 160x50]
@@ -32,10 +32,12 @@ from tests.importers.midi_files import midi_file, note, program, tempo
 from tests.ui.pseudo_terminal import editor_on_terminal
 from tracker import import_song
 from tracker.song.file import load, save
+from tracker.song.model import TRACK_NAMES
 
 F5, TAB, MUTE, RAISE = "\x1b[15~", "\t", "\x1bm", "\x1b[1;5A"
 SOURCE_VIEW, PATTERNS_VIEW, SWITCH_SOURCE = "\x1b[24~", "\x1bp", "\\"
-DOWN, RIGHT, TOP = "\x1b[B", "\x1b[C", "\x1ba"
+UP, DOWN, RIGHT, TOP = "\x1b[A", "\x1b[B", "\x1b[C", "\x1ba"
+ZOOM_OUT, ZOOM_IN = "^", "`"
 MENUS, ESCAPE = "\x10", "\x1b"
 # What to search the menus for, and a text of the dialog that Enter then opens.
 DIALOGS = {
@@ -103,7 +105,7 @@ def painted(terminal, since, pattern):
 def first_paint(folder, size):
     start = time.monotonic()
     with editor_on_terminal(folder, [SONG], size=size) as terminal:
-        return wait_for(lambda: painted(terminal, 0, rb"used \d")) - start
+        return wait_for(lambda: painted(terminal, 0, rb" row ")) - start
 
 
 def family(terminal):
@@ -120,6 +122,11 @@ def cpu_seconds(terminal):
         with suppress(psutil.Error):
             others += sum(child.cpu_times()[:2])
     return np.array([times.user + times.system, others])
+
+
+def thread_seconds(terminal):
+    """The CPU time of the editor's main thread, to the nanosecond."""
+    return int(Path(f"/proc/{terminal.process.pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 def megabytes(terminal):
@@ -148,28 +155,29 @@ def summary(seconds):
 
 
 def busy_editing(terminal, seconds, label, keys, others):
-    """Each of `keys` moves the status line's row, which is what is timed."""
-    chance, delays, row = random.Random(1), [], 0
+    """Each of `keys` changes the status line's row, which is what is timed."""
+    chance, delays, costs = random.Random(1), [], []
     terminal.type(TOP)  # while the music plays on
 
     def act():
-        nonlocal row
         time.sleep(chance.uniform(0.5, 1.5) / KEYS_A_SECOND)
         if chance.random() < 0.15:
             terminal.type(chance.choice(others))
             return
-        row, since, start = row + 1, len(terminal.output), time.monotonic()
-        terminal.type(chance.choice(keys))
-        pattern = rb" row \x1b[^ ]*m%d " % row
+        row = re.findall(r" row (\d+) ", terminal.text)[-1].encode()
+        since, start, cpu = len(terminal.output), time.monotonic(), thread_seconds(terminal)
+        terminal.type(keys[len(delays) % len(keys)])
+        pattern = rb" row \x1b[^ ]*m(?!%b )\d+ " % row
         delays.append(wait_for(lambda: painted(terminal, since, pattern)) - start)
+        costs.append(thread_seconds(terminal) - cpu)
 
     measure(terminal, f"Playing, with {KEYS_A_SECOND} {label} a second", seconds, act)
-    print(f"Key to paint: {summary(delays)}")
+    print(f"Key to paint: {summary(delays)}; in CPU time: {summary(costs)}")
 
 
 def key_to_sound(terminal, loud):
-    """The song plays on with both tracks muted, so that the key's note can be told from it."""
-    terminal.type(MUTE + TAB + MUTE)
+    """The song plays on with all tracks muted, so that the key's note can be told from it."""
+    terminal.type((MUTE + TAB) * len(TRACK_NAMES))
     delays = []
     for _ in range(20):
         time.sleep(1 + random.random() / 20)
@@ -183,15 +191,12 @@ def key_to_sound(terminal, loud):
 def cpu_to_open(terminal, key, text):
     """Milliseconds of the editor's main thread, from a key until its last output of the dialog."""
 
-    def used():
-        return int(Path(f"/proc/{terminal.process.pid}/schedstat").read_text().split()[0]) / 1e6
-
     time.sleep(1)
-    since, start = len(terminal.output), used()
+    since, start = len(terminal.output), thread_seconds(terminal)
     terminal.type(key)
     pattern = r"(?:\x1b[^m]*m)*".join(map(re.escape, text)).encode()  # in any colours
     wait_for(lambda: painted(terminal, since, pattern))
-    return used() - start
+    return 1000 * (thread_seconds(terminal) - start)
 
 
 def dialogs(folder, size):
@@ -241,7 +246,7 @@ def main():
         with editor_on_terminal(folder, [SONG], size=size, program=counting) as terminal:
             opened = time.monotonic()
             for what, pattern in (("bytes", r"\d (bytes|B) "), ("T-states", r"\d T[ -]")):
-                while not re.search(pattern, terminal.text.partition("\n")[0]):
+                while not re.search(pattern, terminal.text.splitlines()[1]):
                     time.sleep(0.2)
                 print(f"Budget: {what} after {time.monotonic() - opened:.1f} s")
             terminal.type(F5)
@@ -252,6 +257,10 @@ def main():
                 terminal.type(SWITCH_SOURCE)
                 moves = "moves in the Source view"
                 busy_editing(terminal, options.seconds / 2, moves, [DOWN], [TAB, RIGHT])
+                terminal.type(ZOOM_OUT * 4)
+                moves, keys = "moves over the whole tune", [DOWN] * 8 + [UP] * 8
+                busy_editing(terminal, options.seconds / 2, moves, keys, [TAB, RIGHT])
+                terminal.type(ZOOM_IN * 4)
                 while "◂ All parts" not in terminal.text:
                     terminal.type(RIGHT)
                     time.sleep(0.3)
@@ -259,6 +268,8 @@ def main():
             measure(terminal, "Playing, following", options.seconds / 3, lambda: time.sleep(0.5))
             others = [TAB, RAISE + RAISE, "}", "{"]
             busy_editing(terminal, options.seconds, "edits", "zxcvbnmqwe", others)
+            terminal.type(ZOOM_OUT * 4 + PATTERNS_VIEW)
+            busy_editing(terminal, options.seconds / 2, "edits, zoomed out,", "zxcvbnmqwe", others)
             terminal.type(SWITCH_SOURCE * options.source)
             key_to_sound(terminal, loud)
             terminal.type("\x11\x1bd")  # quit, and discard

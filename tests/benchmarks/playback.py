@@ -1,11 +1,14 @@
 """Latency, dropouts and CPU of the audio process, on a private PulseAudio null sink.
 
+    python -m tests.benchmarks.playback [MIX]
+
 Needs Linux with pulseaudio, pulseaudio-utils and libasound2-plugins.
 """
 
 import os
 import random
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,8 +22,9 @@ import psutil
 from tests.audio.cards import alsa_config, wait_for
 from tracker.audio.client import AudioClient, State
 from tracker.song.demos import demo_paths
+from tracker.song.edits.parts import with_tracks
 from tracker.song.file import load
-from tracker.song.model import Row, Track
+from tracker.song.model import Mix, Order, Pattern, Row, Track
 from tracker.song.presets import instrument
 
 SINK = "module-null-sink sink_name=t rate=48000 channels=1 format=s16le norewinds=1"
@@ -62,10 +66,18 @@ def note_loud_times(pipe, loud):
             loud.append(time.monotonic())
 
 
-def eight_minute_song():
+def eight_minute_song(mix=Mix.SMART):
+    """Five tracks: the demo's two, each again at another pitch, and a beat."""
     song = load(demo_paths()["first-light"])
-    lead, bass = (Track(track.orders * 4, 0) for track in song.tunes[0].tracks)
-    return replace(song, tunes=(replace(song.tunes[0], lead=lead, bass=bass),))
+    tune, names = song.tunes[0], [each.name for each in song.instruments]
+    hits = (Row(60, names.index(name)) for name in ("Kick", "Hi-hat", "Snare", "Hi-hat") * 2)
+    beat = Pattern("benchmark beat", tuple(row for hit in hits for row in (hit, Row())))
+    tracks = [
+        Track(tuple(it._replace(transpose=it.transpose + shift) for it in track.orders) * 4, 0)
+        for track, shift in ((tune.lead, 0), (tune.bass, 0), (tune.lead, -5), (tune.bass, 12))
+    ]
+    tune = with_tracks(replace(tune, mix=mix), [*tracks, Track((Order(beat.name),), 0)])
+    return replace(song, tunes=(tune,), patterns=(*song.patterns, beat))
 
 
 def edited(song, chance):
@@ -101,7 +113,7 @@ def measured(client, label):
 
 
 def main():
-    song, chance = eight_minute_song(), random.Random(1)
+    song, chance = eight_minute_song(*map(Mix, sys.argv[1:])), random.Random(1)
     last_bar = song.tune_rows(song.tunes[0]) - 64
     with null_sink() as loud, AudioClient() as client:
         client.set_song(song)

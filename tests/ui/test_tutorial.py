@@ -31,14 +31,14 @@ async def test_the_tutorial_makes_the_tune_it_describes(tmp_path, page, layout):
         assert user.notes("lead 1", 32).replace(" ...", "") == (
             "C-5 E-5 G-5 E-5 A-5 G-5 E-5 C-5 D-5 F-5 A-5 F-5 G-5 D-5 C-5 ==="
         )
-        assert [row[:6] for row in user.rows("bass 1", 16)[::2]] == 2 * [
-            "C-2 02", "C-2 01", "D-2 03", "G-2 01"
-        ]  # fmt: skip
+        assert user.notes("bass 1", 16).split()[2::4] == ["C-2", "G-2"] * 2
+        assert [row[4:6] for row in user.rows("drums 1", 16)[::4]] == ["02", "03"] * 2
     song = load(tmp_path / "song.tvcsong")
     assert format_track(song.tunes[0].lead) == ["lead 2", "|", "lead 1", "lead 1 +5"]
     bass = ["bass 2", "|", *["bass 1"] * 2, *["bass 1 +5"] * 2]
     assert format_track(song.tunes[0].bass) == bass
-    assert [row.instrument for row in song.pattern_named["bass 2"].rows[::4]] == [3] * 4
+    assert format_track(song.tunes[0].drums) == ["drums 2", "|", *["drums 1"] * 4]
+    assert [row.instrument for row in song.pattern_named["drums 2"].rows[::4]] == [3] * 4
     assert song.effects[1].name == "Jump"
     assert [row[:2] for row in song.effects[0].rows[:2]] == [(83, 8), (88, 8)]
     assert song.instruments[0].volume.steps[-1] == 6

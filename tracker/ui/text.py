@@ -109,7 +109,8 @@ def short_order(order: Order, width: int) -> str:
         return whole
     room = width - len(number + shift)
     if room < 0:
-        return number if 0 < len(number) <= width else clip(name, width)
+        last = number.rpartition(".")[2]
+        return next((it for it in (number, last) if 0 < len(it) <= width), clip(name, width))
     return set_cell_size(stem, min(room, cell_len(stem))) + number + shift
 
 

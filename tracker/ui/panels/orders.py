@@ -29,7 +29,7 @@ from tracker.ui.text import (
 from tracker.ui.theme import ink
 
 # The widths of a list from which it shows more.
-_WITH_BARS, _WITH_LENGTH, _WITH_CONTOUR = 15, 22, 30
+_WITH_GAP, _WITH_BARS, _WITH_LENGTH, _WITH_CONTOUR = 6, 15, 22, 30
 _HEIGHTS = "▁▂▃▄▅▆"
 
 
@@ -56,9 +56,10 @@ class OrderLists(Panel):
 
     def draw(self, width: int, height: int) -> list[Line]:
         shown = self.editor.shown_tracks
-        room = (width + 1) // len(shown) - 1
+        each = (width + 1) // len(shown)
+        room = each - (each > _WITH_GAP)
         lists = [self._list(track, room, height) for track in shown]
-        blank, gap = [Segment(" " * room, ink())], Segment(" ", ink())
+        blank, gap = [Segment(" " * room, ink())], Segment(" " * (each - room), ink())
         return [
             [segment for line in lines for segment in (*line, gap)]
             for lines in zip_longest(*lists, fillvalue=blank)

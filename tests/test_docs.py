@@ -4,6 +4,7 @@ A block marked `sh` or `python` is run. One that needs a terminal, a sound card 
 marked `text`.
 """
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from tests import option_tables
 from tests.audio.cards import needs_alsa, recording_card
 from tests.importers.examples import write_examples
 from tracker.cli import commands
@@ -71,6 +73,25 @@ def test_the_readme_lists_every_page():
     assert [
         page.name for page in others if f"({page.relative_to(ROOT)})" not in PAGES[readme]
     ] == []
+
+
+def test_the_option_tables_are_made_from_the_commands():
+    page = PAGES[option_tables.PAGE]
+    assert page == option_tables.with_fresh_tables(page), "run python -m tests.option_tables"
+
+
+def test_every_json_key_is_described(tmp_path):
+    def report(*flags):
+        arguments = ["export", "demo:prelude-in-c", "--json", "--no-verify", *flags]
+        return json.loads(
+            CliRunner().invoke(commands, [*arguments, "-o", f"{tmp_path}/m.bin"]).stdout
+        )
+
+    basic = report("--player", "basic")
+    keys = {*basic, *basic["tunes"][0], *report("--mix", "duo")["duo"]}
+    keys.update(*(basic[key] for key in ("bytes", "tstates", "addresses", "basic")))
+    section = PAGES[option_tables.PAGE].partition("## JSON")[2]
+    assert keys - set(re.findall(r"`(\w+)`", section)) == set()
 
 
 def test_the_example_song_loads():

@@ -25,9 +25,16 @@ def with_fresh_tables(page):
     for menu, groups in MENUS.items():
         lines += ["", f"## {menu} menu", "", "| Command | Keys | Name |", "|---|---|---|"]
         commands = [command for group in groups for command in group.commands]
-        for command in sorted(commands, key=lambda command: command.is_motion):
-            keys = " ".join(f"`{key_label(key)}`" for key in command.keys).replace("|", r"\|")
-            lines.append(f"| {command.title} | {keys} | `{command.name}` |")
+        motions = []
+        for command in commands:
+            keys = " ".join(f"`{key_label(key)}`" for key in command.keys)
+            if command.is_motion:
+                motions.append(f"`{command.name}` {keys}".rstrip())
+            else:
+                keys = keys.replace("|", r"\|")
+                lines.append(f"| {command.title} | {keys} | `{command.name}` |")
+        if motions:
+            lines += ["", f"Cursor keys: {', '.join(motions)}."]
     return page[: page.index(MARK)] + MARK + "\n".join(lines) + "\n"
 
 

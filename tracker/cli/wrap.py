@@ -15,7 +15,7 @@ from tracker.system.option_kinds import choice
 @click.option(
     "--format",
     type=arguments.Value(choice(*(kind for kind in Format if kind.runnable))),
-    help="If the ending does not say it.",
+    help="If the file's ending does not say it.",
 )
 @arguments.flags(OPTIONS, "machine", "rom", "disk", "name")
 def wrap(program: Path, files: tuple[Path, ...], output: Path, **given: Any) -> None:

@@ -79,7 +79,7 @@ _PREFIX = kinds.Kind(
 
 @dataclass(frozen=True)
 class ExportOptions:
-    format: Format | None = declare(kinds.choice(*Format), "If the ending does not say it")
+    format: Format | None = declare(kinds.choice(*Format), "If the file's ending does not say it")
     player: Player | None = declare(
         kinds.choice(*Player),
         "The program around the music: standalone (the default on .cas, tape and disk),"
@@ -88,7 +88,7 @@ class ExportOptions:
         formats=_PLACED,
     )
     tune: int | None = declare(
-        kinds.COUNT, "The tune, from 0, that a player starts with; with no player, the only one"
+        kinds.COUNT, "The tune, from 0, that a player starts with; with no player, export only it"
     )
     org: int | None = declare(
         kinds.ADDRESS,
@@ -104,7 +104,7 @@ class ExportOptions:
     )
     ram: int | None = declare(
         kinds.ADDRESS,
-        "Put the variables here, and leave them out",
+        "Put the variables here, not at the export's end",
         label="Variables",
         if_empty="at the end",
         formats=(Format.ASM, Format.BIN),
@@ -135,7 +135,7 @@ class ExportOptions:
         _kilobytes(32, 64), "The RAM to fit in; 64k by default", default=64, name="machine"
     )
     rom: str = declare(
-        kinds.choice("1.2", "2.2"), "2.2, the default, leaves less room", default="2.2", label="ROM"
+        kinds.choice("1.2", "2.2"), "The TVC's ROM; 2.2 by default", default="2.2", label="ROM"
     )
     disk: int = declare(
         _kilobytes(360, 720), "The size of a new disk; 720k by default", default=720
@@ -152,7 +152,7 @@ class ExportOptions:
     )
     controls: frozenset[Control] = declare(
         CONTROLS,
-        "Add pause, volumes and fade, jingles, tempo, effect controls and changing tunes",
+        "Add all the driver's controls, such as pause, fade and jingles",
         default=frozenset(),
         if_empty="none",
         formats=_Z80,
@@ -178,7 +178,7 @@ class ExportOptions:
     )
     sound: bool = declare(
         kinds.SWITCH,
-        "The same as --player basic, which lets SOUND be heard",
+        "The same as --player basic",
         default=False,
         formats=_PLACED,
     )

@@ -1,5 +1,7 @@
 """Reads an AY file, for the ZX Spectrum or the Amstrad CPC, by running its player."""
 
+from dataclasses import replace
+
 from tracker.cpu.z80_cores import quickest_core
 from tracker.engine.timing import clock_text
 from tracker.importers.chiplog.chip_log import check_rate, even_times
@@ -69,7 +71,7 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
     only_drums = len(pitches) < _FEWEST_PITCHES and player.beeper_frames * 2 > player.calls
     if not score.parts or only_drums:
         raise TrackerError(_why_silent(player))
-    return score
+    return replace(score, traits=replace(score.traits, may_repeat=False))  # as for a .sid file
 
 
 def _why_silent(player: AyPlayer) -> str:

@@ -72,6 +72,12 @@ def test_leaps_are_no_slide(blip):
     assert not commands(with_contours({"pitch": np.array(blip + [0.0] * (50 - len(blip)))}))
 
 
+def test_a_long_round_of_leaps_is_an_arpeggio():
+    steps = (0, 4, 7, 12, 16, 19, 24, 19, 16, 12, 7, 4)
+    (sound,) = with_contours({"pitch": np.array(steps * 4, float)}).instruments
+    assert (sound.arpeggio.steps, sound.arpeggio.loop) == (steps, 0)
+
+
 def test_a_part_of_a_swing_is_no_slide():
     vibrato = {"pitch": 1.5 * np.sin(2 * np.pi * FRAMES / 12)}
     rising = {"pitch": np.linspace(0, 1.5, 4)}

@@ -81,9 +81,8 @@ def _instruments(phrases: list[_Phrase], own_envelopes: bool) -> list[Instrument
     if pulses:
         sound = replace(sound, pulse=_pulse(pulses))
     pitches = sorted(phrase[0].pitch for phrase in phrases)
-    variants = list(
-        zip((c.cycle for c in contours), _scoops(phrases), _vibratos(phrases), strict=True)
-    )
+    cycles = [contour.cycle or pitch_moves(contour).cycle for contour in contours]
+    variants = list(zip(cycles, _scoops(phrases), _vibratos(phrases), strict=True))
     made = {}
     for cycle, scoop, vibrato in set(variants):
         variant = sound

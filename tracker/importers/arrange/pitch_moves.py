@@ -8,7 +8,7 @@ import numpy as np
 
 from tracker.importers.arrays import Floats
 from tracker.importers.contour import Contour
-from tracker.song.limits import FINE_STEPS
+from tracker.song.limits import FINE_STEPS, MAX_ARPEGGIO
 from tracker.song.presets import Vibrato
 
 # All in semitones.
@@ -22,7 +22,9 @@ _SHALLOWEST_VIBRATO = 2 / FINE_STEPS
 # In frames.
 _SHORTEST_APPROACH = 2
 _QUICKEST_VIBRATO, _SLOWEST_VIBRATO = 3, 24
+_SHORTEST_CYCLE, _LONGEST_CYCLE = 5, 16
 _SPECTRUM = 512
+_IN_STEP = 0.8  # the share of frames that repeat the round before
 _BUZZ = 0.25  # the share of its frames on which a note leaps
 
 
@@ -32,6 +34,7 @@ class PitchMoves(NamedTuple):
     vibrato: Vibrato | None = None
     # Where it goes after that, in semitones on each frame; empty if it stays.
     slide: tuple[float, ...] = ()
+    cycle: tuple[int, ...] = ()  # an arpeggio too long or uneven for the reader to have found
 
 
 _NONE = PitchMoves()
@@ -48,7 +51,7 @@ def _moves(packed: bytes) -> PitchMoves:
     steps = _without_jumps(moves)
     leaps = np.count_nonzero(abs(moves) >= _LEAP)
     if leaps >= max(2, _BUZZ * len(moves)) and moves.min() <= -_LEAP and moves.max() >= _LEAP:
-        return _NONE  # an arpeggio too wide or uneven to be read as one
+        return PitchMoves(cycle=_cycle(played))
     pitch = np.concatenate(([0], np.cumsum(steps)))
     if np.ptp(pitch) < _STILL:
         return _NONE
@@ -63,6 +66,17 @@ def _moves(packed: bytes) -> PitchMoves:
     centre[:approach] = 0
     slides = np.ptp(centre) >= _SMALLEST_SLIDE + (vibrato.depth / FINE_STEPS if vibrato else 0)
     return PitchMoves(approach, start, vibrato, tuple(centre.tolist()) if slides else ())
+
+
+def _cycle(pitch: Floats) -> tuple[int, ...]:
+    """The shortest round of steps that a leaping pitch keeps to, or as much of one as is played."""
+    steps = np.round(pitch).astype(int)
+    if not len(steps) >= _SHORTEST_CYCLE or np.abs(steps).max() > MAX_ARPEGGIO:
+        return ()
+    for length in range(2, min(_LONGEST_CYCLE, len(steps) - 2) + 1):
+        if np.mean(steps[length:] == steps[:-length]) >= _IN_STEP:
+            return tuple(steps[:length].tolist())
+    return tuple(steps.tolist()) if len(steps) <= _LONGEST_CYCLE else ()
 
 
 def _without_jumps(steps: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Chooses the further voices, one after another: the lines that add most to what is heard."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -8,7 +9,7 @@ import numpy as np
 
 from tracker.importers.arrange import line_search
 from tracker.importers.arrange.doubling import struck_with
-from tracker.importers.arrange.line_features import LineFeatures, line_features
+from tracker.importers.arrange.line_features import LineFeatures, bars_of, line_features
 from tracker.importers.arrange.lines import Line, LineNote, Notes, numbers, split_without
 from tracker.importers.arrays import Floats, Ints
 from tracker.importers.score import Part
@@ -78,7 +79,7 @@ def further_voices(
         if not (notes := line_search.best_path(scores, features, line_search.FURTHER)):
             break
         tracks.append(notes)
-    return tracks[2:]
+    return _unswapped(tracks[2], tracks[3], bar_times) if tracks[3:] else tracks[2:]
 
 
 def with_chords_left(lead: Notes, bass: Notes, further: Sequence[Notes]) -> list[Notes]:
@@ -104,6 +105,25 @@ def with_chords_left(lead: Notes, bass: Notes, further: Sequence[Notes]) -> list
         ),
         *voices,
     ]
+
+
+def _unswapped(first: Notes, second: Notes, bar_times: Floats) -> list[Notes]:
+    """The two voices, exchanged in the bars where a part would else move to the other one."""
+    bars: defaultdict[int, tuple[list[LineNote], list[LineNote]]] = defaultdict(lambda: ([], []))
+    for voice, notes in enumerate((first, second)):
+        for each, bar in zip(notes, bars_of(notes, bar_times).tolist(), strict=True):
+            bars[bar][voice].append(each)
+    voices: tuple[list[LineNote], list[LineNote]] = ([], [])
+
+    def staying(pair: Sequence[list[LineNote]]) -> int:
+        ends = zip(voices, pair, strict=True)
+        return sum(old[-1].part == new[0].part for old, new in ends if old and new)
+
+    for _, pair in sorted(bars.items()):
+        best = max(pair, pair[::-1], key=staying)
+        for notes_so_far, new in zip(voices, best, strict=True):
+            notes_so_far += new
+    return [tuple(notes) for notes in voices]
 
 
 def _lines_left(part: Part, taken: Sequence[LineNote]) -> list[Line]:

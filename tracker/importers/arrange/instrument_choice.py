@@ -123,10 +123,10 @@ def _with_quick_attacks(lead: Track) -> Track:
 
 
 def _with_arpeggios(track: Track, is_lead: bool) -> Track:
-    """Chords as arpeggios down from their top note. A lead must be mostly full chords for that."""
+    """Chords as arpeggios. A part in the lead must be mostly full chords for that."""
     chords: list[tuple[Placed, tuple[int, ...]]] = []
     for _, run in groupby(track, key=lambda note: note.part):
-        shapes = [(note, _shape(note)) for note in run if not note.sound.is_drum]
+        shapes = [(note, _shape(note, is_lead)) for note in run if not note.sound.is_drum]
         full = [(note, shape) for note, shape in shapes if len(shape) > 1 + is_lead]
         if len(full) >= _CHORDAL * len(shapes) * is_lead:
             chords += [
@@ -239,10 +239,12 @@ def _chord_tones(sound: Instrument) -> set[int]:
     return {step % 12 for step in held if isinstance(step, int)} - {0}
 
 
-def _shape(note: Placed) -> tuple[int, ...]:
-    """The top note and the next two pitch classes below it, in close position."""
-    drops = dict.fromkeys((note.original.pitch - n.pitch) % 12 for n in note.chord)
-    return (0, *(-drop for drop in sorted([drop for drop in drops if drop][:2])))
+def _shape(note: Placed, is_lead: bool) -> tuple[int, ...]:
+    """The note and two more pitch classes, in close position. A tune stays on top."""
+    pitch = note.original.pitch
+    way = -1 if is_lead or all(other.pitch < pitch for other in note.chord) else 1
+    steps = dict.fromkeys(way * (other.pitch - pitch) % 12 for other in note.chord)
+    return (0, *(way * step for step in sorted([step for step in steps if step][:2])))
 
 
 def _chord_name(shape: tuple[int, ...]) -> str:

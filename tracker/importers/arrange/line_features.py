@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tracker.importers.arrange.lines import Line
+from tracker.importers.arrange.lines import Line, Notes
 from tracker.importers.arrays import Floats, Ints
 
 _EARLY = 0.05  # seconds by which a note may come before the bar that it belongs to
@@ -66,7 +66,7 @@ def line_features(line: Line, bar_times: Floats) -> LineFeatures:
     starts = np.array([note.start for note in notes])
     ends = np.minimum([note.end for note in notes], np.append(starts[1:], np.inf))
     pitches = np.array([note.pitch for note in notes])
-    bar = np.clip(np.searchsorted(bar_times, starts + _EARLY) - 1, 0, bars - 1)
+    bar = bars_of(line.notes, bar_times)
     onsets = np.bincount(bar, minlength=bars).astype(float)
     lengths = np.maximum(np.diff(bar_times), _INSTANT)
 
@@ -96,6 +96,11 @@ def line_features(line: Line, bar_times: Floats) -> LineFeatures:
         loudness=mean([note.loudness for note in notes]),
         novelty=_novelty(bar, pitches),
     )
+
+
+def bars_of(notes: Notes, bar_times: Floats) -> Ints:
+    after = np.searchsorted(bar_times, [each.note.start + _EARLY for each in notes])
+    return np.clip(after - 1, 0, len(bar_times) - 2)
 
 
 def _around(values: Floats) -> Floats:

@@ -57,7 +57,7 @@ def choose_roles(score: Score, bar_times: Floats, options: ImportOptions) -> tup
     lines = [line for each in voices.values() for line in (each.upper, each.lower) if line]
     features = {line: line_features(line, bar_times) for line in lines}
     chances = {each.upper: each.chances for each in voices.values() if each.chances is not None}
-    tuneful = lead_scores(features, chances)
+    tuneful = lead_scores(features, chances, chip_music)
     lead, bass = _lead_and_bass(lead_part, bass_part, voices, tuneful, features, bar_times)
     if not (lead or bass or options.fill):  # nothing but drums
         lead = every_onset(max(score.parts, key=lambda part: len(part.notes)), Side.TOP).notes

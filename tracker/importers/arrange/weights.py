@@ -51,6 +51,8 @@ _PAD_PRESENCE, _PAD_VARIETY = Curve((0.8, 0.9), (0, 1)), Curve((0.7, 0.85), (1, 
 _PAD_CHORDS, _PAD_SLOWNESS = Curve((0.2, 0.4), (0, 1)), Curve((1.4, 1.8), (0, 1))
 _LOWEST_TUNE = 55  # the mean pitch under which a busy line is only a bass
 _SECOND_VOICE, _LOWER_LINE = Weight(-0.6), Weight(-1.0)
+# A tracker's bass riff may be livelier than all that is over it, and is still no tune.
+_IN_BASS, _UNDER_ANOTHER = Curve((44, 50), (-2.0, 0)), Curve((3, 9), (0, 1))
 
 BASS_NAMES = ((r"bass(?!oon| ?drum)|tuba|basszus", 0.8), (r"timpani|effect", -1.0))
 _BASS_PITCH = Curve((24, 40, 50, 60, 72, 90), (1.6, 1.5, 0.7, -0.5, -1.3, -1.8))
@@ -62,12 +64,13 @@ _SLOWEST_RATE, _SOFTEST = 0.1, 0.01
 
 
 def lead_scores(
-    features: Mapping[Line, LineFeatures], chances: Mapping[Line, Floats]
+    features: Mapping[Line, LineFeatures], chances: Mapping[Line, Floats], chip_music: bool
 ) -> dict[Line, Floats]:
     """`chances` is the melody model's probability for each note of the lines that it has read."""
     loudest = max((bars.overall(bars.loudness) for bars in features.values()), default=1)
     under, echoing = second_voices(features), echoes(features)
     modelled = _model_scores(features, chances)
+    highest = np.max([bars.pitch * (bars.onsets > 0) for bars in features.values()] or 0, axis=0)
     return {
         line: _LEAD_PITCH.of(bars.pitch)
         + _LEAD_RATE.of(np.log2(np.maximum(bars.rate, _SLOWEST_RATE)))
@@ -82,6 +85,7 @@ def lead_scores(
         + _ECHO.of(bars.share(echoing[line]) ** 2)
         + _name_score(line, LEAD_NAMES)
         + _LOWER_LINE.of(line.side is Side.BOTTOM)
+        + chip_music * _IN_BASS.of(bars.pitch) * _UNDER_ANOTHER.of(highest - bars.pitch)
         + modelled.get(line, 0)
         for line, bars in features.items()
     }

@@ -13,6 +13,7 @@ from tracker.importers.arrays import Floats
 from tracker.importers.chiplog import pitch_curve
 from tracker.importers.chiplog.chip_log import ChipLog
 from tracker.importers.chiplog.drum_detection import find_drums
+from tracker.importers.chiplog.drum_sounds import drum_sound
 from tracker.importers.chiplog.envelope import Envelope, frame_levels, with_own_gate
 from tracker.importers.chiplog.triggers import (
     MUTED,
@@ -78,7 +79,8 @@ def transcribe(
             loudness, before = float(levels.max()) / loudest, None
             for first, last, (tone, _, sound) in placed:
                 if isinstance(sound, Drum):
-                    drum, instrument, contour = sound, PRESETS[sound], STEADY
+                    drum, contour = sound, STEADY
+                    instrument = drum_sound(trigger, drum, rate) if log.complete else PRESETS[drum]
                 else:
                     drum, instrument = None, _named(sound.timbre)
                     bends = _bends(trigger, first - start, last - start, tone.pitch, rate)

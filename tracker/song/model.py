@@ -92,6 +92,10 @@ class Instrument:
     pulse: Sequence[int] = field(default=Sequence())  # percent of a cycle that is high; 50 if empty
     remarks: Remarks = field(default=(), compare=False)
 
+    def __hash__(self) -> int:
+        """Of two fields only, since an import looks up every note's instrument many times."""
+        return hash((self.name, self.volume.steps))
+
     @cached_property
     def played_release(self) -> Sequence[int]:
         """It ends in silence, unless a loop mark asks otherwise."""

@@ -117,6 +117,30 @@ def test_a_low_square_bass_is_given_a_pulse(pitch, pulse):
     assert [it.pulse.steps for it in song.instruments if it.name == "Low"] == [pulse]
 
 
+@pytest.mark.parametrize(
+    ("options", "shift"),
+    [({}, 12), ({"mix": "dac"}, 0), ({"bass": 2}, 0), ({"bass_octave": 1}, 12)],
+)
+def test_a_rumbling_bass_goes_up_an_octave_where_it_can_have_no_pulse(options, shift):
+    walk = [31, 33, 35, 38] * 16
+    bass = arranged(score(TUNE, line(BEATS, walk, 0.5)), **options)[3]
+    assert pitches(bass) == [pitch + shift for pitch in walk]
+
+
+def test_a_part_stays_on_its_voice_when_a_better_one_enters():
+    figure = line(BEATS, [60, 65] * 32, 0.5)
+    counter = line([beat + 0.25 for beat in BEATS[32:]], melody(32, 5, low=62), 0.5)
+    _, _, third, fourth, _ = band(figure, counter)
+    assert (pitches(third), pitches(fourth)) == (pitches(figure), pitches(counter))
+
+
+def test_a_lively_riff_under_a_chip_tunes_chords_is_not_the_lead():
+    starts = on_calls(n * 0.24 for n in range(128))
+    riff, upper = line(starts, melody(128, low=31)), line(starts[::8], [55, 53] * 8)
+    lead = arranged(score(line(starts, [31, 29] * 64), riff, upper, beat=None, ends=True))[2]
+    assert pitches(lead) == pitches(upper)
+
+
 def test_the_mix_is_written_and_the_report_says_that_dac_has_more():
     song, report, *_ = band(chords(4))
     assert song.tunes[0].mix is Mix.SMART

@@ -145,6 +145,14 @@ def test_drums_and_notes_share_a_voice():
     assert pitches(voice) == [Drum.KICK, 48, Drum.SNARE, Drum.HI_HAT, Drum.TOM, Drum.CRASH]
 
 
+def test_a_drum_plays_its_own_tones_and_noise_and_dies_away():
+    snare = played([64, 70, 62, 70, 70, 70, 70, 70], 0x0808, (TRIANGLE, NOISE, TRIANGLE, NOISE))
+    (hit,) = siddump.read(siddump_text([snare]).encode(), ReadOptions()).parts[0].notes
+    assert hit.sound.arpeggio.steps[:4] == ((64, False), (86, True), (62, False), (86, True))
+    volumes = hit.sound.volume.steps
+    assert (volumes[0], volumes[-1], volumes) == (15, 0, tuple(sorted(volumes, reverse=True)))
+
+
 def test_a_bass_with_a_thump_is_not_a_kick():
     roots = [36, 38, 41, 43]
     assert pitches([f for root in roots for f in played([64, 55] + [root] * 10)]) == roots

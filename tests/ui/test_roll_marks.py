@@ -8,12 +8,11 @@ from tracker.ui.state.roll_marks import RollMarks
 from tracker.ui.state.source import SourceState
 from tracker.ui.system.source_file import SourceFile
 
-PLAIN, MAJOR, KICK, KICKED = range(4)
+PLAIN, MAJOR, KICK = range(3)
 INSTRUMENTS = (
     instrument("Plain", "15"),
     instrument("Major", "15", "| 0 4 7"),
     PRESETS["Kick"],
-    instrument("Kick + bass", "15", "C-3 0"),
 )
 
 
@@ -27,7 +26,6 @@ INSTRUMENTS = (
         ([Row(60, PLAIN)], [(0, 60), (1, 60)], [(1, 60)]),
         ([Row(60, MAJOR)], [(0, 60), (0, 52), (0, 67), (1, 67)], [(1, 67)]),
         ([Row(60, KICK)], [(0, None), (0, 60), (1, None)], [(0, 60), (1, None)]),
-        ([Row(40, KICKED)], [(0, None), (0, 40)], []),
     ],
 )
 def test_which_notes_count_as_dropped(rows, notes, dropped):

@@ -17,7 +17,7 @@ from tracker.importers.timing.row_grid import AUDIBLE_ERROR
 from tracker.song.model import Song, Tune
 from tracker.system.errors import option
 
-OUT_OF_RANGE = "by octaves, into the TVC's range"
+OUT_OF_RANGE = "by octaves, into the range of the TVC or its loudspeaker"
 OFF_TIME = "in time by more than 50 ms"
 SLIGHTLY_OFF_TIME = "in time by 30 to 50 ms"
 REPEAT = "after the end of the loop"

@@ -134,8 +134,11 @@ def _tracks(
     in_range = []
     for role in roles:
         track = (place_drums if role.name == DRUMS else place)(role.notes, grid, rows)
-        shift = options.transpose + 12 * options.bass_octave * (role.side is Side.BOTTOM)
-        in_range.append((role.side, transposed(track, shift, whole_parts=not role.named)))
+        is_bass = role.side is Side.BOTTOM
+        shift = options.transpose + 12 * options.bass_octave * is_bass
+        # In dac a pulse carries a low bass, but the other modes have only squares.
+        lift = is_bass and not options.bass_octave and options.mix is not Mix.DAC
+        in_range.append((role.side, transposed(track, shift, not role.named, lift)))
     own = score.traits.own_sounds
     *pitched, drums = choose_instruments(in_range, presets=not own)
     pitched = [with_contour_commands(track, grid, own) for track in balanced(*pitched)]

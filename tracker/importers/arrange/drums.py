@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.importers.arrange.lines import LineNote
-from tracker.importers.arrange.placing import Placed, Track
+from tracker.importers.arrange.placing import Track, place
 from tracker.importers.score import Drum
 from tracker.importers.timing.row_grid import Grid
 
@@ -21,8 +21,5 @@ def place_drums(drums: Sequence[LineNote], grid: Grid, rows: int) -> Track:
         for each, at in zip(played, places, strict=True):
             if each.note.loudness >= _SOFTEST * loudest and abs(at - round(at)) < _FURTHEST:
                 hits.setdefault(round(at), each)
-    return tuple(
-        Placed(row, 1, note, part, (), note.pitch, note.sound)
-        for row, (note, part, *_) in sorted(hits.items())
-        if 0 <= row < rows
-    )
+    line = [each for row, each in sorted(hits.items()) if row >= 0]
+    return tuple(hit._replace(length=1, cut=0) for hit in place(line, grid, rows))

@@ -1,6 +1,6 @@
 """Placed notes written out as a track's rows."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import median
 
@@ -11,19 +11,20 @@ from tracker.importers.timing.row_grid import Grid
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instrument, Row
 
-_MIDDLE_C, _BASS_BELOW = 60, 48
+_MIDDLE_C, _BASS_BELOW, _RUMBLE_BELOW = 60, 48, 36
 _OFF = Row(NOTE_OFF)
 _UNHEARD_FRAMES = 2  # by which an envelope may outlast its note
 _OFTEN, _FEWEST_TOO_LOW = 0.15, 12  # a share of a part's notes, and a count
 
 
-def transposed(track: Track, semitones: int, whole_parts: bool) -> Track:
+def transposed(track: Track, semitones: int, whole_parts: bool, lift: bool = False) -> Track:
     """The track, moved by octaves where that is needed to keep within the TVC's range.
 
     With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
+    With `lift` too, so does one that is mostly too low for a small loudspeaker.
     """
     pitched = [note for note in track if not note.original.drum]
-    raised = _low_timbres(pitched, semitones) if whole_parts else set()
+    raised = _low_timbres(pitched, semitones, lift) if whole_parts else set()
     notes = []
     for note in track:
         if note.original.drum:
@@ -113,7 +114,7 @@ def _in_range(pitch: int) -> int:
     return HIGHEST_NOTE - (HIGHEST_NOTE - pitch) % 12 if pitch > HIGHEST_NOTE else pitch
 
 
-def _low_timbres(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
+def _low_timbres(notes: list[Placed], semitones: int, lift: bool) -> set[tuple[int, int]]:
     """The bass instruments of each part that is often too low; its others stay where they are."""
     pitches: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for note in notes:
@@ -124,16 +125,16 @@ def _low_timbres(notes: list[Placed], semitones: int) -> set[tuple[int, int]]:
         for key, played in pitches.items()
         if median(played) < _BASS_BELOW and max(played) >= LOWEST_NOTE
     ]
-    counts: Counter[int] = Counter()
-    too_low: Counter[int] = Counter()
+    by_part: defaultdict[int, list[int]] = defaultdict(list)
     for part, timbre in low:
-        counts[part] += len(pitches[part, timbre])
-        too_low[part] += sum(pitch < LOWEST_NOTE for pitch in pitches[part, timbre])
-    return {
-        (part, timbre)
-        for part, timbre in low
-        if too_low[part] >= max(_OFTEN * counts[part], _FEWEST_TOO_LOW)
+        by_part[part] += pitches[part, timbre]
+    raised = {
+        part
+        for part, played in by_part.items()
+        if sum(it < LOWEST_NOTE for it in played) >= max(_OFTEN * len(played), _FEWEST_TOO_LOW)
+        or (lift and len(played) >= _FEWEST_TOO_LOW and median(played) < _RUMBLE_BELOW)
     }
+    return {(part, timbre) for part, timbre in low if part in raised}
 
 
 def _part_and_timbre(note: Placed) -> tuple[int, int]:

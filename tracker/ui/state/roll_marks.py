@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from tracker.importers.score import Note
 from tracker.song.edits.lanes import TrackLane
-from tracker.song.model import FixedNote, Instrument
+from tracker.song.model import Instrument
 from tracker.ui.state.source import SourceState
 from tracker.ui.state.track_marks import DRUM, TrackMark, track_marks
 from tracker.ui.system.source_file import SourcePart
@@ -187,10 +187,9 @@ def _class(pitch: int) -> int:
 
 
 def _chord(mark: TrackMark, instruments: Sequence[Instrument]) -> list[int]:
-    """The other pitch classes that a note's arpeggio repeats, and the drum that it begins with."""
+    """The other pitch classes that a note's arpeggio repeats."""
     arpeggio = instruments[mark.instrument].arpeggio
     if mark.pitch == DRUM or not arpeggio.steps:
         return []
     steps = arpeggio.steps[arpeggio.restart :]
-    tones = [mark.pitch + step for step in steps if isinstance(step, int) and step]
-    return [*map(_class, tones), *[DRUM] * isinstance(arpeggio.steps[0], FixedNote)]
+    return [_class(mark.pitch + step) for step in steps if isinstance(step, int) and step]

@@ -140,7 +140,7 @@ TvcJingleEnds:
         LD BC,TvcRunning-TvcLeadPlaces
         LDIR
 TvcPutAside:
-        LD B,TvcRunning+1-TvcLeadPlaces
+        LD B,TvcClearedEnd-TvcLeadPlaces
         CALL TvcReplaceTune
         OR A
         RET
@@ -151,7 +151,7 @@ TvcPutAside:
 ; In: C = semitones from the written pitch. Changes AF and HL.
 TvcBendEffect:
     IF Effects
-        LD HL,TvcSound-1        ; the transposition that it started with
+        LD HL,TvcSound-2        ; the transposition that it started with
         LD A,C
         SUB (HL)
         LD (TvcSound+TvcBend),A

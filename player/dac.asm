@@ -214,6 +214,17 @@ TvcDacVoice:
   ENDIF
         PUSH HL
         CALL TvcTick
+  IF Fills
+        POP HL
+        PUSH HL
+        LD DE,TvcFill-TvcTickField
+        ADD HL,DE
+        LD A,(HL)
+        CP 1
+        SBC A,A
+        AND C
+        LD C,A
+  ENDIF
         LD A,(TvcHeard)
         RRA
         SBC A,A

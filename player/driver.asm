@@ -23,7 +23,7 @@ TvcOnStart:
   IF KeepsSettings
         CALL TvcReset
   ELSE
-        LD B,TvcRunning+1-TvcRam
+        LD B,TvcClearedEnd-TvcRam
         CALL TvcLoadTune
         LD A,255
         LD (TvcHeard),A
@@ -60,7 +60,7 @@ TvcSetUpOnce:
 TvcReset:
         LD HL,TvcMark
         LD (TvcSetUp),HL
-        LD B,TvcRunning+1-TvcRam
+        LD B,TvcClearedEnd-TvcRam
         CALL TvcLoadTune
         LD A,255
         LD (TvcHeard),A
@@ -84,9 +84,9 @@ TvcChangeTune:
     ENDIF
         CALL TvcSetUpOnce
     IF JingleControl
-        LD B,TvcRunning+1-TvcJinglePlaying
+        LD B,TvcClearedEnd-TvcJinglePlaying
     ELSE
-        LD B,TvcRunning+1-TvcLeadPlaces
+        LD B,TvcClearedEnd-TvcLeadPlaces
     ENDIF
 TvcReplaceTune:
         CALL TvcLoadTune
@@ -94,9 +94,15 @@ TvcReplaceTune:
   ENDIF
 
 ; Stops the driver, clears variables, and unpacks the first row of a tune.
-; In: A = tune, B = the bytes to clear, from TvcRunning down. Changes AF, BC, DE, HL and IX.
+; In: A = tune, B = the bytes to clear, from TvcClearedEnd down. Changes AF, BC, DE, HL and IX.
 TvcLoadTune:
         LD HL,TvcRunning
+  IF Further
+        LD C,B
+        LD B,TvcRunning+1-TvcClearedEnd
+        CALL TvcClear
+        LD B,C
+  ENDIF
         CALL TvcClear
   IF DataApart
         CALL TvcCheckData
@@ -131,7 +137,12 @@ TvcNoSuchTune:
         LD HL,TvcSilentTune
   ELSE
         LD HL,TvcSilentTune
-        LD BC,TvcTuneSize
+        LD C,TvcTuneSize
+    IF OneTune
+        OR A
+        JR NZ,TvcTuneFound
+        LD HL,TvcTunes
+    ELSE
         CP TvcTuneCount
         JR NC,TvcTuneFound
         LD HL,TvcTunes-TvcTuneSize
@@ -139,23 +150,23 @@ TvcSkipTune:
         ADD HL,BC
         DEC A
         JP P,TvcSkipTune
+    ENDIF
   ENDIF
 TvcTuneFound:
-        LD DE,TvcLead-TvcPlaceSize
+  FOR Tracks
+        LD DE,TvcTrack-1-TvcPlaceSize
         LDI
         LDI
-        LD DE,TvcBass-TvcPlaceSize
-        LDI
-        LDI
+  NEXT
         LD DE,TvcSettings
   IF Split
-        LD BC,TvcTuneSize-4
+        LD BC,TvcTurn-TvcSettings
   ENDIF
         LDIR
-; ASSERT TvcTuneSize=4+TvcTurn-TvcSettings
+; ASSERT TvcTuneSize=2*TvcTrackCount+TvcTurn-TvcSettings
         LD A,256-2              ; the next frame plays row 0
         LD (TvcCountdown),A
-        JP TvcPrepareBoth
+        JP TvcPrepareAll
 
 ; Stops the driver and silences the ports. Changes AF, BC, DE, HL and IX.
 TvcOnStop:
@@ -164,7 +175,7 @@ TvcOnStop:
   ENDIF
   IF KeepsSettings
         LD A,255                ; drops the tune and the effect, which a jingle would wake
-        LD B,TvcRunning+1-TvcRam
+        LD B,TvcClearedEnd-TvcRam
         CALL TvcLoadTune
         XOR A
   ELSE
@@ -232,7 +243,7 @@ TvcOnEffect:
 TvcPriorityKnown:
         EX DE,HL
         LD HL,TvcSound+TvcStatus
-        LD B,TvcChannelSize
+        LD B,TvcChannelSize+1
         CALL TvcClear           ; the status goes first, to keep TvcFrame out
 ; ASSERT TvcStatus=TvcChannelSize-1
         LD (HL),C

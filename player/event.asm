@@ -1,13 +1,30 @@
+  IF Effects
+; Plays a frame of the effect's stream, whose rows are frames.
+; Out: carry if it attacks. Changes AF, BC, DE, HL and IX.
+TvcEffectRow:
+        LD HL,TvcSound
+        CALL TvcPrepare
+        LD DE,TvcSound
+        LD A,(DE)
+        RLA
+        RET NC
+; Falls through.
+
+  ENDIF
 ; Plays the event that a channel has unpacked, with its settings.
-; In: DE = the channel's TvcRowsLeft. Out: carry if it attacks. Changes AF, BC, DE, HL and IX.
+; In: DE = the channel. Out: carry if it attacks. Changes AF, BC, DE, HL and IX.
 TvcPlayEvent:
   IF IndexedEvents
         PUSH DE
         POP IX
-        DEC IX
   ENDIF
   IF Volumes
         LD A,(IX+TvcNextAttenuation)
+    IF Fills
+        LD C,(IX+TvcNextFill)
+        LD (IX+TvcFill),C
+        ADD A,C
+    ENDIF
         LD (IX+TvcAttenuation),A
   ENDIF
   IF Slides
@@ -54,57 +71,46 @@ TvcStartInstrument:
         LD B,0
         LD HL,TvcInstruments-TvcCutEvent*TvcInstrumentSize
         ADD HL,BC
-  IF Arpeggios
+  FOR OptionalSequences
         ADD HL,BC
-  ENDIF
-  IF Vibrato
-        ADD HL,BC
-  ENDIF
-  IF Releases
-        ADD HL,BC
-  ENDIF
+  NEXT
         ADD A,254-2*TvcCutEvent ; a cut is no attack; nothing below changes the carry
         LD A,(DE)               ; the note, which a cut or a drum has no use for
         INC DE
-; DE walks the fields up to TvcEnvelope, and HL the instrument's sequences.
-  IF Arpeggios
-; ASSERT TvcArpeggio=TvcNextNote+1
-        LDI
-        LDI
-  ENDIF
-        LD (DE),A
-        INC DE
-        LD A,0
-  IF Slides
-; ASSERT TvcFraction=TvcNote+1
-; ASSERT TvcRate=TvcFraction+2
-        LD (DE),A
-        INC DE
-        INC DE
-        INC DE
-  ENDIF
-  IF Vibrato
-; ASSERT TvcVolume=TvcPitch+3
-        LDI
-        LDI
-        INC DE
-  ENDIF
-        LDI
-        LDI
-        LD (DE),A               ; no frames to hold, so this frame takes the first volume
 ; ASSERT TvcEnvelope=TvcVolume+2
-  IF Releases
-        LD A,(HL)
-        LD (IX+TvcRelease),A
-        INC HL
-        LD A,(HL)
-        LD (IX+TvcRelease+1),A
+; DE walks the fields of what is sounding, and HL the instrument's sequences.
+  IF Vibrato
+    FOR VolumeSequences
+        LDI
+        LDI
+    NEXT
+        EX DE,HL
+        LD (HL),0               ; no frames to hold, so this frame takes the first volume
+        EX DE,HL
+        SEEK DE,TvcEnvelope,TvcPitch
+        LDI
+        LDI
+        INCLUDE start_note.asm
+  ELSE
+        INCLUDE start_note.asm
+    IF Slides
+        SEEK DE,TvcFraction,TvcNoteEnd
+    ELSE
+        SEEK DE,TvcNote,TvcNoteEnd
+        LD A,0
+    ENDIF
+    FOR VolumeSequences
+        LDI
+        LDI
+    NEXT
+        LD (DE),A               ; no frames to hold, so this frame takes the first volume
   ENDIF
         RET
   IF Legato
 
 TvcPlayLegato:
-        LD A,(IX+TvcNextNote)
+        SEEK HL,TvcNextEvent,TvcNextNote
+        LD A,(HL)
         LD (IX+TvcNote),A
     IF Slides
         LD (IX+TvcFraction),0

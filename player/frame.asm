@@ -1,48 +1,3 @@
-  IF Effects
-; Plays a frame of the effect's stream, whose rows are frames.
-; Out: carry if it attacks. Changes AF, BC, DE, HL and IX.
-TvcEffectRow:
-        LD HL,TvcSound+TvcRowsLeft
-        CALL TvcPrepare
-        LD DE,TvcSound+TvcRowsLeft
-        LD A,(DE)
-        RLA
-        JP C,TvcPlayEvent
-        RET
-
-; Finds the effect's pitch. If the effects' volume is 0, it leaves B and DE to the music.
-; In: C = its volume. Out: D = note, E = fraction, B = volume. Changes AF, C and HL.
-TvcEffectVoice:
-    IF EffectVolumeControl
-        LD A,(TvcEffectMaster)
-        CP 15
-        RET Z
-        LD B,C
-        CALL TvcScaleBy
-    ELSE
-        LD B,C
-    ENDIF
-        LD HL,TvcSound+TvcVoiceField
-    IF EffectsControl
-        CALL TvcVoice
-        LD A,(TvcSound+TvcBend)
-        LD C,A
-        LD A,D
-        SUB C
-        CP TvcLowestNote+1
-        CALL NC,TvcLimitNote
-        LD D,A
-      IF Fractions
-        SUB TvcLowestNote
-        RET NZ
-        LD E,A
-      ENDIF
-        RET
-    ELSE
-        JP TvcVoice
-    ENDIF
-
-  ENDIF
 ; Plays a frame: rows, envelopes, the choice of voice, and the ports.
 ; Changes AF, BC, DE, HL and IX.
 TvcOnFrame:
@@ -74,16 +29,48 @@ TvcOnFrame:
         CALL M,TvcRowWork
   ENDIF
 TvcRowsDone:
-; Both tracks' sequences are run in line, since a call would add a third to their time.
+  FOR Voices
+        LD HL,TvcTrack+TvcTickField ; unheard, so that TvcPlayDac can carry on from here
+        CALL TvcTick
+  NEXT
         LD HL,TvcBass+TvcTickField
-        INCLUDE tick.asm
-        LD B,A
+  IF CalledTick
+        CALL TvcTick
+        LD B,C
         LD HL,TvcLead+TvcTickField
-        INCLUDE tick.asm
+        CALL TvcTick
+  ELSE
+; These are run in line, since a call would add a quarter or more to their time.
+        INCLUDE envelope.asm
+        LD B,A
+        INCLUDE bends.asm
+    IF Vibrato
+        CALL NZ,TvcStepFromHigh
+    ENDIF
+        LD HL,TvcLead+TvcTickField
+        INCLUDE envelope.asm
         LD C,A
+        INCLUDE bends.asm
+    IF Vibrato
+        CALL NZ,TvcStepFromHigh
+    ENDIF
+  ENDIF
 
 ; The mixer. B = the bass's volume, C = the lead's. A silent track gives up its turn.
 TvcEnvelopesDone:
+  IF Drums
+        PUSH BC
+        LD A,B
+        OR C
+        LD B,A
+        CALL TvcTickDrums
+        POP BC
+        JR Z,TvcCountTurn
+        LD HL,TvcDrums+TvcVoiceField ; the turn waits, so the note under it loses no frame
+        LD C,A
+        JR TvcTakeVoice
+TvcCountTurn:
+  ENDIF
         LD HL,TvcTurn
         DEC (HL)
         JP P,TvcBassTurn
@@ -103,9 +90,6 @@ TvcBassTurn:
         JR Z,TvcLeadTurn
 TvcBassChosen:
         LD HL,TvcBass+TvcVoiceField
-  IF Effects
-        LD C,255                ; an effect may have to give way
-  ENDIF
         JP TvcChosen
 TvcLeadTurn:
   IF Strict
@@ -116,9 +100,12 @@ TvcLeadTurn:
         OR C
         JR Z,TvcBassChosen
         LD HL,TvcLead+TvcVoiceField
+  IF Drums
+TvcTakeVoice:
+  ENDIF
         LD B,C
   IF Effects
-        LD C,0
+        LD C,255                ; only the bass can keep the voice from an effect
   ENDIF
 TvcChosen:
         LD A,(TvcHeard)
@@ -131,6 +118,8 @@ TvcChosen:
   ENDIF
   IF SharedVoice
         CALL TvcVoice
+  ELSE
+        INCLUDE voice.asm
   ENDIF
   IF Effects
 
@@ -145,29 +134,23 @@ TvcMusicMixed:
         SBC A,A
         LD HL,TvcTurn
         OR (HL)
-        CPL
-        LD B,A                  ; bit 7: the bass's turn, and no attack to override it
+        LD B,A                  ; bit 7: it attacks, or it is the lead's turn
         LD HL,TvcSound+TvcTickField
         CALL TvcTick
-        LD A,C
-        DEC A                   ; bit 7: the effect is silent
-        OR B
-        RLA
-        SBC A,A
+        XOR A
+        SUB C
+        AND B                   ; bit 7: and it sounds
         POP HL
         POP DE
         LD B,H
-        AND H
-        AND L
-        JP NZ,TvcOutput         ; either way, a bass that has the voice keeps it
+        OR L
+        AND $80
+        CP B
+        JR C,TvcOutput          ; otherwise a bass that sounds keeps the voice
         LD A,(TvcHeard)
         LD HL,TvcSound+TvcStatus
         AND (HL)
         AND 2
         CALL NZ,TvcEffectVoice
   ENDIF
-  IF SharedVoice
-        JP TvcOutput
-  ELSE
 ; Falls through.
-  ENDIF

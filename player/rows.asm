@@ -1,5 +1,5 @@
 ; Time. Unpacking is the dearest work, so a row's events are unpacked on the last two
-; frames of the row before, one track on each.
+; frames of the row before, some tracks on each.
   IF SharedClock
 
 ; Moves the music on by a frame, up to but not including its envelopes.
@@ -92,10 +92,12 @@ TvcCheckCredit:
 TvcRunDelays:
         CALL TvcAnyDelay
         RET Z
+    FOR OtherTracks
         PUSH BC
-        LD HL,TvcBass+TvcDelay
+        LD HL,TvcTrack+TvcDelay
         CALL TvcCountDelay
         POP BC
+    NEXT
         LD HL,TvcLead+TvcDelay
         CALL TvcCountDelay
         JR TvcPlayEvents
@@ -116,21 +118,23 @@ TvcCountDelay:
 
 ; Out: A = not 0, and NZ, if a track has more events in this row. Changes HL.
 TvcAnyDelay:
-        LD A,(TvcBass+TvcDelay)
-        LD HL,TvcLead+TvcDelay
+        LD A,(TvcLead+TvcDelay)
+    FOR OtherTracks
+        LD HL,TvcTrack+TvcDelay
         OR (HL)
+    NEXT
         RET
   ENDIF
 
-; Does what the countdown says: at -1 unpacks for the bass, at -2 for the lead, and at
+; Does what the countdown says: at -1 and -2 unpacks, the lead last of all, and at
 ; -3 plays and times a row.
 ; In: HL = TvcCountdown. Changes AF, BC, DE, HL and IX.
 TvcRowWork:
         LD A,(HL)
         INC A
-        JP Z,TvcPrepareBass
+        JP Z,TvcPrepareEarly
         INC A
-        JP Z,TvcPrepareLead
+        JP Z,TvcPrepareLate
   IF Delays
         LD A,(TvcPostponed)
         OR A
@@ -140,7 +144,7 @@ TvcCatchUp:
         CALL TvcRunDelays
         CALL TvcAnyDelay
         JR NZ,TvcCatchUp
-        CALL TvcPrepareBoth
+        CALL TvcPrepareAll
 TvcRowUnpacked:
         CALL TvcPlayEvents
         JR TvcTimeRow
@@ -148,13 +152,29 @@ TvcRowUnpacked:
 ; Plays the events that are unpacked. Changes AF, BC, DE, HL and IX.
 TvcPlayEvents:
   ENDIF
+  IF Drums
+        LD DE,TvcDrums
+        LD A,(DE)
+        RLA
+        CALL C,TvcPlayEvent
+        JR NC,TvcDrumsPlayed
+        LD A,(TvcNextCutIn)
+        LD (TvcCutIn),A
+TvcDrumsPlayed:
+  ENDIF
+  FOR Voices
+        LD DE,TvcTrack
+        LD A,(DE)
+        RLA
+        CALL C,TvcPlayEvent
+  NEXT
 ; An attack starts a turn for its track. The lead goes last, so it wins.
   IF Strict
         LD HL,(TvcStrict)
 ; ASSERT TvcTurn=TvcStrict+1
         PUSH HL
   ENDIF
-        LD DE,TvcBass+TvcRowsLeft
+        LD DE,TvcBass
         LD A,(DE)
         RLA
         CALL C,TvcPlayEvent
@@ -162,7 +182,7 @@ TvcPlayEvents:
         LD A,(TvcSlot)
         LD (TvcTurn),A
 TvcLeadEvent:
-        LD DE,TvcLead+TvcRowsLeft
+        LD DE,TvcLead
         LD A,(DE)
         RLA
         CALL C,TvcPlayEvent
@@ -241,26 +261,38 @@ TvcSpeedKnown:
         LD (TvcCountdown),A
         RET P
         INC A                   ; a row of one or two frames has to unpack on its first
-        JR Z,TvcPrepareBass
+        JR Z,TvcPrepareEarly
 ; Falls through.
 
-; Counts a row off both tracks, and unpacks their events for it.
+; Counts a row off every track, and unpacks their events for it.
 ; Changes AF, BC, DE, HL and IX.
-TvcPrepareBoth:
-        CALL TvcPrepareBass
-TvcPrepareLead:
+TvcPrepareAll:
+        CALL TvcPrepareEarly
+TvcPrepareLate:
   IF Delays
         LD A,(TvcPostponed)
         OR A
         RET NZ
   ENDIF
-        LD HL,TvcLead+TvcRowsLeft
+  IF LateBass
+        LD HL,TvcBass
+        CALL TvcPrepare
+  ENDIF
+        LD HL,TvcLead
         JR TvcPrepare
-TvcPrepareBass:
+TvcPrepareEarly:
   IF Delays
         CALL TvcAnyDelay
         LD (TvcPostponed),A
         RET NZ
   ENDIF
-        LD HL,TvcBass+TvcRowsLeft
+  FOR FurtherTracks
+        LD HL,TvcTrack
+        CALL TvcPrepare
+  NEXT
+  IF LateBass
+        RET
+  ELSE
+        LD HL,TvcBass
 ; Falls through.
+  ENDIF

@@ -1,9 +1,21 @@
-  IF SharedVoice
-; Advances what runs on every frame, heard or not: slide, pitch sequence and envelope.
-; In: HL = channel + TvcTickField. Out: C = volume. Changes AF, DE and HL.
-TvcTick:
-        INCLUDE tick.asm
-        LD C,A
+  IF Drums
+; Runs the drum track. It is heard for a hit's first frames, and while it is alone.
+; In: B = 0 if it is alone. Out: A = its volume and NZ if it is heard. Changes C, DE and HL.
+TvcTickDrums:
+        LD HL,TvcDrums+TvcTickField
+        CALL TvcTick
+        LD HL,TvcCutIn
+        XOR A
+        DEC (HL)
+        JP P,TvcDrumHeard
+        LD (HL),A
+        CP B
+        SBC A,A
+        INC A
+        RET Z
+TvcDrumHeard:
+        LD A,C
+        OR A
         RET
 
   ENDIF
@@ -14,10 +26,27 @@ TvcNoVolume:
         RET
 
   ENDIF
+  IF SharedTick
+; Advances what runs on every frame, heard or not: envelope, slide and pitch sequence.
+; In: HL = channel + TvcTickField. Out: C = volume. Changes AF, DE and HL.
+TvcTick:
+        INCLUDE envelope.asm
+        LD C,A
+        INCLUDE bends.asm
+    IF Vibrato
+        RET Z
+        INC HL
+; Falls through.
+    ELSE
+        RET
+    ENDIF
+
+  ENDIF
 ; Takes the next value of a sequence.
 ; In: HL = the byte after its pointer. Out: A. Changes F and DE.
 TvcStep:
         DEC HL
+TvcStepFromHigh:
         LD D,(HL)
         DEC HL
         LD E,(HL)
@@ -51,53 +80,46 @@ TvcStepLoops:
   IF Slides
 
 ; Moves a pitch towards its target, and ends the slide there.
-; In: HL = a channel's TvcRate, A = the rate. Changes AF, C and DE.
+; In: HL = a channel's TvcRate, A = the rate. Changes AF and DE.
 TvcSlide:
-        RLCA
-        RLCA
-        RLCA
-        RLCA
-        LD D,A
-        AND $F0
-        LD E,A
-        XOR D
-        LD D,A                  ; DE = the rate in 256ths
-; ASSERT TvcTarget=TvcRate-1
-; ASSERT TvcFraction=TvcTarget-1
-; ASSERT TvcNote=TvcFraction-1
+        PUSH BC
         PUSH HL
-        DEC HL
-        LD A,(HL)
-        DEC HL
-        LD C,(HL)
-        DEC HL
-        LD H,(HL)
-        LD L,C
+        LD B,A
+        AND $F0
         LD C,A
-        LD A,H
-        SUB C
-        LD H,A                  ; HL = the way still to go; a carry below means it is past 0
+        XOR B
+        LD B,A                  ; BC = the rate in 256ths
+        LD DE,TvcNote-TvcRate
+        ADD HL,DE
+        LD A,(HL)
+        SEEK HL,TvcNote,TvcFraction
+        LD E,(HL)
+        SEEK HL,TvcFraction,TvcTarget
+        SUB (HL)
+        LD D,A
+        EX DE,HL                ; HL = the way still to go; a carry below means it is past 0
         JR C,TvcSlideDown
-        SBC HL,DE
+        SBC HL,BC
         JR TvcSlid
 TvcSlideDown:
-        ADD HL,DE
+        ADD HL,BC
 TvcSlid:
-        EX DE,HL
-        POP HL
         JR NC,TvcOnTheWay
-        LD DE,0
-        LD (HL),D
-TvcOnTheWay:
-        DEC HL
-        DEC HL
-        LD (HL),E
-        DEC HL
-        LD A,D
-        ADD A,C
+        XOR A
+        POP HL
         LD (HL),A
-        INC HL
-        INC HL
-        INC HL
+        PUSH HL
+        LD H,A
+        LD L,A
+TvcOnTheWay:
+        EX DE,HL
+        LD A,D
+        ADD A,(HL)
+        SEEK HL,TvcTarget,TvcFraction
+        LD (HL),E
+        SEEK HL,TvcFraction,TvcNote
+        LD (HL),A
+        POP HL
+        POP BC
         RET
   ENDIF

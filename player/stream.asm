@@ -1,20 +1,19 @@
 ; Counts a row off a channel, and unpacks its next event if that row has one.
-; In: HL = the channel's TvcRowsLeft. Changes AF, BC, DE, HL and IX.
+; In: HL = the channel. Changes AF, BC, DE, HL and IX.
 TvcPrepare:
         DEC (HL)
         RET P
-        DEC HL
-; ASSERT TvcNesting=0
-; ASSERT TvcRowsLeft=1
+; ASSERT TvcRowsLeft=0
         PUSH HL
         POP IX
+        DEC HL
         LD A,(HL)
         CPL
         ADD A,A
         ADD A,A
         LD C,A
         LD B,255
-        LD (IX-2),B             ; the outermost place never runs out of events
+        LD (IX-3),B             ; the outermost place never runs out of events
         ADD HL,BC
         LD E,(HL)
         INC HL
@@ -60,7 +59,7 @@ TvcReadEvent:
 TvcEventKnown:
         LD (IX+TvcNextEvent),A
         DJNZ TvcSavePlace
-        DEC (IX+TvcNesting)
+        DEC (IX-1)              ; a replay is over
 ; Falls through.
 
 ; In: DE, B and HL as above. Out: HL = the place's first byte.
@@ -110,19 +109,17 @@ TvcReplay:
         CP B
         JR NC,TvcEnterReplay    ; it outlasts the present replay, so it takes its place
         DEC HL
+        LD (HL),A
+        LD A,B
+        LD B,(HL)
         SUB B
-        CPL
-        INC A
         LD (HL),A               ; the events left after it
-        SUB B
-        NEG
-        LD B,A
         DEC HL
         LD (HL),D
         DEC HL
         LD (HL),E
         DEC HL
-        INC (IX+TvcNesting)
+        INC (IX-1)              ; one more replay is in progress
 TvcEnterReplay:
         LD (HL),C
         POP DE
@@ -136,6 +133,20 @@ TvcReadRareCode:
         LD (IX+TvcNextAttenuation),A
         JP TvcNextCode
 TvcNotVolume:
+  ENDIF
+  IF Fills
+        ADD A,TvcFillCodes
+        JR NC,TvcNotFill
+        LD (IX+TvcNextFill),A
+        JP TvcNextCode
+TvcNotFill:
+  ENDIF
+  IF Drums
+        ADD A,TvcCutInCodes
+        JR NC,TvcNotCutIn
+        LD (TvcNextCutIn),A
+        JP TvcNextCode
+TvcNotCutIn:
   ENDIF
   IF Slides
         INC A

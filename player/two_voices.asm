@@ -1,5 +1,5 @@
-; Plays a frame for a stage that sounds both tracks at once. An effect takes the lead's
-; place. It writes no port, and gives silence while the driver is stopped.
+; Plays a frame for a stage that sounds two voices at once. An effect takes the lead's
+; place, and a drum the bass's. It writes no port, and gives silence while the driver is stopped.
 ; Out: B = the lead's volume, D = its note, E = its fraction; C, H and L = the bass's.
 ; Changes AF and IX.
 TvcTwoVoices:
@@ -13,9 +13,21 @@ TvcTwoVoices:
         LD BC,0
         JR NZ,TvcTracksKnown
   ENDIF
+  FOR Voices
+        LD HL,TvcTrack+TvcTickField
+        CALL TvcTick
+  NEXT
         LD HL,TvcBass+TvcTickField
         CALL TvcTick
+  IF Drums
+        LD B,C
+        CALL TvcTickDrums
+        LD HL,TvcDrums+TvcVoiceField
+        JR NZ,TvcLowerChosen
+        LD C,B
+  ENDIF
         LD HL,TvcBass+TvcVoiceField
+TvcLowerChosen:
         CALL TvcTrackVoice
         PUSH DE
         PUSH BC
@@ -65,3 +77,7 @@ TvcTrackVoice:
         CALL TvcScaleVolume
   ENDIF
         JP TvcVoice
+
+TvcDivider:
+        INCLUDE divider.asm
+        RET

@@ -1,7 +1,7 @@
 ; The driver's variables. TvcStart clears them from TvcRunning down.
         FIELDS TvcRam
   IF Effects
-TvcSoundPlace: FIELD TvcPlaceSize
+TvcSoundPlace: FIELD TvcPlaceSize+1
 TvcSound: FIELD TvcChannelSize  ; the effect's channel
   ENDIF
   IF EffectsControl
@@ -31,9 +31,9 @@ TvcTempo: FIELD 1               ; sixteenths - 16
 TvcJinglePlaying: FIELD 1            ; 255 while TvcInterrupted holds a tune
   ENDIF
 ; From here to TvcRunning is all that belongs to the tune.
-TvcLeadPlaces: FIELD TvcPlaceSize*TvcPlaces
+TvcLeadPlaces: FIELD TvcPlaceSize*TvcPlaces+1
 TvcLead: FIELD TvcChannelSize
-TvcBassPlaces: FIELD TvcPlaceSize*TvcPlaces
+TvcBassPlaces: FIELD TvcPlaceSize*TvcPlaces+1
 TvcBass: FIELD TvcChannelSize
 TvcCue: FIELD 1
 TvcEnded: FIELD 1
@@ -83,7 +83,21 @@ TvcTempoCredit: FIELD 1         ; 16ths of a frame that the rows are ahead
 TvcStopped: FIELD 1             ; 1 after TvcStop, when effects are refused
   ENDIF
 TvcCountdown: FIELD 1           ; frames until the next row - 3
+  IF Further
+TvcClearedEnd: FIELD 0          ; what follows is cleared apart, since a count has 8 bits
+    FOR FurtherTracks
+TvcTrackPlaces: FIELD TvcPlaceSize*TvcPlaces+1
+TvcTrack: FIELD TvcChannelSize
+    NEXT
+  ENDIF
+  IF Drums
+TvcNextCutIn: FIELD 1
+TvcCutIn: FIELD 1               ; frames for which the drum may still take a note's voice
+  ENDIF
 TvcRunning: FIELD 2             ; TvcMark; a low byte of 0 keeps TvcFrame out
+  IF NoFurther
+TvcClearedEnd: EQU TvcRunning+1
+  ENDIF
 TvcHeard: FIELD 1
   IF KeepsSettings
 TvcSetUp: FIELD 2               ; TvcMark once the variables have their first values

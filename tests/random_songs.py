@@ -1,15 +1,15 @@
 """Random songs from a seed. They repeat themselves, as music does, so the packer has work."""
 
 import random
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from hypothesis import strategies
 
-from tracker.export.pack.plan import Features
 from tracker.song import limits
 from tracker.song.model import (
     EMPTY_ROW,
     NOTE_OFF,
+    TRACK_NAMES,
     Command,
     CommandKind,
     Effect,
@@ -28,7 +28,8 @@ from tracker.song.model import (
 from tracker.song.sequences import HIGHEST_NOISE_NOTE
 from tracker.song.validation import validate
 
-FEATURES = ["dac" if field.name == "stages" else field.name for field in fields(Features)]
+_NAMES = "effects arpeggios vibrato slides volumes tempo commands swing releases delays dac"
+FEATURES = _NAMES.split()
 ONE_VOICE_FEATURES = [name for name in FEATURES if name != "dac"]
 seeds = strategies.integers(0, 2**32)
 
@@ -45,14 +46,33 @@ def random_song(seed, features=None):
 
 
 def with_further_tracks(song, seed):
-    """Most tunes get some of voice3, voice4 and drums, from the song's own patterns."""
+    """Most tunes get some of voice3, voice4 and drums, and most instruments a pulse width.
+
+    Half of the tunes also get long rests in lead and bass, and tracks that loop together.
+    """
     composer = _Composer(random.Random(f"further {seed}"), set())
+    rng = composer.rng
+    rest = Pattern("rest", (Row(NOTE_OFF), *[EMPTY_ROW] * rng.choice([7, 15, 40])))
+    song = replace(song, patterns=(*song.patterns, rest))
 
     def filled(tune):
-        names = [name for name in ("voice3", "voice4", "drums") if composer.rng.random() < 0.7]
-        return replace(tune, **{name: composer.track(song.patterns) for name in names})
+        names = [name for name in TRACK_NAMES[2:] if rng.random() < 0.7]
+        tune = replace(tune, **{name: composer.track(song.patterns) for name in names})
+        if rng.random() < 0.5:
+            return tune
+        lap, loop = [Order(it.name) for it in rng.choices(song.patterns, k=3)], rng.randrange(2)
+        lap += [Order("rest")] * 2
+        for name in ("lead", "bass", *names):
+            orders = (*rng.sample(lap, loop), *rng.sample(lap, len(lap)))
+            tune = replace(tune, **{name: Track(orders, rng.choice([loop] * 5 + [None]))})
+        return tune
 
-    return validate(replace(song, tunes=tuple(map(filled, song.tunes))))
+    def pulsed(instrument):
+        widths = composer.sequence(lambda: composer.edge(limits.MIN_PULSE, limits.MAX_PULSE), 3)
+        return replace(instrument, pulse=widths) if rng.random() < 0.7 else instrument
+
+    tunes, instruments = tuple(map(filled, song.tunes)), tuple(map(pulsed, song.instruments))
+    return validate(replace(song, tunes=tunes, instruments=instruments))
 
 
 class _Composer:

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.export.random_play import TimedRig, longest_calls, longest_duo_frame
-from tests.random_songs import ONE_VOICE_FEATURES, random_song
+from tests.random_songs import ONE_VOICE_FEATURES, random_song, with_further_tracks
 from tests.songs_by_text import effect, song_of
 from tracker.cpu.z80_cores import CompiledCore, PureCore
 from tracker.engine.controls import ALL_CONTROLS, Control
@@ -23,6 +23,7 @@ def random_export(seed):
     rng = random.Random(seed)
     features = [name for name in (*ONE_VOICE_FEATURES, "loops") if rng.random() < 0.6]
     song = random_song(seed, features)
+    song = with_further_tracks(song, seed) if seed % 2 else song
     controls = [control for control in Control if rng.random() < seed % 3 / 2]
     split = seed % 5 == 4
     return song, build(song, Placement(0x2000, 0x9000 if split else None), controls, split)

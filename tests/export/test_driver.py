@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from tests.export.driver_rig import Rig
 from tests.export.game_songs import GAME_SONG
 from tests.export.random_game import RandomGame
-from tests.random_songs import FEATURES, random_song, seeds
+from tests.random_songs import FEATURES, random_song, seeds, with_further_tracks
 from tests.songs_by_text import effect, song_of
 from tracker.engine.controls import ALL_CONTROLS, Control
 from tracker.engine.timing import loop_rows, tune_frames
@@ -51,8 +51,9 @@ def some(names, rng, share=0.5):
 @given(seeds)
 def test_random_songs_with_effects_fired_at_random(seed):
     rng, song = random.Random(seed), random_song(seed)
+    song = with_further_tracks(song, seed) if seed % 3 else song
     org = rng.randrange(0x1000, 0x3000)
-    data, ram = rng.choice([None, rng.randrange(0xA000, 0xB000)]), rng.choice([None, org - 250])
+    data, ram = rng.choice([None, rng.randrange(0xA000, 0xB000)]), rng.choice([None, org - 600])
     split = data is not None and rng.random() < 0.5
     assert_agreement(song, build(song, Placement(org, data, ram), split=split), rng, 1500)
 
@@ -62,6 +63,7 @@ def test_random_songs_with_effects_fired_at_random(seed):
 def test_random_songs_with_controls_fired_at_random(seed):
     rng = random.Random(seed)
     song = random_song(seed, some([*FEATURES, "loops"], rng, 0.7))
+    song = with_further_tracks(song, seed) if seed % 3 else song
     controls = rng.choice([ALL_CONTROLS, some(Control, rng)])
     assert_agreement(song, build(song, controls=controls), rng, 600)
 
@@ -135,9 +137,14 @@ def covering(switches, strength):
 
 
 @pytest.mark.parametrize(
-    "on", covering([*FEATURES, *(f"{each} control" for each in Control)], 4), ids=" ".join
+    "on",
+    covering([*FEATURES, "further", *(f"{each} control" for each in Control)], 4),
+    ids=" ".join,
 )
 def test_every_combination_of_four_features_and_controls(on):
     controls = [control for control in Control if f"{control} control" in on]
     song, built = song_with_exactly([name for name in FEATURES if name in on], controls)
+    if "further" in on:
+        song = with_further_tracks(song, str(on))
+        built = build(song, controls=controls)
     assert_agreement(song, built, random.Random(str(on)), most_frames=300)

@@ -191,7 +191,7 @@ class Playback:
             if self._frames >= play.frames:
                 self._stop_music()
             elif play.one_row and self._frames:
-                self._sequencer.tracks = (HOLD,) * len(TRACKS)
+                self._sequencer.reduction = HOLD
         elif play.loop:
             if self._lap and row >= play.loop.stop:
                 self._switch(self._lap.clone(), self._tune)
@@ -246,7 +246,7 @@ class Playback:
         if prepared.play is self._play:
             self._lap = prepared.lap or self._lap
             for sequencer in filter(None, (self._sequencer.music, self._lap)):
-                sequencer.tracks = prepared.start.tracks
+                sequencer.reduction = prepared.start.reduction
 
 
 def _channel_status(it: Channel) -> ChannelStatus:

@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import cast
 
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack
+from tracker.engine.mixer import TRACKS
+from tracker.engine.reduction import Reduction
 from tracker.engine.sequencer import Sequencer
 from tracker.song.edits.parts import with_tracks
 from tracker.song.model import Song, Track, Tune
 
 _CHECKPOINT_ROWS = 64
-HOLD = FlatTrack((EMPTY_STEP,), loop=0)  # a track on which nothing new ever happens
+_HELD = (FlatTrack((EMPTY_STEP,), loop=0),) * len(TRACKS)
+HOLD = Reduction(_HELD, _HELD)  # a tune in which nothing new ever happens
 
 
 class LiveSequencer(Sequencer):
@@ -19,12 +22,12 @@ class LiveSequencer(Sequencer):
     def follow(self, song: Song, tune: int | None) -> None:
         """Take an edited song's instruments and settings, but keep the flattened tracks."""
         music = self.music
-        tracks = music.tracks
+        reduction = music.reduction
         if tune is None:
             music.update(song, None)
         else:
             music.update(replace(song, tunes=(_settings(song.tunes[tune]),)), 0)
-        music.tracks = tracks
+        music.reduction = reduction
 
     @property
     def music(self) -> "LiveSequencer":
@@ -95,7 +98,7 @@ class Seeker:
     def _run(self, checkpoint: int, row: int) -> LiveSequencer:
         sequencer = self._checkpoints[checkpoint].clone()
         sequencer.follow(self._song, self._tune)
-        sequencer.tracks = self._checkpoints[0].tracks
+        sequencer.reduction = self._checkpoints[0].reduction
         for passed in range(checkpoint * _CHECKPOINT_ROWS, row):
             self._give_way()
             sequencer.seek(passed + 1)
@@ -111,12 +114,12 @@ class Seeker:
             and _settings(song.tunes[tune]) == _settings(self._song.tunes[self._tune])
         ):
             horizon = len(self._checkpoints) * _CHECKPOINT_ROWS
-            pairs = zip(self._checkpoints[0].tracks, top.tracks, strict=True)
+            pairs = zip(self._checkpoints[0].reduction.played, top.reduction.played, strict=True)
             valid = min(_rows_alike(old, new, horizon) for old, new in pairs) // _CHECKPOINT_ROWS
         self._song, self._tune = song, tune
         self._checkpoints = [top, *self._checkpoints[1 : valid + 1]]
         for checkpoint in self._checkpoints:
-            checkpoint.tracks = top.tracks  # lets go of the old ones
+            checkpoint.reduction = top.reduction  # lets go of the old ones
 
 
 def _settings(tune: Tune) -> Tune:

@@ -12,7 +12,7 @@ from tracker.system.option_kinds import COUNT
 @click.option("--frames", type=arguments.Value(COUNT), help="How many; one pass by default.")
 @arguments.tune_option
 @arguments.mix_option
-@click.option("--voices", is_flag=True, help="Show lead and bass apart, as duo and dac play them.")
+@click.option("--voices", is_flag=True, help="Show each track apart, as dac mixing plays them.")
 def trace(
     song_path: Path, frames: int | None, tune: int | None, mix: str | None, voices: bool
 ) -> None:
@@ -25,22 +25,27 @@ def trace(
     Example:
       tvctracker trace demo:first-light --frames 8
     """
+    from tracker.engine.mixer import MAIN_VOICES
     from tracker.engine.mixing import MODES
     from tracker.engine.sequencer import Sequencer
     from tracker.engine.timing import tune_frames
+    from tracker.song.model import TRACK_NAMES
 
     song = arguments.open_song(song_path, tune, mix)
     chosen = song.tunes[tune or 0]
     mode = MODES[chosen.mix]
-    if voices:  # every mode with a stage picks the same two voices
-        mixing = next(each.mix for each in (mode, *MODES.values()) if each.stage)
+    if voices:
+        mixing = max(MODES.values(), key=lambda each: len(each.tracks)).mix
+        shown = [n for n, track in enumerate(chosen.tracks) if track.orders or n in MAIN_VOICES]
+        prefixes = [f"{TRACK_NAMES[number]}_" for number in shown]
     else:
-        mixing = mode.one_voice
+        mixing, shown, prefixes = mode.one_voice, [0], [""]
         if mode.stage:
-            hint = f"This is the {mode.mix} tune on one voice; add --voices to see both."
+            hint = f"This is the {mode.mix} tune on one voice; add --voices to see each track."
             click.echo(hint, err=True)
     sequencer = Sequencer(song, tune or 0, mixing)
-    print("frame,lead_pitch,lead_volume,bass_pitch,bass_volume" if voices else "frame,pitch,volume")
+    print("frame" + "".join(f",{prefix}pitch,{prefix}volume" for prefix in prefixes))
     for number in range(tune_frames(song, chosen) if frames is None else frames):
-        columns = "".join(f",{voice.pitch},{voice.volume}" for voice in sequencer.frame())
+        frame = sequencer.frame()
+        columns = "".join(f",{frame[it].pitch},{frame[it].volume}" for it in shown)
         sys.stdout.write(f"{number}{columns}\n")

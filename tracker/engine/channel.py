@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence as Listing
 
-from tracker.engine.flatten import EMPTY_STEP, NO_SLIDE, Slide, Step
+from tracker.engine.flatten import EMPTY_STEP, NO_FILL, NO_SLIDE, Slide, Step
 from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.model import FixedNote, Instrument, Sequence
 from tracker.song.notes import clamp_note
 
 SILENCE = Instrument("", Sequence((0,)))
+SQUARE = 50  # percent of a cycle that is high
 NOISE_MULTIPLIER = 5
 NOISE_INCREMENT = 119
 
@@ -21,7 +22,8 @@ class Channel:
         self.instrument = SILENCE
         self.level = 0  # this frame's volume
         # The step that each sequence played last, or -1 before its first.
-        self.volume_step = self.arpeggio_step = self.pitch_step = -1
+        self.volume_step = self.arpeggio_step = self.pitch_step = self.pulse_step = -1
+        self.fill = NO_FILL
         self._pitch = _HIGHEST_PITCH
         self._fine = 0
         self._attenuation = 0
@@ -46,6 +48,8 @@ class Channel:
             self._pitch = clamp_note(step.note + transpose) * FINE_STEPS
         if step.volume is not None:
             self._attenuation = MAX_VOLUME - step.volume
+        if step.fill is not None:
+            self.fill = step.fill
         if step.slide is not None:
             self._slide = Slide(step.slide.rate, clamp_note(step.slide.target + transpose))
         if step.attack is None and not step.off:
@@ -55,7 +59,7 @@ class Channel:
         self.volume_step = -1
         if not self.released:
             self.number = step.attack
-            self.arpeggio_step = self.pitch_step = -1
+            self.arpeggio_step = self.pitch_step = self.pulse_step = -1
         self.use(instruments)
         return not step.off
 
@@ -94,7 +98,7 @@ class Channel:
         rate, target = self._slide
         if rate:
             self._pitch += min(max(target * FINE_STEPS - self._pitch, -rate), rate)
-        level = volume.steps[self.volume_step] - self._attenuation
+        level = volume.steps[self.volume_step] - self._attenuation - self.fill.softening
         self.level = level if level > 0 else 0
         return self.level
 
@@ -117,6 +121,16 @@ class Channel:
         if pitch < _LOWEST_PITCH:
             return _LOWEST_PITCH
         return pitch if pitch < _HIGHEST_PITCH else _HIGHEST_PITCH
+
+    def pulse(self) -> int:
+        """This frame's pulse width. It moves on only in a mode that can play it."""
+        widths = self.instrument.pulse
+        if not widths.steps:
+            return SQUARE
+        self.pulse_step += 1
+        if self.pulse_step >= len(widths.steps):
+            self.pulse_step = widths.restart
+        return widths.steps[self.pulse_step]
 
     def _random(self) -> int:
         self._noise = (self._noise * NOISE_MULTIPLIER + NOISE_INCREMENT) & 0xFF

@@ -31,11 +31,16 @@ def row_ticks(tune: Tune, tracks: Sequence[FlatTrack], row: int, speed: float) -
 
 
 def row_starts(tune: Tune, tracks: Sequence[FlatTrack]) -> Iterator[int]:
-    """The frame on which each row starts, without end. The first track's speed command wins."""
+    """The frame on which each row starts, without end."""
+    return map(int, exact_row_starts(tune, tracks))
+
+
+def exact_row_starts(tune: Tune, tracks: Sequence[FlatTrack]) -> Iterator[float]:
+    """With the fractions of a frame. The first track's speed command wins."""
     ticks, speed = 0, tune.speed
     last_first = [track for track in reversed(tracks) if track.steps]
     for row in count():
-        yield ticks // TICKS_A_FRAME
+        yield ticks / TICKS_A_FRAME
         tail = 0
         for track in last_first:
             step = track.step_at(row)

@@ -22,6 +22,16 @@ class Slide(NamedTuple):
 NO_SLIDE = Slide(0, LOWEST_NOTE)
 
 
+class Fill(NamedTuple):
+    """A note that lead or bass plays for a further voice: see fills.py."""
+
+    track: int
+    softening: int  # what is taken off its volume
+
+
+NO_FILL = Fill(0, 0)
+
+
 class Step(NamedTuple):
     """What a row changes; None leaves a thing as it is."""
 
@@ -38,6 +48,17 @@ class Step(NamedTuple):
     later: tuple[tuple[int, "Step"], ...] = ()
     tail: int = 0  # the frames of a row after the tune's last, whatever the speed and the swing
     counters: bytes = b""  # set by the exporter: see export/pack/counters.py
+    # Set by the reduction, the first with each volume and the second with a drum's attack:
+    fill: Fill | None = None
+    cut_in: int | None = None  # the frames for which a drum takes the voice from a note
+
+    @property
+    def has_note(self) -> bool:
+        """Whether it starts, ties or glides to one, now or later in the row."""
+        if self.attack is not None or self.note is not None:
+            return True
+        glides = self.slide and LOWEST_NOTE < self.slide.target < HIGHEST_NOTE
+        return bool(glides) or any(part.has_note for _, part in self.later)
 
 
 EMPTY_STEP = Step()
@@ -53,6 +74,10 @@ class FlatTrack:
     @property
     def rows(self) -> int:
         return len(self.steps) - self.tail
+
+    @property
+    def has_notes(self) -> bool:
+        return any(step.attack is not None for step in self.distinct_steps())
 
     def with_tail(self, steps: list[Step]) -> "FlatTrack":
         return FlatTrack((*self.steps, *steps), self.loop, len(steps)) if steps else self

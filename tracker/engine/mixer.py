@@ -15,32 +15,37 @@ class ChannelId(IntEnum):
 
 
 TRACKS = tuple(channel for channel in ChannelId if channel is not ChannelId.EFFECT)
+MAIN_VOICES = (ChannelId.LEAD, ChannelId.BASS)  # they take turns
+FURTHER_VOICES = (ChannelId.VOICE3, ChannelId.VOICE4)
 
 
 class Mixer:
+    """The turns of lead and bass, and the drum that cuts in on them."""
+
     def __init__(self, slot: int, strict: bool) -> None:
         self.slot = slot
         self.strict = strict
-        self.turn = ChannelId.BASS  # so that the first frame passes it to the lead
-        self._frames_left = 0
+        self.cut_in = 0  # frames that the drum has left
+        self._count = 0  # down: the bass's turn to 0, then the lead's to minus the slot
 
-    def begin_frame(self) -> None:
-        if self._frames_left:
-            self._frames_left -= 1
-        else:
-            self._start_slot(ChannelId.BASS if self.turn is ChannelId.LEAD else ChannelId.LEAD)
+    @property
+    def is_bass_turn(self) -> bool:
+        return self._count >= 0
 
     def attack(self, track: ChannelId) -> None:
-        if not self.strict and track in (ChannelId.LEAD, ChannelId.BASS):
-            self._start_slot(track)
+        if not self.strict and track in MAIN_VOICES:
+            self._count = self.slot if track is ChannelId.BASS else 0
 
-    def choose(self, lead_volume: int, bass_volume: int, alone: bool = False) -> ChannelId:
+    def drum_is_heard(self, level: int, others: int) -> bool:
+        """Count a frame of its cut-in. After that it is heard only while the others are silent."""
+        if self.cut_in:
+            self.cut_in -= 1
+            return level > 0
+        return level > 0 and not others
+
+    def chooses_bass(self, lead: int, bass: int, alone: bool) -> bool:
+        """Count a frame of the turn, given the two levels."""
+        self._count = self._count - 1 if self._count > -self.slot else self.slot - 1
         if self.strict and not alone:
-            return self.turn
-        if not lead_volume or (bass_volume and self.turn is ChannelId.BASS):
-            return ChannelId.BASS
-        return ChannelId.LEAD
-
-    def _start_slot(self, track: ChannelId) -> None:
-        self.turn = track
-        self._frames_left = self.slot - 1
+            return self._count >= 0
+        return not lead or (bass > 0 and self._count >= 0)

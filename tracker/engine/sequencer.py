@@ -10,12 +10,12 @@ from tracker.engine.channel import Channel
 from tracker.engine.clock import RowClock
 from tracker.engine.controls import MAX_TEMPO, WRITTEN_TEMPO, Control, Fader
 from tracker.engine.effect import EffectFrames, effect_frames
-from tracker.engine.flatten import EMPTY_STEP, Step
+from tracker.engine.flatten import EMPTY_STEP, FlatTrack, Step
 from tracker.engine.mixer import TRACKS, ChannelId, Mixer
 from tracker.engine.mixing import MODES
 from tracker.engine.mixing.mode import SILENT, Voice
 from tracker.engine.mixing.mode import Frame as Frame
-from tracker.engine.tails import flatten_tune
+from tracker.engine.reduction import reduce_tune
 from tracker.engine.timing import loop_rows
 from tracker.engine.tuning import transposed_pitch
 from tracker.song.limits import MAX_VOLUME
@@ -75,13 +75,17 @@ class Sequencer:
         self.song = song
         self._tune = _NO_TUNE if tune is None else song.tunes[tune]
         self.mix = mix or self._tune.mix
-        self.tracks = flatten_tune(song, self._tune)
+        self.reduction = reduce_tune(song, self._tune)
         if self._tune.speed != before.speed:
             self._clock.speed = self._tune.speed
         self._mode = MODES[self.mix]
         self.mixer.slot, self.mixer.strict = self._tune.slot, self._mode.strict
         for channel in (*self.channels, self.effect_channel):
             channel.use(song.instruments)
+
+    @property
+    def tracks(self) -> tuple[FlatTrack, ...]:
+        return self.reduction.written
 
     @property
     def row(self) -> int:
@@ -194,8 +198,9 @@ class Sequencer:
                 self._resume(self._interrupted.clone())
                 self._run_clock()
             levels = [channel.tick() for channel in self.channels]
-        for track in self.muted:
-            levels[track] = 0
+        if self.muted:
+            for track, channel in enumerate(self.channels):
+                levels[track] *= (channel.fill.track or track) not in self.muted
         if self._effect is None:
             return self._mode.pick(self, levels, False, False)
         attack = self._tick_effect(self._effect)
@@ -205,11 +210,10 @@ class Sequencer:
     def _resume(self, music: "Sequencer") -> None:
         self._interrupted = None
         self.channels, self._delaying = music.channels, music._delaying
-        self._tune, self._clock, self.tracks = music._tune, music._clock, music.tracks
+        self._tune, self._clock, self.reduction = music._tune, music._clock, music.reduction
         self.mix, self._mode, self.mixer, self.cue = music.mix, music._mode, music.mixer, music.cue
 
     def _run_clock(self) -> None:
-        self.mixer.begin_frame()
         clock = self._clock
         if self._delaying:
             self._play_delayed(at_once=False)
@@ -221,7 +225,7 @@ class Sequencer:
                 while self._delaying:
                     self._play_delayed(at_once=True)
                 for track in reversed(TRACKS):  # so that the first track's attack or speed wins
-                    self._play(track, self.tracks[track].step_at(clock.row))
+                    self._play(track, self.reduction.played[track].step_at(clock.row))
                 clock.time_row(self._tune, self.tracks)
 
     def _play_delayed(self, at_once: bool) -> None:
@@ -234,6 +238,8 @@ class Sequencer:
             return
         if self.channels[track].play(step, self.song.instruments):
             self.mixer.attack(track)
+        if step.cut_in is not None:
+            self.mixer.cut_in = step.cut_in
         if step.later:
             self._delaying = True
         if step.tail:
@@ -256,16 +262,14 @@ class Sequencer:
         channel.tick()
         return attack
 
-    @property
-    def effect_level(self) -> int:
-        return self.effect_channel.level
-
     def voice(self, track: ChannelId, volume: int) -> Voice:
         if self.paused:
             return SILENT
-        pitch = self.channels[track].sound()
-        volume = self.fader.scaled(volume)
-        return Voice(track, pitch, volume) if volume and self.music_heard else SILENT
+        channel = self.channels[track]
+        pitch, volume = channel.sound(), self.fader.scaled(volume)
+        if not (volume and self.music_heard):
+            return SILENT
+        return Voice(TRACKS[channel.fill.track or track], pitch, volume)
 
     def effect_voice(self) -> Voice:
         channel = self.effect_channel

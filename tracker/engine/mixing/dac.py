@@ -5,13 +5,16 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from tracker.engine import machine
+from tracker.engine.channel import SQUARE, Channel
 from tracker.engine.machine import CLOCK_HZ, FRAME_TSTATES
+from tracker.engine.mixer import MAIN_VOICES, TRACKS, ChannelId
 from tracker.engine.mixing.mode import (
+    SILENT,
     Channels,
     Frame,
     FrameWriter,
     MixingMode,
-    both_tracks,
+    Voice,
     dac_levels,
     write_rows,
 )
@@ -51,7 +54,7 @@ def phase_step(pitch: int) -> int:
 
 def loop_settings(frame: Frame) -> tuple[tuple[int, int], tuple[int, int]]:
     """The phase step and DAC level of each voice."""
-    lead, bass = frame
+    lead, bass = frame[: len(MAIN_VOICES)]
     lead_level, bass_level = dac_levels(lead, bass)
     return (
         (phase_step(lead.note_pitch) if lead_level else 0, lead_level),
@@ -60,6 +63,8 @@ def loop_settings(frame: Frame) -> tuple[tuple[int, int], tuple[int, int]]:
 
 
 class DacFrame(Frame):
+    """A voice for each track, with its pulse width. An effect takes the lead's place."""
+
     __slots__ = ()
     mix = Mix.DAC
 
@@ -139,13 +144,29 @@ def _loop_registers(z80: Z80) -> tuple[tuple[int, int], ...]:
     )
 
 
+def _with_pulse(voice: Voice, channel: Channel) -> Voice:
+    pulse = channel.pulse()
+    return voice._replace(pulse=pulse) if pulse != SQUARE and voice.volume else voice
+
+
 class Dac(MixingMode):
     mix = Mix.DAC
     summary = "both at once, using all of the CPU"
+    tracks = TRACKS
+    plays_pulse = True
     stage = DacStage()
 
     def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
-        return DacFrame(both_tracks(channels, levels, effect))
+        voices = []
+        for track, channel, level in zip(TRACKS, channels.channels, levels, strict=True):
+            if channel.number is None or channels.paused:
+                voices.append(SILENT)
+            else:  # a fill is left out, since its own track is heard
+                heard = 0 if channel.fill.softening else level
+                voices.append(_with_pulse(channels.voice(track, heard), channel))
+        if effect:
+            voices[ChannelId.LEAD] = _with_pulse(channels.effect_voice(), channels.effect_channel)
+        return DacFrame(voices)
 
     def writer(self) -> FrameWriter:
         return DacWriter()

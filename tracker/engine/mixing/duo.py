@@ -5,11 +5,12 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from tracker.engine.machine import FRAME_TSTATES, PORT_ACKNOWLEDGE, PORT_RESTART, PORT_VOLUME
+from tracker.engine.mixer import ChannelId
 from tracker.engine.mixing import duo_method as method
 from tracker.engine.mixing.duo_ceiling import duo_ceiling
 from tracker.engine.mixing.duo_interrupts import FRAME_TICKS, RESTART_TICKS, Interrupts, Write
 from tracker.engine.mixing.duo_method import settings
-from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, both_tracks
+from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, main_voices
 from tracker.engine.mixing.stage import (
     TUNE_ARGUMENT,
     Z80,
@@ -123,11 +124,17 @@ def _first_difference(played: list[tuple[int, int]], expected: list[tuple[int, i
 
 class Duo(MixingMode):
     mix = Mix.DUO
-    summary = "both at once, for about an eighth of the CPU"
+    summary = "two voices at once, for about an eighth of the CPU"
     stage = DuoStage()
 
     def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
-        return DuoFrame(both_tracks(channels, levels, effect))
+        """An effect takes the lead's place, and a drum the bass's."""
+        lead, bass = main_voices(channels)
+        drums = ChannelId.DRUMS
+        if not channels.paused and channels.mixer.drum_is_heard(levels[drums], levels[bass]):
+            bass = drums
+        upper, lower = channels.voice(lead, levels[lead]), channels.voice(bass, levels[bass])
+        return DuoFrame((channels.effect_voice() if effect else upper, lower))
 
     def writer(self) -> FrameWriter:
         return DuoWriter()

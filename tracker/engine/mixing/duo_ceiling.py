@@ -38,7 +38,7 @@ def duo_ceiling(longest: LongestPath, sequencer: int, highest: Sequence[int]) ->
 
 def _busiest_sounds(highest: Sequence[int]) -> Iterator[Settings]:
     """Every upper voice: alone, and over the highest lower voices that it can have."""
-    lower_top, upper_top = sorted(min(max(note, LOWEST_NOTE), HIGHEST_NOTE) for note in highest[:2])
+    lower_top, upper_top = sorted(min(max(note, LOWEST_NOTE), HIGHEST_NOTE) for note in highest)
     pitches = range(LOWEST_NOTE * FINE_STEPS, upper_top * FINE_STEPS + 1)
     voices = [Voice(None, pitch, MAX_VOLUME) for pitch in pitches]
     lower = under_tone = silent = Voice(None, 0, 0)

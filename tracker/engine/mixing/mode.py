@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
-from tracker.engine.mixer import ChannelId, Mixer
+from tracker.engine.channel import SQUARE, Channel
+from tracker.engine.mixer import FURTHER_VOICES, MAIN_VOICES, ChannelId, Mixer
 from tracker.engine.mixing.stage import Stage
 from tracker.engine.tuning import port_pitch
 from tracker.song.model import Mix
@@ -17,6 +18,7 @@ class Voice(NamedTuple):
     channel: ChannelId | None  # None when silent
     note_pitch: int  # sixteenths of a semitone: 16 times the MIDI note
     volume: int
+    pulse: int = SQUARE
 
     @property
     def pitch(self) -> int:
@@ -42,9 +44,9 @@ class Channels(Protocol):
 
     mixer: Mixer
     muted: frozenset[ChannelId]
-
-    @property
-    def effect_level(self) -> int: ...
+    paused: bool
+    channels: tuple[Channel, ...]
+    effect_channel: Channel
 
     def voice(self, track: ChannelId, volume: int) -> Voice: ...
 
@@ -60,7 +62,11 @@ class MixingMode(ABC):
     mix: Mix
     summary: str  # for help texts
     strict = False  # whether the turns take no notice of attacks and rests
-    tracks = (ChannelId.LEAD, ChannelId.BASS)  # those that have a stream in the export
+    tracks: tuple[ChannelId, ...] = (
+        *MAIN_VOICES,
+        ChannelId.DRUMS,
+    )  # those that it plays; the others are heard as fills
+    plays_pulse = False
     stage: Stage | None = None
 
     @property
@@ -81,10 +87,9 @@ class MixingMode(ABC):
         """A new writer of the ports, for the preview."""
 
 
-def both_tracks(channels: Channels, levels: Sequence[int], effect: bool) -> tuple[Voice, Voice]:
-    """The voices of a mode that plays two at once. An effect takes the lead's place."""
-    lead, bass = (channels.voice(it, levels[it]) for it in (ChannelId.LEAD, ChannelId.BASS))
-    return channels.effect_voice() if effect else lead, bass
+def main_voices(channels: Channels) -> tuple[ChannelId, ChannelId]:
+    """Lead and bass. If both are muted the further voices take their places, so a solo is whole."""
+    return FURTHER_VOICES if channels.muted.issuperset(MAIN_VOICES) else MAIN_VOICES
 
 
 def dac_levels(lead: Voice, bass: Voice) -> tuple[int, int]:

@@ -4,8 +4,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tracker.engine import machine
-from tracker.engine.mixer import ChannelId
-from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, Voice, write_rows
+from tracker.engine.mixer import MAIN_VOICES, ChannelId
+from tracker.engine.mixing.mode import (
+    Channels,
+    Frame,
+    FrameWriter,
+    MixingMode,
+    main_voices,
+    write_rows,
+)
 from tracker.song.model import Mix
 
 if TYPE_CHECKING:
@@ -42,10 +49,13 @@ class Smart(MixingMode):
     _frame: type[Frame] = SmartFrame
 
     def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
-        lead, bass = levels[ChannelId.LEAD], levels[ChannelId.BASS]
-        track = channels.mixer.choose(lead, bass, alone=bool(channels.muted))
+        lead, bass = main_voices(channels)
+        mixer, track = channels.mixer, ChannelId.DRUMS
+        if not (channels.paused or mixer.drum_is_heard(levels[track], levels[lead] | levels[bass])):
+            alone = not channels.muted.isdisjoint(MAIN_VOICES)
+            track = bass if mixer.chooses_bass(levels[lead], levels[bass], alone) else lead
         voice = channels.voice(track, levels[track])
-        if effect and not _bass_keeps(channels, voice, attack):
+        if effect and not (track is bass and voice.volume and _bass_keeps(channels, attack)):
             voice = channels.effect_voice()
         return self._frame((voice,))
 
@@ -60,10 +70,6 @@ class Strict(Smart):
     _frame = StrictFrame
 
 
-def _bass_keeps(channels: Channels, voice: Voice, effect_attacks: bool) -> bool:
-    """Whether the bass is heard in spite of an effect."""
-    if voice.channel is not ChannelId.BASS:
-        return False
-    if not channels.effect_level:
-        return True
-    return channels.mixer.turn is ChannelId.BASS and not effect_attacks
+def _bass_keeps(channels: Channels, effect_attacks: bool) -> bool:
+    """Whether a bass that has the voice is heard in spite of an effect."""
+    return not channels.effect_channel.level or (channels.mixer.is_bass_turn and not effect_attacks)

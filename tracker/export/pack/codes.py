@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 from zlib import crc32
 
-from tracker.song.limits import HIGHEST_NOTE
+from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE
 
 MAX_DURATION = 32
 MAX_REPLAY = 254  # events
@@ -26,6 +26,8 @@ class Kind(Enum):
     DURATION = "duration"
     INSTRUMENT = "instrument"
     VOLUME = "volume"
+    FILL = "fill"
+    CUT_IN = "cut-in"
     SLIDE = "slide"
     SPEED = "speed"
     COUNTERS = "counters"
@@ -43,6 +45,8 @@ _RANGES = dict.fromkeys(EVENTS, "TvcEventCodes") | {
     Kind.DURATION: "TvcDurationCodes",
     Kind.INSTRUMENT: "TvcInstrumentCodes",
     Kind.VOLUME: "TvcVolumeCodes",
+    Kind.FILL: "TvcFillCodes",
+    Kind.CUT_IN: "TvcCutInCodes",
     Kind.END: "TvcEndCodes",
 }
 
@@ -112,7 +116,8 @@ class CodeTable:
         """A token's bytes, less a GO_TO's address."""
         code = self._first[token.kind] + self._value(token)
         if token.kind is Kind.SLIDE:
-            return [code, driver_note(token.note or HIGHEST_NOTE), token.operand]
+            semitones, sixteenths = divmod(token.operand, FINE_STEPS)
+            return [code, driver_note(token.note or HIGHEST_NOTE), sixteenths << 4 | semitones]
         if token.kind is Kind.GO_TO:
             return [code]
         return [code, *token.operand.to_bytes(token.size - 1, "little")]

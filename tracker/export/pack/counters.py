@@ -29,11 +29,14 @@ class Counters(NamedTuple):
             values += beat_number(tune, place), rows_left, tune.beat, place.beats
         return bytes(value % 256 for value in values)
 
-    def marked(self, tune: Tune, tracks: Sequence[FlatTrack]) -> tuple[FlatTrack, ...]:
-        """The tracks, of which one sets the counters wherever they would not run on right."""
+    def marked(
+        self, tune: Tune, tracks: Sequence[FlatTrack], played: Sequence[FlatTrack]
+    ) -> tuple[FlatTrack, ...]:
+        """`played`, of which one sets the counters wherever they would not run on right."""
         if not (self.beats or (self.swing and tune.swing != STRAIGHT)):
-            return tuple(tracks)
-        carrier = lap_track(tracks) or max(tracks, key=lambda track: len(track.steps))
+            return tuple(played)
+        lap = lap_track(tracks)
+        carrier = played[tracks.index(lap)] if lap else max(played, key=lambda it: len(it.steps))
         whole = _through_pass(carrier, max(track.rows for track in tracks))
         rows = range(1, len(whole.steps) + (whole.loop is not None))
         marks = {
@@ -42,13 +45,13 @@ class Counters(NamedTuple):
             if not self._run_on(tune, tracks, row)
         }
         if not marks:
-            return tuple(tracks)
+            return tuple(played)
         steps = (
             step._replace(counters=marks[row]) if row in marks else step
             for row, step in enumerate(whole.steps)
         )
         whole = FlatTrack(tuple(steps), whole.loop)
-        return tuple(whole if track is carrier else track for track in tracks)
+        return tuple(whole if track is carrier else track for track in played)
 
     def _run_on(self, tune: Tune, tracks: Sequence[FlatTrack], row: int) -> bool:
         """Whether counting on from the row before gives this row's values."""

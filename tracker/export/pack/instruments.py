@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from tracker.engine.channel import SQUARE
 from tracker.export.pack.codes import driver_note
 from tracker.song.limits import MAX_ARPEGGIO, NOISE_SPREAD
 from tracker.song.model import ArpeggioStep, FixedNote, Instrument, Sequence, Song
@@ -22,13 +23,14 @@ class Sequences(NamedTuple):
     pitch: bytes
     volume: bytes
     release: bytes
+    pulse: bytes
 
 
 class InstrumentBank:
     """The instruments that are played, each sound once. Drums and the rest are numbered apart."""
 
-    def __init__(self, song: Song, played: Iterable[int], released: bool = True) -> None:
-        """`released` is whether the song has a note-off that could start a release."""
+    def __init__(self, song: Song, played: Iterable[int], released: bool, pulsed: bool) -> None:
+        """`released` and `pulsed` are whether the song can start a release, and play a pulse."""
         self.drums: list[Instrument] = []
         self.pitched: list[Instrument] = []
         self.numbers: dict[int, int] = {}  # from the song's number
@@ -37,6 +39,8 @@ class InstrumentBank:
             instrument = song.instruments[number]
             if not released:
                 instrument = replace(instrument, release=Sequence())
+            if not pulsed:
+                instrument = replace(instrument, pulse=Sequence())
             if instrument.is_drum:  # its fixed notes never bend
                 instrument = replace(instrument, pitch=Sequence())
             group = self.drums if instrument.is_drum else self.pitched
@@ -55,12 +59,13 @@ class InstrumentBank:
 
 
 def encode_instrument(instrument: Instrument) -> Sequences:
-    arpeggio, pitch = instrument.arpeggio, instrument.pitch
+    arpeggio, pitch, pulse = instrument.arpeggio, instrument.pitch, instrument.pulse
     return Sequences(
         _offset_bytes(*_split([_arpeggio_byte(step) for step in arpeggio.steps], arpeggio)),
         _offset_bytes(*_split([-step % 256 for step in pitch.steps], pitch)),
         _volume_bytes(instrument.volume),
         _volume_bytes(instrument.played_release) if instrument.release.steps else b"",
+        _offset_bytes(*_split([(step - SQUARE) % 256 for step in pulse.steps], pulse)),
     )
 
 

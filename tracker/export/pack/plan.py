@@ -9,24 +9,24 @@ from tracker.engine.clock import TICKS_A_FRAME, swung_ticks
 from tracker.engine.controls import Control
 from tracker.engine.effect import effect_frames
 from tracker.engine.flatten import FlatTrack
-from tracker.engine.mixer import ChannelId
+from tracker.engine.mixer import FURTHER_VOICES, MAIN_VOICES, TRACKS, ChannelId
 from tracker.engine.mixing import MODES, has_strict_tune, stages_of
 from tracker.engine.mixing.stage import Stage
-from tracker.engine.tails import flatten_tune
 from tracker.export.pack.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
 from tracker.export.pack.counters import Counters
 from tracker.export.pack.instruments import InstrumentBank, encode_instrument
 from tracker.export.pack.packer import Limits, Piece, TooLargeError, pack
 from tracker.export.pack.reach import note_range
-from tracker.export.pack.streams import Stream, StreamWriter, with_end_marked
+from tracker.export.pack.streams import Stream, StreamWriter
+from tracker.export.pack.tracks import TuneTracks, tune_tracks
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 from tracker.song.model import Song, Tune
 from tracker.song.notes import clamp_note
 
 _MOST_TOKENS_TO_PACK_SMALL = 10_000
-# The replays that a track may enter for one event, which set the worst frame. Bending notes takes
-# time on every frame, and leaves less for them.
-_CHAIN, _CHAIN_WITH_BENDS = 3, 2
+# The replays that a track may enter for one event, which set the worst frame. Bending notes and
+# further tracks take time of their own, and leave less for them.
+_CHAIN, _SHORT_CHAIN = 3, 2
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,9 @@ class Features:
     swing: bool
     releases: bool
     delays: bool  # note delays, cuts and retriggers
+    voices: bool  # streams for voice3 or voice4
+    drums: bool  # a stream for the drum track
+    pulse: bool
 
     @property
     def bends(self) -> bool:
@@ -87,10 +90,12 @@ class Plan:
 
     @property
     def sequence_keys(self) -> list[str]:
-        """The columns of the instrument table."""
+        """The columns of the instrument table, in the order of a channel's fields."""
         used = self.features
-        columns = {"arpeggio": used.arpeggios, "pitch": used.vibrato, "volume": True}
-        return [key for key, kept in (columns | {"release": used.releases}).items() if kept]
+        note = {"pitch": used.vibrato, "arpeggio": used.arpeggios}
+        level = {"release": used.releases, "pulse": used.pulse, "volume": True}
+        columns = level | note if used.vibrato else note | level
+        return [key for key, kept in columns.items() if kept]
 
     def streams_of(self, tune: int) -> dict[ChannelId, int]:
         """By track, the numbers of a tune's streams."""
@@ -112,22 +117,23 @@ def plan_song(song: Song, controls: Collection[Control] = (), split: bool = Fals
 
 @lru_cache(maxsize=2)  # an export asks for the same song more than once
 def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
-    tunes = [(tune, flatten_tune(song, tune)) for tune in song.tunes]
-    tracks = sorted({track for tune in song.tunes for track in MODES[tune.mix].tracks})
+    tunes = [tune_tracks(song, tune) for tune in song.tunes]
     effects = [effect_frames(song, effect).track for effect in song.effects]
     writer = _writer(song, tunes, effects)
     counters = Counters(writer.swing, Control.BEAT in controls)
-    streams: list[Stream] = []
-    for tune, own in tunes:
-        marked = with_end_marked(counters.marked(tune, own))
-        ends = all(track.loop is None for track in own)
-        streams += (writer.stream(marked[it], tune, ends and it is tracks[0]) for it in tracks)
+    needed = [tune.streams(counters) for tune in tunes]
+    tracks = [it for it in TRACKS if it in MAIN_VOICES or any(own[it].steps for own in needed)]
+    streams = [
+        writer.stream(own[track], tune.tune, ends_tune=tune.ends and track is tracks[0])
+        for tune, own in zip(tunes, needed, strict=True)
+        for track in tracks
+    ]
     effect_streams = [writer.stream(effect) for effect in effects]
     tokens = [token for stream in streams for token in stream.tokens]
     distinct = {*tokens, *(token for stream in effect_streams for token in stream.tokens)}
     kinds = frozenset(token.kind for token in distinct)
     legato = Token(Kind.INSTRUMENT, writer.bank.legato) in distinct
-    features = _features(song, writer, kinds, legato)
+    features = _features(song, writer, kinds, legato, tracks)
 
     starts = list(accumulate((len(stream.tokens) for stream in streams), initial=0))
     places = [
@@ -136,7 +142,7 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
     ]
     entries = [position for place in places for position in place if position is not None]
     files = list(pairwise(starts[:: len(tracks)] if split else (0, len(tokens))))
-    chain = _CHAIN_WITH_BENDS if features.bends else _CHAIN
+    chain = _SHORT_CHAIN if features.bends or len(tracks) > len(MAIN_VOICES) else _CHAIN
     longest = max(end - start for start, end in files)
     bytes_a_token = None
     # A song that packs small needs no long reach, and has more codes for near replays instead.
@@ -151,7 +157,7 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
             packed, bytes_a_token = [], error.bytes_a_token
         if all(sum(piece.size for piece in pieces) <= far_reach for pieces in packed):
             break
-    played = (own[track] for _, own in tunes for track in tracks)
+    played = (track for tune in tunes for track in tune.played)
     reach = note_range(song, played, effects, Control.EFFECTS in controls)
     return Plan(
         song,
@@ -175,12 +181,10 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
     )
 
 
-def _writer(
-    song: Song, tunes: list[tuple[Tune, tuple[FlatTrack, ...]]], effects: list[FlatTrack]
-) -> StreamWriter:
+def _writer(song: Song, tunes: list[TuneTracks], effects: list[FlatTrack]) -> StreamWriter:
     steps = []
     lengths: set[tuple[int, int]] = set()
-    for tune, tracks in tunes:
+    for tune, _, tracks, _ in tunes:
         own = [step for track in tracks for step in track.distinct_steps()]
         speeds = {tune.speed, *(step.speed for step in own if step.speed)}
         lengths |= {swung_ticks(tune, speed) for speed in speeds}
@@ -190,6 +194,7 @@ def _writer(
         song,
         (step.attack for step in steps if step.attack is not None),
         released=any(step.off and not step.cut for step in steps),
+        pulsed=any(MODES[tune.mix].plays_pulse for tune in song.tunes),
     )
     return StreamWriter(
         bank,
@@ -198,18 +203,23 @@ def _writer(
     )
 
 
-def _features(song: Song, writer: StreamWriter, kinds: frozenset[Kind], legato: bool) -> Features:
+def _features(
+    song: Song, writer: StreamWriter, kinds: frozenset[Kind], legato: bool, tracks: list[ChannelId]
+) -> Features:
     sequences = [encode_instrument(instrument) for instrument in writer.bank.instruments]
     return Features(
         effects=bool(song.effects),
         arpeggios=any(each.arpeggio for each in sequences),
         vibrato=any(each.pitch for each in sequences),
         slides=Kind.SLIDE in kinds,
-        volumes=Kind.VOLUME in kinds,
+        volumes=Kind.VOLUME in kinds or Kind.FILL in kinds,
         tempo=writer.fractional_speeds,
         commands=Kind.SPEED in kinds or Kind.CUE in kinds or legato or has_strict_tune(song),
         stages=tuple(stages_of(song)),
         swing=writer.swing,
         releases=Kind.RELEASE in kinds,
         delays=Kind.DELAY in kinds,
+        voices=any(track in FURTHER_VOICES for track in tracks),
+        drums=ChannelId.DRUMS in tracks,
+        pulse=any(each.pulse for each in sequences),
     )

@@ -1,12 +1,11 @@
 """Flattened tracks and effects as streams of tokens, before any repeats are looked for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
 from tracker.engine.clock import TICKS_A_FRAME, swung_ticks
-from tracker.engine.flatten import CUT_STEP, EMPTY_STEP, NO_SLIDE, FlatTrack, Step
+from tracker.engine.flatten import EMPTY_STEP, NO_SLIDE, FlatTrack, Step
 from tracker.export.pack.codes import EVENTS, MAX_DURATION, Kind, Token
 from tracker.export.pack.instruments import InstrumentBank
 from tracker.song.limits import MAX_VOLUME
@@ -17,7 +16,8 @@ _UNSWUNG = Tune("")
 _WAIT = Token(Kind.WAIT)
 # What the driver's cleared variables amount to. Each stays set until a token changes it.
 _AT_START = {
-    kind: Token(kind) for kind in (Kind.DURATION, Kind.INSTRUMENT, Kind.VOLUME, Kind.SLIDE)
+    kind: Token(kind)
+    for kind in (Kind.DURATION, Kind.INSTRUMENT, Kind.VOLUME, Kind.FILL, Kind.CUT_IN, Kind.SLIDE)
 }
 
 
@@ -38,15 +38,6 @@ class _Event(NamedTuple):
     row: int
     settings: list[Token]
     token: Token
-
-
-def with_end_marked(tracks: Sequence[FlatTrack]) -> list[FlatTrack]:
-    """The driver learns from the first stream that a tune has ended, so that must end last."""
-    first, *others = tracks
-    shortfall = max(len(track.steps) for track in tracks) - len(first.steps)
-    if shortfall and all(track.loop is None for track in tracks):
-        first = FlatTrack((*first.steps, CUT_STEP) + (EMPTY_STEP,) * (shortfall - 1))
-    return [first, *others]
 
 
 class StreamWriter:
@@ -127,6 +118,10 @@ class StreamWriter:
             tokens.append(Token(Kind.INSTRUMENT, number))
         if step.volume is not None:
             tokens.append(Token(Kind.VOLUME, MAX_VOLUME - step.volume))
+        if step.fill is not None:
+            tokens.append(Token(Kind.FILL, step.fill.softening))
+        if step.cut_in is not None:
+            tokens.append(Token(Kind.CUT_IN, step.cut_in))
         if step.slide == NO_SLIDE:
             tokens.append(Token(Kind.SLIDE))
         elif step.slide is not None:

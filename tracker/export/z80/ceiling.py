@@ -10,10 +10,10 @@ from tracker.engine.controls import Control
 from tracker.engine.flatten import Step
 from tracker.engine.mixing import stages_of
 from tracker.engine.mixing.stage import Stage
-from tracker.engine.tails import flatten_tune
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Build
 from tracker.export.pack.reach import note_range
+from tracker.export.pack.tracks import tune_tracks
 from tracker.export.z80.paths import Paths
 from tracker.export.z80.proof_machine import ProofMachine
 from tracker.export.z80.tune_states import NO_TUNE, TuneStates
@@ -47,6 +47,7 @@ class _Parts:
 
     def __init__(self, song: Song, built: Build, core: type[Core]) -> None:
         self._song, self._built, self._core = song, built, core
+        self._tunes = [tune_tracks(song, tune) for tune in song.tunes]
         self._paths = Paths(built, core)
         self._mixed = "TvcMusicMixed" if song.effects else "TvcOutput"
         ends = (self._mixed, _ENVELOPES_DONE, _ROWS_DONE)
@@ -74,12 +75,11 @@ class _Parts:
             "TvcEffectVoice": 0,
         }
         sequencer = longest("TvcTwoVoices", known=known)
-        highest = [
+        lead, bass, *_, drums = (
             note_range(song, tracks, (), False)[-1]
-            for tracks in zip(*(flatten_tune(song, tune) for tune in song.tunes), strict=True)
-        ]
-        if song.effects:
-            highest[0] = HIGHEST_NOTE
+            for tracks in zip(*(it.played for it in self._tunes), strict=True)
+        )
+        highest = HIGHEST_NOTE if song.effects else lead, max(bass, drums)
         return stage.ceiling(longest, sequencer, highest)
 
     def _most_states(self, number: int, spare: int) -> int:
@@ -131,7 +131,7 @@ class _Parts:
         shortest = min(ticks for speed in speeds for ticks in swung_ticks(tune, speed))
         around = self._rows.around_row_work()
         if not delayed and shortest >= _ROW_JOBS * TICKS_A_FRAME:
-            unpacking = longest("TvcRowWork", known=known, avoid=["TvcPlayEvent", "TvcPrepareBoth"])
+            unpacking = longest("TvcRowWork", known=known, avoid=["TvcPlayEvent", "TvcPrepareAll"])
             return around + max(
                 unpacking, longest("TvcRowWork", avoid=["TvcPrepare", "TvcCatchUp"])
             )
@@ -140,7 +140,7 @@ class _Parts:
         return around + sum(longest(name, known=known, limits=limits) for name in routines)
 
     def _steps(self, number: int) -> list[Step]:
-        tracks = () if number == NO_TUNE else flatten_tune(self._song, self._song.tunes[number])
+        tracks = () if number == NO_TUNE else self._tunes[number].played
         rows = [step for track in tracks for step in track.steps]
         return rows + [later for step in rows for _, later in step.later]
 

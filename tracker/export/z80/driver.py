@@ -5,22 +5,24 @@ from typing import NamedTuple
 
 from tracker.engine import channel, machine
 from tracker.engine.controls import Control
+from tracker.engine.mixer import FURTHER_VOICES, MAIN_VOICES, TRACKS, ChannelId
 from tracker.engine.mixing import STAGES, has_strict_tune, stages_of
 from tracker.engine.timing import loop_rows
 from tracker.export.pack import instruments
 from tracker.export.pack.codes import Kind, driver_note
 from tracker.export.pack.plan import Plan
-from tracker.export.z80.layout import with_fields_laid_out
+from tracker.export.z80.assembler import assemble
+from tracker.export.z80.layout import with_fields_laid_out, with_loops_unrolled, with_seeks_written
 from tracker.export.z80.listing import Listing
 from tracker.export.z80.song_data import divider_entry, list_names
 from tracker.export.z80.source import player_source, select
 from tracker.song.limits import LOWEST_NOTE, MAX_ARPEGGIO
 from tracker.song.model import Song
 
-# In order: rows.asm falls through to stream.asm, and frame.asm to voice.asm.
+# In order: frame.asm falls through to output.asm, and rows.asm to stream.asm.
 FILES = [
     f"{name}.asm"
-    for name in ("layout", "driver", "frame", "voice", "sequences", "rows", "stream", "event")
+    for name in ("layout", "driver", "frame", "output", "sequences", "rows", "stream", "event")
 ]
 # The switches under which TvcPlayEvent reaches fields through IX.
 _INDEXED_IN_EVENTS = ("Volumes", "Slides", "Cues", "Delays", "Legato", "Releases")
@@ -63,11 +65,14 @@ def driver_source(
     files = FILES + ["controls.asm"] * bool(plan.controls)
     files += [name for stage in plan.features.stages for name in stage.files]
 
+    lists = _lists(plan)
+
     def resolved(name: str) -> str:
-        return with_fields_laid_out(select(with_includes(name), on))
+        return with_fields_laid_out(with_loops_unrolled(select(with_includes(name), on), lists))
 
     code = resolved("header.asm") + list_names(plan.song) + _constants(plan)
     code += "".join(f"\n{resolved(name)}" for name in files)
+    code = with_seeks_written(code, assemble(resolved("layout.asm")).symbols)
     return DriverSource(code + _tables(plan, ports), resolved("variables.asm"))
 
 
@@ -88,7 +93,26 @@ def _tables(plan: Plan, ports: Ports) -> str:
 
 
 def with_includes(name: str) -> str:
-    return _INCLUDE.sub(lambda line: player_source(line[1]), player_source(name))
+    return _INCLUDE.sub(lambda line: with_includes(line[1]), player_source(name))
+
+
+def channel_label(track: ChannelId) -> str:
+    return f"Tvc{track.name.title()}"
+
+
+def _lists(plan: Plan) -> dict[str, list[str]]:
+    """What the driver's source repeats with FOR. The later tracks go first, so the lead wins."""
+    last_first = plan.tracks[::-1]
+    tracks = {
+        "Tracks": plan.tracks,
+        "OtherTracks": last_first[:-1],
+        "FurtherTracks": [it for it in last_first if it not in MAIN_VOICES],
+        "Voices": [it for it in last_first if it in FURTHER_VOICES],
+    }
+    return {name: list(map(channel_label, each)) for name, each in tracks.items()} | {
+        "OptionalSequences": [key for key in plan.sequence_keys if key != "volume"],
+        "VolumeSequences": [key for key in plan.sequence_keys if key not in ("pitch", "arpeggio")],
+    }
 
 
 def entry_switches(song: Song, controls: frozenset[Control]) -> dict[str, bool]:
@@ -102,7 +126,7 @@ def entry_switches(song: Song, controls: frozenset[Control]) -> dict[str, bool]:
 def switches(plan: Plan) -> dict[str, bool]:
     """What the driver's source asks with IF."""
     used, stages = plan.features, stages_of(plan.song)
-    controls = plan.controls
+    controls, further = plan.controls, len(plan.tracks) - len(MAIN_VOICES)
     on = entry_switches(plan.song, controls) | {
         "Effects": used.effects,
         "Arpeggios": used.arpeggios,
@@ -113,15 +137,23 @@ def switches(plan: Plan) -> dict[str, bool]:
         "Swing": used.swing,
         "Releases": used.releases,
         "Delays": used.delays,
+        "Pulses": used.pulse,
+        "Fills": Kind.FILL in plan.kinds,
+        **{track.name.title(): track in plan.tracks for track in TRACKS},
+        "Further": further > 0,
+        "NoFurther": not further,
+        "LateBass": further > 1,  # it is unpacked with the lead, to share the work out
+        "NoVibrato": not used.vibrato,
         "Speeds": Kind.SPEED in plan.kinds,
         "Recounts": Kind.COUNTERS in plan.kinds,
         "Cues": Kind.CUE in plan.kinds,
         "Legato": plan.legato,
         "Strict": has_strict_tune(plan.song),
+        "OneTune": len(plan.song.tunes) == 1,
         "Split": plan.split,
         "Fractions": used.bends,  # a pitch can lie between two notes
         "Dividers": used.dividers,  # the pitch table has dividers, not port values
-        "Zeros": used.arpeggios or used.vibrato,  # a sequence can run out
+        "Zeros": used.arpeggios or used.vibrato or used.pulse,  # a sequence can run out
         "Limits": (used.vibrato or used.arpeggios) and (used.effects or plan.leaves_range),
         "Restarts": Control.JINGLE in controls or Control.CHANGE in controls,
         "Stages": bool(stages),
@@ -129,6 +161,8 @@ def switches(plan: Plan) -> dict[str, bool]:
     # Code that one caller needs is written in line; these make it a subroutine.
     return on | {
         "SharedVoice": used.effects or bool(stages),
+        "SharedTick": used.effects or bool(stages) or further > 0,
+        "CalledTick": used.effects and used.slides and used.vibrato,  # three long copies else
         "SharedClock": bool(stages or controls - _CLOCKLESS_CONTROLS) or used.delays,
         # Whether a tune can start in another way than by TvcStart, which sets up everything.
         "KeepsSettings": on["Restarts"] or bool(stages),
@@ -154,6 +188,7 @@ def _constants(plan: Plan) -> str:
     constants |= {
         "TvcLegatoEvent": constants["TvcFirstNoteEvent"] + plan.bank.legato,
         "TvcPlaces": 1 + max((piece.nesting for piece in plan.pieces), default=0),
+        "TvcTrackCount": len(plan.tracks),
         "TvcTuneSize": 2 * len(plan.tracks) + len(plan.tune_settings(plan.song.tunes[0])),
         "TvcInstrumentSize": 2 * len(plan.sequence_keys),
         "TvcSilentDivider": divider_entry(plan, machine.PITCH_RANGE),

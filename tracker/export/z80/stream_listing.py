@@ -108,6 +108,10 @@ class StreamLister:
                 return f"length {token.value + 1}"
             case Kind.VOLUME:
                 return f"volume {MAX_VOLUME - token.value}"
+            case Kind.FILL:
+                return f"fill, {token.value} softer" if token.value else "own notes"
+            case Kind.CUT_IN:
+                return f"cut in for {token.value}"
             case Kind.CUE:
                 return f"cue {token.operand}"
             case Kind.DELAY:

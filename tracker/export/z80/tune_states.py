@@ -4,18 +4,17 @@ from collections import deque
 
 from tracker.cpu.z80_cores import Core
 from tracker.engine.clock import TICKS_A_FRAME
+from tracker.engine.mixer import TRACKS
 from tracker.export.build import Build
+from tracker.export.z80.driver import channel_label
 from tracker.export.z80.proof_machine import ProofMachine
 
 NO_TUNE = 255
-_TRACKS = ("TvcLead", "TvcBass")
 _LONGEST_CALL = 32  # frames; a row of overdue retriggers can take several
 # TvcLateness, the rows' added fractions of a frame, is kept out of the states. Each has instead a
 # set of the ranges that it may lie in, as the bits of an integer.
 _RANGES = 1024
 _ANY_LATENESS = (1 << _RANGES) - 1
-# Bytes that take no part in any branch, and would keep states apart that take the same time.
-_UNTIMED = (*((channel, "TvcNoise") for channel in _TRACKS), ("TvcBeat",))
 
 _Frame = tuple[int, bytes, int]  # its T-states, and the variables and the lateness after it
 
@@ -29,14 +28,14 @@ class TuneStates:
         self._z80.stop_at(symbols[end])
         self._ram = slice(symbols["TvcRam"], symbols["TvcRamEnd"])
         self._lateness = symbols.get("TvcLateness")
-        self._places = [
-            (symbols[channel] + symbols["TvcNesting"], symbols[f"{channel}Places"])
-            for channel in _TRACKS
-        ]
+        self._channels = [it for it in map(channel_label, TRACKS) if it in symbols]
+        self._places = [(symbols[it] - 1, symbols[f"{it}Places"]) for it in self._channels]
         unused = reversed(range(symbols["TvcPlaces"]))
         self._blanks = [bytes(symbols["TvcPlaceSize"] * count) for count in unused]
+        # Bytes that take no part in any branch, and would keep states apart that take one time.
+        untimed = (*((channel, "TvcNoise") for channel in self._channels), ("TvcBeat",))
         self._untimed = [
-            sum(symbols[name] for name in names) for names in _UNTIMED if names[-1] in symbols
+            sum(symbols[name] for name in names) for names in untimed if names[-1] in symbols
         ]
 
     def search(self, tune: int, frames: int) -> int | None:
@@ -60,7 +59,7 @@ class TuneStates:
         """TvcPrepare's most T-states on each track's first `events`, which depend on no other."""
         self._start(tune, tune)
         most = 0
-        for channel in _TRACKS:
+        for channel in self._channels:
             rows_left = self._symbols[channel] + self._symbols["TvcRowsLeft"]
             for _ in range(events):
                 self._z80.memory[rows_left] = 0

@@ -1,0 +1,66 @@
+"""Five tracks on one or two voices: what is settled beforehand, for sequencer and packer alike."""
+
+from collections.abc import Iterator
+from itertools import islice, pairwise, takewhile
+from math import ceil
+from typing import NamedTuple
+
+from tracker.engine.clock import exact_row_starts
+from tracker.engine.fills import with_fills
+from tracker.engine.flatten import FlatTrack, Step
+from tracker.engine.mixer import FURTHER_VOICES, TRACKS, ChannelId
+from tracker.engine.mixing import MODES
+from tracker.engine.tails import flatten_tune
+from tracker.song.model import Mix, Song, Tune
+
+LONGEST_CUT_IN = 3  # frames
+
+
+class Reduction(NamedTuple):
+    """It is the same for every mode, so TvcFrame can play any tune's streams."""
+
+    written: tuple[FlatTrack, ...]  # these keep the tune's time
+    played: tuple[FlatTrack, ...]  # with fills in lead and bass, and the drums' cut-ins
+    fills: frozenset[tuple[int, int]] = frozenset()  # the track and row of each step that fills
+
+
+def reduce_tune(song: Song, tune: Tune) -> Reduction:
+    written = flatten_tune(song, tune)
+    played, fills = with_fills(song, tune, written)
+    drums = written[ChannelId.DRUMS]
+    starts = islice(exact_row_starts(tune, written), len(drums.steps) + 1)
+    steps = (
+        _with_cut_in(song, step, stop - start)
+        for step, (start, stop) in zip(drums.steps, pairwise(starts), strict=True)
+    )
+    played[ChannelId.DRUMS] = FlatTrack(tuple(steps), drums.loop, drums.tail)
+    return Reduction(written, tuple(played), frozenset(fills))
+
+
+def left_out(song: Song, tune: Tune, mix: Mix | None = None) -> tuple[frozenset[int], ...]:
+    """For each track, the rows of its first pass whose notes the mode never plays."""
+    reduction = reduce_tune(song, tune)
+    reduced = [it for it in FURTHER_VOICES if it not in MODES[mix or tune.mix].tracks]
+
+    def rows(track: ChannelId) -> Iterator[int]:
+        for row, step in enumerate(reduction.written[track].steps):
+            if step.has_note and (track, row) not in reduction.fills:
+                yield row
+
+    return tuple(frozenset(rows(track) if track in reduced else ()) for track in TRACKS)
+
+
+def _with_cut_in(song: Song, step: Step, row_frames: float) -> Step:
+    """A hit takes the voice while it is loud, and for half of its row or its retrigger at most."""
+    if step.later:
+        gaps = [at for at, part in step.later if part.attack is not None and part.volume is None]
+        row_frames = min([row_frames, *gaps])
+        later = tuple((at, _with_cut_in(song, part, row_frames)) for at, part in step.later)
+        step = step._replace(later=later)
+    if step.attack is None:
+        return step
+    levels = song.instruments[step.attack].volume.steps
+    levels = (levels + levels[-1:] * LONGEST_CUT_IN)[:LONGEST_CUT_IN]
+    rising = levels.index(peak := max(levels))
+    loud = rising + len(list(takewhile(lambda level: 3 * level > 2 * peak, levels[rising:])))
+    return step._replace(cut_in=max(min(loud, ceil(int(row_frames) / 2)), 1))

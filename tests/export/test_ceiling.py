@@ -93,6 +93,7 @@ def test_it_is_near_the_frame_on_which_a_jingle_ends_and_an_effect_starts_out_of
 @pytest.mark.parametrize("seed", range(3))
 def test_no_duo_frame_of_a_random_game_passes_its_ceiling(seed):
     song = random_song(seed, [*ONE_VOICE_FEATURES, "duo"])
+    song = with_further_tracks(song, seed) if seed % 2 else song
     built = build(song, controls=ALL_CONTROLS if seed else ())
     assert longest_duo_frame(song, built, seed, 600) <= find_ceiling(song, built).stages[Duo.stage]
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from tests.export.dac_rig import PORT_3_COPY, DacRig, held_notes, log_hz
 from tests.export.driver_rig import KEPT, STACK_TOP
-from tests.random_songs import FEATURES, random_song, seeds
+from tests.random_songs import FEATURES, random_song, seeds, with_further_tracks
 from tests.spectra import RATE, band_levels, log_audio, on_note_share
 from tracker.engine.machine import CLOCK_HZ, FRAME_TSTATES
 from tracker.engine.mixing import dac
@@ -34,6 +34,7 @@ def expected_settings(sequencer, frames):
 def test_both_voices_equal_the_sequencer_with_effects_fired_between_keys(seed):
     rng = random.Random(seed)
     song = random_song(seed, ["dac", *(name for name in FEATURES if rng.random() < 0.7)])
+    song = with_further_tracks(song, seed) if seed % 3 else song
     rig, sequencer = DacRig(build(song)), Sequencer(song)
     rig.quick = True
     rig.call("TvcStart", 0)

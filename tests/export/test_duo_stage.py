@@ -11,7 +11,7 @@ from tests.export.dac_rig import held_notes
 from tests.export.driver_rig import KEPT
 from tests.export.duo_rig import GAME_STACK, OLD_VECTOR, REGISTERS, DuoRig, as_duo
 from tests.export.random_game import RandomGame
-from tests.random_songs import FEATURES, random_song, seeds
+from tests.random_songs import FEATURES, random_song, seeds, with_further_tracks
 from tests.songs_by_text import song_of
 from tests.spectra import RATE, band_levels, log_audio, on_note_share, peak_hz
 from tracker.engine.controls import ALL_CONTROLS, Control
@@ -78,6 +78,7 @@ class Calls(list):
 def test_random_songs_with_effects_and_controls_fired_at_random(seed):
     rng = random.Random(seed)
     song = random_song(seed, ["duo", *(n for n in [*FEATURES, "loops"] if rng.random() < 0.6)])
+    song = with_further_tracks(song, seed) if seed % 3 else song
     built = build(song, controls=rng.choice([(), ALL_CONTROLS, rng.sample(sorted(Control), 2)]))
     copies = {"port_5": rng.randrange(256), "port_6": rng.randrange(256)}
     rig, calls = DuoRig(built, rng.choice([0, LONGEST_HOLD_OFF]), **copies), Calls()

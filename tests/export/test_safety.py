@@ -14,7 +14,7 @@ from tests.export.mock_tvc import MockTvc
 from tests.export.other_assemblers import COMMANDS, assemble_with
 from tests.export.random_game import RandomGame
 from tests.export.small_songs import with_dac_title, with_parts
-from tests.random_songs import FEATURES, random_song, seeds
+from tests.random_songs import FEATURES, random_song, seeds, with_further_tracks
 from tracker.engine.controls import ALL_CONTROLS, Control
 from tracker.engine.mixing import dac
 from tracker.engine.sequencer import Sequencer
@@ -72,6 +72,7 @@ def test_frames_before_the_start_are_silent(controls):
 def test_any_entries_in_any_order_on_random_memory_return_and_keep_to_their_own(seed):
     rng = random.Random(seed)
     song = random_song(seed, [name for name in (*FEATURES, "loops") if rng.random() < 0.7])
+    song = with_further_tracks(song, seed) if seed % 2 else song
     controls = [control for control in Control if rng.random() < 0.7]
     built = build(song, Placement(0x2000, ram=rng.choice([None, 0x1000])), controls)
     symbols = built.symbols

@@ -14,7 +14,7 @@ class ChannelId(IntEnum):
     EFFECT = 5
 
 
-TRACKS = tuple(channel for channel in ChannelId if channel is not ChannelId.EFFECT)
+TRACKS = tuple(ChannelId)[: ChannelId.EFFECT]
 MAIN_VOICES = (ChannelId.LEAD, ChannelId.BASS)  # they take turns
 FURTHER_VOICES = (ChannelId.VOICE3, ChannelId.VOICE4)
 

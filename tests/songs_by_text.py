@@ -1,6 +1,7 @@
 """Small songs for tests, with rows written as in a file and parted by commas."""
 
 from tracker.engine.sequencer import Sequencer
+from tracker.song.edits.parts import change_tune, with_patterns
 from tracker.song.model import Effect, Instrument, Order, Pattern, Song, Track, Tune
 from tracker.song.rows import parse_row
 from tracker.song.validation import validate
@@ -25,13 +26,20 @@ def song_of(lead="", bass="", instruments=None, effects=(), loop=0, **tune):
     return validate(Song("Test", "", instruments, tuple(patterns), tunes, tuple(effects)))
 
 
+def with_rows(song, loop=0, **tracks):
+    """The first tune with these tracks too."""
+    patterns = [Pattern(name, rows(text)) for name, text in tracks.items()]
+    orders = {name: Track((Order(name),), loop) for name in tracks}
+    return validate(change_tune(with_patterns(song, *patterns), 0, **orders))
+
+
 def voices(source, frames):
     sequencer = source if isinstance(source, Sequencer) else Sequencer(source)
     return [sequencer.frame()[0] for _ in range(frames)]
 
 
 def holders(source, frames):
-    """Who has the voice on each frame: L, B, E, or a dot for silence."""
+    """Who has the voice on each frame: L, B, V, D, E, or a dot for silence."""
     return "".join("." if v.channel is None else v.channel.name[0] for v in voices(source, frames))
 
 

@@ -8,23 +8,23 @@ from itertools import pairwise
 import pytest
 
 from tests.random_songs import random_song
-from tests.songs_by_text import effect, rows, song_of
+from tests.songs_by_text import effect, rows, song_of, with_rows
 from tracker.engine.flatten import flatten_track
 from tracker.engine.timing import row_frames
 from tracker.export.build import measure
-from tracker.fitting import fill, repeats, volumes
+from tracker.fitting import repeats, thinning, volumes
 from tracker.fitting.fit import _means, fit_song
 from tracker.fitting.shortening import phrase_ends, shortened
 from tracker.song.edits.banks import take_tune
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.splice import overwrite, with_flat_tracks
 from tracker.song.file import as_saved
-from tracker.song.model import Instrument, Remark, Sequence, SourceLink, SourceSpan
+from tracker.song.model import Instrument, Mix, Remark, Sequence, SourceLink, SourceSpan
 from tracker.song.notes import note_name
 from tracker.song.rows import format_row
 from tracker.song.sequences import parse_arpeggio
 from tracker.song.unedited import edited_bars, marked_unedited
-from tracker.song.unroll import flat_tracks
+from tracker.song.unroll import flat_tracks, is_note
 from tracker.system.errors import TrackerError
 
 KIT = [
@@ -81,13 +81,13 @@ def test_the_least_audible_means_come_first_and_the_savings_add_up(song):
         assert measure(fitted.song).total == fitted.after <= budget
         assert all(change.saved > 0 for change in fitted.changes)
         last = fitted.changes[-1].description.replace("envelope", "volume")
-        kind = re.search("volume|repeats|fill|Looped", last)[0]
+        kind = re.search("volume|repeats|Took|Looped", last)[0]
         kinds += [kind] * (kind not in kinds)
         if kinds == ["volume"]:
             for old, new in zip(steps(song, 0), steps(fitted.song, 0), strict=True):
                 assert [it.note for it in old.steps] == [it.note for it in new.steps]
         budget = fitted.after - 1
-    assert kinds == ["volume", "repeats", "fill", "Looped"]
+    assert kinds == ["volume", "repeats", "Took", "Looped"]
 
 
 def test_other_tunes_and_effects_play_as_before(song):
@@ -141,11 +141,41 @@ def test_a_near_repeat_becomes_a_repeat(second, result):
     assert repeats.unify_repeats(song, [0], 0) == song
 
 
-def test_fill_goes_but_still_ends_notes_and_keeps_speed_commands():
+def test_further_tracks_are_thinned_in_steps_before_a_note_of_lead_or_bass_changes(song):
+    rng = random.Random(2)
+    voice = ",".join(f"{note_name(rng.randrange(55, 90))} 00" for _ in range(128))
+    beat = ",".join(rng.choice(["C-4 01", "C-4 02"]) for _ in range(128))
+    full = with_rows(change_tune(song, 0, mix=Mix.DAC), voice3=voice, voice4=voice, drums=beat)
+
+    def notes(of):
+        return [[row.note for row in it.rows if is_note(row)] for it in flat_tracks(of, 0)]
+
+    plain = measure(change_tune(song, 0, mix=Mix.DAC)).total
+    fitted = fit_song(full, plain + 120)
+    taken = [it.description.partition(" (")[0] for it in fitted.changes if "Took" in it.description]
+    assert taken[:2] == [
+        "Took out the notes between beats in voice4",
+        "Took out the hi-hats between beats",
+    ]
+    assert "Took out voice3" in taken
+    assert notes(fitted.song)[:2] == notes(full)[:2]
+    assert 0 < len(notes(fitted.song)[4]) < 128
+
+
+def test_a_bar_of_other_drums_on_the_same_rows_is_no_repeat():
+    song = with_rows(song_of("C-4", instruments=KIT, bar=2), drums="C-4 01, C-4 02, C-4 02, C-4 01")
+    assert repeats.unify_repeats(song, [0], 0) == song
+
+
+def test_a_drum_goes_but_still_ends_notes_and_keeps_speed_commands():
     lead = "C-4 00, C-4 01 . S5, C-4 02, E-4 00, G-4 00, ... .. 5, ==="
     song = song_of(lead, instruments=KIT)
-    assert "C-4 00, === .. . S5, C-4 02, E-4" in text(fill.drop_drums(song, [0], slight_only=True))
-    assert "C-4 00, === .. . S5, ..., E-4" in text(fill.drop_drums(song, [0], slight_only=False))
+    assert "C-4 00, === .. . S5, C-4 02, E-4" in text(
+        thinning.drop_drums(song, [0], slight_only=True)
+    )
+    assert "C-4 00, === .. . S5, ..., E-4" in text(
+        thinning.drop_drums(song, [0], slight_only=False)
+    )
 
 
 def test_an_earlier_loop_keeps_the_intro_the_speed_the_source_and_the_comments():

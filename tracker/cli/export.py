@@ -33,7 +33,7 @@ def export(song_path: Path, output: Path, mix: str | None, as_json: bool, **give
     .cas .dsk      a program that loads and plays
     --format tape  the same as a WAV file for the cassette port
     .asm .bin .c   driver and data for your own program; .c comes with a .h
-    .mid           one tune: lead on channel 1, bass on 2, drums on 10
+    .mid           one tune: lead, bass, voice3 and voice4 on channels 1 to 4, drums on 10
 
     \b
     Example:

@@ -67,7 +67,9 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
 
 
 def _describe(song: "Song") -> None:
+    from tracker.engine.advice import note_summary
     from tracker.engine.machine import FRAME_HZ
+    from tracker.engine.mixer import MAIN_VOICES
     from tracker.engine.tempo import prevailing_bpm
     from tracker.engine.timing import clock_text, loop_rows, tune_frames
 
@@ -81,6 +83,8 @@ def _describe(song: "Song") -> None:
             f" {song.tune_rows(tune):,} rows, {prevailing_bpm(song, tune):.0f} BPM, {tune.mix},"
             f" {'loops' if loop_rows(song, tune) else 'ends'}"
         )
+        if any(track.orders for track in tune.tracks[len(MAIN_VOICES) :]):
+            click.echo(f"  Notes: {note_summary(song, tune)}")
     for number, effect in enumerate(song.effects):
         click.echo(
             f"Effect {number}: {strip_control_chars(effect.name)}, priority {effect.priority}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from tracker.engine.flatten import flatten_track
+from tracker.engine.reduction import left_out
 from tracker.engine.timing import loop_rows
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 from tracker.song.model import TRACK_NAMES, Song, Track, Tune
@@ -22,6 +23,15 @@ def warnings(song: Song) -> list[str]:
         names = ", ".join(map(repr, unused[:5])) + ", ..." * (len(unused) > 5)
         found.append(f"no tune uses these patterns, so they are not exported: {names}")
     return found
+
+
+def note_summary(song: Song, tune: Tune) -> str:
+    """The notes of each track that has any, and how many of them the tune's mode leaves out."""
+    parts = []
+    for name, track, lost in zip(TRACK_NAMES, tune.tracks, left_out(song, tune), strict=True):
+        if notes := sum(step.has_note for step in flatten_track(song, track).steps):
+            parts.append(f"{name} {notes:,}" + f" ({len(lost):,} not heard)" * bool(lost))
+    return ", ".join(parts) or "none"
 
 
 def loop_drift(song: Song, tune: Tune) -> str | None:

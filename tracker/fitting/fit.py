@@ -8,9 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.engine.machine import FRAME_HZ
+from tracker.engine.mixer import FURTHER_VOICES, ChannelId
 from tracker.engine.timing import clock_text, loop_rows, row_frames, tune_frames
 from tracker.export.build import measure
-from tracker.fitting import fill, repeats, volumes
+from tracker.fitting import repeats, thinning, volumes
 from tracker.fitting.rewriting import sparing
 from tracker.fitting.shortening import phrase_ends, shortened
 from tracker.fitting.timing import round_to_rows
@@ -81,21 +82,36 @@ def _means() -> Iterator[_Means]:
     merge = volumes.merge_instruments
     yield _Means("Merged instruments with nearly one envelope", partial(merge, tolerance=1))
     yield _Means("Made envelopes move in steps of two", volumes.coarsen_envelopes)
+    yield from _thinning()
     yield _Means("Gave each instrument one volume on each track", volumes.level_volumes)
     yield _Means("Merged instruments with similar envelopes", partial(merge, tolerance=2.5))
     yield _Means("Set all notes to full volume", volumes.drop_volumes)
     yield _Means("Rounded note delays and cuts to whole rows", round_to_rows)
-    for tolerance, what in (
-        (0, "only in note lengths, volumes or timbre"),
-        (1 / 8, "in about one note of eight"),
-        (1 / 4, "in about one note of four"),
-    ):
-        unify = partial(repeats.unify_repeats, tolerance=tolerance)
-        yield _Means(f"Made repeats identical that differed {what}", unify)
-    yield _Means("Took out fill: hi-hats", partial(fill.drop_drums, slight_only=True))
-    for name in ("voice4", "voice3"):
-        yield _Means(f"Took out fill: {name}", partial(fill.drop_voice, name=name))
-    yield _Means("Took out fill: the other drums", partial(fill.drop_drums, slight_only=False))
+    unify = repeats.unify_repeats
+    text = "Made repeats identical that differed"
+    yield _Means(f"{text} only in note lengths, volumes or timbre", partial(unify, tolerance=0))
+    yield _Means("Took out the drum track", partial(thinning.thin_track, track=ChannelId.DRUMS))
+    yield _Means(f"{text} in about one note of eight", partial(unify, tolerance=1 / 8))
+    yield _Means(f"{text} in about one note of four", partial(unify, tolerance=1 / 4))
+    for what, slight in (("hi-hats", True), ("other drums", False)):
+        drop = partial(thinning.drop_drums, slight_only=slight)
+        yield _Means(f"Took out the {what} in lead and bass", drop)
+
+
+def _thinning() -> Iterator[_Means]:
+    """These leave lead and bass alone, and the drum track its kicks and snares on the beat."""
+    further = (*FURTHER_VOICES, ChannelId.DRUMS)
+    for tolerance, what in ((1 / 8, "a little"), (1 / 3, "more")):
+        unify = partial(repeats.unify_repeats, tolerance=tolerance, tracks=further)
+        yield _Means(f"Made repeats in further tracks identical that differed {what}", unify)
+    voice3, voice4, drums = (partial(thinning.thin_track, track=track) for track in further)
+    yield _Means("Took out the notes between beats in voice4", partial(voice4, off_beat=True))
+    yield _Means("Took out the hi-hats between beats", partial(drums, off_beat=True, slight=True))
+    yield _Means("Took out voice4", voice4)
+    yield _Means("Took out the notes between beats in voice3", partial(voice3, off_beat=True))
+    yield _Means("Took out the hi-hats", partial(drums, slight=True))
+    yield _Means("Took out voice3", voice3)
+    yield _Means("Took out the drums between beats", partial(drums, off_beat=True))
 
 
 def fit_song(

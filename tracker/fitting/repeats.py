@@ -1,13 +1,14 @@
 """Making a bar that nearly repeats an earlier one repeat it exactly, so that it packs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.engine.mixer import TRACKS
 from tracker.fitting.rewriting import rewrite_tracks
 from tracker.song.bars import bar_lines
 from tracker.song.model import NOTE_OFF, Instrument, Row, Song
@@ -27,15 +28,19 @@ class _Bar(NamedTuple):
     starts: NDArray[np.int64]  # for each row: the pitch that starts on it, _DRUM or _SILENT
     sounds: NDArray[np.int64]  # a number for its instrument, volume and command
     pitches: list[int]
-    chords: NDArray[np.int64]  # for each row: the chord that its instrument plays
+    chords: NDArray[np.int64]  # for each row: the chord that its instrument plays, or its drum
 
 
-def unify_repeats(song: Song, tunes: Sequence[int], tolerance: float) -> Song:
+def unify_repeats(
+    song: Song, tunes: Sequence[int], tolerance: float, tracks: Collection[int] = TRACKS
+) -> Song:
     """`tolerance` is the share of a bar's notes that may be wrong. At 0 none may."""
     drums = {number for number, sound in enumerate(song.instruments) if sound.is_drum}
-    chords = [_chord(sound) for sound in song.instruments]
+    chords = [-1 - n if n in drums else _chord(it) for n, it in enumerate(song.instruments)]
 
     def change(flat: FlatRows, tune: int, track: int) -> list[Row]:
+        if track not in tracks:
+            return list(flat.rows)
         bar_starts = [*bar_lines(song.tunes[tune], len(flat.rows)), len(flat.rows)]
         return _unified(
             flat, bar_starts, drums, chords, tolerance * (_BASS_LENIENCE if track else 1)
@@ -115,7 +120,7 @@ def _difference(bar: _Bar, other: _Bar, shift: int, tolerance: float) -> float |
     differs = (moved != bar.starts) | (other.chords != bar.chords)
     notes = int((differs & ((moved > 0) | (bar.starts > 0))).sum())
     wrong = notes + _DRUM_COST * (int(differs.sum()) - notes)
-    if wrong > tolerance * len(bar.pitches):
+    if wrong > tolerance * (len(bar.pitches) or _DRUM_COST * (bar.starts == _DRUM).sum()):
         return None
     marks = ~differs & (bar.sounds != other.sounds)
     lengths = int((marks & (bar.starts == _SILENT)).sum())

@@ -1,4 +1,4 @@
-"""A tune as a Standard MIDI File: lead on channel 1, bass on 2, drums on 10.
+"""A tune as a Standard MIDI File: lead on channel 1, bass on 2, voices on 3 and 4, drums on 10.
 
 Rows fall on the beat grid and the tempo follows the speed, so that a note is never as much as a
 frame away from its time on the TVC.
@@ -10,15 +10,16 @@ from collections.abc import Iterable, Iterator, Sequence
 import mido
 
 from tracker.engine.flatten import FlatTrack
+from tracker.engine.mixer import MAIN_VOICES, TRACKS, ChannelId
 from tracker.engine.tails import flatten_tune
 from tracker.export.media.midi_notes import SoundedNote, sounded_notes
 from tracker.export.media.midi_time import Event, MidiTime
 from tracker.song.limits import MAX_VOLUME
-from tracker.song.model import FixedNote, Instrument, Song
+from tracker.song.model import TRACK_NAMES, FixedNote, Instrument, Song
 from tracker.song.notes import clamp_note
 
 _DRUM_CHANNEL = 9
-_PARTS = (("Lead", 80), ("Bass", 38))  # General MIDI's square lead and synth bass
+_SQUARE_LEAD, _SYNTH_BASS = 80, 38  # General MIDI's programs
 _EXPRESSION, _FULL = 11, 127  # the controller, and the highest value of it or of a velocity
 
 _KICK, _SNARE, _CLOSED_HAT, _LOW_TOM, _CRASH, _HIGH_TOM, _WOOD_BLOCK = 36, 38, 42, 45, 49, 50, 76
@@ -66,7 +67,7 @@ def _key(note: SoundedNote) -> int:
 def _note_events(
     notes: Iterable[SoundedNote], channel: int, ticks: Sequence[int]
 ) -> Iterator[Event]:
-    struck_next: dict[int, int] = {}  # both tracks may play the same drum, but a key sounds once
+    struck_next: dict[int, int] = {}  # two tracks may play the same drum, but a key sounds once
     for note in sorted(notes, key=lambda note: (note.start, note.peak), reverse=True):
         key, velocity = _key(note), round(_FULL * note.peak / MAX_VOLUME)
         start = ticks[note.start]
@@ -94,13 +95,13 @@ def _expression_events(
 
 def _markers(tracks: Sequence[FlatTrack], ticks: Sequence[int]) -> Iterator[Event]:
     """`ticks` are those of each row, and of the end."""
-    for (name, _), track in zip(_PARTS, tracks, strict=False):
+    for name, track in zip(TRACK_NAMES, tracks, strict=True):
         if track.loop is not None:
-            yield ticks[track.loop], mido.MetaMessage("marker", text=f"{name} loop")
+            yield ticks[track.loop], mido.MetaMessage("marker", text=f"{name.title()} loop")
         for row, tick in enumerate(ticks[:-1]):
             if (cue := track.step_at(row).cue) is not None:
                 yield tick, mido.MetaMessage("cue_marker", text=str(cue))
-    # Players know one loop for the whole file, so it is that of the longer track.
+    # Players know one loop for the whole file, so it is that of the longest track.
     if loops := [(len(track.steps), track.loop) for track in tracks if track.loop is not None]:
         yield ticks[max(loops)[1]], mido.MetaMessage("marker", text="loopStart")
         yield ticks[-1], mido.MetaMessage("marker", text="loopEnd")
@@ -133,10 +134,15 @@ def midi_file(song: Song, number: int = 0) -> bytes:
     file.tracks.append(_track(title, conductor, end))
 
     drums: list[SoundedNote] = []
-    for channel, (name, program) in enumerate(_PARTS):
+    for channel in TRACKS:
         notes = sounded_notes(song, tracks[channel], time.frames)
         drums += (note for note in notes if note.instrument.is_drum)
         pitched = [note for note in notes if not note.instrument.is_drum]
+        if not pitched and channel not in MAIN_VOICES:
+            continue
+        program = _SYNTH_BASS if channel is ChannelId.BASS else _SQUARE_LEAD
+        # A name like "Drums" would make its pitched notes drums to an importer.
+        name = "Voice5" if channel is ChannelId.DRUMS else TRACK_NAMES[channel].title()
         events = [(0, mido.Message("program_change", channel=channel, program=program))]
         events += _note_events(pitched, channel, ticks)
         events += _expression_events(pitched, channel, ticks)

@@ -7,7 +7,8 @@ import pytest
 from tests.benchmarks.bar_lines import exported_bar_lines
 from tests.importers.scores import arranged
 from tests.random_songs import random_song
-from tests.songs_by_text import song_of, with_rows
+from tests.songs_by_text import song_of as small_song
+from tests.songs_by_text import with_rows
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import row_frames, tune_frames
 from tracker.export.media.midi import drum_key, midi_file
@@ -206,7 +207,7 @@ def test_an_export_imports_as_it_was(loop):
 
 def test_further_voices_are_on_channels_3_and_4_and_the_drum_track_on_10():
     kick = Instrument("Kick", Sequence((15, 0)), Sequence((FixedNote(40),)))
-    song = song_of("C-4", "C-2", [Instrument("Flat"), kick])
+    song = small_song("C-4", "C-2", [Instrument("Flat"), kick])
     song = with_rows(song, voice3="E-4", voice4="G-4", drums="C-4 01")
     struck = {(it.channel + 1, it.note) for it in read(song) if it.type == "note_on"}
     assert struck == {(1, 60), (2, 36), (3, 64), (4, 67), (10, 36)}

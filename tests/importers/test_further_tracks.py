@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from tracker.fitting.fill import drop_voice
 
 from tests.importers.played import played
 from tests.importers.scores import arranged, line, melody, on_calls, pitches, score
-from tracker.fitting.fill import drop_voice
 from tracker.importers import note_counts
 from tracker.importers.score import Drum
 from tracker.song.model import Mix, Track

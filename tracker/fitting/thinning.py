@@ -16,16 +16,21 @@ _SLIGHT_DRUM = 40  # volumes added up over its frames: a hi-hat has less, a snar
 def thin_track(
     song: Song, tunes: Sequence[int], track: int, off_beat: bool = False, slight: bool = False
 ) -> Song:
-    """Take out a further track's notes: all, or those between beats, or its slight drums."""
-    sounds = _drums(song, slight_only=True) if slight else range(len(song.instruments))
+    """Take out a further track's notes: all, or the short ones between beats, or its slight drums."""
+    drums = _drums(song, slight)
+    sounds = drums if slight else range(len(song.instruments))
 
     def change(flat: FlatRows, tune: int, number: int) -> Iterable[Row]:
         def unwanted(at: int, row: Row) -> bool:
             it = song.tunes[tune]
-            kept = off_beat and (at - bar_at(it, at).start) % it.beat == 0
-            return row.instrument in sounds and not kept
+            if off_beat and (at - bar_at(it, at).start) % it.beat == 0:
+                return False
+            is_short = any(later.note is not None for later in flat.rows[at + 1 : at + it.beat])
+            return row.instrument in sounds and (
+                not off_beat or is_short or row.instrument in drums
+            )
 
-        return _without_notes(song, flat, unwanted) if number == track else flat.rows
+        return _without_notes(song, flat, unwanted, off_beat) if number == track else flat.rows
 
     return rewrite_tracks(song, [it for it in tunes if _has_main_notes(song, it)], change)
 
@@ -56,16 +61,16 @@ def _has_main_notes(song: Song, tune: int) -> bool:
 
 
 def _without_notes(
-    song: Song, flat: FlatRows, unwanted: Callable[[int, Row], bool]
+    song: Song, flat: FlatRows, unwanted: Callable[[int, Row], bool], held: bool = False
 ) -> Iterator[Row]:
-    """Clear each unwanted note up to the next attack. A note-off ends the note before it."""
+    """Clear each unwanted note up to the next attack. The note before ends, unless `held`."""
     dropping = ringing = False
     for number, row in enumerate(flat.rows):
         ringing |= number == flat.loop  # from the end of the last lap
         if is_attack(row):
             dropping = unwanted(number, row)
         if dropping:
-            ends = ringing and row.note is not None
+            ends = ringing and (row.note == NOTE_OFF if held else row.note is not None)
             row = Row(NOTE_OFF if ends else None, command=fixed_command(row))
         if row.note is not None:
             sound = None if row.instrument is None else song.instruments[row.instrument]

@@ -143,9 +143,9 @@ def test_a_near_repeat_becomes_a_repeat(second, result):
 
 def test_further_tracks_are_thinned_in_steps_before_a_note_of_lead_or_bass_changes(song):
     rng = random.Random(2)
-    voice = ",".join(f"{note_name(rng.randrange(55, 90))} 00" for _ in range(128))
+    one, other = (",".join(note_name(rng.randrange(55, 90)) for _ in range(128)) for _ in "34")
     beat = ",".join(rng.choice(["C-4 01", "C-4 02"]) for _ in range(128))
-    full = with_rows(change_tune(song, 0, mix=Mix.DAC), voice3=voice, voice4=voice, drums=beat)
+    full = with_rows(change_tune(song, 0, mix=Mix.DAC), voice3=one, voice4=other, drums=beat)
 
     def notes(of):
         return [[row.note for row in it.rows if is_note(row)] for it in flat_tracks(of, 0)]

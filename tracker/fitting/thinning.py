@@ -16,7 +16,7 @@ _SLIGHT_DRUM = 40  # volumes added up over its frames: a hi-hat has less, a snar
 def thin_track(
     song: Song, tunes: Sequence[int], track: int, off_beat: bool = False, slight: bool = False
 ) -> Song:
-    """Take out a further track's notes: all, or the short ones between beats, or its slight drums."""
+    """Take out a further track's notes: all, the short ones between beats, or slight drums."""
     drums = _drums(song, slight)
     sounds = drums if slight else range(len(song.instruments))
 

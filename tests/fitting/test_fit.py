@@ -153,10 +153,7 @@ def test_further_tracks_are_thinned_in_steps_before_a_note_of_lead_or_bass_chang
     plain = measure(change_tune(song, 0, mix=Mix.DAC)).total
     fitted = fit_song(full, plain + 120)
     taken = [it.description.partition(" (")[0] for it in fitted.changes if "Took" in it.description]
-    assert taken[:2] == [
-        "Took out the notes between beats in voice4",
-        "Took out the hi-hats between beats",
-    ]
+    assert taken[:2] == ["Took out the notes between beats in voice4", "Took out voice4"]
     assert "Took out voice3" in taken
     assert notes(fitted.song)[:2] == notes(full)[:2]
     assert 0 < len(notes(fitted.song)[4]) < 128

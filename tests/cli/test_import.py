@@ -148,7 +148,7 @@ def test_a_code_page_is_named_when_it_matters(folder):
 def test_into_adds_a_tune_by_its_title_once_and_shares_instruments(folder):
     (folder / "set").mkdir()
     path = folder / "set" / "game.tvcsong"
-    call("-o", str(path), "--transpose", "2")
+    call("-o", str(path), "--transpose", "1")
     path.write_bytes(b"# The game's music\n" + path.read_bytes())
     before = load(path)
     assert "Added tune 1 Tiny tune" in call("--into", str(path)).stdout

@@ -22,8 +22,8 @@ _OTHER_OCTAVE, _SOFTEST = 0.35, 0.5
 _CHORD = 0.6  # more for a full chord on the last voice, which plays it as an arpeggio
 _TUNE, _TUNE_IN_REST = 0.15, 0.45  # more on the first, for each point that it scores as a lead
 _BASS_BELOW, _SECOND_BASS = 48, 0.4  # a pitch, and the factor for a line under it
-# Against the costs of the search. On a chip a voice must follow every change of lead and bass.
-_SCORE_FOR_NONE, _GAIN, _CHIP_GAIN = -1.0, 3.0, 12.0
+# Against the costs of the search. Where all parts fit, a voice follows every change of the others.
+_SCORE_FOR_NONE, _GAIN, _ALL_FIT_GAIN = -1.0, 3.0, 12.0
 
 
 def further_voices(
@@ -48,7 +48,8 @@ def further_voices(
 
     loudest = max((note.loudness for part in parts for note in part.notes), default=0) or 1
     tracks = [lead, bass]
-    if chip_music:  # each part is one line, and three of them need no fourth track
+    all_fit = chip_music and len(parts) <= len(tracks) + count
+    if all_fit:  # each part is one line, and three of them need no fourth track
         count = min(count, max(len(parts) - len(tracks), 1))
     features: dict[Line, LineFeatures] = {}
     for voice in range(count):
@@ -62,8 +63,8 @@ def further_voices(
         }
         heard = np.array([_sounding(track, ticks) for track in tracks])
         tune_weight = _TUNE + _TUNE_IN_REST * by_bar(heard[0] == _SILENT)
-        # On a chip, a voice an octave from another is the composer's own use of the few there are.
-        doubled = [struck_with(features, track, loosely=not chip_music) for track in tracks]
+        # With so few channels, an octave or an echo is what the composer chose to spend one on.
+        doubled = [struck_with(features, track, loosely=not all_fit) for track in tracks]
         scores = {}
         for line, bars in features.items():
             gain = (
@@ -73,7 +74,7 @@ def further_voices(
                 * (1 + (voice == count - 1) * _CHORD * bars.chords)
                 * np.where(bars.pitch < _BASS_BELOW, _SECOND_BASS, 1)
             )
-            score = _SCORE_FOR_NONE + (_CHIP_GAIN if chip_music else _GAIN) * gain
+            score = _SCORE_FOR_NONE + (_ALL_FIT_GAIN if all_fit else _GAIN) * gain
             doubles = np.max([bars.mean(np.array(it[line])) for it in doubled], axis=0)
             scores[line] = np.where(doubles > _MOST_DOUBLED, -np.inf, score)
         if not (notes := line_search.best_path(scores, features, line_search.FURTHER)):

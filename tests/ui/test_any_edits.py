@@ -12,7 +12,7 @@ from tracker.song.edits.parts import change_tune
 from tracker.song.edits.patterns import drop_unused
 from tracker.song.edits.selections import Selection
 from tracker.song.file import file_text, save
-from tracker.song.model import SourceLink, SourceSpan
+from tracker.song.model import Section, SourceLink, SourceSpan
 from tracker.song.reader import loads
 from tracker.song.writer import dumps
 from tracker.system.errors import TrackerError
@@ -58,7 +58,10 @@ def test_any_run_of_edits_fully_undone_gives_back_the_same_file(seed):
     chance = random.Random(seed)
     link = SourceLink(str(Path("x.mid").absolute()), spans=(SourceSpan(0, 50, 0, 9),))
     song = change_tune(
-        with_further_tracks(random_song(seed), seed), 0, source=link if seed % 2 else None
+        with_further_tracks(random_song(seed), seed),
+        0,
+        source=link if seed % 2 else None,
+        sections=(Section(0, "A"), Section(5, "B"), Section(12, "A again"))[: seed % 4],
     )
     save(song, PATH)
     PATH.write_bytes(original := b"# by hand\n" + PATH.read_bytes() + b"\n\n")
@@ -98,8 +101,12 @@ async def test_every_panel_draws_whatever_the_edits_leave(seed, size):
             assert {len(line) for line in user.screen.split("\n")} == {size[0]}
 
 
+NO_EDITS = [f"{verb}_section" for verb in ("go_to", "next", "previous", "select", "loop")]
 WHOLE_SONG_EDITS = {
-    **{command.name: {} for group in MENUS["Bars"] for command in group.commands},
+    **{it.name: {} for group in MENUS["Bars"] for it in group.commands if it.name not in NO_EDITS},
+    "start_section": {"Name": "Boss"},
+    "rename_section": {"Name": "Boss"},
+    "make_jingle": {},
     "move_bars": {"Before bar": "1"},
     "scale_tempo": {"Percent": "80"},
     "set_metre": {"Rows": "3"},
@@ -117,6 +124,9 @@ def test_a_whole_song_edit_is_one_undo_step_and_makes_no_unused_pattern(name):
         song = change_tune(
             with_further_tracks(random_song(seed), seed), 0, bar=4, swing=50, pickup=0, metre=()
         )
+        rows = song.tune_rows(song.tunes[0])
+        starts = sorted({0, rows // 3, rows - rows // 4})
+        song = change_tune(song, 0, sections=tuple(Section(row, "A") for row in starts))
         editor = open_editor()
         editor.open(Document(song := drop_unused(song)))
         editor.go_to_row(editor.rows // 2)

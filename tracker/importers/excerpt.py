@@ -12,7 +12,7 @@ _SHORTEST_FINAL_NOTE = 0.1
 _EARLY = 0.03  # seconds by which a note may come before the start and still be its first
 
 
-def excerpt(score: Score, start: float | None, end: float | None) -> Score:
+def excerpt(score: Score, start: float | None, end: float | None, early: float = _EARLY) -> Score:
     if not any(part.notes for part in score.parts):
         cause = "".join(f"; {warning}" for warning in score.warnings[:1])
         raise TrackerError(f"this {score.kind} file has no notes{cause}")
@@ -27,7 +27,7 @@ def excerpt(score: Score, start: float | None, end: float | None) -> Score:
             f" the file is shorter, with {score.duration:.1f} s of music"
         )
     if start or (end is not None and end < score.duration):
-        score = _cut(score, start or 0, score.duration if end is None else end)
+        score = _cut(score, start or 0, score.duration if end is None else end, early)
     score = _without_final_silence(score)
     notes = sum(len(part.notes) for part in score.parts)
     advice = f"Import a part of it with {option('start')} and {option('end')}"
@@ -48,14 +48,14 @@ def _without_final_silence(score: Score) -> Score:
     return replace(_cut(score, 0, end), ends=True, warnings=(*score.warnings, warning))
 
 
-def _cut(score: Score, start: float, end: float) -> Score:
+def _cut(score: Score, start: float, end: float, early: float = _EARLY) -> Score:
     def moved(note: Note) -> Note:
         release = None if note.release is None else note.release - start
         stop = max(min(note.end, end) - start, 0)
         return replace(note, start=max(note.start - start, 0), end=stop, release=release)
 
     parts = tuple(
-        replace(part, notes=tuple(moved(n) for n in part.notes if start - _EARLY <= n.start < end))
+        replace(part, notes=tuple(moved(n) for n in part.notes if start - early <= n.start < end))
         for part in score.parts
     )
     if end <= start or not any(part.notes for part in parts):
@@ -79,6 +79,7 @@ def _cut(score: Score, start: float, end: float) -> Score:
         tempo_changes=tuple(
             (beat - first, time - start) for beat, time in score.tempo_changes if start < time < end
         ),
+        markers=tuple((time - start, name) for time, name in score.markers if time < end),
         loop_start=loop_start,
         loop_end=loop_end,
         units=tuple((time - start, unit) for time, unit in score.units),

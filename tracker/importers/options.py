@@ -21,6 +21,23 @@ _PART = kinds.Kind("a part's name, or its number from 1 up", _part, "PART")
 
 
 @dataclass(frozen=True)
+class SourceBar:
+    number: int  # as in an import of the whole source
+
+    def __str__(self) -> str:
+        return f"bar {self.number}"
+
+
+def _place(text: str) -> float | SourceBar:
+    if text.strip()[:1].lower() == "b":
+        return SourceBar(int(kinds.matched(r"b(?:ar)?\s*([0-9]{1,6})", text)[1]))
+    return float(kinds.TIME.parse(text))
+
+
+_PLACE = kinds.Kind("seconds, like 90.5, a time like 1:30, or a bar like bar9", _place, "PLACE")
+
+
+@dataclass(frozen=True)
 class ImportOptions:
     """How to arrange the notes. None leaves a choice to the importer."""
 
@@ -40,8 +57,12 @@ class ImportOptions:
     bass_octave: int = declare(
         kinds.whole(-4, 4), "Octaves up or down for the bass alone", default=0
     )
-    start: float | None = declare(kinds.TIME, "Begin here: seconds, or M:SS", if_empty="0:00")
-    end: float | None = declare(kinds.TIME, "Stop here: seconds, or M:SS", if_empty="the end")
+    start: float | SourceBar | None = declare(
+        _PLACE, "Begin at a bar (bar9), at seconds (9) or at M:SS", if_empty="the start"
+    )
+    end: float | SourceBar | None = declare(
+        _PLACE, "Stop after a bar (bar16), at seconds (16) or at M:SS", if_empty="the end"
+    )
     loop: bool = declare(kinds.SWITCH, "Loop the song, or let it end", default=True)
     downbeat: float | None = declare(kinds.TIME, "A bar line falls here in the source: seconds")
     metre: str | None = declare(kinds.text("N/N"), "The time signature throughout, like 3/4 or 6/8")
@@ -77,7 +98,7 @@ def split_options(values: Mapping[str, object]) -> tuple[ReadOptions, ImportOpti
     if checked.get("grid") and checked.get("speed"):
         raise TrackerError(f"set the rows by {option('grid')} or by {option('speed')}, not both")
     start, seconds = checked.get("start"), checked.get("seconds")
-    if start and seconds and start >= seconds:
+    if isinstance(start, float) and seconds and start >= seconds:
         raise TrackerError(
             f"{option('start')} ({start:g} s) is past what {option('seconds')} reads, which is the"
             f" first {seconds:g} s; {option('end')} says where to stop"

@@ -23,15 +23,19 @@ from tracker.importers.arrange.lines import Side
 from tracker.importers.arrange.notation import transposed, with_speeds, write_rows
 from tracker.importers.arrange.placing import Track, place
 from tracker.importers.arrange.roles import DRUMS, Role, choose_roles
+from tracker.importers.arrays import Floats
+from tracker.importers.bar_cut import cut_by_bars
 from tracker.importers.excerpt import excerpt
-from tracker.importers.options import ImportOptions, split_options
+from tracker.importers.options import ImportOptions, SourceBar, split_options
 from tracker.importers.part_names import part_number, with_whole_channels
 from tracker.importers.report import Report, plain_text
 from tracker.importers.score import Progress, Score
+from tracker.importers.section_finder import find_sections
 from tracker.importers.timing.beat_map import BeatMap
 from tracker.importers.timing.find_beats import find_beat_map
 from tracker.importers.timing.loop_point import Span, find_span
 from tracker.importers.timing.row_grid import Grid, Onsets, fit_grid
+from tracker.song.bars import bar_at
 from tracker.song.model import Mix, Song, Tune
 from tracker.song.rows import checked_speed
 from tracker.song.signatures import signature_at
@@ -59,16 +63,22 @@ def arrange_score(
     _, options = split_options(vars(options or ImportOptions()))
     advance = progress or (lambda done, total: None)
     score, options = _with_parts_numbered(score, options)
-    score = excerpt(score, options.start, options.end)
-    downbeat = None if options.downbeat is None else options.downbeat - (options.start or 0)
+    start, end = options.start, options.end
+    by_bars = isinstance(start, SourceBar) or isinstance(end, SourceBar)
+    if isinstance(start, SourceBar) or isinstance(end, SourceBar):
+        start = end = None  # bars are counted in the whole source
+    score, origin = excerpt(score, start, end), start or 0
+    downbeat = None if options.downbeat is None else options.downbeat - origin
     beat_map = find_beat_map(score, options.speed, downbeat, options.metre)
     advance(1, _STAGES)
-    bar_times = beat_map.time_at(beat_map.bars)
-    inner_bars = bar_times[(bar_times > _SHORTEST_FIRST_BAR) & (bar_times < score.duration)]
-    roles = choose_roles(score, np.concatenate(([0], inner_bars, [score.duration])), options)
+    roles = _roles(score, beat_map.time_at(beat_map.bars), options)
     advance(2, _STAGES)
     grid = _grid(score, beat_map, roles, options)
-    span = find_span(score, grid, options.loop)
+    if by_bars:
+        score, grid, span, origin = cut_by_bars(score, grid, options)
+        roles = _roles(score, beat_map.time_at(beat_map.bars) - origin, options)
+    else:
+        span = find_span(score, grid, options.loop)
     advance(3, _STAGES)
     tracks = _tracks(score, roles, grid, span.rows, options)
     advance(4, _STAGES)
@@ -80,8 +90,8 @@ def arrange_score(
     frames = row_frames(song, tune)
     kept = note_counts.kept_notes(tracks)
     rows_at: Counter[float] = Counter()
-    for start, stop in pairwise([*speeds, span.rows]):
-        rows_at[speeds[start]] += stop - start
+    for first, stop in pairwise([*speeds, span.rows]):
+        rows_at[speeds[first]] += stop - first
     end = float(grid.times[span.rows - 1 : span.rows + 1].mean())
     reasons = note_counts.count_dropped(score, roles, tracks, end, options)
     report = Report(
@@ -116,8 +126,9 @@ def arrange_score(
         bars_reason=beat_map.bars_reason,
         assumed=score.assumed,
         mix=tune.mix,
+        sections=tuple((name, bar_at(tune, row).number) for row, name in tune.sections),
     )
-    row_times = grid.times[: span.rows + 1] + (options.start or 0)
+    row_times = grid.times[: span.rows + 1] + origin
     return Arrangement(song, report, tuple(row_times.tolist()))
 
 
@@ -126,6 +137,11 @@ def _with_parts_numbered(score: Score, options: ImportOptions) -> tuple[Score, I
         part_number(score, part) if part else None for part in (options.lead, options.bass)
     )
     return with_whole_channels(score, lead, bass), replace(options, lead=lead, bass=bass)
+
+
+def _roles(score: Score, bar_times: Floats, options: ImportOptions) -> Sequence[Role]:
+    inner_bars = bar_times[(bar_times > _SHORTEST_FIRST_BAR) & (bar_times < score.duration)]
+    return choose_roles(score, np.concatenate(([0], inner_bars, [score.duration])), options)
 
 
 def _tracks(
@@ -183,14 +199,19 @@ def _song(
         FlatRows(tuple(write_commands(rows, track)), span.loop if rows else None)
         for rows, track in zip(with_speeds(written, speeds, span.loop, bass), tracks, strict=True)
     ]
-    patterns, orders = cut_tracks(row_tracks, grid.bar_rows, instruments)
+    sections = find_sections(score, grid, span)
+    patterns, orders = cut_tracks(row_tracks, grid.bar_rows, instruments, sections)
     by_name: dict[str, Any] = {it.name: each for it, each in zip(roles, orders, strict=True)}
     song = Song(
         plain_text(score.title),
         plain_text(score.author),
         with_unique_names(instruments),
         patterns,
-        (grid.with_bars(Tune("Main", speed=speeds[0], mix=mix, **by_name), span.rows),),
+        (
+            grid.with_bars(
+                Tune("Main", speed=speeds[0], mix=mix, sections=sections, **by_name), span.rows
+            ),
+        ),
     )
     check_duration(validate(song))
     return song

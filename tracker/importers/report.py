@@ -1,5 +1,6 @@
 """What an import chose, and what became of the source's notes, as data and as text."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from tracker.song.signatures import Signature
 from tracker.system.text import strip_control_chars
 
 _MOST_PARTS_NAMED = 4
+_SECTIONS_WIDTH = 60
 _FURTHER = 2  # the first track after lead and bass
 
 
@@ -67,6 +69,7 @@ class Report:
     bars_reason: str
     assumed: tuple[str, ...]
     mix: Mix
+    sections: tuple[tuple[str, int], ...]  # each one's name and first bar
 
     def lines(self) -> list[str]:
         """The report as plain text, without the warnings."""
@@ -78,6 +81,7 @@ class Report:
             ("Song", f"{clock_text(self.seconds)}, {_counted(self.rows, 'row')}"),
             ("Grid", f"{_counted(self.beat, 'row')} a beat, {self.bar} a bar, {self.grid_reason}"),
             ("Bars", self._bars()),
+            *self._sections(),
             (
                 "Speed",
                 f"{format_speed(self.speed)} ({bpm(self.speed, self.beat):.1f} BPM){changes}",
@@ -108,6 +112,12 @@ class Report:
         if self.mix is Mix.DAC:
             return [("Mix", "dac plays every track at once"), ("", f"on one voice, {merged}")]
         return [("Mix", f"{self.mix}: {merged}"), ("", "--mix dac plays every track at once")]
+
+    def _sections(self) -> list[tuple[str, str]]:
+        """The spaces within an entry are hidden from the wrapping, so that it stays on one line."""
+        text = ", ".join(f"{name} {bar}".replace(" ", "\0") for name, bar in self.sections)
+        lines = textwrap.wrap(text and f"by first bar: {text}", _SECTIONS_WIDTH)
+        return [("" if at else "Sections", it.replace("\0", " ")) for at, it in enumerate(lines)]
 
     def _bars(self) -> str:
         pickup = f"a pickup of {_counted(self.pickup, 'row')}" if self.pickup else "no pickup"

@@ -105,6 +105,7 @@ class Score:
     # The calls a second that song lengths and dumps go by, where the C64's clock gives another.
     nominal_rate: float | None = None
     units: tuple[tuple[float, int], ...] = ()  # each time signature's time and lower number
+    markers: tuple[tuple[float, str], ...] = ()  # the time and name of each marked place
 
     def __post_init__(self) -> None:
         numbers = [note.number for part in self.parts for note in part.notes]

@@ -7,13 +7,24 @@ from itertools import chain
 from tracker.song.model import TRACK_NAMES, Pattern, Remark, Remarks, Song
 from tracker.song.orders import pattern_uses
 
-_GENERATED_NAME = re.compile(rf"(?:{'|'.join(TRACK_NAMES)}|rest) [0-9]+|pad(?: [0-9]+)?")
+_GENERATED_NAME = re.compile(rf"(?:(.+): )?({'|'.join(TRACK_NAMES)}) ([0-9]{{1,9}})")
+_EMPTY_NAME = re.compile("rest [0-9]+|pad(?: [0-9]+)?")
 _MOST_NAMED = 3
+
+
+def generated_name(section: str, track: str, number: int) -> str:
+    """`A: lead 2` is the lead's second new pattern in section A; `lead 2` is in no section."""
+    return f"{section}: " * bool(section) + f"{track} {number}"
+
+
+def generated_parts(name: str) -> tuple[str, str, int] | None:
+    match = _GENERATED_NAME.fullmatch(name)
+    return (match[1] or "", match[2], int(match[3])) if match else None
 
 
 def is_named(pattern: Pattern) -> bool:
     """Whether it has another name than those that the editor and the importer give."""
-    return not _GENERATED_NAME.fullmatch(pattern.name)
+    return not (generated_parts(pattern.name) or _EMPTY_NAME.fullmatch(pattern.name))
 
 
 def is_annotated(pattern: Pattern) -> bool:

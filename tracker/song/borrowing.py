@@ -72,4 +72,6 @@ def _sound_of_effect(song: Song, effect: Effect) -> object:
 def _sound_of_tune(song: Song, tune: Tune) -> object:
     flat = (flat_rows(song, track) for track in tune.tracks)
     tracks = [(_sound_of_rows(song, rows), loop) for rows, loop in flat]
-    return tracks, with_tracks(replace(tune, name="", source=None), (Track() for _ in tracks))
+    return tracks, with_tracks(
+        replace(tune, name="", source=None, sections=()), (Track() for _ in tracks)
+    )

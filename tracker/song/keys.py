@@ -11,6 +11,7 @@ from tracker.song.model import (
     Metre,
     Mix,
     Pattern,
+    Section,
     SourceLink,
     SourceSpan,
     Track,
@@ -79,7 +80,7 @@ def _lists(value: object, length: int, example: str) -> list[list[object]]:
     return value
 
 
-def _lists_text(entries: tuple[tuple[float, ...], ...]) -> str:
+def _lists_text(entries: tuple[tuple[object, ...], ...]) -> str:
     texts = [f"[{', '.join(map(str, entry))}]" for entry in entries]
     lines = [", ".join(texts[start : start + 3]) for start in range(0, len(texts), 3)]
     if len(lines) <= 1:
@@ -96,6 +97,15 @@ def _metre(value: object) -> tuple[Metre, ...]:
 
 def _metre_text(changes: tuple[Metre, ...]) -> str:
     return _lists_text(tuple(each[:2] if each.unit == QUARTER else each for each in changes))
+
+
+def _sections(value: object) -> tuple[Section, ...]:
+    pairs = _lists(value, 2, '[row, name], like [[0, "Intro"], [64, "Verse"]]')
+    return tuple(Section(_whole(row), _text(name).strip()) for row, name in pairs)
+
+
+def _sections_text(sections: tuple[Section, ...]) -> str:
+    return _lists_text(tuple((row, quoted(name)) for row, name in sections))
 
 
 def _source(value: object) -> SourceLink:
@@ -163,6 +173,7 @@ TABLES: dict[str, tuple[type[Instrument | Tune | Pattern | Effect], dict[str, Ke
             "unit": _NEW_WHOLE,
             "pickup": _NEW_WHOLE,
             "metre": Key(_metre, _metre_text, optional=True),
+            "sections": Key(_sections, _sections_text, optional=True),
             "lead": Key(_track, None),
             "bass": Key(_track, None),
             **dict.fromkeys(("voice3", "voice4", "drums"), Key(_track, None, optional=True)),

@@ -32,5 +32,7 @@ MAX_ORDERS = 8_192
 MAX_TRACK_ROWS = 100_000
 MAX_SONG_ROWS = 400_000  # over all tracks of all tunes
 MAX_SECONDS = 2 * 60 * 60  # one pass of every tune, added up
+MAX_SECTIONS = 1_000  # in a tune
+MAX_SECTION_NAME = 60
 MAX_NAME_LENGTH = 200
 MAX_FILE_BYTES = 8_000_000

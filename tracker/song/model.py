@@ -148,6 +148,11 @@ class Metre(NamedTuple):
     unit: int = QUARTER  # the time signature's lower number
 
 
+class Section(NamedTuple):
+    row: int  # its first
+    name: str
+
+
 class SourceSpan(NamedTuple):
     """Rows that follow the source at a steady pace."""
 
@@ -191,6 +196,7 @@ class Tune:
     voice3: Track = Track()
     voice4: Track = Track()
     drums: Track = Track()
+    sections: tuple[Section, ...] = ()  # by row
     unit: int = QUARTER  # the time signature's lower number, until `metre` changes it
 
     @property

@@ -19,18 +19,18 @@ _TOKEN = re.compile(
 
 
 @dataclass
-class Section:
+class TableLines:
     lines: dict[str, int] = field(default_factory=dict)  # by key; "" is the header
     # Where a multi-line string's content starts, by key.
     content_lines: dict[str, int] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
 
 
-def outline(text: str) -> defaultdict[tuple[str, int], Section]:
-    """The sections of valid TOML by table name and number; ("", 0) is the top of the file."""
-    sections: defaultdict[tuple[str, int], Section] = defaultdict(Section)
+def outline(text: str) -> defaultdict[tuple[str, int], TableLines]:
+    """The tables of valid TOML by table name and number; ("", 0) is the top of the file."""
+    outlines: defaultdict[tuple[str, int], TableLines] = defaultdict(TableLines)
     seen: Counter[str] = Counter()
-    section = sections["", 0]
+    written = outlines["", 0]
     waiting: list[str] = []  # comments above a statement that has not begun yet
     key: str | None = None
     line, depth = 1, 0
@@ -43,9 +43,9 @@ def outline(text: str) -> defaultdict[tuple[str, int], Section]:
                 waiting.append(token.rstrip())
             elif depth and key in TRACK_NAMES:
                 beside = entries > 0 and entry_line == line
-                section.remarks.append(Remark(f"{key} {entries - beside}", token.rstrip(), beside))
+                written.remarks.append(Remark(f"{key} {entries - beside}", token.rstrip(), beside))
             else:
-                section.remarks.append(Remark(key, token.rstrip(), inline=depth == 0))
+                written.remarks.append(Remark(key, token.rstrip(), inline=depth == 0))
         elif token == "\n":
             key = key if depth else None
         elif key is None:
@@ -54,17 +54,17 @@ def outline(text: str) -> defaultdict[tuple[str, int], Section]:
                 while (table := next(tokens)[0]) == "[":
                     depth += 1
                 table, key, depth = table.strip("\"'"), "", depth + 1
-                section = sections[table, seen[table]]
+                written = outlines[table, seen[table]]
                 seen[table] += 1
-            section.lines.setdefault(key, line)
-            section.remarks += [Remark(key, comment, inline=False) for comment in waiting]
+            written.lines.setdefault(key, line)
+            written.remarks += [Remark(key, comment, inline=False) for comment in waiting]
             waiting = []
         elif token[:3] in ("'''", '"""'):
-            section.content_lines[key] = line + token.startswith(("\n", "\r\n"), 3)
+            written.content_lines[key] = line + token.startswith(("\n", "\r\n"), 3)
         elif token[0] in "\"'":
             entries, entry_line = entries + 1, line
         else:
             depth += (token in ("[", "{")) - (token in ("]", "}"))
         line += token.count("\n")
-    sections["", 0].remarks += [Remark(END, comment, inline=False) for comment in waiting]
-    return sections
+    outlines["", 0].remarks += [Remark(END, comment, inline=False) for comment in waiting]
+    return outlines

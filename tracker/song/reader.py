@@ -7,7 +7,7 @@ from tracker.song import limits, typed_toml
 from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key
 from tracker.song.model import TRACK_NAMES, Instrument, Remark, Row, Song
 from tracker.song.orders import with_comments
-from tracker.song.outline import Section, outline
+from tracker.song.outline import TableLines, outline
 from tracker.song.rows import ROW_COMMENT, parse_row
 from tracker.song.validation import InvalidSongError, validate
 from tracker.system.errors import TrackerError, located, suggestion
@@ -18,15 +18,15 @@ def loads(text: str) -> Song:
     document = typed_toml.parse(toml)
     _check_format(document)
     version = document.pop("format")
-    sections = outline(toml)
-    top = sections["", 0]
-    for table, number in list(sections):
+    outlines = outline(toml)
+    top = outlines["", 0]
+    for table, number in list(outlines):
         if table and number == 0:
-            top.lines.setdefault(table, sections[table, 0].lines[""])
+            top.lines.setdefault(table, outlines[table, 0].lines[""])
     values = _read_keys(document, top, TOP_KEYS | dict.fromkeys(TABLES, Key(_tables, None)))
     for table in TABLES:
         values[f"{table}s"] = tuple(
-            _read_table(table, number, keys, sections[table, number])
+            _read_table(table, number, keys, outlines[table, number])
             for number, keys in enumerate(values.pop(table, ()))
         )
     if version < 3:
@@ -35,7 +35,7 @@ def loads(text: str) -> Song:
         return validate(Song(**values, remarks=tuple(top.remarks), file_text=text))
     except InvalidSongError as error:
         table, number, anchor = error.place
-        lines = sections[table, number].lines
+        lines = outlines[table, number].lines
         line = lines.get(str(anchor)) or lines.get("")
         raise TrackerError(f"line {line}: {error}" if line else str(error)) from error
 
@@ -63,47 +63,47 @@ def _with_release_held(instrument: Instrument) -> Instrument:
     return replace(instrument, release=replace(release, loop=release.restart))
 
 
-def _read_table(table: str, number: int, keys: dict[str, Any], section: Section) -> object:
+def _read_table(table: str, number: int, keys: dict[str, Any], written: TableLines) -> object:
     make, readers = TABLES[table]
     name = keys.get("name")
     title = f"{table} {name[:60]!r}: " if isinstance(name, str) else f"{table} {number}: "
-    values = _read_keys(keys, section, readers, title)
+    values = _read_keys(keys, written, readers, title)
     for key in ("name", "rows"):
         if key in readers and key not in values:
-            raise TrackerError(f"{_line(section, '')}{title}the key {key!r} is missing")
+            raise TrackerError(f"{_line(written, '')}{title}the key {key!r} is missing")
     if "rows" in values:
-        values["rows"] = _read_rows(values["rows"], section, title)
+        values["rows"] = _read_rows(values["rows"], written, title)
     if table == "tune":
         for name in values.keys() & set(TRACK_NAMES):
-            values[name], section.remarks = with_comments(values[name], name, section.remarks)
-    return make(**values, remarks=tuple(section.remarks))
+            values[name], written.remarks = with_comments(values[name], name, written.remarks)
+    return make(**values, remarks=tuple(written.remarks))
 
 
 def _read_keys(
-    keys: dict[str, Any], section: Section, readers: dict[str, Key], title: str = ""
+    keys: dict[str, Any], written: TableLines, readers: dict[str, Key], title: str = ""
 ) -> dict[str, Any]:
     values = {}
     for key, value in keys.items():
         if key not in readers:
             hint = suggestion(key.lower(), readers) or f" The keys here are {', '.join(readers)}."
-            raise TrackerError(f"{_line(section, key)}{title}unknown key {key!r}.{hint}")
-        with located(f"{_line(section, key)}{title}{key}"):
+            raise TrackerError(f"{_line(written, key)}{title}unknown key {key!r}.{hint}")
+        with located(f"{_line(written, key)}{title}{key}"):
             values[key] = readers[key].read(value)
     return values
 
 
-def _read_rows(block: str, section: Section, title: str) -> tuple[Row, ...]:
-    """Also notes each row's line and comments in `section`."""
+def _read_rows(block: str, written: TableLines, title: str) -> tuple[Row, ...]:
+    """Also notes each row's line and comments in `written`."""
     rows: list[Row] = []
-    first_line = section.content_lines.get("rows", section.lines.get("rows", 0))
+    first_line = written.content_lines.get("rows", written.lines.get("rows", 0))
     for line, text in enumerate(block.split("\n"), first_line):
         mark = ROW_COMMENT.search(text)
         fields = text[: mark.start() if mark else None].strip()
         if mark:
-            section.remarks.append(Remark(len(rows), text[mark.start() :].rstrip(), bool(fields)))
+            written.remarks.append(Remark(len(rows), text[mark.start() :].rstrip(), bool(fields)))
         if not fields:
             continue
-        section.lines[str(len(rows))] = line
+        written.lines[str(len(rows))] = line
         try:
             if len(rows) == limits.MAX_PATTERN_ROWS:
                 raise TrackerError(f"a pattern has {limits.MAX_PATTERN_ROWS} rows at most")
@@ -113,8 +113,8 @@ def _read_rows(block: str, section: Section, title: str) -> tuple[Row, ...]:
     return tuple(rows)
 
 
-def _line(section: Section, key: str) -> str:
-    return f"line {section.lines[key]}: " if key in section.lines else ""
+def _line(written: TableLines, key: str) -> str:
+    return f"line {written.lines[key]}: " if key in written.lines else ""
 
 
 def _tables(value: object) -> list[object]:

@@ -1,12 +1,12 @@
 """Cuts tracks into patterns on bar lines, so that repeats and transposed repeats share one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from tracker.song.annotations import is_named
+from tracker.song.annotations import generated_name, is_named
 from tracker.song.bars import bar_lines
 from tracker.song.edits.parts import spliced, with_tracks, with_tune
 from tracker.song.edits.relabelling import with_annotations
@@ -19,11 +19,13 @@ from tracker.song.model import (
     Order,
     Pattern,
     Row,
+    Section,
     Song,
     Track,
     Tune,
 )
 from tracker.song.orders import pattern_uses
+from tracker.song.sections import first_name, section_index
 from tracker.song.unroll import FlatRows, flat_tracks, is_attack
 from tracker.song.validation import validate
 
@@ -52,7 +54,7 @@ def restructure(song: Song, tune_index: int) -> Song:
     results = []
     for lines in _possible_bar_lines(song, tune):
         fixed = [_annotated_cuts(song, track, lines) for track in tune.tracks]
-        results.append(cut_tracks(tracks, lines, song.instruments, kept, fixed))
+        results.append(cut_tracks(tracks, lines, song.instruments, tune.sections, kept, fixed))
     patterns, orders = min(results, key=lambda cut: sum(len(p.rows) for p in cut[0]))
     after = with_tune(replace(song, patterns=patterns), tune_index, with_tracks(tune, orders))
     return validate(with_annotations(song, after, tune_index, replaced))
@@ -87,21 +89,25 @@ def cut_tracks(
     tracks: Sequence[FlatRows],
     bar_rows: Sequence[int],
     instruments: Sequence[Instrument],
+    sections: Sequence[Section] = (),
     existing: Sequence[Pattern] = (),
     fixed: Sequence[set[int]] = (),
 ) -> tuple[tuple[Pattern, ...], list[Track]]:
-    """`existing` and the new patterns, and the order lists. `fixed` has cuts that must be made."""
+    """`existing` and the new patterns, and the order lists. `fixed` has cuts that must be made.
+
+    Each section starts a pattern, and a pattern is named after the first section that plays it.
+    """
     drums = frozenset(number for number, sound in enumerate(instruments) if sound.is_drum)
     patterns = {pattern.name: pattern for pattern in existing}
     known: dict[tuple[Row, ...], list[tuple[str, int | None]]] = {}
     for pattern in existing:
         shape, base = _piece(pattern.rows, drums)
         known.setdefault(shape, []).append((pattern.name, base))
+    numbers: defaultdict[tuple[str, str], count[int]] = defaultdict(lambda: count(1))
     result = []
     for number, (rows, loop) in enumerate(tracks):
         role, marks = TRACK_NAMES[number], {loop or 0, *(fixed[number] if fixed else ())}
-        names = (name for n in count(1) if (name := f"{role} {n}") not in patterns)
-        rests = (name for n in count(1) if (name := f"rest {n}") not in patterns)
+        marks.update(each.row for each in sections if each.row < len(rows))
         cuts = (
             _cuts(rows, _possible_cuts(bar_rows, len(rows), marks), loop, marks, drums)
             if rows
@@ -116,7 +122,11 @@ def cut_tracks(
                     orders.append(Order(name, shift))
                     break
             else:
-                name = next(rests if set(shape) == {EMPTY_ROW} else names)
+                index = section_index(sections, start)
+                section = first_name(sections[index].name) if index >= 0 else ""
+                stem = ("", "rest") if set(shape) == {EMPTY_ROW} else (section, role)
+                while (name := generated_name(*stem, next(numbers[stem]))) in patterns:
+                    continue
                 patterns[name] = Pattern(name, tuple(rows[start:stop]))
                 known[shape].append((name, base))
                 orders.append(Order(name))

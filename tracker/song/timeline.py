@@ -1,4 +1,4 @@
-"""What is tied to a tune's rows rather than to its patterns: bar lines and the source's time."""
+"""What is tied to a tune's rows and not to its patterns: bar lines, sections and source times."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -9,6 +9,7 @@ from statistics import median_low
 
 from tracker.song.bars import bar_at, bar_lines, metre_at, with_bar_lines
 from tracker.song.model import SourceSpan, Tune
+from tracker.song.sections import remapped_sections
 
 TIME_DECIMALS = 4
 _IMPORT_TOLERANCE = 0.03  # seconds: over a frame, by which a SID's player jitters
@@ -29,7 +30,7 @@ def span_at(spans: Sequence[SourceSpan], row: float) -> SourceSpan | None:
 
 
 def remap_timeline(tune: Tune, old_rows: Sequence[float | None], row_length: float = 1) -> Tune:
-    """The tune after an edit that moves rows of both tracks.
+    """The tune after an edit that moves rows of all tracks.
 
     `old_rows` says where each row of the result was before, or None for a new one. Each is
     `row_length` old rows long: 0.5 after expanding, when `old_rows` is 0, 0.5, 1 and so on.
@@ -41,7 +42,7 @@ def remap_timeline(tune: Tune, old_rows: Sequence[float | None], row_length: flo
     if tune.pickup or tune.metre:
         lines = _remapped_lines(tune, old_rows, row_length)
         tune = with_bar_lines(tune, lines, _remapped_units(tune, old_rows, lines))
-    return tune
+    return replace(tune, sections=remapped_sections(tune.sections, old_rows, row_length))
 
 
 def _remapped_lines(tune: Tune, old_rows: Sequence[float | None], row_length: float) -> list[int]:

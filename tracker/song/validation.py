@@ -112,6 +112,16 @@ def _tune_faults(song: Song, tune: Tune) -> _Faults:
         yield from _range("metre", row, earliest, limits.MAX_TRACK_ROWS, "metre: the next row")
         yield from _range("metre", bar, 1, limits.MAX_PATTERN_ROWS, "metre: a bar's rows")
         earliest = row + 1
+    yield from _range("sections", len(tune.sections), 0, limits.MAX_SECTIONS, "sections: how many")
+    earliest = 0
+    for row, name in tune.sections:
+        yield from _range(
+            "sections", row, earliest, limits.MAX_TRACK_ROWS, "sections: the next row"
+        )
+        yield from _range(
+            "sections", len(name), 1, limits.MAX_SECTION_NAME, "a section name's length"
+        )
+        earliest = row + 1
     earliest = 0
     for row, rows, start, end in tune.source.spans if tune.source else ():
         if row < earliest or not 0 < rows <= limits.MAX_SONG_ROWS or end < start:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
+from tracker.song.annotations import generated_parts
 from tracker.song.model import TRACK_NAMES, Order
 from tracker.ui import theme
 from tracker.ui.theme import ink
@@ -107,6 +108,10 @@ def short_order(order: Order, width: int) -> str:
     whole = f"{name} {shift}".rstrip()
     if cell_len(whole) <= width:
         return whole
+    if (parts := generated_parts(name)) and parts[0]:  # its column shows the track
+        stem, number = parts[0], str(parts[2])
+        if cell_len(spaced := f"{stem}: {number} {shift}".rstrip()) <= width:
+            return spaced
     room = width - len(number + shift)
     if room < 0:
         last = number.rpartition(".")[2]

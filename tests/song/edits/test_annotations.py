@@ -4,7 +4,7 @@ import pytest
 
 from tests.song.edits.small_songs import orders, song_with, written
 from tracker.song.annotations import all_remarks, losses
-from tracker.song.edits import lanes, patterns, sections, spacing
+from tracker.song.edits import lanes, patterns, spacing, stretches
 from tracker.song.edits import orders as order_edits
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.orders import OrderPlace
@@ -37,7 +37,7 @@ def saved(song, track="lead"):
 
 @pytest.mark.parametrize(
     "edit",
-    [lambda: sections.move(SONG, 0, range(8, 16), 16), lambda: order_edits.move(SONG, SECOND, 1)],
+    [lambda: stretches.move(SONG, 0, range(8, 16), 16), lambda: order_edits.move(SONG, SECOND, 1)],
 )
 def test_an_orders_comment_moves_with_it(edit):
     assert saved(edit()) == "intro, #intro |, #loop chorus, #boss verse, #quiet verse, #loud"
@@ -45,7 +45,7 @@ def test_an_orders_comment_moves_with_it(edit):
 
 @pytest.mark.parametrize(
     "edit",
-    [lambda: sections.delete(SONG, 0, range(8, 16)), lambda: order_edits.remove(SONG, SECOND)],
+    [lambda: stretches.delete(SONG, 0, range(8, 16)), lambda: order_edits.remove(SONG, SECOND)],
 )
 def test_an_orders_comment_goes_with_it_and_is_named(edit):
     assert saved(edit()) == "intro, #intro |, #loop chorus, #boss verse, #loud"
@@ -62,8 +62,8 @@ def test_equal_orders_that_change_places_take_their_comments_along():
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda: sections.duplicate(SONG, 0, range(8, 24)),
-        lambda: sections.insert(SONG, 0, 12, 8),
+        lambda: stretches.duplicate(SONG, 0, range(8, 24)),
+        lambda: stretches.insert(SONG, 0, 12, 8),
         lambda: order_edits.clone(SONG, SECOND),
         lambda: patterns.rename(patterns.rename(SONG, "verse", "x"), "x", "verse"),
         lambda: patterns.split(SONG, "verse", 4),
@@ -79,14 +79,14 @@ def test_other_edits_keep_each_orders_comment_once(edit):
 @pytest.mark.parametrize("first", ["G-4", "G-4 02"])
 def test_a_whole_pattern_stays_when_a_bar_is_moved_past_it(first):
     song = song_with("verse chorus", "", verse="C-4 01,D-4,E-4,F-4", chorus=f"{first},A-4 # keep")
-    after = sections.move(song, 0, range(2, 4), 4)
+    after = stretches.move(song, 0, range(2, 4), 4)
     assert orders(after)[0] == "verse chorus verse 2"
     assert after.pattern_named["chorus"] == song.pattern_named["chorus"]
     assert not losses(song, after)
 
 
 def test_named_patterns_outlive_their_last_use():
-    for after in (sections.end_at(SONG, 0, 16), sections.delete(SONG, 0, range(16, 24))):
+    for after in (stretches.end_at(SONG, 0, 16), stretches.delete(SONG, 0, range(16, 24))):
         assert [(it, it.remarks) for it in after.patterns] == [
             (it, it.remarks) for it in SONG.patterns
         ]

@@ -17,6 +17,7 @@ from tracker.export.media.midi_time import Event, MidiTime
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import TRACK_NAMES, FixedNote, Instrument, Song
 from tracker.song.notes import clamp_note
+from tracker.song.sections import section_rows
 
 _DRUM_CHANNEL = 9
 _SQUARE_LEAD, _SYNTH_BASS = 80, 38  # General MIDI's programs
@@ -126,6 +127,8 @@ def midi_file(song: Song, number: int = 0) -> bytes:
     ticks, end = time.frame_ticks, time.frame_ticks[-1]
 
     conductor = [*time.time_signatures(), *_markers(tracks, time.row_ticks), *time.tempi()]
+    for name, rows in section_rows(tune, len(time.row_ticks) - 1):
+        conductor.append((time.row_ticks[rows.start], mido.MetaMessage("marker", text=name)))
     if song.author:
         credits = (mido.MetaMessage(kind, text=song.author) for kind in ("copyright", "text"))
         conductor[:0] = ((0, credit) for credit in credits)

@@ -1,4 +1,4 @@
-"""Keeping bar lines and source times with their rows when one track's orders are edited.
+"""Keeping bar lines, sections and source times with their rows when one track's orders are edited.
 
 They follow the first track that is not empty. So the same edit made on each track in
 turn moves them once.
@@ -20,7 +20,7 @@ def remap_for_orders(
 ) -> Song:
     """`old_orders` says which order each of the leading track's was before; None for a new one."""
     old, new, track = before.tunes[tune], after.tunes[tune], leading_track(before, tune)
-    if not (old.source or old.pickup or old.metre) or not old.tracks[track].orders:
+    if not (old.source or old.pickup or old.metre or old.sections) or not old.tracks[track].orders:
         return after
     was, now = before.order_rows(old.tracks[track]), after.order_rows(new.tracks[track])
     old_rows: list[int | None] = []

@@ -95,7 +95,7 @@ def new(editor: Editor) -> None:
 
 NEW_SOUND.add("new_instrument", "", "New instrument or drum", new, words="preset")
 NEW_SOUND.add("new_effect", "", "New sound effect", new, Focus.EFFECTS)
-NEW_TUNE.add("new_tune", "", "New tune", new, words="add jingle")
+NEW_TUNE.add("new_tune", "", "New tune", new, words="add")
 
 
 @BANKS.command("alt+c", "Clone instrument, effect or tune")

@@ -5,7 +5,7 @@ from functools import partial
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import bpm, clock_text, tune_frames
 from tracker.song.bars import bar_at
-from tracker.song.edits import metres, sections, spacing
+from tracker.song.edits import metres, spacing, stretches
 from tracker.song.edits.selections import Selection
 from tracker.song.edits.tempo import scale_speeds
 from tracker.song.limits import MAX_PATTERN_ROWS
@@ -28,7 +28,7 @@ TIMING = Group("Timing", Focus.TRACKS)
 _SLOWEST, _FASTEST = 10, 1000  # percent
 
 
-def _bars(editor: Editor) -> range:
+def chosen_bars(editor: Editor) -> range:
     """The rows of the bars that the selection touches. The last bar may be short."""
     if not editor.rows:
         raise TrackerError(f"the tune is empty; {editor.keymap.label('new_pattern')} starts it")
@@ -38,7 +38,7 @@ def _bars(editor: Editor) -> range:
     return range(start, min(stop, editor.rows))
 
 
-def _named(editor: Editor, rows: range) -> str:
+def bars_name(editor: Editor, rows: range) -> str:
     first, last = (bar_at(editor.tune, row).number for row in (rows[0], rows[-1]))
     return f"bar {first}" if first == last else f"bars {first} to {last}"
 
@@ -51,7 +51,7 @@ def _go_to(editor: Editor, rows: range) -> None:
     editor.go_to_row(rows.start)
 
 
-def _say_length(editor: Editor, done: str) -> None:
+def say_length(editor: Editor, done: str) -> None:
     if editor.message:  # a warning of drifting loops matters more
         return
     time = clock_text(tune_frames(editor.song, editor.tune) / FRAME_HZ)
@@ -63,15 +63,15 @@ def _say_length(editor: Editor, done: str) -> None:
 
 
 def _insert(editor: Editor, after: bool) -> None:
-    bars, tune = _bars(editor), editor.tune
+    bars, tune = chosen_bars(editor), editor.tune
     first, last = bar_at(tune, bars[0]), bar_at(tune, bars[-1])
     count = last.stop - first.start if first.number else tune.bar
     at = bars.stop if after else max(bars.start, min(tune.pickup, editor.rows))
     count += (last.stop - bars.stop) * after  # fills up a short last bar
-    editor.apply("insert bars", sections.insert(editor.song, editor.cursor.tune, at, count))
+    editor.apply("insert bars", stretches.insert(editor.song, editor.cursor.tune, at, count))
     editor.spot.marked = None
     editor.go_to_row(at)
-    _say_length(editor, f"Inserted {_named(editor, range(at, at + count))}")
+    say_length(editor, f"Inserted {bars_name(editor, range(at, at + count))}")
 
 
 for _name, _title, _after in (
@@ -83,26 +83,26 @@ for _name, _title, _after in (
 
 @BARS.command("", "Delete the bars", words="measure remove cut")
 def delete_bars(editor: Editor) -> None:
-    bars = _bars(editor)
-    name, before = _named(editor, bars), editor.song
-    editor.apply(f"delete {name}", sections.delete(editor.song, editor.cursor.tune, bars))
+    bars = chosen_bars(editor)
+    name, before = bars_name(editor, bars), editor.song
+    editor.apply(f"delete {name}", stretches.delete(editor.song, editor.cursor.tune, bars))
     editor.spot.marked = None
     editor.go_to_row(bars.start)
-    _say_length(editor, f"Deleted {name}")
+    say_length(editor, f"Deleted {name}")
     say_losses(editor, before)
 
 
 @BARS.command("", "Duplicate the bars", words="measure repeat copy")
 def duplicate_bars(editor: Editor) -> None:
-    bars = _bars(editor)
-    name = _named(editor, bars)
-    editor.apply(f"duplicate {name}", sections.duplicate(editor.song, editor.cursor.tune, bars))
+    bars = chosen_bars(editor)
+    name = bars_name(editor, bars)
+    editor.apply(f"duplicate {name}", stretches.duplicate(editor.song, editor.cursor.tune, bars))
     _go_to(editor, range(bars.stop, bars.stop + len(bars)))
-    _say_length(editor, f"Duplicated {name}")
+    say_length(editor, f"Duplicated {name}")
 
 
 def _move(editor: Editor, bars: range, to: int) -> None:
-    editor.apply("move bars", sections.move(editor.song, editor.cursor.tune, bars, to))
+    editor.apply("move bars", stretches.move(editor.song, editor.cursor.tune, bars, to))
     moved = range(to, to + len(bars))
     editor.spot.marked = Selection(moved, ALL_TRACKS)  # so that the next move takes the same
     _go_to(editor, moved)
@@ -110,27 +110,27 @@ def _move(editor: Editor, bars: range, to: int) -> None:
 
 @BARS.command("", "Move the bars a bar earlier")
 def bars_earlier(editor: Editor) -> None:
-    bars = _bars(editor)
+    bars = chosen_bars(editor)
     _move(editor, bars, bar_at(editor.tune, bars.start - 1).start if bars.start else -1)
 
 
 @BARS.command("", "Move the bars a bar later")
 def bars_later(editor: Editor) -> None:
-    bars = _bars(editor)
+    bars = chosen_bars(editor)
     passed = min(bar_at(editor.tune, bars.stop).rows, editor.rows - bars.stop)
     _move(editor, bars, bars.start + (passed or 1))
 
 
 @BARS.command("", "Move the bars to another place")
 def move_bars(editor: Editor) -> None:
-    bars, entry = _bars(editor), bar_entry(editor, "Before bar")
+    bars, entry = chosen_bars(editor), bar_entry(editor, "Before bar")
     entry.help += "; empty for the tune's end"
 
     def accept(entry: Entry) -> None:
         row = bar_start(editor, entry) if entry.value.strip() else editor.rows
         _move(editor, bars, row if row < bars.start else max(row - len(bars), bars.start))
 
-    editor.ask(prompt(f"Move {_named(editor, bars)}", entry, accept))
+    editor.ask(prompt(f"Move {bars_name(editor, bars)}", entry, accept))
 
 
 @ENDING.command("", "End the tune at the cursor", words="halve shorten trim cut song length")
@@ -138,25 +138,25 @@ def end_here(editor: Editor) -> None:
     """The cursor's row is the first to go; a selection's last row is the last to stay."""
     row = editor.spot.marked.rows.stop if editor.spot.marked else editor.spot.row
     before = editor.song
-    editor.apply("end the tune", sections.end_at(editor.song, editor.cursor.tune, row))
+    editor.apply("end the tune", stretches.end_at(editor.song, editor.cursor.tune, row))
     editor.spot.marked = None
-    _say_length(editor, "Dropped the rest")
+    say_length(editor, "Dropped the rest")
     say_losses(editor, before)
 
 
 @ENDING.command("", "Loop the tune back to the cursor", words="intro repeat restart")
 def loop_here(editor: Editor) -> None:
-    _bars(editor)
+    chosen_bars(editor)
     row = editor.spot.marked.rows.start if editor.spot.marked else editor.spot.row
-    editor.apply("loop the tune", sections.loop_from(editor.song, editor.cursor.tune, row))
-    _say_length(editor, "What comes before plays once, as an intro" if row else "All of it repeats")
+    editor.apply("loop the tune", stretches.loop_from(editor.song, editor.cursor.tune, row))
+    say_length(editor, "What comes before plays once, as an intro" if row else "All of it repeats")
 
 
-@ENDING.command("", "Stop at the end, with no loop", words="jingle once")
+@ENDING.command("", "Stop at the end, with no loop", words="once")
 def no_loop(editor: Editor) -> None:
-    _bars(editor)
-    editor.apply("remove the loop", sections.loop_from(editor.song, editor.cursor.tune, None))
-    _say_length(editor, "No loop")
+    chosen_bars(editor)
+    editor.apply("remove the loop", stretches.loop_from(editor.song, editor.cursor.tune, None))
+    say_length(editor, "No loop")
 
 
 @TIMING.command("", "Scale the tempo by a percentage", words="faster slower speed")
@@ -165,7 +165,7 @@ def scale_tempo(editor: Editor) -> None:
         if not _SLOWEST <= (percent := entry.number("80 or 150", unit="%")) <= _FASTEST:
             raise TrackerError(f"Tempo must be from {_SLOWEST} to {_FASTEST:,} percent")
         editor.apply("tempo", scale_speeds(editor.song, editor.cursor.tune, 100 / percent))
-        _say_length(editor, f"{bpm(editor.main_speed, editor.tune.beat):.1f} BPM")
+        say_length(editor, f"{bpm(editor.main_speed, editor.tune.beat):.1f} BPM")
 
     words = "200 is twice as fast. The tune's S commands change with it"
     editor.ask(prompt("Scale the tempo", Entry("Percent", "100", words), accept))

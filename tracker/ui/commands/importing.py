@@ -29,7 +29,7 @@ SOURCE_ENDINGS = (
     *(".vgm", ".vgz", ".ym", ".ay", ".zip", ".gz"),
 )
 _Choices = dict[str, object]
-_MAIN_OPTIONS = ("lead", "bass", "subtune")  # they come first in the form
+_MAIN_OPTIONS = ("lead", "bass", "mix", "start", "end", "subtune")  # they come first in the form
 
 
 class ImportForm(LiveForm[_Choices]):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits.fields import Field
 from tracker.song.edits.selections import Selection
+from tracker.song.sections import section_rows
 from tracker.ui.keymap import Action, Group
 from tracker.ui.state.cursor import STOPS, Focus, clamp, first_stop, lane_columns
 from tracker.ui.state.editor import Editor
@@ -187,19 +188,34 @@ for _name, _keys, _title, _by in (
     MOTION.add(_name, _keys, _title, partial(_zoom, by=_by), Focus.TIMELINE, "piano overview")
 
 
-@MOTION.command("ctrl+g alt+g", "Go to a bar", Focus.TRACKS)
+@MOTION.command("ctrl+g alt+g", "Go to a bar or a section", Focus.TRACKS)
 def go_to_bar(editor: Editor) -> None:
     def accept(entry: Entry) -> None:
-        editor.go_to_row(bar_start(editor, entry))
+        row = _section_start(editor, entry.value.strip())
+        editor.go_to_row(bar_start(editor, entry) if row is None else row)
         editor.spot.marked = None
 
-    editor.ask(prompt("Go to", bar_entry(editor, "Bar"), accept))
+    entry = bar_entry(editor, "Bar")
+    entry.help += ", or a section's name" * bool(editor.tune.sections)
+    editor.ask(prompt("Go to", entry, accept))
 
 
-def bar_entry(editor: Editor, label: str) -> Entry:
-    """Asks for a bar of the tune, and offers the cursor's."""
+def _section_start(editor: Editor, name: str) -> int | None:
+    """Of the next section with this name, or else of one whose name begins so."""
+    name, here = name.casefold(), editor.spot.row
+    matches = [
+        (each.name.casefold() != name, each.rows.start <= here, each.rows.start)
+        for each in section_rows(editor.tune, editor.rows)
+        if each.name.casefold().startswith(name)
+    ]
+    return min(matches)[-1] if matches and name and not name.isdecimal() else None
+
+
+def bar_entry(editor: Editor, label: str, offered: int | None = None) -> Entry:
+    """Asks for a bar of the tune, and offers that of a row, or else the cursor's."""
+    offered = editor.spot.row if offered is None else offered
     first, here, last = (
-        bar_at(editor.tune, row).number for row in (0, editor.spot.row, max(editor.rows - 1, 0))
+        bar_at(editor.tune, row).number for row in (0, offered, max(editor.rows - 1, 0))
     )
     return Entry(label, str(here), f"{first} to {last}")
 

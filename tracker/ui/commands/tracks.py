@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.engine.mixer import ChannelId
-from tracker.song.edits import lanes, orders, patterns, sections
+from tracker.song.edits import lanes, orders, patterns, stretches
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import TRACK_NAMES
 from tracker.system.errors import TrackerError
@@ -66,7 +66,7 @@ def lengthen_after_overrun(editor: Editor) -> bool:
     else:
         pattern = len(editor.cell.block.rows)
         count = ((row - length) // pattern + 1) * pattern
-        song = sections.insert(editor.song, editor.cursor.tune, length, count)
+        song = stretches.insert(editor.song, editor.cursor.tune, length, count)
     editor.apply("add rows", song)
     spot.row, spot.overrun = row, None
     added = editor.lane_rows - length

@@ -14,7 +14,7 @@ from tracker.ui import theme
 from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import RowLook, row_segments
 from tracker.ui.panels.roll import Roll
-from tracker.ui.panels.ruler import TIME_CELLS, row_shade, time_label
+from tracker.ui.panels.ruler import TIME_CELLS, row_shade, section_label, time_label
 from tracker.ui.state.cursor import STOPS, Focus, clamp, overlap
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.track_marks import DRUM
@@ -78,7 +78,8 @@ class Grid(Panel):
         on = self.row_ground(rows, playing, _SELECTED[shade] if marked else shade)
         sign = "▌" if marked else "│" if overlap(rows, editor.transport.looped or range(0)) else " "
         sign = "►" if playing is not None and playing in rows else sign
-        return [time_label(editor.tune, rows.start, on), Segment(sign, ink(theme.GOOD, on))], on
+        label = section_label(editor.tune, rows) or time_label(editor.tune, rows.start, on)
+        return [label, Segment(sign, ink(theme.GOOD, on))], on
 
     def look(self, lane: int, row: int, cell: Cell, colour: str, on: str, dim: bool) -> RowLook:
         spot, remarks = self.editor.spot, cell.block.remarks

@@ -6,10 +6,12 @@ With the costs shown, each bar is coloured by its bytes instead.
 from itertools import groupby
 from math import ceil
 
+from rich.cells import cell_len
 from rich.segment import Segment
 
 from tracker.song.bars import bar_lines
 from tracker.song.edits.lanes import TrackLane
+from tracker.song.sections import first_name, section_rows
 from tracker.ui import theme
 from tracker.ui.commands.tracks import add_track
 from tracker.ui.panels.base import Panel
@@ -17,7 +19,7 @@ from tracker.ui.panels.costs import cost_cells, cost_levels, cost_summary, heat
 from tracker.ui.panels.roll import DOUBT
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, fit, short_order, track_label
+from tracker.ui.text import Line, fit, plain, short_order, track_label
 from tracker.ui.theme import block, ink
 
 _MARGIN = 8
@@ -35,8 +37,26 @@ def _orders_across(lane: TrackLane, rows: int, cells: int) -> list[int | None]:
     ]
 
 
+def _section_cells(editor: Editor, cells: int) -> Line:
+    """A cell each. The cursor's section is named in full, over its neighbours if it must be."""
+    rows, line = max(editor.rows, 1), [Segment(" ", ink())] * cells
+    sections = list(enumerate(section_rows(editor.tune, rows)))
+    for index, (name, span) in sorted(sections, key=lambda it: editor.spot.row in it[1].rows):
+        first, stop = (-(-row * cells // rows) for row in (span.start, span.stop))
+        style, name = ink(theme.TEXT, theme.PANEL if index % 2 else theme.RAISED), plain(name)
+        if editor.spot.row in span:
+            style, stop = block(theme.ACCENT), min(max(stop, first + cell_len(name) + 1), cells)
+            first = max(min(first, stop - cell_len(name) - 1), 0)
+        elif cell_len(name) >= stop - first:
+            name = first_name(name)
+        # A wide character would not keep to its cell.
+        text = "".join(it if cell_len(it) == 1 else "?" for it in f"▏{name}")
+        line[first:stop] = [Segment(it, style) for it in text.ljust(stop - first)[: stop - first]]
+    return line
+
+
 class Ribbon(Panel):
-    """The whole tune, with half a line for each track, and a button that adds a track.
+    """The whole tune: its sections, half a line for each track, and a button that adds a track.
 
     A short terminal has only the line of the cursor's track.
     """
@@ -55,7 +75,7 @@ class Ribbon(Panel):
         return "" if all(track.orders for track in self.editor.tune.tracks) else " + Add a track "
 
     def wanted_height(self, width: int) -> int:
-        return len(self._pairs())
+        return len(self._pairs()) + bool(self.editor.tune.sections)
 
     def draw(self, width: int, height: int) -> list[Line]:
         editor, pairs, button = self.editor, self._pairs(), self._button()
@@ -73,7 +93,7 @@ class Ribbon(Panel):
             for line in lines if row is not None else ():
                 line[min((row or 0) * width // rows, width - 1)] = Segment("█", ink(colour))
         lines[0].append(Segment(button, ink(theme.ACCENT, theme.PANEL, True)))
-        return lines
+        return [_section_cells(editor, width), *lines] if editor.tune.sections else lines
 
     def _line(self, tracks: list[int], rows: int, width: int) -> Line:
         upper, lower = (self._colours(track, rows, width) for track in (tracks[0], tracks[-1]))
@@ -92,10 +112,10 @@ class Ribbon(Panel):
         ]
 
     def click(self, x: int, y: int) -> None:
-        if x >= self.size.width - len(self._button()):
-            add_track(self.editor)
-        else:
+        if x < self.size.width - len(self._button()):
             self.drag(x, y)
+        elif y == bool(self.editor.tune.sections):
+            add_track(self.editor)
 
     def drag(self, x: int, y: int) -> None:
         self.editor.go_to_row(x * self.editor.rows // max(self.size.width - len(self._button()), 1))
@@ -105,8 +125,12 @@ class Overview(Panel):
     """Wraps like a score, over as many systems as there is room for."""
 
     @property
+    def _head_lines(self) -> int:
+        return 1 + bool(self.editor.tune.sections)  # a ruler, and the sections
+
+    @property
     def _system_lines(self) -> int:
-        return 1 + len(self.editor.shown_tracks)  # with a ruler
+        return self._head_lines + len(self.editor.shown_tracks)
 
     def _shape(self) -> tuple[int, int, int]:
         """The tune's rows, the cells of one system, and the number of systems."""
@@ -131,9 +155,11 @@ class Overview(Panel):
         lanes = {track: editor.tracks[track] for track in editor.shown_tracks}
         levels = {track: cost_levels(editor, track, cells) for track in lanes if costs}
         orders = {at: _orders_across(lane, rows, cells) for at, lane in lanes.items() if not costs}
-        lines = []
+        lines, sections = [], _section_cells(editor, cells)
         for first in range(0, cells, across):
             lines.append(self._ruler(first, rows, across, cells))
+            if editor.tune.sections:
+                lines.append([Segment(" " * _MARGIN, ink()), *sections[first : first + across]])
             for track, lane in lanes.items():
                 name = f" {track_label(track)}".ljust(_MARGIN)
                 if costs:
@@ -190,6 +216,6 @@ class Overview(Panel):
         system, line = divmod(y, self._system_lines)
         if system >= systems:
             return
-        if line:
-            self.editor.spot.lane = self.editor.shown_tracks[line - 1]
+        if line >= self._head_lines:
+            self.editor.spot.lane = self.editor.shown_tracks[line - self._head_lines]
         self.editor.go_to_row((system * across + max(x - _MARGIN, 0)) * rows // (across * systems))

@@ -1,12 +1,15 @@
-"""Bars and beats as the screen shows them."""
+"""Bars, beats and sections as the screen shows them."""
 
+from rich.cells import set_cell_size
 from rich.segment import Segment
 
 from tracker.song.bars import bar_at
 from tracker.song.model import Tune
+from tracker.song.sections import first_name, section_index
 from tracker.song.signatures import counted_rows
 from tracker.ui import theme
-from tracker.ui.theme import ink
+from tracker.ui.text import plain
+from tracker.ui.theme import block, ink
 
 TIME_CELLS = 5
 
@@ -24,6 +27,15 @@ def time_label(tune: Tune, row: int, on: str) -> Segment:
     if len(text) > TIME_CELLS:
         text = "" if beat else str(bar)[-TIME_CELLS:]
     return Segment(text.rjust(TIME_CELLS), ink(theme.MUTED if beat else theme.TEXT, on))
+
+
+def section_label(tune: Tune, rows: range) -> Segment | None:
+    """The name of the first section that starts on one of these rows."""
+    index = section_index(tune.sections, rows.start - 1) + 1
+    if index == len(tune.sections) or tune.sections[index].row not in rows:
+        return None
+    name = plain(first_name(tune.sections[index].name))
+    return Segment(set_cell_size(name.rjust(TIME_CELLS), TIME_CELLS), block(theme.ACCENT))
 
 
 def _place(tune: Tune, row: int) -> tuple[int, int, int]:

@@ -9,7 +9,7 @@ from tracker.importers.formats.midi.events import CUE, MARKER, TEXT, Event, Meta
 # Texts, in lower case with nothing but their letters. The brackets are the Game Boy Advance's.
 _STARTS = re.compile(rb"loop(start|begin|point|in|from|a)?|(start|begin)(of)?loop|\[")
 _ENDS = re.compile(rb"loop(end|stop|out|back|b)|end(of)?loop|\]")
-_TRACK_LOOPS = re.compile(rb"(lead|bass)loop")  # only our export writes these
+_TRACK_LOOPS = re.compile(rb"(lead|bass|voice|drums)loop")  # only our export writes these
 _NO_LOOP = re.compile(rb"noloop")
 # The controllers for the start and the end, in order of trust.
 _CONTROLLER_PAIRS = (
@@ -34,6 +34,10 @@ def loop_marks(events: list[Event]) -> LoopMarks:
     return _in_texts(events) or _in_controllers(events) or LoopMarks()
 
 
+def is_loop_text(text: bytes) -> bool:
+    return any(it.fullmatch(_letters(text)) for it in (_STARTS, _ENDS, _TRACK_LOOPS, _NO_LOOP))
+
+
 def _in_texts(events: list[Event]) -> LoopMarks | None:
     texts = [(event.tick, _letters(data)) for event, data in metas(events, MARKER, CUE)]
     # A plain text event may be a lyric, so there a bare "loop" or bracket does not count.
@@ -44,12 +48,16 @@ def _in_texts(events: list[Event]) -> LoopMarks | None:
         return [tick for tick, text in texts if pattern.fullmatch(text)]
 
     starts, ends, tracks = ticks(_STARTS), ticks(_ENDS), ticks(_TRACK_LOOPS)
+    if ticks(_NO_LOOP):
+        return LoopMarks(ends=True, exported=True)
+    if tracks:  # any other such marker in our export is a section's name
+        starts, ends = ticks(re.compile(b"loopstart")), ticks(re.compile(b"loopend"))
     if starts or ends:
         start = starts[0] if starts else 0
         return LoopMarks(
             start, next((end for end in ends if end > start), None), exported=bool(tracks)
         )
-    return LoopMarks(ends=True, exported=True) if ticks(_NO_LOOP) else None
+    return None
 
 
 def _letters(text: bytes) -> bytes:

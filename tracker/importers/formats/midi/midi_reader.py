@@ -62,6 +62,7 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
         bars=tuple(map(clock.beat_time, bars)),
         units=tuple((clock.beat_time(beat), unit) for beat, unit in units.items()),
         tempo_changes=clock.changes(end),
+        markers=tuple((clock.seconds(tick), name) for tick, name in names.markers),
         loop_start=loop_start,
         loop_end=loop_end,
         ends=marks.ends,

@@ -1,4 +1,4 @@
-"""The title, the author and the tracks' names."""
+"""The title, the author, and the names of tracks and of marked places."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -6,11 +6,13 @@ from typing import NamedTuple
 from tracker.importers.formats.midi.events import (
     COPYRIGHT,
     INSTRUMENT_NAME,
+    MARKER,
     TEXT,
     TRACK_NAME,
     Event,
     metas,
 )
+from tracker.importers.formats.midi.loop_marks import is_loop_text
 from tracker.system.text import decoded, legacy_warning
 
 _KARAOKE_TITLE = b"@T"  # the first is the title, and the second the artist
@@ -21,6 +23,7 @@ class Names(NamedTuple):
     title: str
     author: str
     tracks: dict[int, str]
+    markers: list[tuple[int, str]]  # with their ticks
     warnings: tuple[str, ...]
 
 
@@ -45,6 +48,11 @@ def read_names(events: list[Event], playing: Collection[int], encoding: str | No
         text_of(karaoke[0] if karaoke else title),
         text_of(authors[0] if authors else b""),
         {track: text_of(tracks[track]) for track in sorted(playing) if track in tracks},
+        [
+            (event.tick, text_of(data[:_LONGEST_NAME]))
+            for event, data in metas(events, MARKER)
+            if not is_loop_text(data)
+        ],
         legacy_warning(legacy[0], encoding) if legacy else (),
     )
 

@@ -1,7 +1,7 @@
 """Edits on all tracks of a tune at once: inserting, deleting, repeating and moving rows.
 
-The rows that stay keep their instruments and their speed, their bar lines and their place in
-the source. The editor aims these at whole bars.
+The rows that stay keep their instruments and their speed, their bar lines, their sections and
+their place in the source. The editor aims these at whole bars.
 """
 
 from collections.abc import Callable, Sequence
@@ -58,6 +58,11 @@ def end_at(song: Song, tune: int, row: int) -> Song:
 def loop_from(song: Song, tune: int, row: int | None) -> Song:
     """Make all tracks go back to `row` at the tune's end, or with None, stop there."""
     return _rearranged(song, tune, _all_rows(song, tune), lambda _: row)
+
+
+def play_once(song: Song, tune: int, old_rows: _OldRows) -> Song:
+    """Keep only these rows, with no loop. None stands for an empty row."""
+    return _rearranged(song, tune, old_rows, lambda _: None)
 
 
 def _all_rows(song: Song, tune: int) -> tuple[int | None, ...]:

@@ -34,7 +34,7 @@ def with_fresh_tables(page):
                 keys = keys.replace("|", r"\|")
                 lines.append(f"| {command.title} | {keys} | `{command.name}` |")
         if motions:
-            lines += ["", f"Cursor keys: {', '.join(motions)}."]
+            lines += ["", f"Other keys: {', '.join(motions)}."]
     return page[: page.index(MARK)] + MARK + "\n".join(lines) + "\n"
 
 

@@ -8,6 +8,7 @@ from tracker.ui.piano import LAYOUTS, diagram
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference" / "keys.md"
 MARK = "<!-- python -m tests.ui.key_tables writes the rest of this page. -->\n"
+RULE = "|---|---|---|"
 
 
 def with_fresh_tables(page):
@@ -23,18 +24,23 @@ def with_fresh_tables(page):
         lines += ["", f"{layout.name}, `{code}`; `{layout.off[0]}` is note off:", ""]
         lines += ["```text", *rows, "```"]
     for menu, groups in MENUS.items():
-        lines += ["", f"## {menu} menu", "", "| Command | Keys | Name |", "|---|---|---|"]
+        lines += ["", f"## {menu} menu", "", "| Command | Keys | Name |", RULE]
         commands = [command for group in groups for command in group.commands]
-        motions = []
+        motions, keyless = [], []
         for command in commands:
             keys = " ".join(f"`{key_label(key)}`" for key in command.keys)
-            if command.is_motion:
-                motions.append(f"`{command.name}` {keys}".rstrip())
+            if not keys:
+                keyless.append(f"`{command.name}`")
+            elif command.is_motion:
+                motions.append(f"`{command.name}` {keys}")
             else:
                 keys = keys.replace("|", r"\|")
                 lines.append(f"| {command.title} | {keys} | `{command.name}` |")
-        if motions:
-            lines += ["", f"Other keys: {', '.join(motions)}."]
+        if lines[-1] == RULE:  # a menu with no keys
+            del lines[-3:]
+        for label, listed in (("Other keys", motions), ("With no key", keyless)):
+            if listed:
+                lines += ["", f"{label}: {', '.join(listed)}."]
     return page[: page.index(MARK)] + MARK + "\n".join(lines) + "\n"
 
 

@@ -173,12 +173,11 @@ YesOrNo:
         RET
 
   IF Dac
-; Plays tune HL in two voices, and stops.
+; Plays tune HL in all its voices, and stops.
 OnPlayDac:
         LD A,TvcTuneCount
         CALL Check
         LD HL,TvcPlayDac
-        HALT                    ; for a whole first frame
         DI
         CALL CallDriver
         CALL OnStop

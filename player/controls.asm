@@ -74,6 +74,30 @@ TvcScaleVolume:
 TvcScaleBy:
         OR A
         RET Z
+    IF Dac
+        CPL                     ; TvcPlayDac scales five volumes, and has no time for a loop
+        ADD A,A
+        ADD A,A
+        ADD A,A
+        ADD A,A
+        ADD A,A
+        JR NC,TvcScaledBy8
+        ADD A,B
+TvcScaledBy8:
+        ADD A,A
+        JR NC,TvcScaledBy4
+        ADD A,B
+TvcScaledBy4:
+        ADD A,A
+        JR NC,TvcScaledBy2
+        ADD A,B
+TvcScaledBy2:
+        ADD A,A
+        JR NC,TvcScaledBy1
+        ADD A,B
+TvcScaledBy1:
+        ADD A,15
+    ELSE
         PUSH BC
         XOR 15
         LD C,A
@@ -84,6 +108,7 @@ TvcAddVolume:
         DEC C
         JP P,TvcAddVolume
         POP BC
+    ENDIF
         RRA
         RRA
         RRA

@@ -158,12 +158,12 @@ TvcTuneFound:
         LDI
         LDI
   NEXT
-        LD DE,TvcSettings
+        LD DE,TvcTuneEntry
   IF Split
-        LD BC,TvcTurn-TvcSettings
+        LD BC,TvcTurn-TvcTuneEntry
   ENDIF
         LDIR
-; ASSERT TvcTuneSize=2*TvcTrackCount+TvcTurn-TvcSettings
+; ASSERT TvcTuneSize=2*TvcTrackCount+TvcTurn-TvcTuneEntry
         LD A,256-2              ; the next frame plays row 0
         LD (TvcCountdown),A
         JP TvcPrepareAll

@@ -7,9 +7,10 @@
 ;   TvcEnable  A bit 0 = music heard, bit 1 = effects heard. Both keep time unheard.
   IF Dac
 ;   TvcPlayDac A = tune, or 255 to carry on from where the tune and the effect are.
-;              Plays both tracks at once with interrupts off, until the tune ends or a
-;              key goes down. Then the driver is stopped, and the interrupt flag and
-;              ports 03h, 05h and 06h are as before.
+;              Plays every track at once, until the tune ends or a key goes down. It
+;              takes 0038h to 0044h and the tone interrupt. Then the driver is stopped,
+;              and those, the interrupt flag and mode, and ports 03h, 05h and 06h are
+;              as before.
   ENDIF
   IF Duo
 ;   TvcPlayDuo A = tune, HL = the game's frame routine or 0. Takes 0038h and the tone
@@ -55,7 +56,7 @@
 ; not modify its code. It writes ports 04h to 06h, and takes their other bits from
 ; TvcPort5Copy and TvcPort6Copy.
   IF Dac
-; TvcPlayDac modifies its own code; it also sets R and reads TvcPort3Copy.
+; TvcPlayDac modifies its own code, and reads TvcPort3Copy.
   ENDIF
   IF Duo
 ; TvcPlayDuo modifies its own code, which must stay paged in while it plays.

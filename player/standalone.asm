@@ -189,19 +189,13 @@ Start:
   IF Dac
         LD A,(DacTune)
         OR A
-        JR Z,InOneVoice
-WaitForFrame:
-        IN A,($59)
-        AND $10
-        JR NZ,WaitForFrame
-        RET                     ; interrupts stay off, or TvcFrame would start the tune
-InOneVoice:
+        RET NZ                  ; interrupts stay off, or TvcFrame would start the tune
   ENDIF
         EI
         RET
 
   IF Dac
-; Waits a frame, or carries on with a tune in two voices for as long as no key is pressed.
+; Waits a frame, or carries on with a dac tune for as long as no key is pressed.
 PlayUntilKey:
         LD A,(DacTune)
         OR A

@@ -222,6 +222,9 @@ TvcNotDelay:
         ADD A,TvcEndCodes
         JR NC,TvcGoToLoop
         LD (IX+TvcStatus),A
+  IF Dac
+        LD (IX+TvcDuration),127 ; so that a track which has ended takes little time
+  ENDIF
         DEC DE                  ; it stays on the end code, which acts as a note cut
         LD A,TvcCutEvent
         JP TvcEventKnown

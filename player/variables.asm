@@ -37,7 +37,13 @@ TvcBassPlaces: FIELD TvcPlaceSize*TvcPlaces+1
 TvcBass: FIELD TvcChannelSize
 TvcCue: FIELD 1
 TvcEnded: FIELD 1
-TvcSettings: FIELD 0            ; as in TvcTunes; a speed code has all up to TvcCounters
+TvcTuneEntry: FIELD 0           ; as in TvcTunes, after the streams
+  IF Dac
+TvcDacSpare: FIELD 1            ; the first value of TvcSpareTime on each frame
+TvcDacLevels: FIELD 15          ; of each volume from 1 up
+TvcDacBlockTime: FIELD 1        ; the samples that mixing a block can take
+  ENDIF
+TvcSettings: FIELD 0            ; a speed code has all up to TvcCounters
   IF Tempo
 TvcSpeedFraction: FIELD 2       ; 65536ths of a frame
   ENDIF
@@ -105,8 +111,8 @@ TvcSetUp: FIELD 2               ; TvcMark once the variables have their first va
   IF JingleControl
 TvcInterrupted: FIELD TvcRunning-TvcLeadPlaces
   ENDIF
+  IF Dac
+        INCLUDE dac_variables.asm
+  ENDIF
 TvcRamEnd: FIELD 0
 TvcRamSize: EQU TvcRamEnd-TvcRam
-  IF Dac
-TvcKeysUp: EQU TvcRunning       ; TvcPlayDac's, while TvcFrame is idle
-  ENDIF

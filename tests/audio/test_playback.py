@@ -252,3 +252,18 @@ def test_only_changed_patterns_travel():
     change = SongChange.between(SONG, edited)
     assert change.patterns == (edited.patterns[0], 1)
     assert change.apply(SONG) == edited
+
+
+def test_a_dac_tune_starts_settled_and_keeps_its_settings_until_edits_pause():
+    tune = replace(SONG.tunes[0], mix=Mix.DAC)
+    duet, solo = (replace(SONG, tunes=(it,)) for it in (tune, replace(tune, bass=Track())))
+    before, after = (Sequencer(song).settled() for song in (duet, solo))
+    playback = Playback(Jobs(), Seeker())
+    playback.obey(SetSong(duet))
+    playback.obey(Preview(60, 0, None, 5))
+    assert playback.frame().mix is Mix.DAC
+    playback.obey(Play())
+    assert playback.frame().settled() == before != after
+    playback.obey(SetSong(solo))
+    heard = [playback.frame().settled() for _ in range(CALM_FRAMES + 1)]
+    assert (heard[0], heard[-3], heard[-1]) == (before, before, after)

@@ -15,8 +15,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-
 from tests.benchmarks.mixing import preview
+
 from tests.export.duo_rig import DuoRig, as_duo
 from tests.export.test_duo_stage import held, lateness, leaps, playing
 from tests.spectra import RATE, draw_spectrograms, log_audio, on_note_share, peak_hz

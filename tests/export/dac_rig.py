@@ -1,25 +1,39 @@
-"""The dac stage on the `z80` package, with a frame interrupt flag, keys and a port log."""
+"""An export on the `z80` package with the dac stage's sample clock, keys and a port log."""
 
 import numpy as np
 
 from tests.export.driver_rig import PORT_5_COPY, RETURN_ADDRESS, RUN_LENGTH, Rig
-from tracker.engine.machine import CLOCK_HZ, FRAME_TSTATES
+from tests.export.tone_timer import ToneTimer
+from tracker.engine.mixing.dac.bounds import HANDLER_TSTATES
+from tracker.engine.mixing.dac.edges import EdgeMixer
+from tracker.engine.mixing.dac.voices import frame_waves
+from tracker.engine.mixing.dac.waves import BLOCK_SIZE, FIRST_SAMPLE
 from tracker.song.model import EMPTY_ROW, Instrument, Mix, Order, Pattern, Row, Song, Track, Tune
 
 PORT_3_COPY = PORT_5_COPY - 1
+KEY_ROWS = 10
 
 
 class DacRig(Rig):
-    def __init__(self, built, **copies):
-        super().__init__(built, **copies)
-        self.cpu.set_input_callback(self._in)
+    def __init__(self, built, mode=1, **options):
+        super().__init__(built, **options)
+        cpu, kept = self.cpu, bytes(self.cpu.memory[:2])
+        cpu.set_memory_block(0, bytes((0xED, 0x4E + 8 * mode)))  # IM 1 or IM 2
+        cpu.pc, cpu.ticks_to_stop = 0, 8
+        cpu.run()
+        cpu.set_memory_block(0, kept)
+        cpu.set_input_callback(self._in)
+        self.mode, self.timer = mode, ToneTimer()
         self.log = []  # (T-state, port, value)
-        self.settings = []  # each frame's ((step, level), (step, level))
-        self.key_row, self.key_from = 7, None  # a key of that row is down from that frame on
-        self.quick = False  # whether each frame is due at once, which skips the loop's samples
-        self._frame_due = False
-        self._loop_output = self.symbols.get("TvcDacDone", 0) - 10  # just after the loop's OUT
-        self._wraps = self._last_tick = self._acknowledged = 0
+        self.key_row = 7
+        self.marks = []  # (label, T-states outside the handler) of each stop at a watched label
+        self._watched = {}
+        self._wraps = self._last_tick = self._interrupts = self._scans = self._key_from = 0
+
+    def watch(self, *labels):
+        for label in labels:
+            self._watched[self.symbols[label]] = label
+            self.cpu.set_breakpoint(self.symbols[label])
 
     def now(self):
         tick = self.cpu.frame_tick
@@ -30,31 +44,54 @@ class DacRig(Rig):
     def _out(self, port, value):
         port &= 0xFF
         self.ports[port] = value
-        self.log.append((self.now(), port, value))
-        if port == 7:
-            self._acknowledged, self._frame_due = self.now() // FRAME_TSTATES, True
-        elif port == 6 and self.cpu.pc == self._loop_output and self._frame_due:
-            self._frame_due = False
-            cpu = self.cpu
-            voices = (cpu.de, cpu.c >> 2), (cpu.alt_de, cpu.alt_c >> 2)
-            self.settings.append(tuple((step * bool(level), level) for step, level in voices))
+        self.timer.access(now := self.now(), port, value)
+        self.log.append((now, port, value))
 
-    def _in(self, port):
-        if port & 0xFF == 0x59:
-            due = self.quick or self.now() // FRAME_TSTATES > self._acknowledged
-            return 0xEF if due else 0xFF
-        down = self.key_from is not None and len(self.settings) >= self.key_from
-        return 0xDF if down and self.ports[3] & 15 == self.key_row else 0xFF
+    def _in(self, _):
+        down = self._scans // KEY_ROWS >= self._key_from and self.ports[3] & 15 == self.key_row
+        self._scans += 1
+        return 0xDF if down else 0xFF
 
-    def play(self, tune, frames, patience=10):
-        """Run the stage until it returns; a key goes down after `frames` more frames."""
-        self.key_from = len(self.settings) + frames
+    def play(self, tune=0, frames=10**4):
+        """Run TvcPlayDac to its return, with a key down after `frames`. Give the levels."""
+        cpu, timer, first = self.cpu, self.timer, len(self.log)
+        self._scans, self._key_from = 0, frames
         self.enter("TvcPlayDac", tune)
-        for _ in range(frames + patience):
-            self.cpu.run()
-            if self.cpu.pc == RETURN_ADDRESS:
-                return
-        raise AssertionError("the stage does not return")
+        while cpu.pc != RETURN_ADDRESS:
+            assert len(self.log) < first + 10**6, "the stage does not return"
+            timer.run_to(now := self.now())
+            if timer.pending and cpu.iff1 and not cpu.int_disabled:
+                cpu.on_handle_active_int()
+                self._interrupts += 1
+                cpu.ticks_to_stop = 40  # to its acknowledgement
+            elif cpu.pc in self._watched:
+                self.marks.append((self._watched[cpu.pc], now - HANDLER_TSTATES * self._interrupts))
+                cpu.step_over_breakpoint()
+                continue
+            else:
+                cpu.ticks_to_stop = 1 if timer.pending else min(timer.next_fall - now, 1000)
+            cpu.run()
+        cpu.ticks_to_stop = 0
+        values = np.array([value for _, port, value in self.log[first:] if port == 6], int)
+        assert len(set(values[:-1] & 0xC3)) <= 1, "the sum has left the volume bits"
+        return values[(self.mode == 1) + FIRST_SAMPLE + BLOCK_SIZE : -1] >> 2 & 15
+
+    def times(self, start, end):
+        """The T-states from each stop at a watched label to the next stop, if that is at `end`."""
+        pairs = zip(self.marks, self.marks[1:], strict=False)
+        return [after - before for (a, before), (b, after) in pairs if (a, b) == (start, end)]
+
+
+def model_levels(frames, settings):
+    return EdgeMixer().levels([frame_waves(sounds, settings) for sounds in frames])
+
+
+def expected_levels(sequencer, count):
+    """Of the sequencer's next frames, or until its tune ends."""
+    waves = []
+    while len(waves) < count and (frame := sequencer.frame()) and not sequencer.ended:
+        waves.append(frame_waves(frame.sounds, frame.settled()))
+    return EdgeMixer().levels(waves).tolist()
 
 
 def held_notes(lead, bass, instrument=None, speed=6):
@@ -66,12 +103,3 @@ def held_notes(lead, bass, instrument=None, speed=6):
     tracks = (Track((Order(pattern.name),), 0) for pattern in patterns)
     tune = Tune("Held", *tracks, speed, Mix.DAC)
     return Song("Held", "", (instrument or Instrument("Flat"),), patterns, (tune,))
-
-
-def log_hz(log):
-    """The frequency of the only voice in a log, from a line fitted through its rising edges."""
-    times, levels = np.array([(t, value >> 2 & 15) for t, port, value in log if port == 6]).T
-    rises = times[1:][(levels[:-1] == 0) & (levels[1:] > 0)][2:]
-    gaps = np.diff(rises)
-    cycles = np.append(0, np.cumsum(np.maximum(1, np.rint(gaps / np.median(gaps)))))
-    return CLOCK_HZ / np.polyfit(cycles, rises, 1)[0]

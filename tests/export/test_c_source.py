@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.export.dac_rig import expected_levels
 from tests.export.duo_rig import as_duo
 from tests.export.game_songs import GAME_SONG, frames
 from tests.export.mock_tvc import SYSTEM_VECTOR, MockTvc
@@ -19,6 +20,8 @@ from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.options import export_options
 from tracker.export.z80.relocation import Address, relocatable
 from tracker.export.z80.source import player_source
+from tracker.song.demos import demo_paths
+from tracker.song.file import load
 
 SONG = with_parts(tunes=3, effects=2)
 needs_sdcc = pytest.mark.skipif(not shutil.which("sdcc"), reason="SDCC is not installed")
@@ -199,6 +202,19 @@ def test_each_control_gets_its_arguments(tmp_path):
         same()
         expected += frames(sequencer, 13)
     assert tvc.sound()[: len(expected)] == expected
+
+
+@needs_sdcc
+def test_a_dac_tune_plays_its_samples_from_c_and_returns_to_basic(tmp_path):
+    song = load(demo_paths()["four-winds"])
+    export(tmp_path / "music.c", song)
+    tvc = run_c(tmp_path, '#include "music.h"\nvoid main(void) { tvc_play_dac(0); }\n', "music")
+    tvc.run(12)
+    tvc.press("Space")
+    assert tvc.back_in_basic and tvc.cursor_on and tvc.memory[0x38:0x40] == SYSTEM_VECTOR
+    levels = [value >> 2 & 15 for _, port, value in tvc.writes if port == 6]
+    expected = expected_levels(Sequencer(song), 8)
+    assert bytes(expected) in bytes(levels) and max(expected) > 8
 
 
 def test_relocated_bytes_are_those_built_for_the_address():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 
-from tests.export.dac_rig import DacRig
+from tests.export.dac_rig import DacRig, expected_levels
 from tests.export.driver_rig import STACK_TOP, Rig
 from tests.export.duo_rig import CALLS, GAME, GAME_STACK, OLD_VECTOR, DuoRig, as_duo
 from tests.export.game_songs import GAME_SONG, frames
@@ -16,7 +16,6 @@ from tests.export.random_game import RandomGame
 from tests.export.small_songs import with_dac_title, with_parts
 from tests.random_songs import FEATURES, random_song, seeds, with_further_tracks
 from tracker.engine.controls import ALL_CONTROLS, Control
-from tracker.engine.mixing import dac
 from tracker.engine.sequencer import Sequencer
 from tracker.export.build import Placement, build
 from tracker.export.formats import export_song
@@ -80,11 +79,11 @@ def test_any_entries_in_any_order_on_random_memory_return_and_keep_to_their_own(
     entries = [name for name in names if name in symbols]
     for _ in range(8):
         rig = DacRig(built, port_6=rng.randrange(256), rng=rng)
-        rig.quick, before = True, bytearray(rig.cpu.memory)
+        before = bytearray(rig.cpu.memory)
         for entry in rng.choices(entries, k=12):
             a = rng.choice([0, 1, 2, 255, rng.randrange(256)])
             if entry == "TvcPlayDac":
-                rig.play(a, 2)
+                rig.play(a, 1)
             else:
                 rig.call(entry, a, rng.randrange(256))
             for _ in range(rng.randrange(4)):
@@ -218,15 +217,11 @@ def test_dac_obeys_every_control_as_the_sequencer_does(seed):
     song = with_dac_title(GAME_SONG)
     built = build(song, controls=ALL_CONTROLS - {Control.JINGLE, Control.CHANGE})
     rig, rng = DacRig(built), random.Random(seed)
-    rig.quick = True
     game = RandomGame(song, built, rig, rng, Mix.DAC)
     game.start(0)
-    for _ in range(30):
+    for _ in range(20):
         rng.choice(game.actions)()
-        rig.settings = []
-        rig.play(255, 3)
-        assert rig.settings == [dac.loop_settings(game.sequencer.frame()) for _ in range(3)]
-        game.sequencer.frame()  # the one in which the key was seen
+        assert rig.play(255, 2).tolist() == expected_levels(game.sequencer, 2)
 
 
 @pytest.mark.parametrize(

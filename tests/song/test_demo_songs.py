@@ -5,7 +5,9 @@ import pytest
 
 from tracker.engine.advice import warnings
 from tracker.engine.flatten import flatten_track
+from tracker.engine.losses import song_losses
 from tracker.engine.machine import FRAME_HZ
+from tracker.engine.mixer import TRACKS, ChannelId
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import loop_rows, row_frames, tune_frames
 from tracker.song.demos import demo_paths
@@ -17,6 +19,7 @@ from tracker.song.writer import dumps
 CREDITS = {
     "copper-run": ["Model-composed"],
     "first-light": ["Model-composed"],
+    "four-winds": ["Model-composed"],
     "game-set": ["Model-composed"],
     "greensleeves": ["Traditional", "model-arranged"],
     "long-shadows": ["Model-composed"],
@@ -101,3 +104,16 @@ def test_long_shadows_holds_two_voices_most_of_the_time():
     frames = [sequencer.frame() for _ in range(tune_frames(song, song.tunes[0]))]
     assert song.tunes[0].mix is Mix.DUO
     assert sum(lead.volume > 1 and bass.volume > 1 for lead, bass in frames) > 0.85 * len(frames)
+
+
+def test_four_winds_keeps_every_note_in_dac_and_every_drum_on_one_voice():
+    song = demo("four-winds")
+    assert song_losses(song).warnings == ()
+    frames = range(tune_frames(song, song.tunes[0]))
+    whole, reduced = Sequencer(song), Sequencer(song, mix=Mix.SMART)
+    voices = [sum(bool(voice.volume) for voice in whole.frame()) for _ in frames]
+    assert sum(count >= 4 for count in voices) > len(frames) / 2
+    heard = {(reduced.frame()[0].channel, reduced.row) for _ in frames}
+    hits = [row for row, step in enumerate(reduced.tracks[ChannelId.DRUMS].steps) if step.has_note]
+    assert {(ChannelId.DRUMS, row) for row in hits} <= heard
+    assert {channel for channel, _ in heard} >= set(TRACKS) - {ChannelId.VOICE4}

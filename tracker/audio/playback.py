@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import NamedTuple
+from typing import NamedTuple, SupportsBytes
 
 from tracker.audio import messages
 from tracker.audio.messages import ChannelStatus, Play, Request, Status
@@ -12,10 +12,10 @@ from tracker.engine.channel import Channel
 from tracker.engine.mixer import TRACKS, ChannelId
 from tracker.engine.mixing.mode import Voice
 from tracker.engine.sequencer import Frame
-from tracker.song.model import EMPTY_ROW, Effect, Row, Song
+from tracker.song.model import EMPTY_ROW, Effect, Mix, Row, Song
 
 # Finding a loop's first row again is dear, and only notes held from before it depend on that.
-# So it waits until there has been no edit for this long.
+# So is settling a tune for its mixing. Both wait until there has been no edit for this long.
 CALM_FRAMES = 100
 _ALL_TRACKS = frozenset(TRACKS)
 
@@ -26,6 +26,7 @@ class Prepared(NamedTuple):
     play: Play
     start: LiveSequencer  # at the row where playback starts, or at the top once it has
     lap: LiveSequencer | None  # at the first row of the loop; None keeps the old one
+    settled: Callable[[], SupportsBytes | None] | None = None  # likewise
 
 
 Submit = Callable[[Callable[[], Prepared]], Future[Prepared]]
@@ -47,7 +48,9 @@ class Playback:
         self._play: Play | None = None  # what the sequencer is playing
         self._wanted: Play | None = None  # what it will play as soon as the seek is done
         self._lap: LiveSequencer | None = None
-        self._lap_refresh_in = 0  # frames
+        self._calm_in = 0  # frames
+        self._settled: Callable[[], SupportsBytes | None] = _not_settled
+        self._unsettled = True  # the song has changed since then
         self._effect: int | None = None  # None while the effect channel holds a preview
         self._frames = self._requests = 0
         self._heard: tuple[Voice, ...] = ()
@@ -107,8 +110,8 @@ class Playback:
                 self._set_jingle(tune)
 
     def frame(self) -> Frame:
-        self._outdated |= self._lap_refresh_in == 1 and self._lap is not None
-        self._lap_refresh_in = max(self._lap_refresh_in - 1, 0)
+        self._outdated |= self._calm_in == 1 and (self._lap is not None or self._unsettled)
+        self._calm_in = max(self._calm_in - 1, 0)
         self._collect()
         if self._play and not self._sequencer.in_jingle:
             self._end_or_loop(self._play)
@@ -116,6 +119,7 @@ class Playback:
         play = self._play if self._play and not self._play.one_row else None
         sequencer.muted = _ALL_TRACKS if play and playhead.hears_source else self._muted
         row, held_up = sequencer.row, sequencer.paused or sequencer.in_jingle
+        sequencer.music.settled = self._settled
         self._heard = frame = sequencer.frame()
         self._frames += bool(self._play) and not held_up
         if play and not held_up:
@@ -159,21 +163,31 @@ class Playback:
             self._wanted = None if current.one_row else Play()
             self.playhead.stop_count()
             self._stop_music()
+        same_mix = tune == self._tune and self._mix_of(song) == self._mix_of(self._song)
         self._song, self._tune, self._outdated = song, tune, True
-        self._lap_refresh_in = CALM_FRAMES
+        self._calm_in, self._unsettled = CALM_FRAMES, True
+        if not same_mix:
+            self._settled = _not_settled
         self._sequencer.follow(song, tune if self._play else None)
+
+    def _mix_of(self, song: Song) -> Mix | None:
+        return song.tunes[self._tune].mix if 0 <= self._tune < len(song.tunes) else None
 
     def _preview(self, preview: messages.Preview) -> None:
         if 0 <= preview.instrument < len(self._song.instruments):
             row = Row(preview.note, preview.instrument, preview.volume)
             self._effect = None
             self._sequencer.stop_effect()
+            if not (self._play or self._sequencer.in_jingle):  # as the tune would play it
+                self._sequencer.update(self._song, None, self._mix_of(self._song))
             self._sequencer.fire(Effect("", (row, *[EMPTY_ROW] * (preview.frames - 1)), speed=1))
 
     def _fire(self, number: int, transpose: int) -> None:
         effects = self._song.effects
         if 0 <= number < len(effects) and not self._sequencer.outranks(effects[number].priority):
             self._effect = number
+            if not self._play:
+                self._sequencer.follow(self._song, None)
             self._sequencer.fire(effects[number], transpose)
 
     def _set_jingle(self, tune: int | None) -> None:
@@ -181,7 +195,13 @@ class Playback:
         if tune is None:
             self._sequencer.end_jingle()
         elif 0 <= tune < len(song.tunes):
-            self._jingle = self._submit(lambda: Prepared(Play(), LiveSequencer(song, tune), None))
+
+            def prepare() -> Prepared:
+                jingle = LiveSequencer(song, tune)
+                jingle.settled = self._seeker.settled(song, tune)
+                return Prepared(Play(), jingle, None)
+
+            self._jingle = self._submit(prepare)
 
     def _end_or_loop(self, play: Play) -> None:
         """Stop or jump back if the last frame was the last one asked for."""
@@ -225,15 +245,20 @@ class Playback:
     def _preparation(self, play: Play) -> Callable[[], Prepared]:
         seeker, song, tune = self._seeker, self._song, self._tune
         row = play.row if self._wanted else 0
-        loop = None if self._lap and self._lap_refresh_in and not self._wanted else play.loop
+        loop = None if self._lap and self._calm_in and not self._wanted else play.loop
+        starting = self._wanted is not None and not play.one_row
+        due = starting or not self._calm_in or self._settled is _not_settled
+        settling, self._unsettled = self._unsettled and due, self._unsettled and not due
 
         def prepare() -> Prepared:
+            settled = seeker.settled(song, tune) if settling else None
             lap = seeker.at(song, tune, loop.start) if loop else None
-            return Prepared(play, seeker.at(song, tune, row), lap)
+            return Prepared(play, seeker.at(song, tune, row), lap, settled)
 
         return prepare
 
     def _adopt(self, prepared: Prepared) -> None:
+        self._settled = prepared.settled or self._settled
         if prepared.play is self._wanted and prepared.play.count_in:
             tune = self._song.tunes[self._tune]
             self.playhead.start_count(tune, prepared.play.row, prepared.start.next_speed)
@@ -247,6 +272,10 @@ class Playback:
             self._lap = prepared.lap or self._lap
             for sequencer in filter(None, (self._sequencer.music, self._lap)):
                 sequencer.reduction = prepared.start.reduction
+
+
+def _not_settled() -> None:
+    return None
 
 
 def _channel_status(it: Channel) -> ChannelStatus:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import cast
+from typing import SupportsBytes, cast
 
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack
 from tracker.engine.mixer import TRACKS
+from tracker.engine.mixing import MODES
 from tracker.engine.reduction import Reduction
-from tracker.engine.sequencer import Sequencer
+from tracker.engine.sequencer import Sequencer, settle
 from tracker.song.edits.parts import with_tracks
 from tracker.song.model import Song, Track, Tune
 
@@ -22,12 +23,12 @@ class LiveSequencer(Sequencer):
     def follow(self, song: Song, tune: int | None) -> None:
         """Take an edited song's instruments and settings, but keep the flattened tracks."""
         music = self.music
-        reduction = music.reduction
+        reduction, settled = music.reduction, music.settled
         if tune is None:
             music.update(song, None)
         else:
             music.update(replace(song, tunes=(_settings(song.tunes[tune]),)), 0)
-        music.reduction = reduction
+        music.reduction, music.settled = reduction, settled
 
     @property
     def music(self) -> "LiveSequencer":
@@ -94,6 +95,11 @@ class Seeker:
             known = len(self._checkpoints)
             self._checkpoints.append(self._run(known - 1, known * _CHECKPOINT_ROWS))
         return self._run(row // _CHECKPOINT_ROWS, row)
+
+    def settled(self, song: Song, tune: int) -> Callable[[], SupportsBytes | None]:
+        """A sequencer's `settled`, with the slow work done."""
+        found = settle(song, tune, MODES[song.tunes[tune].mix].stage, None, self._give_way)
+        return lambda: found
 
     def _run(self, checkpoint: int, row: int) -> LiveSequencer:
         sequencer = self._checkpoints[checkpoint].clone()

@@ -28,6 +28,7 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
 
     from tracker.cli.report import print_report, print_sizes
     from tracker.engine.advice import warnings
+    from tracker.engine.losses import song_losses
     from tracker.export.build import DEFAULT_ORG, build, measure
     from tracker.export.facts import song_facts
     from tracker.export.options import DEFAULTS
@@ -47,19 +48,23 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
         built = build(song) if buildable else None
         cost = prove(song, built, progress) if built and not no_verify else None
         ceiling = find_ceiling(song, built) if built else None
+        losses = song_losses(song)
+    found += losses.warnings
     if song.budget is not None and sizes.total > song.budget:
         found.append(f"the export is {sizes.total - song.budget:,} bytes over its budget")
     if too_large and built:
         found.append(f"the song is {too_large}")
     if as_json:
         facts = song_facts(song, sizes, built, cost, ceiling)
-        click.echo(json.dumps(facts | {"warnings": found}, indent=2))
+        click.echo(json.dumps(facts | {"notes": losses.notes, "warnings": found}, indent=2))
     else:
         _describe(song)
         if built and ceiling:
             print_report(song, built, cost, ceiling)
         else:
             print_sizes(song, sizes)
+        for note in losses.notes:
+            click.echo(note)
         for warning in found:
             click.echo(f"Warning: {strip_control_chars(warning)}")
     if not built:

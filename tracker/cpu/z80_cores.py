@@ -16,13 +16,6 @@ _COMPILED_STATE = attrgetter(
 _PURE_STATE = attrgetter("pc", "sp", "ix", "iy", *"abcdehl", "bc_", "de_", "hl_")
 
 
-class Registers(NamedTuple):
-    bc: int
-    de: int
-    alt_bc: int
-    alt_de: int
-
-
 class Stepped(NamedTuple):
     pc: int
     sp: int
@@ -52,13 +45,6 @@ class Core(ABC):
     @abstractmethod
     def step(self, flags: int, bc: int, pointer: int) -> Stepped:
         """Run one instruction, with `pointer` in DE and IX."""
-
-    @abstractmethod
-    def registers(self) -> Registers: ...
-
-    @abstractmethod
-    def set_refresh(self, value: int) -> None:
-        """Set the R register."""
 
     @property
     @abstractmethod
@@ -115,13 +101,6 @@ class CompiledCore(Core):
             cpu.step_over_breakpoint()
         return Stepped(cpu.pc, cpu.sp, limit - cpu.ticks_to_stop)
 
-    def registers(self) -> Registers:
-        cpu = self._cpu
-        return Registers(cpu.bc, cpu.de, cpu.alt_bc, cpu.alt_de)
-
-    def set_refresh(self, value: int) -> None:
-        self._cpu.r = value
-
     @property
     def halted(self) -> bool:
         return bool(self._cpu.halted)
@@ -170,13 +149,6 @@ class PureCore(Core):
         (cpu.b, cpu.c), (cpu.d, cpu.e) = divmod(bc, 256), divmod(pointer, 256)
         tstates = cpu.step()
         return Stepped(cpu.pc, cpu.sp, tstates)
-
-    def registers(self) -> Registers:
-        cpu = self._cpu
-        return Registers(cpu.b << 8 | cpu.c, cpu.d << 8 | cpu.e, cpu.bc_, cpu.de_)
-
-    def set_refresh(self, value: int) -> None:
-        self._cpu.r = value
 
     @property
     def halted(self) -> bool:

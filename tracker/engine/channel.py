@@ -1,5 +1,6 @@
 """One track or effect as it plays: its note, its slide and its place in the instrument."""
 
+from collections.abc import Callable
 from collections.abc import Sequence as Listing
 
 from tracker.engine.flatten import EMPTY_STEP, NO_FILL, NO_SLIDE, Slide, Step
@@ -8,7 +9,6 @@ from tracker.song.model import FixedNote, Instrument, Sequence
 from tracker.song.notes import clamp_note
 
 SILENCE = Instrument("", Sequence((0,)))
-SQUARE = 50  # percent of a cycle that is high
 NOISE_MULTIPLIER = 5
 NOISE_INCREMENT = 119
 
@@ -22,7 +22,7 @@ class Channel:
         self.instrument = SILENCE
         self.level = 0  # this frame's volume
         # The step that each sequence played last, or -1 before its first.
-        self.volume_step = self.arpeggio_step = self.pitch_step = self.pulse_step = -1
+        self.volume_step = self.arpeggio_step = self.pitch_step = self.wave_step = -1
         self.fill = NO_FILL
         self._pitch = _HIGHEST_PITCH
         self._fine = 0
@@ -31,6 +31,7 @@ class Channel:
         self._noise = 0
         self.released = False  # whether `volume_step` is a step of the release
         self._volumes = SILENCE.volume
+        self._waves: Sequence[int] | None = None
         # What the row has still to play, and the frames waited for the first of it.
         self.later: tuple[tuple[int, Step], ...] = ()
         self._waited = 0
@@ -59,7 +60,7 @@ class Channel:
         self.volume_step = -1
         if not self.released:
             self.number = step.attack
-            self.arpeggio_step = self.pitch_step = self.pulse_step = -1
+            self.arpeggio_step = self.pitch_step = self.wave_step = -1
         self.use(instruments)
         return not step.off
 
@@ -77,6 +78,7 @@ class Channel:
             self.number = None
         self.instrument = SILENCE if self.number is None else instruments[self.number]
         self._volumes = self.instrument.played_release if self.released else self.instrument.volume
+        self._waves = None
         if not self._volumes.steps:
             self._volumes = SILENCE.volume
 
@@ -122,15 +124,15 @@ class Channel:
             return _LOWEST_PITCH
         return pitch if pitch < _HIGHEST_PITCH else _HIGHEST_PITCH
 
-    def pulse(self) -> int:
-        """This frame's pulse width. It moves on only in a mode that can play it."""
-        widths = self.instrument.pulse
-        if not widths.steps:
-            return SQUARE
-        self.pulse_step += 1
-        if self.pulse_step >= len(widths.steps):
-            self.pulse_step = widths.restart
-        return widths.steps[self.pulse_step]
+    def wave(self, waves_of: Callable[[Instrument], Sequence[int]]) -> int:
+        """This frame's step of the instrument's waves. They move on only in a mode that asks."""
+        waves = self._waves = self._waves or waves_of(self.instrument)
+        if not waves.steps:
+            return 0
+        self.wave_step += 1
+        if self.wave_step >= len(waves.steps):
+            self.wave_step = waves.restart
+        return waves.steps[self.wave_step]
 
     def _random(self) -> int:
         self._noise = (self._noise * NOISE_MULTIPLIER + NOISE_INCREMENT) & 0xFF

@@ -4,7 +4,7 @@ Everything that depends on earlier rows is settled here, on the first pass, so t
 loop plays the same.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -78,6 +78,14 @@ class FlatTrack:
     @property
     def has_notes(self) -> bool:
         return any(step.attack is not None for step in self.distinct_steps())
+
+    def only_commands(self) -> "FlatTrack":
+        """Its speeds and cues, which count even where its notes are not played."""
+        return self.with_steps(lambda step: Step(speed=step.speed, cue=step.cue))
+
+    def with_steps(self, change: Callable[[Step], Step]) -> "FlatTrack":
+        changed = {step: change(step) for step in set(self.steps)}
+        return FlatTrack(tuple(map(changed.__getitem__, self.steps)), self.loop, self.tail)
 
     def with_tail(self, steps: list[Step]) -> "FlatTrack":
         return FlatTrack((*self.steps, *steps), self.loop, len(steps)) if steps else self

@@ -1,9 +1,10 @@
 """Plays a song frame by frame, exactly as the Z80 driver in player/ does."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from copy import copy
 from dataclasses import dataclass
-from typing import Self
+from functools import cache, lru_cache, partial
+from typing import Self, SupportsBytes
 
 from tracker.engine.beats import bar_place, beat_number
 from tracker.engine.channel import Channel
@@ -15,10 +16,11 @@ from tracker.engine.mixer import TRACKS, ChannelId, Mixer
 from tracker.engine.mixing import MODES
 from tracker.engine.mixing.mode import SILENT, Voice
 from tracker.engine.mixing.mode import Frame as Frame
+from tracker.engine.mixing.stage import Stage
 from tracker.engine.reduction import reduce_tune
-from tracker.engine.timing import loop_rows
+from tracker.engine.timing import loop_rows, tune_frames
 from tracker.engine.tuning import transposed_pitch
-from tracker.song.limits import MAX_VOLUME
+from tracker.song.limits import MAX_TUNES, MAX_VOLUME
 from tracker.song.model import Effect, Mix, Song, Tune
 
 _NO_TUNE = Tune("")
@@ -79,6 +81,10 @@ class Sequencer:
         if self._tune.speed != before.speed:
             self._clock.speed = self._tune.speed
         self._mode = MODES[self.mix]
+        # Settling takes a pass of the tune, so it waits until a frame is to be heard.
+        self.settled: Callable[[], SupportsBytes | None] = cache(
+            partial(settle, song, tune, self._mode.stage, self.mix)
+        )
         self.mixer.slot, self.mixer.strict = self._tune.slot, self._mode.strict
         for channel in (*self.channels, self.effect_channel):
             channel.use(song.instruments)
@@ -187,7 +193,8 @@ class Sequencer:
         self._interrupted = self._interrupted or self.clone()
         self._start(tune, mix)
 
-    def frame(self) -> Frame:
+    def _levels(self) -> list[int]:
+        """Play the music's rows and envelopes for a frame."""
         fader = self.fader
         if fader.volume != fader.target or fader.frames:
             fader.tick()
@@ -198,6 +205,20 @@ class Sequencer:
                 self._resume(self._interrupted.clone())
                 self._run_clock()
             levels = [channel.tick() for channel in self.channels]
+        return levels
+
+    def volumes(self) -> list[int]:
+        """In the place of `frame`, and quicker: the volume of each track that the mode plays."""
+        own, levels = self._mode.tracks, self._levels()
+        return [
+            level
+            if track in own and not (channel.fill.softening and channel.fill.track in own)
+            else 0
+            for track, channel, level in zip(TRACKS, self.channels, levels, strict=True)
+        ]
+
+    def frame(self) -> Frame:
+        levels = self._levels()
         if self.muted:
             for track, channel in enumerate(self.channels):
                 levels[track] *= (channel.fill.track or track) not in self.muted
@@ -212,6 +233,7 @@ class Sequencer:
         self.channels, self._delaying = music.channels, music._delaying
         self._tune, self._clock, self.reduction = music._tune, music._clock, music.reduction
         self.mix, self._mode, self.mixer, self.cue = music.mix, music._mode, music.mixer, music.cue
+        self.settled = music.settled
 
     def _run_clock(self) -> None:
         clock = self._clock
@@ -278,3 +300,29 @@ class Sequencer:
             pitch = transposed_pitch(pitch, self._effect.bend)
         volume = self.effect_fader.scaled(channel.level)
         return Voice(ChannelId.EFFECT, pitch, volume) if volume else SILENT
+
+
+@lru_cache(maxsize=MAX_TUNES + 1)  # an export asks for each tune more than once
+def settle(
+    song: Song,
+    number: int | None,
+    stage: Stage | None,
+    mix: Mix | None = None,
+    give_way: Callable[[], object] = lambda: None,
+) -> SupportsBytes | None:
+    """What a stage needs to know of a tune beforehand. It calls `give_way` on every frame."""
+    if stage is None:
+        return None
+    sequencer, tune = (
+        Sequencer(song, number, mix),
+        _NO_TUNE if number is None else song.tunes[number],
+    )
+
+    def volumes() -> Iterator[list[int]]:
+        for _ in range(tune_frames(song, tune)):
+            give_way()
+            yield sequencer.volumes()
+
+    own, played = MODES[sequencer.mix].tracks, sequencer.reduction.played
+    tracks = [it if n in own else it.only_commands() for n, it in enumerate(played)]
+    return stage.settle(song, tune, tracks, volumes())

@@ -15,6 +15,8 @@ _CUTOFF = 0.39  # of the sample rate; with this window the stop band starts at a
 _KAISER_BETA = 11.0
 _COUPLING_HZ = 10  # the machine's own corner is unknown; this is ep128emu's
 _VOLUME_STEP = 0.75 / 15  # of full scale, leaving room for overshoot
+_STEPS_AT_ONCE = 384  # so that their impulses stay in the processor's cache
+_TAP_NUMBERS = np.tile(np.arange(TAPS), _STEPS_AT_ONCE)
 
 
 @cache
@@ -36,6 +38,7 @@ class Synth:
         self._samples_done = 0
         self._tail = np.zeros(TAPS + 1)
         self._decay = np.exp(-2 * np.pi * _COUPLING_HZ / rate) ** np.arange(1, rate + 2)
+        self._growth = 1 / self._decay
         self._coupled = [0.0, 0.0]
 
     def run(self, writes: Integers, until: int) -> Floats:
@@ -43,9 +46,8 @@ class Synth:
         times, heights = self._chip.run(writes, until)
         count = until * self.rate // CLOCK_HZ - self._samples_done
         sample, fraction = np.divmod(times * self.rate, CLOCK_HZ)
-        shapes = self._impulses[fraction * len(self._impulses) // CLOCK_HZ] * heights[:, None]
-        places = (sample - self._samples_done + 1)[:, None] + np.arange(TAPS)
-        slope = np.bincount(places.ravel(), shapes.ravel(), count + TAPS + 1).astype(np.float64)
+        phases = fraction * len(self._impulses) // CLOCK_HZ
+        slope = self._slope(sample - self._samples_done + 1, phases, heights, count + TAPS + 1)
         slope[: TAPS + 1] += self._tail
         self._tail = slope[count:]
         self._samples_done += count
@@ -55,10 +57,25 @@ class Synth:
         once = self._high_pass(slope[:count], 0)
         return self._high_pass(np.diff(once, prepend=before), 1) * _VOLUME_STEP
 
+    def _slope(self, places: Integers, phases: Integers, heights: Floats, length: int) -> Floats:
+        """The sum of an impulse at each place. The places are in order."""
+        slope = np.zeros(length)
+        for first in range(0, len(places), _STEPS_AT_ONCE):
+            part = slice(first, first + _STEPS_AT_ONCE)
+            shapes = self._impulses.take(phases[part], axis=0)
+            shapes *= heights[part, None]
+            spread = (places[part] - places[first]).repeat(TAPS)
+            spread += _TAP_NUMBERS[: len(spread)]
+            summed = np.bincount(spread, shapes.ravel())
+            slope[places[first] : places[first] + len(summed)] += summed
+        return slope
+
     def _high_pass(self, slope: Floats, stage: int) -> Floats:
         """y[n] = decay * y[n - 1] + slope[n], for a whole block at once."""
-        decay = self._decay[: len(slope)]
-        output: Floats = decay * (self._coupled[stage] + np.cumsum(slope / decay))
+        output: Floats = slope * self._growth[: len(slope)]
+        output[0] += self._coupled[stage]
+        np.cumsum(output, out=output)
+        output *= self._decay[: len(slope)]
         self._coupled[stage] = output[-1]
         return output
 

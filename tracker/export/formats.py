@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tracker.engine.losses import song_losses
 from tracker.export.basic import as_basic_plays_it, link_basic, one_voice_notes, read_game
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, build, measure
@@ -92,7 +93,7 @@ def _export_program(
             program, warnings = link_player(song, player, variant, options.org), ()
         warnings += check_budget(song, program.music.sizes, options.max_bytes)
         cost = prove(song, program.music, progress) if options.verify else None
-        ceiling = find_ceiling(song, program.music)
+        ceiling, losses = find_ceiling(song, program.music), song_losses(song)
     with file_lock(paths[0], wanted=kind is Format.DSK):
         if kind.runnable:
             main = medium(paths[0], kind, {name or "": Stored(program.body)}, options.disk)
@@ -102,8 +103,8 @@ def _export_program(
             )
         else:
             main = Medium(program.body)
-        warnings += main.warnings
-        notes = one_voice_notes(written, memory) if memory else ()
+        warnings += losses.warnings + main.warnings
+        notes = losses.notes + (one_voice_notes(written, memory) if memory else ())
         result = ExportResult(
             {}, song, program.music, cost, name, free, warnings, memory, notes, ceiling=ceiling
         )
@@ -123,8 +124,9 @@ def _export_music(
         warnings = check_budget(song, sizes, options.max_bytes) + paging_warning(sizes, options)
         built = build(song, placement, options.controls, options.split)
         cost = prove(song, built, progress) if options.verify else None
-        ceiling = find_ceiling(song, built)
-    result = ExportResult({}, song, built, cost, warnings=warnings, ceiling=ceiling)
+        ceiling, (lost, notes) = find_ceiling(song, built), song_losses(song)
+    warnings += lost
+    result = ExportResult({}, song, built, cost, warnings=warnings, notes=notes, ceiling=ceiling)
     result = _written(result, paths, music_contents(built, cost, ceiling, kind, options), options)
     if not options.split:
         return result

@@ -87,7 +87,7 @@ class DuoStage(Stage):
         ("TvcDuoSilentDivider", method.SILENT_DIVIDER),
     )
 
-    def prove(self, z80: Z80, sequencer: "Sequencer", tune: int) -> Iterator[int]:
+    def prove(self, z80: Z80, sequencer: "Sequencer", tune: int, frames: int) -> Iterator[int]:
         """Run every interrupt, with no game between them, and compare every port access."""
         z80.load(GAME, GAME_CODE)
         z80.enter(self.entry, tune, ROUTINE)
@@ -98,7 +98,7 @@ class DuoStage(Stage):
         z80.enter(GAME)
         z80.run()
         interrupts = Interrupts()
-        while True:
+        for _ in range(frames):
             # This runs on into the next frame, whose start stays in the log.
             tstates = z80.run()[1]
             expected = [

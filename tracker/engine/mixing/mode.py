@@ -1,10 +1,10 @@
 """What every mixing mode provides. Only a port writer at work loads numpy."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, SupportsBytes
 
-from tracker.engine.channel import SQUARE, Channel
+from tracker.engine.channel import Channel
 from tracker.engine.mixer import FURTHER_VOICES, MAIN_VOICES, ChannelId, Mixer
 from tracker.engine.mixing.stage import Stage
 from tracker.engine.tuning import port_pitch
@@ -18,7 +18,7 @@ class Voice(NamedTuple):
     channel: ChannelId | None  # None when silent
     note_pitch: int  # sixteenths of a semitone: 16 times the MIDI note
     volume: int
-    pulse: int = SQUARE
+    wave: int = 0  # see Stage.waves
 
     @property
     def pitch(self) -> int:
@@ -47,6 +47,7 @@ class Channels(Protocol):
     paused: bool
     channels: tuple[Channel, ...]
     effect_channel: Channel
+    settled: Callable[[], SupportsBytes | None]
 
     def voice(self, track: ChannelId, volume: int) -> Voice: ...
 
@@ -66,7 +67,6 @@ class MixingMode(ABC):
         *MAIN_VOICES,
         ChannelId.DRUMS,
     )  # those that it plays; the others are heard as fills
-    plays_pulse = False
     stage: Stage | None = None
 
     @property

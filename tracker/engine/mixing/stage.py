@@ -1,14 +1,15 @@
 """An output stage: Z80 code that plays a mode which TvcFrame cannot, and how it is proven."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol, SupportsBytes
 
+from tracker.engine.flatten import FlatTrack
 from tracker.engine.machine import FRAME_TSTATES
-from tracker.song.model import Mix
+from tracker.song.model import Instrument, Mix, Song, Tune
+from tracker.song.model import Sequence as Steps
 
 if TYPE_CHECKING:
-    from tracker.cpu.z80_cores import Registers
     from tracker.engine.sequencer import Sequencer
 
 
@@ -34,13 +35,14 @@ TUNE_ARGUMENT = Argument("a", "tune")
 class Table(NamedTuple):
     label: str
     heading: str
-    words: tuple[int, ...]
+    values: bytes
 
 
 class Z80(Protocol):
     """An export in the memory of an emulated Z80, on which a frame is always due."""
 
     symbols: dict[str, int]
+    memory: bytearray | memoryview
     log: list[tuple[int, int]] | None  # when a list, it takes each port access: (port, value)
 
     def enter(self, entry: str | int, a: int = 0, hl: int = 0) -> None: ...
@@ -51,10 +53,6 @@ class Z80(Protocol):
 
     def run(self) -> tuple[int | None, int]:
         """Run to the next stop. Give its address, or None on the entry's return, and T-states."""
-
-    def registers(self) -> "Registers": ...
-
-    def set_refresh(self, value: int) -> None: ...
 
 
 class LongestPath(Protocol):
@@ -72,6 +70,13 @@ class LongestPath(Protocol):
 
 class Mismatch(Exception):
     """The Z80 did not play what the preview does."""
+
+
+class Loss(NamedTuple):
+    """Something that a tune gives up in a stage."""
+
+    text: str
+    serious: bool  # whether notes are changed or missing
 
 
 class Load(NamedTuple):
@@ -101,6 +106,7 @@ class Stage(ABC):
     nested_stack = 0  # bytes that its interrupts can add to the depth which the proof sees
     needs_dividers = False  # rather than a table of port values
     handlers_end: str | None = None  # the label up to which the driver must stay paged in
+    longest_chain: int | None = None  # of replays for one event, if its time limits them
 
     @property
     def switch(self) -> str:
@@ -111,9 +117,26 @@ class Stage(ABC):
     def entry(self) -> str:
         return f"Tvc{self.play.label}"
 
+    def waves(self, instrument: Instrument) -> Steps[int]:
+        """The byte that shapes a voice on each frame, in a stage that has more than squares."""
+        return Steps()
+
+    def left_out(self, song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> tuple[int, ...]:
+        """The tracks for which this tune's rows leave no time."""
+        return ()
+
+    def settle(
+        self, song: Song, tune: Tune, tracks: Sequence[FlatTrack], volumes: Iterable[Sequence[int]]
+    ) -> SupportsBytes:
+        """What starts a tune's settings. `volumes` are the tracks' on each frame of a pass."""
+        return b""
+
+    def losses(self, sequencer: "Sequencer", frames: int) -> list[Loss]:
+        return []
+
     @abstractmethod
-    def prove(self, z80: Z80, sequencer: "Sequencer", tune: int) -> Iterator[int]:
-        """Play the tune, giving each frame's T-states, or raising Mismatch."""
+    def prove(self, z80: Z80, sequencer: "Sequencer", tune: int, frames: int) -> Iterator[int]:
+        """Play up to so many frames, giving each one's T-states, or raising Mismatch."""
 
     def ceiling(self, longest: LongestPath, sequencer: int, highest: Sequence[int]) -> int:
         """What no frame exceeds, given TvcTwoVoices' T-states and each voice's highest note."""

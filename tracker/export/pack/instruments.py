@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from tracker.engine.channel import SQUARE
+from tracker.engine.mixing import stages_of
 from tracker.export.pack.codes import driver_note
 from tracker.song.limits import MAX_ARPEGGIO, NOISE_SPREAD
 from tracker.song.model import ArpeggioStep, FixedNote, Instrument, Sequence, Song
@@ -29,18 +29,20 @@ class Sequences(NamedTuple):
 class InstrumentBank:
     """The instruments that are played, each sound once. Drums and the rest are numbered apart."""
 
-    def __init__(self, song: Song, played: Iterable[int], released: bool, pulsed: bool) -> None:
-        """`released` and `pulsed` are whether the song can start a release, and play a pulse."""
+    def __init__(self, song: Song, played: Iterable[int], released: bool) -> None:
+        """`released` is whether the song has a note-off that could start a release."""
         self.drums: list[Instrument] = []
         self.pitched: list[Instrument] = []
         self.numbers: dict[int, int] = {}  # from the song's number
         known: dict[Sequences, int] = {}
+        stages = stages_of(song)
         for number in dict.fromkeys(played):
             instrument = song.instruments[number]
             if not released:
                 instrument = replace(instrument, release=Sequence())
-            if not pulsed:
-                instrument = replace(instrument, pulse=Sequence())
+            # From here on `pulse` has the bytes that the song's stage reads, if it has one.
+            waves = (it for stage in stages if (it := stage.waves(instrument)).steps)
+            instrument = replace(instrument, pulse=next(waves, Sequence()))
             if instrument.is_drum:  # its fixed notes never bend
                 instrument = replace(instrument, pitch=Sequence())
             group = self.drums if instrument.is_drum else self.pitched
@@ -65,7 +67,7 @@ def encode_instrument(instrument: Instrument) -> Sequences:
         _offset_bytes(*_split([-step % 256 for step in pitch.steps], pitch)),
         _volume_bytes(instrument.volume),
         _volume_bytes(instrument.played_release) if instrument.release.steps else b"",
-        _offset_bytes(*_split([(step - SQUARE) % 256 for step in pulse.steps], pulse)),
+        _offset_bytes(*_split(list(pulse.steps), pulse)),
     )
 
 

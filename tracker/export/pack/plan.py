@@ -12,11 +12,12 @@ from tracker.engine.flatten import FlatTrack
 from tracker.engine.mixer import FURTHER_VOICES, MAIN_VOICES, TRACKS, ChannelId
 from tracker.engine.mixing import MODES, has_strict_tune, stages_of
 from tracker.engine.mixing.stage import Stage
+from tracker.engine.reach import note_range
+from tracker.engine.sequencer import settle
 from tracker.export.pack.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
 from tracker.export.pack.counters import Counters
 from tracker.export.pack.instruments import InstrumentBank, encode_instrument
 from tracker.export.pack.packer import Limits, Piece, TooLargeError, pack
-from tracker.export.pack.reach import note_range
 from tracker.export.pack.streams import Stream, StreamWriter
 from tracker.export.pack.tracks import TuneTracks, tune_tracks
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
@@ -101,8 +102,14 @@ class Plan:
         """By track, the numbers of a tune's streams."""
         return {track: tune * len(self.tracks) + n for n, track in enumerate(self.tracks)}
 
+    def stage_settings(self, number: int | None) -> bytes:
+        """What the song's stages need to know of a tune, or of the silent one."""
+        mix = None if number is None else self.song.tunes[number].mix
+        settled = (settle(self.song, number, stage, mix) for stage in self.features.stages)
+        return b"".join(map(bytes, filter(None, settled)))
+
     def tune_settings(self, tune: Tune) -> bytes:
-        """What follows the streams' addresses in a tune's entry."""
+        """What follows those, and the streams' addresses before them, in a tune's entry."""
         strict = [MODES[tune.mix].strict] * has_strict_tune(self.song)
         speed = self.writer.speed_bytes(tune, tune.speed)
         swing_rows = [tune.swing_rows] * self.counters.swing
@@ -143,6 +150,7 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
     entries = [position for place in places for position in place if position is not None]
     files = list(pairwise(starts[:: len(tracks)] if split else (0, len(tokens))))
     chain = _SHORT_CHAIN if features.bends or len(tracks) > len(MAIN_VOICES) else _CHAIN
+    chain = min([chain, *filter(None, (stage.longest_chain for stage in features.stages))])
     longest = max(end - start for start, end in files)
     bytes_a_token = None
     # A song that packs small needs no long reach, and has more codes for near replays instead.
@@ -194,7 +202,6 @@ def _writer(song: Song, tunes: list[TuneTracks], effects: list[FlatTrack]) -> St
         song,
         (step.attack for step in steps if step.attack is not None),
         released=any(step.off and not step.cut for step in steps),
-        pulsed=any(MODES[tune.mix].plays_pulse for tune in song.tunes),
     )
     return StreamWriter(
         bank,

@@ -1,6 +1,6 @@
 """Which of a tune's tracks need a stream, and what each of those must hold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker.engine.flatten import CUT_STEP, EMPTY_STEP, FlatTrack, Step
@@ -36,26 +36,20 @@ class TuneTracks(NamedTuple):
 
 def tune_tracks(song: Song, tune: Tune) -> TuneTracks:
     written, played, _ = reduce_tune(song, tune)
-    own = MODES[tune.mix].tracks
+    own, stage = MODES[tune.mix].tracks, MODES[tune.mix].stage
     heard = [it in MAIN_VOICES or (it in own and played[it].has_notes) for it in TRACKS]
-    tracks = [it if heard[n] else _only_commands(it) for n, it in enumerate(played)]
     # A fill needs its mark only where its own track plays too. Elsewhere a volume does as well.
-    if not any(heard[it] for it in FURTHER_VOICES):
-        tracks = [_with_steps(it, _softened) for it in tracks]
+    marked = any(heard[it] for it in FURTHER_VOICES)
+    for track in stage.left_out(song, tune, played) if stage else ():
+        heard[track] = False
+    tracks = [it if heard[n] else it.only_commands() for n, it in enumerate(played)]
+    if not marked:
+        tracks = [it.with_steps(_softened) for it in tracks]
     result = TuneTracks(tune, written, tracks, heard)
     if result.ends:
         unheard = [it for n, it in enumerate(written) if not heard[n]]
         tracks[0] = _timed_for(tracks[0], unheard)
     return result
-
-
-def _with_steps(track: FlatTrack, change: Callable[[Step], Step]) -> FlatTrack:
-    changed = {step: change(step) for step in set(track.steps)}
-    return FlatTrack(tuple(map(changed.__getitem__, track.steps)), track.loop, track.tail)
-
-
-def _only_commands(track: FlatTrack) -> FlatTrack:
-    return _with_steps(track, lambda step: Step(speed=step.speed, cue=step.cue))
 
 
 def _has_commands(track: FlatTrack) -> bool:

@@ -10,9 +10,9 @@ from tracker.engine.controls import Control
 from tracker.engine.flatten import Step
 from tracker.engine.mixing import stages_of
 from tracker.engine.mixing.stage import Stage
+from tracker.engine.reach import note_range
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Build
-from tracker.export.pack.reach import note_range
 from tracker.export.pack.tracks import tune_tracks
 from tracker.export.z80.paths import Paths
 from tracker.export.z80.proof_machine import ProofMachine

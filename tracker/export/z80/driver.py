@@ -185,11 +185,12 @@ def _constants(plan: Plan) -> str:
     listing.constant("TvcMark", (256 - low) * 256 + low, "shows that the variables are in use")
     listing.heading("How this song was packed")
     constants = plan.codes.constants()
+    settings = plan.stage_settings(None) + plan.tune_settings(plan.song.tunes[0])
     constants |= {
         "TvcLegatoEvent": constants["TvcFirstNoteEvent"] + plan.bank.legato,
         "TvcPlaces": 1 + max((piece.nesting for piece in plan.pieces), default=0),
         "TvcTrackCount": len(plan.tracks),
-        "TvcTuneSize": 2 * len(plan.tracks) + len(plan.tune_settings(plan.song.tunes[0])),
+        "TvcTuneSize": 2 * len(plan.tracks) + len(settings),
         "TvcInstrumentSize": 2 * len(plan.sequence_keys),
         "TvcSilentDivider": divider_entry(plan, machine.PITCH_RANGE),
     }

@@ -43,7 +43,9 @@ def prove(
     times = [time for tune in range(len(song.tunes)) for time in proof.tune(tune)]
     effect = max(map(proof.effect, range(len(song.effects))), default=0)
     proof.controls()
-    return Cost(_mean(times), max(times), proof.z80.stack_depth(), effect, proof.stages())
+    stages = proof.stages()
+    stack = max(proof.z80.stack_depth(), proof.deepest)
+    return Cost(_mean(times), max(times), stack, effect, stages)
 
 
 class _Proof:
@@ -55,6 +57,7 @@ class _Proof:
         progress: Progress | None,
     ) -> None:
         self.z80 = ProofMachine(built, core)
+        self.deepest = 0  # bytes of stack, in a stage that returns only when it is done
         self._song, self._built, self._core, self._progress = song, built, core, progress
         self._modes = [MODES[tune.mix] for tune in song.tunes]
         self._lengths = [tune_frames(song, tune, passes=2) + 1 for tune in song.tunes]
@@ -105,11 +108,15 @@ class _Proof:
             if mode.stage:
                 z80 = ProofMachine(self._built, self._core)
                 z80.load_tune(number)
-                frames = mode.stage.prove(z80, Sequencer(self._song, number), number)
-                taken = self._run(f"tune {number}", frames, self._stage_lengths[number])
+                length = self._stage_lengths[number]
+                frames = mode.stage.prove(z80, Sequencer(self._song, number), number, length)
+                taken = self._run(f"tune {number}", frames, length)
+                depth = z80.stack_depth() + mode.stage.nested_stack
                 if mode.stage.shares_cpu:
                     times.setdefault(mode.stage, []).extend(taken)
-                    stack = max(stack, z80.stack_depth() + mode.stage.nested_stack)
+                    stack = max(stack, depth)
+                else:
+                    self.deepest = max(self.deepest, depth)
         return {stage: Load(_mean(each), max(each), stack) for stage, each in times.items()}
 
     def _plain_frames(self, sequencer: Sequencer) -> Iterator[int]:

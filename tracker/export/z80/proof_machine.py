@@ -36,8 +36,7 @@ class ProofMachine:
         self._ports = bytearray(256)
         self._entry = ""
         self._core = core(self._in, self._out)
-        self.stop_at, self.registers = self._core.stop_at, self._core.registers
-        self.set_refresh = self._core.set_refresh
+        self.stop_at = self._core.stop_at
         self.memory = self._core.memory
         self.memory[:] = _UNSET * len(self.memory)
         self.load(_STACK.start, _UNUSED_STACK * len(_STACK))

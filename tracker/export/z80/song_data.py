@@ -31,6 +31,7 @@ DATA_LABELS = (
     "TvcJingles",
 )
 
+_STAGE_SETTINGS = "spare time, the level of each volume, and the time of a block"
 _LONGEST_LABEL_NAME = 20
 _LONGEST_JINGLE_SECONDS = 30
 
@@ -101,6 +102,7 @@ def divider_entry(plan: Plan, divider: int) -> int:
 def _list_tune_entry(plan: Plan, number: int, listing: Listing) -> None:
     tune = plan.song.tunes[number]
     listing.words((track_label(number, track) for track in plan.tracks), tune.name)
+    listing.bytes(plan.stage_settings(number), _STAGE_SETTINGS)
     meaning = f"speed {format_speed(tune.speed)}, slot {tune.slot}, {tune.mix}"
     listing.bytes(plan.tune_settings(tune), meaning)
 
@@ -140,6 +142,7 @@ def _list_tables(plan: Plan, listing: Listing) -> None:
             _list_tune_entry(plan, number, listing)
     listing.label("TvcSilentTune")
     listing.words(["TvcNoTune"] * len(plan.tracks), "for effects only")
+    listing.bytes(plan.stage_settings(None), _STAGE_SETTINGS)
     listing.label("TvcNoTune")
     end = plan.codes.encode(Token(Kind.END, 1))
     listing.bytes(end * (3 if plan.features.tempo else 1), "an end code, which does as a speed too")
@@ -154,10 +157,10 @@ def _list_tables(plan: Plan, listing: Listing) -> None:
             f"from {note_name(line[0])} down",
         )
     listing.constant("TvcDividers", f"TvcFirstDivider-{2 * driver_note(notes[0])}")
-    for label, heading, words in (table for each in stages_of(plan.song) for table in each.tables):
+    for label, heading, values in (table for each in stages_of(plan.song) for table in each.tables):
         listing.heading(heading)
         listing.label(label)
-        listing.words(words)
+        listing.bytes(values)
 
 
 def _list_instruments(plan: Plan, listing: Listing) -> None:

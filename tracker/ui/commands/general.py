@@ -90,7 +90,9 @@ def redo(editor: Editor) -> None:
 
 @CHECK.command("", "Check the song for mistakes", words="warnings")
 def check_song(editor: Editor) -> None:
-    found = [*filter(None, [editor.budget.problem]), *warnings(editor.song)]
+    budget = editor.budget
+    losses = budget.measures.losses if budget.measures and budget.bytes_fresh else ()
+    found = [*filter(None, [budget.problem]), *warnings(editor.song), *losses]
     if not found:
         editor.say("Nothing looks wrong")
         return

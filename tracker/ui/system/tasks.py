@@ -33,11 +33,13 @@ class Measures(NamedTuple):
     mean: int | None = None  # T-states a frame
     ceiling: int | None = None
     stage: tuple[str, float, float] | None = None  # its entry, and its mean and highest CPU share
+    losses: tuple[str, ...] = ()  # all that the tunes give up in their mixing
 
 
 def measure(song: Song, progress: Progress) -> Iterator[Measures]:
     """The sizes first, then again with the cost once the slower Z80 run has ended."""
     from tracker.engine.advice import warnings
+    from tracker.engine.losses import song_losses
     from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
     from tracker.engine.timing import check_duration, tune_frames
     from tracker.export import build
@@ -60,7 +62,9 @@ def measure(song: Song, progress: Progress) -> Iterator[Measures]:
         tuple(BarBytes(bar.row, bar.rows, bar.tracks) for bar in bar_costs(song, tune))
         for tune in range(len(song.tunes))
     )
-    measures = Measures(sizes.total, parts, tunes, sizes.ram, tuple(warnings(song)), bars)
+    lost, notes = song_losses(song)
+    found = (*warnings(song), *lost)
+    measures = Measures(sizes.total, parts, tunes, sizes.ram, found, bars, losses=lost + notes)
     yield measures
 
     from tracker.export.z80.ceiling import find_ceiling

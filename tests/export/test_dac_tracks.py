@@ -1,0 +1,156 @@
+"""Whole songs through the dac stage on the real driver, against the sequencer and the preview."""
+
+import json
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from tests.export.dac_rig import DacRig, expected_levels, held_notes
+from tests.export.random_game import RandomGame
+from tests.random_songs import FEATURES, random_song, with_further_tracks
+from tests.spectra import RATE, band_levels, log_audio
+from tracker.cli import commands
+from tracker.cpu.z80_cores import quickest_core
+from tracker.engine.controls import ALL_CONTROLS, Control
+from tracker.engine.losses import song_losses
+from tracker.engine.mixer import ChannelId
+from tracker.engine.mixing.dac import bounds
+from tracker.engine.mixing.dac.work import tune_work
+from tracker.engine.render import Renderer
+from tracker.engine.sequencer import Sequencer
+from tracker.export.build import Placement, build
+from tracker.export.formats import export_song
+from tracker.export.options import export_options
+from tracker.export.z80.proof import prove
+from tracker.export.z80.proof_machine import ProofMachine
+from tracker.song.demos import demo_paths
+from tracker.song.file import load, save
+from tracker.song.model import Command, CommandKind, Mix, Order, Pattern, Row, Song, Track, Tune
+from tracker.song.presets import instrument
+from tracker.system.errors import TrackerError
+
+DEMO = load(demo_paths()["four-winds"])
+
+
+def any_song(seed):
+    rng = random.Random(seed)
+    features = ["dac", *(name for name in FEATURES if rng.random() < 0.6)]
+    return with_further_tracks(random_song(seed, features), seed)
+
+
+def on_every_track(rows, speed):
+    busy = instrument("Busy", "| 15 14", pulse="| 2 98")
+    tracks = {name: Track((Order("all"),), 0) for name in ("lead", "bass", "voice3", "voice4")}
+    tune = Tune("Busy", speed=speed, mix=Mix.DAC, drums=tracks["lead"], **tracks)
+    return Song("", "", (busy,), (Pattern("all", tuple(rows)),), (tune,))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_samples_are_the_models_at_any_address_between_a_games_calls(seed):
+    rng, song = random.Random(seed), any_song(seed)
+    controls = ALL_CONTROLS - {Control.JINGLE, Control.CHANGE, Control.TEMPO}
+    placement = Placement(rng.randrange(0x1000, 0x4000), ram=rng.randrange(0xE000, 0xF000))
+    built = build(song, placement, rng.choice([controls, ()]))
+    rig = DacRig(built, rng=rng)
+    game = RandomGame(song, built, rig, rng, Mix.DAC)
+    game.start(0)
+    if game.sequencer.settled().can_pause:
+        return
+    for _ in range(5):
+        assert rig.play(255, 8).tolist() == expected_levels(game.sequencer, 8)
+        if game.sequencer.ended:
+            break
+        rng.choice(game.actions)()
+
+
+@pytest.mark.parametrize("seed", range(100, 116))
+def test_no_frame_takes_longer_than_was_worked_out_from_the_notes(seed):
+    rng, song = random.Random(seed), any_song(seed)
+    sequencer = Sequencer(song)
+    settled, played = sequencer.settled(), sequencer.reduction.played
+    kept = [it.only_commands() if n in settled.left_out else it for n, it in enumerate(played)]
+    work = tune_work(song, song.tunes[0], kept)
+    lowering = bounds.lowering_tstates(settled.levels[-1] - 15 // max(work.voices, 1))
+    z80 = ProofMachine(build(song, controls=ALL_CONTROLS), quickest_core(), frames=9)
+    z80.call("TvcStart", 0)
+    z80.call("TvcSetVolume", 14)
+    z80.call("TvcFade", 1, 30)
+    for _ in range(200):
+        first = sequencer.next_row is not None
+        sequencer.volumes()
+        if sequencer.ended or sequencer.row >= len(work.rows):
+            break
+        if song.effects and rng.random() < 0.2:
+            z80.call("TvcEffect", rng.randrange(len(song.effects)), rng.choice([0, 60, 200]))
+        row = work.rows[sequencer.row]
+        clock = max(row.clock) + first * work.rows[sequencer.row - 1].overdue
+        assert z80.call("TvcClock") <= clock
+        voices = bounds.SETTING_TSTATES + lowering + row.tracks + row.effect
+        assert z80.call("TvcSetVoices") <= voices
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_song_is_proven(seed):
+    song = any_song(seed)
+    assert prove(song, build(song)).stack <= 34
+
+
+def test_the_preview_has_the_spectrum_of_the_port_writes():
+    rig, sequencer = DacRig(build(DEMO)), Sequencer(DEMO)
+    rig.play(0, 64)
+    real = log_audio(rig.log)[RATE // 50 :][:RATE]
+    preview = Renderer().render([sequencer.frame() for _ in range(64)])[:RATE] / 32767
+    assert np.abs(band_levels(preview) - band_levels(real)).max() < 0.5
+
+
+def test_the_highest_and_loudest_notes_play_lower_and_say_so(tmp_path):
+    song = on_every_track([Row(107, 0)] * 4, speed=6)
+    warnings = export_song(song, tmp_path / "a.bin", export_options(org=0x4000)).warnings
+    assert "voice4: an octave or more lower on 100% of its frames, first at 0:00" in warnings[3]
+    save(song, tmp_path / "a.tvcsong")
+    facts = json.loads(
+        CliRunner().invoke(commands, ["info", str(tmp_path / "a.tvcsong"), "--json"]).stdout
+    )
+    assert facts["warnings"] == list(warnings)
+    assert "lead: more grit on 100% of its frames" in facts["notes"][0]
+
+
+def test_a_track_is_left_out_only_for_rows_that_take_too_long():
+    rows = [Row(40 + 7 * row % 24, 0, row % 16) for row in range(50)]
+    assert Sequencer(on_every_track(rows, speed=3)).settled().left_out == ()
+    song = on_every_track(rows, speed=1)
+    settled, built = Sequencer(song).settled(), build(song)
+    assert ChannelId.VOICE4 in settled.left_out and not settled.can_pause
+    assert "TvcVoice4" not in built.symbols
+    assert any("voice4: left out" in warning for warning in song_losses(song).warnings)
+    prove(song, built)
+
+
+def test_retriggers_that_no_frame_could_hold_still_export_with_a_warning():
+    song = on_every_track([Row(50, 0, command=Command(CommandKind.RETRIGGER, 0x71))], speed=3)
+    assert "can pause" in song_losses(song).warnings[0]
+    prove(song, build(song))
+
+
+def test_the_silent_tune_plays_an_effect_while_paused():
+    song = replace(load(demo_paths()["game-set"]), tunes=(Tune("", mix=Mix.DAC),))
+    rig = DacRig(build(song, controls=[Control.PAUSE]))
+    for call in (("TvcStart", 255), ("TvcPause", 1), ("TvcEffect", 0)):
+        rig.call(*call)
+    assert 0 < rig.play(255, 3).max() <= 15
+
+
+def test_a_song_with_no_dac_tune_pays_nothing():
+    assert "Dac" not in build(replace(DEMO, tunes=(replace(DEMO.tunes[0], mix=Mix.SMART),))).source
+
+
+def test_the_proof_runs_the_stage():
+    song = held_notes(69, 45, speed=1)
+    built = build(song)
+    broken = bytearray(built.binary)
+    broken[built.symbols["TvcHalfCycles"] - built.symbols["TvcStart"] + 7] ^= 1
+    with pytest.raises(TrackerError, match="frame 0: the samples differ"):
+        prove(song, replace(built, binary=bytes(broken)))

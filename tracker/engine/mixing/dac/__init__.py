@@ -1,0 +1,153 @@
+"""`dac` mixing: four voices and drums, summed into the volume bits with all of the CPU.
+
+docs/internals/dac.md describes the stage, and which module models which part of it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import groupby, islice
+from typing import TYPE_CHECKING, SupportsBytes
+
+from tracker.engine.channel import Channel
+from tracker.engine.flatten import FlatTrack
+from tracker.engine.mixer import TRACKS, ChannelId
+from tracker.engine.mixing.dac import settings, voices, waves, work
+from tracker.engine.mixing.dac.bounds import Work
+from tracker.engine.mixing.dac.losses import describe_losses
+from tracker.engine.mixing.dac.voices import Settings, Sound, frame_waves
+from tracker.engine.mixing.mode import SILENT, Channels, Frame, FrameWriter, MixingMode, Voice
+from tracker.engine.mixing.stage import TUNE_ARGUMENT, Z80, Entry, Loss, Stage, Table
+from tracker.song.model import Mix, Song, Tune
+
+if TYPE_CHECKING:
+    from tracker.engine.chip import Integers
+    from tracker.engine.sequencer import Sequencer
+
+
+class DacFrame(Frame):
+    """A voice for each track. An effect takes the lead's place."""
+
+    mix = Mix.DAC
+    settled: Callable[[], SupportsBytes | None]
+
+    @property
+    def sounds(self) -> tuple[Sound, ...]:
+        return tuple([Sound(pitch, volume, wave) for _, pitch, volume, wave in self])
+
+
+def _settings_of(settled: Callable[[], SupportsBytes | None]) -> Settings:
+    return found if isinstance(found := settled(), Settings) else settings.UNSETTLED
+
+
+def _sounds(sequencer: "Sequencer") -> Iterator[tuple[Sound, ...]]:
+    """Until the tune ends."""
+    while isinstance(frame := sequencer.frame(), DacFrame) and not sequencer.ended:
+        yield frame.sounds
+
+
+class DacWriter:
+    def __init__(self) -> None:
+        from tracker.engine.mixing.dac.edges import EdgeMixer
+
+        self._mixer = EdgeMixer()
+
+    def writes(self, frames: Sequence[Frame], start: int) -> "Integers":
+        played = []
+        own = (frame for frame in frames if isinstance(frame, DacFrame))
+        for settled, alike in groupby(own, lambda frame: frame.settled):
+            chosen = _settings_of(settled)
+            played += [frame_waves(frame.sounds, chosen) for frame in alike]
+        return self._mixer.writes(played, start)
+
+
+class DacStage(Stage):
+    mix = Mix.DAC
+    files = tuple(f"dac_{name}.asm" for name in ("layout", "play", "tracks", "voices", "edges"))
+    play = Entry(
+        "PlayDac",
+        "Plays a tune in all its voices until it ends or a key goes down; 255 carries on.",
+        (TUNE_ARGUMENT,),
+    )
+    nested_stack = 2  # the sample interrupt's return address
+    longest_chain = work.LONGEST_CHAIN
+    constants = (
+        ("TvcSampleDivider", waves.SAMPLE_DIVIDER),
+        ("TvcBlockSize", waves.BLOCK_SIZE),
+        ("TvcBlocksALap", waves.LAP),
+        ("TvcFirstSample", waves.FIRST_SAMPLE),
+        ("TvcTimeShare", voices.TIME_SHARE),
+        ("TvcVoiceTime", voices.VOICE_TIME),
+    )
+    tables = (
+        Table(
+            "TvcHalfCycles",
+            "Half a cycle of each note from C-2 down, in 256ths of a sample",
+            b"".join(half.to_bytes(2, "little") for half in voices.HALF_CYCLES),
+        ),
+        Table(
+            "TvcCycles",
+            "The most cycles in a block, of every 4th note from C-8",
+            bytes(voices.CYCLES),
+        ),
+        Table(
+            "TvcNoises",
+            "Each noise's cost in cycles, the mask of its random gap, and its least gap",
+            b"".join(map(bytes, waves.NOISES)),
+        ),
+    )
+    waves = staticmethod(waves.instrument_waves)
+
+    def left_out(self, song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> tuple[int, ...]:
+        return settings.left_out(_work_without(song, tune, tracks))
+
+    def settle(
+        self, song: Song, tune: Tune, tracks: Sequence[FlatTrack], volumes: Iterable[Sequence[int]]
+    ) -> Settings:
+        return settings.settle(map(tuple, volumes), _work_without(song, tune, tracks))
+
+    def losses(self, sequencer: "Sequencer", frames: int) -> list[Loss]:
+        return describe_losses(islice(_sounds(sequencer), frames), _settings_of(sequencer.settled))
+
+    def prove(self, z80: Z80, sequencer: "Sequencer", tune: int, frames: int) -> Iterator[int]:
+        from tracker.engine.mixing.dac.proof import prove_stage
+
+        sounds = islice(_sounds(sequencer), frames)
+        return prove_stage(z80, tune, sounds, _settings_of(sequencer.settled))
+
+
+def _work_without(song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> settings.WorkWithout:
+    @cache
+    def without(left_out: tuple[int, ...]) -> Work:
+        kept = [it.only_commands() if n in left_out else it for n, it in enumerate(tracks)]
+        return work.tune_work(song, tune, kept)
+
+    return without
+
+
+def _with_wave(voice: Voice, channel: Channel) -> Voice:
+    wave = channel.wave(waves.instrument_waves)
+    return Voice(*voice[:3], wave) if wave and voice.volume else voice
+
+
+class Dac(MixingMode):
+    mix = Mix.DAC
+    summary = "four voices and drums at once, using all of the CPU"
+    tracks = TRACKS
+    stage = DacStage()
+
+    def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
+        heard = []
+        for track, channel, level in zip(TRACKS, channels.channels, levels, strict=True):
+            if channel.number is None or channels.paused:
+                heard.append(SILENT)
+            else:  # a fill is left out, since its own track is heard
+                volume = 0 if channel.fill.softening else level
+                heard.append(_with_wave(channels.voice(track, volume), channel))
+        if effect:
+            heard[ChannelId.LEAD] = _with_wave(channels.effect_voice(), channels.effect_channel)
+        frame = DacFrame(heard)
+        frame.settled = channels.settled
+        return frame
+
+    def writer(self) -> FrameWriter:
+        return DacWriter()

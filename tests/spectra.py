@@ -3,6 +3,8 @@
 import numpy as np
 
 from tracker.engine.machine import CLOCK_HZ, PITCH_RANGE, PORT_RESTART, TONE_STEPS
+from tracker.engine.render import Renderer
+from tracker.engine.sequencer import Sequencer
 from tracker.engine.synth import Synth
 from tracker.song.notes import note_hz
 
@@ -17,6 +19,11 @@ def log_audio(log):
     for end in range(block, writes[-1, 0], block):
         blocks.append(synth.run(writes[(end - block <= writes[:, 0]) & (writes[:, 0] < end)], end))
     return np.concatenate(blocks)
+
+
+def preview(song, mix, frames=120):
+    sequencer = Sequencer(song, 0, mix)
+    return Renderer().render([sequencer.frame() for _ in range(frames)]) / 32767
 
 
 def spectrum(samples):

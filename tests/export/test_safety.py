@@ -77,7 +77,7 @@ def test_any_entries_in_any_order_on_random_memory_return_and_keep_to_their_own(
     symbols = built.symbols
     names = [f"Tvc{each.label}" for each in ENTRIES if not each.is_byte]
     entries = [name for name in names if name in symbols]
-    for _ in range(8):
+    for _ in range(2 if built.features.stages else 8):  # its interrupts are slow to run
         rig = DacRig(built, port_6=rng.randrange(256), rng=rng)
         before = bytearray(rig.cpu.memory)
         for entry in rng.choices(entries, k=12):

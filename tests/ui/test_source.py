@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.importers.midi_files import midi_file, program, run, tempo
 from tests.sourced_songs import ANSWER, sourced_song, track_notes
 from tests.ui.driving import editing
 from tests.ui.quick_jobs import use_quick_jobs
-from tracker import load_song, save_song
+from tracker import import_song, load_song, save_song
 from tracker.audio.client import State
 from tracker.audio.messages import HearSource, Play, SetSong, SetSourceNotes, SourceNote
 from tracker.song.edits.parts import change_tune
@@ -231,3 +232,26 @@ async def test_the_roll_beside_the_rows_zooms_on_its_own_axis():
         await user.sees("  8.1", "↻")
         await user.click("7.1")
         assert (user.editor.cursor.focus.name, user.editor.spot.row) == ("PATTERNS", 96)
+
+
+async def test_a_key_goes_to_where_two_parts_were_nearly_as_tuneful(tmp_path):
+    """Two flutes answer the first in bars 9 to 12, with the same tune a third apart."""
+    tune = [72, 74, 76, 79, 77, 76, 74, 71] * 2
+    first = run(1, tune * 2) + run(1, tune * 2, start=48)
+    answers = [run(it, [note + it for note in tune], start=32) for it in (3, 6)]
+    parts = zip((1, 3, 6), (first, *answers), strict=True)
+    flutes = ([(0, program(it, 73)), *notes] for it, notes in parts)
+    bass = [(0, program(2, 33)), *run(2, [36, 43] * 20, 2)]
+    (tmp_path / "tune.mid").write_bytes(midi_file([(0, tempo(120))], *flutes, bass))
+    save_song(import_song(tmp_path / "tune.mid", fill=False), tmp_path / "song.tvcsong")
+    async with editing() as user:
+        await user.type("f12 tab")
+        await user.until(lambda: user.editor.source.doubts)
+        await user.type("'#'")
+        assert user.message.startswith("Doubt 1 of 1: the lead in bars 9-12")
+        assert "?" in line_of(user, "9.1")
+        await user.type("ctrl+home :delete_bars")
+        await user.sees("Deleted bar 1")
+        await user.until(lambda: user.editor.source.link is user.editor.tune.source)
+        await user.type("'#'")
+        assert "bars 8-11" in user.message

@@ -40,6 +40,7 @@ def kept_notes(tracks: Sequence[Track]) -> tuple[Kept, ...]:
             note.part,
             note.original.start,
             note.out_of_range,
+            note.in_doubt,
         )
         for number, track in enumerate(tracks)
         for note in track

@@ -37,6 +37,7 @@ class Kept(NamedTuple):
     part: int
     source_time: float
     out_of_range: bool  # it has been moved by octaves
+    in_doubt: bool = False  # another line was nearly chosen for its bar
 
 
 @dataclass(frozen=True)

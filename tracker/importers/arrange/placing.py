@@ -48,6 +48,7 @@ class Placed(NamedTuple):
     cut: int = 0  # frames into its last row at which it is released; 0 for the row's end
     out_of_range: bool = False  # it has been moved by octaves
     commands: tuple[tuple[int, Command], ...] = ()  # for its contour, each with its row
+    in_doubt: bool = False  # as in its LineNote
 
     @property
     def end(self) -> int:
@@ -76,8 +77,20 @@ def place(line: Sequence[LineNote], grid: Grid, rows: int) -> Track:
     exact = quantised and quantised & _with_written_lengths(line, grid)
     lengths = _lengths(onsets, delays, exact, grid, rows)
     return tuple(
-        Placed(row, length, note, part, chord, note.pitch, note.sound, volume, delay, cut)
-        for (row, (note, part, chord, _)), delay, (length, cut), volume in zip(
+        Placed(
+            row,
+            length,
+            note,
+            part,
+            chord,
+            note.pitch,
+            note.sound,
+            volume,
+            delay,
+            cut,
+            in_doubt=in_doubt,
+        )
+        for (row, (note, part, chord, in_doubt)), delay, (length, cut), volume in zip(
             onsets, delays, lengths, _volumes(onsets, grid), strict=True
         )
     )

@@ -187,7 +187,9 @@ def forget_source(editor: Editor) -> None:
 @SOURCE.command("# ctrl+down", "Go to the import's next doubt", Focus.SOURCE, "unsure check jump")
 def next_doubt(editor: Editor) -> None:
     """The place is selected, ready to be heard or to take another part."""
-    source, _ = _read_source(editor)
+    source, file = _read_source(editor)
+    if file.doubts is None:
+        raise TrackerError("still looking for the import's doubts")
     spot, doubts = editor.spot, [it for it in source.doubts if it.track in editor.shown_tracks]
     if not doubts:
         raise TrackerError("the import left no place in doubt")

@@ -393,6 +393,8 @@ class Editor:
 
     def _poll_source(self) -> None:
         self.follow_source()
+        if self.cursor.focus is Focus.SOURCE:
+            self.source.look_for_doubts()
         self.source.poll()
         if part := self.source.part:
             self.transport.audio.set(part.sound)

@@ -1,19 +1,23 @@
 """The current tune's source: reading it in the background, and which part of it is chosen."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from math import floor
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from tracker.importers.doubts import Doubt
 from tracker.importers.score import Note
-from tracker.song.model import SourceLink
+from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.source_places import choose, may_read
 from tracker.song.timeline import span_at
 from tracker.system.errors import TrackerError
 from tracker.ui.system.jobs import Job
-from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
+from tracker.ui.system.source_file import SourceFile, SourcePart, read_doubts, read_source
 
 _REMEMBERED_FILES = 8
 _Version = tuple[int, int] | None  # the time and size of a file that exists
@@ -36,7 +40,8 @@ class SourceState:
         self.file: SourceFile | None = None
         self.problem = ""  # why the file could not be read
         self.choice = 0  # among the file's parts
-        self.doubts: list[DoubtfulRows] = []  # by first row
+        self._doubts: tuple[object, list[DoubtfulRows]] = (None, [])
+        self._doubt_job: Job | None = None
         self._job: Job | None = None
         self._version: _Version = None  # of the file, when it was last looked at
         # A SID takes seconds to read.
@@ -68,6 +73,18 @@ class SourceState:
         path = self.link.path if self.link else None
         return path is not None and not (path in self._chosen or may_read(path, self._song_file))
 
+    @property
+    def doubts(self) -> list[DoubtfulRows]:
+        """Where the import's doubts now lie in the tune, by first row."""
+        key = (self.link.spans if self.link else (), self.file.doubts or () if self.file else ())
+        if key != self._doubts[0]:
+            self._doubts = key, _doubtful_rows(*key)
+        return self._doubts[1]
+
+    def look_for_doubts(self) -> None:
+        if self.file and self.file.doubts is None and not self._doubt_job:
+            self._doubt_job = Job(read_doubts, _file_key(self.link))
+
     def follow(self, link: SourceLink | None, song_file: Path | None = None) -> None:
         moved, self._song_file = song_file != self._song_file, song_file
         if link is self.link and not moved:
@@ -82,6 +99,11 @@ class SourceState:
                 self._job.poll(self._take)
         except TrackerError as error:
             self.problem = str(error)
+        try:
+            if self._doubt_job:
+                self._doubt_job.poll(self._take_doubts)
+        except TrackerError:  # a source that cannot be arranged is still shown
+            self._take_doubts([])
 
     def remember(self, link: SourceLink, file: SourceFile) -> None:
         """Use a file that the user has chosen, and that has just been read."""
@@ -97,9 +119,9 @@ class SourceState:
             self._open()
 
     def cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
+        for job in filter(None, (self._job, self._doubt_job)):
+            job.cancel()
+        self._job = self._doubt_job = None
 
     def notes_on(self, row: int) -> RowNotes:
         if row not in self._rows:
@@ -158,10 +180,31 @@ class SourceState:
         self._keep(self.link, self._version, file)
         self.file, self._rows = file, {}
 
+    def _take_doubts(self, doubts: list[Doubt]) -> None:
+        assert self.file
+        self._take(self.file._replace(doubts=doubts))
+
     def _keep(self, link: SourceLink, version: _Version, file: SourceFile) -> None:
         self._files[_file_key(link)] = version, file
         if len(self._files) > _REMEMBERED_FILES:
             del self._files[next(iter(self._files))]
+
+
+def _doubtful_rows(spans: Sequence[SourceSpan], doubts: Sequence[Doubt]) -> list[DoubtfulRows]:
+    found: list[DoubtfulRows] = []
+    for (track, start, end), span in product(doubts, spans):
+        if start < span.end and span.start < end:
+            rows = range(span.row, span.row + span.rows)
+            first, stop = (bisect_left(rows, it, key=partial(_middle, span)) for it in (start, end))
+            rows = rows[first:stop]
+            if found and (found[-1].track, found[-1].rows.stop) == (track, rows.start):
+                rows = range(found.pop().rows.start, rows.stop)
+            found += [DoubtfulRows(track, rows)] * bool(rows)
+    return sorted(found, key=lambda doubt: (doubt.rows.start, doubt.track))
+
+
+def _middle(span: SourceSpan, row: int) -> float:
+    return span.time_at(row + 0.5)
 
 
 def _version(path: str) -> _Version:

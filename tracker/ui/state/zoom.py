@@ -7,6 +7,7 @@ from math import ceil
 
 from tracker.song.bars import bar_lines
 from tracker.song.model import Tune
+from tracker.song.signatures import counted_rows
 
 LEVELS = ("rows", "beats", "bars", "four bars a line", "the whole tune")
 _ROWS, _BEATS, _BARS, _FOUR_BARS, _WHOLE = range(len(LEVELS))
@@ -38,7 +39,16 @@ class Zoom:
 
     def lines(self, tune: Tune, rows: int) -> RollLines:
         rows = max(rows, 1)
-        key = (self.level, self.height, rows, tune.beat, tune.bar, tune.pickup, tune.metre)
+        key = (
+            self.level,
+            self.height,
+            rows,
+            tune.beat,
+            tune.unit,
+            tune.bar,
+            tune.pickup,
+            tune.metre,
+        )
         if self._known is None or self._known[0] != key:
             self._known = key, RollLines(self._edges(tune, rows))
         return self._known[1]
@@ -54,7 +64,11 @@ class Zoom:
         if self.level == _ROWS or rows <= self.height:
             return range(rows + 1)
         bars = bar_lines(tune, rows)
-        beats = [row for bar in pairwise([*bars, rows]) for row in range(*bar, tune.beat)]
+        beats = [
+            row
+            for start, stop in pairwise([*bars, rows])
+            for row in range(start, stop, counted_rows(tune, start))
+        ]
         if self.level == _BEATS or len(beats) <= self.height:
             return [*beats, rows]
         stride = min({_BARS: 1, _FOUR_BARS: 4}.get(self.level, rows), ceil(len(bars) / self.height))

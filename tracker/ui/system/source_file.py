@@ -2,16 +2,18 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import floor
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker.audio.messages import SetSourceNotes, SourceNote
 from tracker.importers.arrange.lines import LineNote, Selection
+from tracker.importers.doubts import Doubt, find_doubts
 from tracker.importers.options import OPTIONS, ImportOptions, split_options
 from tracker.importers.score import Drum, Note, Part, Score
 from tracker.song.model import SourceLink
+from tracker.song.timeline import spans_from
 from tracker.system.errors import TrackerError
 from tracker.system.progress import Progress
 from tracker.ui.system.tasks import Proposal
@@ -51,6 +53,7 @@ class SourceFile(NamedTuple):
     pitches: range  # after the transposition
     by_second: Mapping[int, list[Note]]  # the notes that sound in it
     part_of: Mapping[int, int]  # each note's part, by their numbers
+    doubts: Sequence[Doubt] | None = None  # None until they have been looked for
 
 
 class ReadScore(NamedTuple):
@@ -78,11 +81,25 @@ def import_source(
         )
         yield ReadScore(pickle.dumps(score), (f"Part  Notes  Drums  {'Range':11} Name", *parts))
     song, report = import_file(path, values, progress=progress, score=score)
-    yield _source_file(path, score, options)
+    tune = song.tunes[0]
+    doubts = find_doubts(tune, report.kept, tune.source.spans if tune.source else ())
+    yield _source_file(path, score, options)._replace(doubts=doubts)
     yield Proposal(song, (*(f"Warning: {each}" for each in report.warnings), *report.lines()))
 
 
 def read_source(link: SourceLink, progress: Progress) -> SourceFile:
+    return _source_file(Path(link.path), *_read(link, progress))
+
+
+def read_doubts(link: SourceLink, progress: Progress) -> list[Doubt]:
+    """A song file does not hold them, so the source is arranged again."""
+    from tracker.importers.pipeline import arrange_score
+
+    song, report, row_times = arrange_score(*_read(link, progress), progress)
+    return find_doubts(song.tunes[0], report.kept, spans_from(row_times))
+
+
+def _read(link: SourceLink, progress: Progress) -> tuple[Score, ImportOptions]:
     from tracker.importers.link import read_linked
 
     path = Path(link.path)
@@ -90,7 +107,7 @@ def read_source(link: SourceLink, progress: Progress) -> SourceFile:
         raise TrackerError(f"{path} is missing")
     known = {name: value for name, value in link.options if name in OPTIONS}
     reading, options = split_options(known)
-    return _source_file(path, read_linked(link, reading, progress), options)
+    return read_linked(link, reading, progress), options
 
 
 def _source_file(path: Path, score: Score, options: ImportOptions) -> SourceFile:

@@ -235,11 +235,11 @@ async def test_the_roll_beside_the_rows_zooms_on_its_own_axis():
 
 
 async def test_a_key_goes_to_where_two_parts_were_nearly_as_tuneful(tmp_path):
-    """Two flutes answer the first in bars 9 to 12, with the same tune a third apart."""
+    """Two more flutes answer the first in bars 9 to 12, with the same tune a semitone apart."""
     tune = [72, 74, 76, 79, 77, 76, 74, 71] * 2
     first = run(1, tune * 2) + run(1, tune * 2, start=48)
-    answers = [run(it, [note + it for note in tune], start=32) for it in (3, 6)]
-    parts = zip((1, 3, 6), (first, *answers), strict=True)
+    answers = [run(it, [note + it for note in tune], start=32) for it in (3, 4)]
+    parts = zip((1, 3, 4), (first, *answers), strict=True)
     flutes = ([(0, program(it, 73)), *notes] for it, notes in parts)
     bass = [(0, program(2, 33)), *run(2, [36, 43] * 20, 2)]
     (tmp_path / "tune.mid").write_bytes(midi_file([(0, tempo(120))], *flutes, bass))

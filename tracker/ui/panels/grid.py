@@ -120,6 +120,7 @@ class TrackGrid(Grid):
         self._roll_left = 0  # the column where it starts
         self._zoomed: list[range] = []  # the rows on each of its lines, if it has its own
         self._drawn_state: object = None
+        self._lanes: dict[int, tuple[object, dict[tuple[int, str], Line]]] = {}
 
     def redraw(self) -> None:
         """Skipped while only the playing row changes, out of sight."""
@@ -152,7 +153,7 @@ class TrackGrid(Grid):
         return [spread(width, lines[0], on=theme.PANEL), *lines[1:]]
 
     def _roll_lines(self, rows: range, grounds: list[str], width: int, height: int) -> list[Line]:
-        """Zoomed out, the roll has a time axis of its own."""
+        """Zoomed out, the roll has a time axis of its own, and is too narrow for the source."""
         editor, roll = self.editor, self._roll
         editor.zoom.height = max(min(height, editor.rows), 1)
         lines = editor.roll_lines
@@ -167,7 +168,7 @@ class TrackGrid(Grid):
         drawn[0] += roll.head()
         for each in self._zoomed:
             margin, on = self.margin(each)
-            drawn.append(margin + roll.line(each, on))
+            drawn.append(margin + roll.line(each, on, with_source=False))
         return drawn
 
     def _point(self, x: int, y: int) -> None:
@@ -194,26 +195,38 @@ class TrackGrid(Grid):
         return spread(width, [*left, Segment(clip(name, room), ink(on=on))], right, on)
 
     def _lane_rows(self, track: int, rows: range, grounds: list[str]) -> Iterator[Line]:
-        editor, width = self.editor, self._lane_width
-        lane, marks = editor.tracks[track], editor.marks.tracks[track]
-        colours, instruments = editor.pattern_colours, editor.song.instruments
+        """Rows are drawn once, until their track changes, except under the cursor or selection."""
+        editor, spot = self.editor, self.editor.spot
+        music = (editor.marks.basis(track), editor.song.instruments, editor.pattern_colours)
+        state = (*music, self._lane_width, editor.transport.muted)
+        if track not in self._lanes or self._lanes[track][0] != state:
+            self._lanes[track] = state, {}
+        drawn = self._lanes[track][1]
         for row, on in zip(rows, grounds, strict=True):
-            if (cell := lane.cell(row)) is None:
-                here = (editor.spot.row, editor.spot.lane) == (row, track)
-                end = fit("end".rjust(_note_column(width) - 1) * (row == lane.length), 5)
-                cursor = Segment("   ", block(theme.TEXT) if here else ink(on=on))
-                yield spread(width, [Segment(end, ink(theme.MUTED, on)), cursor], on=on)
-                continue
-            lap = row >= lane.length  # of the loop, while a longer track plays on
-            colour = theme.shade(colours[cell.block.name], 0.6) if lap else colours[cell.block.name]
-            last = cell.offset == len(cell.block.rows) - 1
-            edge = "↻" if row == lane.loop_row else "┏" if not cell.offset else "┗" if last else "┃"
-            dim = lap or track in editor.transport.muted
-            look = self.look(track, row, cell, theme.CHANNELS[track], on, dim)
-            if (mark := marks[row]) and mark.pitch == DRUM:
-                look = look._replace(drum=instruments[mark.instrument].name)
-            label = _label(cell, row - cell.offset == lane.loop_row, width)
-            yield _lane_line(edge, look, label, colour, width)
+            if row == spot.row or (spot.marked and row in spot.marked.rows):
+                yield self._lane_row(track, row, on)
+            else:
+                if (row, on) not in drawn:
+                    drawn[row, on] = self._lane_row(track, row, on)
+                yield drawn[row, on]
+
+    def _lane_row(self, track: int, row: int, on: str) -> Line:
+        editor, width, lane = self.editor, self._lane_width, self.editor.tracks[track]
+        if (cell := lane.cell(row)) is None:
+            here = (editor.spot.row, editor.spot.lane) == (row, track)
+            end = fit("end".rjust(_note_column(width) - 1) * (row == lane.length), 5)
+            cursor = Segment("   ", block(theme.TEXT) if here else ink(on=on))
+            return spread(width, [Segment(end, ink(theme.MUTED, on)), cursor], on=on)
+        lap = row >= lane.length  # of the loop, while a longer track plays on
+        colour = theme.shade(editor.pattern_colours[cell.block.name], 0.6 if lap else 1)
+        last = cell.offset == len(cell.block.rows) - 1
+        edge = "↻" if row == lane.loop_row else "┏" if not cell.offset else "┗" if last else "┃"
+        dim = lap or track in editor.transport.muted
+        look = self.look(track, row, cell, theme.CHANNELS[track], on, dim)
+        if (mark := editor.marks.tracks[track][row]) and mark.pitch == DRUM:
+            look = look._replace(drum=editor.song.instruments[mark.instrument].name)
+        label = _label(cell, row - cell.offset == lane.loop_row, width)
+        return _lane_line(edge, look, label, colour, width)
 
 
 def _note_column(lane_width: int) -> int:

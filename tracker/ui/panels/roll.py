@@ -69,8 +69,9 @@ class Roll:
                 text[x : x + 2] = f"C{note // 12 - 1}"
         return [Segment("".join(text), ink(theme.MUTED, theme.PANEL))]
 
-    def line(self, rows: range, on: str) -> Line:
-        return _line(self._marks.played(rows), self._marks.source(rows), self._scale, on)
+    def line(self, rows: range, on: str, with_source: bool = True) -> Line:
+        source = self._marks.source(rows) if with_source else frozenset()
+        return _line(self._marks.played(rows), source, self._scale, on)
 
 
 def source_style(status: NoteStatus, on: str) -> Style:

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tracker.audio.client import AudioClient
 from tracker.engine.advice import loop_drift
 from tracker.engine.mixer import ChannelId
-from tracker.engine.timing import loop_rows
 from tracker.song.edits import patterns
 from tracker.song.edits.clips import Copied
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
@@ -280,15 +279,18 @@ class Editor:
     def apply(self, label: str, song: Song, merge: bool = False) -> None:
         """Make an edit that can be undone. An invalid song is refused with a TrackerError."""
         self.guard_demo()
-        before = loop_rows(self.song, self.tune)
+        before = self._loop_rows()
         self.document.history.commit(song, label, deepcopy(self.cursor), merge)
         self.sync()
-        loops = loop_rows(self.song, self.tune)
+        loops = self._loop_rows()
         shown = self.cursor.focus is Focus.ORDERS  # that view has a warning of its own
         if loops != before and not shown and loop_drift(self.song, self.tune):
             offer = f"see {self.keymap.label('pad_loops')}"
             lengths = " and ".join(map(str, dict.fromkeys(loops)))
             self.say(f"Loops of {lengths} rows drift apart; {offer}", Tone.WARNING)
+
+    def _loop_rows(self) -> list[int]:
+        return [it.length - it.loop_row for it in self.tracks if it.loop_row is not None]
 
     def sync(self) -> None:
         """Clamp the cursor to the song, and send the song to the audio process."""

@@ -9,7 +9,7 @@ from tracker.importers.score import Note
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import Instrument
 from tracker.ui.state.source import SourceState
-from tracker.ui.state.track_marks import DRUM, TrackMark, track_marks
+from tracker.ui.state.track_marks import DRUM, TrackMark, TrackMarks, track_marks
 from tracker.ui.system.source_file import SourcePart
 from tracker.ui.text import counted
 
@@ -67,6 +67,7 @@ class RollMarks:
         self.pitches = range(0)  # of the tracks
         self._source = source
         self._lanes: Sequence[TrackLane] = ()
+        self._marks: dict[int, TrackMarks] = {}
         self._instruments: tuple[Instrument, ...] = ()
         self._compared_with: object = None
         self._known: dict[object, tuple[object, Any]] = {}
@@ -79,10 +80,15 @@ class RollMarks:
             self._known, self._prepared = {}, 0
         if lanes is not self._lanes:
             rows = max(lane.length for lane in lanes)
-            marks = [track_marks(lane, rows) for lane in lanes]
+            marks = [track_marks(it, rows, self._marks.get(at)) for at, it in enumerate(lanes)]
+            self._marks = dict(enumerate(marks))
             pitches = {pitch for each in marks for pitch in each.pitches} or {60}
             self._lanes, self.tracks = lanes, [each.rows for each in marks]
             self.pitches = range(min(pitches), max(pitches) + 1)
+
+    def basis(self, track: int) -> object:
+        """It stays equal for as long as the track's rows and their comments do."""
+        return self._marks[track].basis
 
     def prepare(self, count: int) -> None:
         """Compare some more rows with the source, so that zooming out need not wait for all."""
@@ -103,14 +109,24 @@ class RollMarks:
         return self._cached("played", rows, find)
 
     def source(self, rows: range) -> frozenset[SourceMark]:
-        if (part := self._source.part) is None:
+        file, part = self._source.file, self._source.part
+        if file is None or part is None:
             return frozenset()
 
-        def find() -> frozenset[SourceMark]:
+        def one_of_each_kind() -> dict[tuple[int, NoteStatus, int], int]:
             notes = [(note, NoteStatus.HELD) for note in self._source.notes_on(rows.start).held]
             notes += [pair for row in rows for pair in self._statuses(row)]
-            found = {(it.number in part.numbers, status, self._pitch(it)) for it, status in notes}
-            return frozenset(map(SourceMark._make, found))
+            return {
+                (file.part_of[note.number], status, self._pitch(note)): note.number
+                for note, status in notes
+            }
+
+        def find() -> frozenset[SourceMark]:
+            kinds = self._cached("kinds", rows, one_of_each_kind).items()
+            return frozenset(
+                SourceMark(number in part.numbers, status, pitch)
+                for (_, status, pitch), number in kinds
+            )
 
         return self._cached(self._source.choice, rows, find)
 

@@ -20,6 +20,7 @@ class TrackMark(NamedTuple):
 class TrackMarks(NamedTuple):
     rows: list[TrackMark | None]
     pitches: set[int]
+    basis: object  # what they were worked out from
 
 
 class _PatternMarks(NamedTuple):
@@ -29,11 +30,15 @@ class _PatternMarks(NamedTuple):
     instrument: int
 
 
-def track_marks(lane: TrackLane, rows: int) -> TrackMarks:
-    """For `rows` rows, with laps of the track's loop if it is shorter."""
+def track_marks(lane: TrackLane, rows: int, earlier: TrackMarks | None) -> TrackMarks:
+    """For `rows` rows, with laps of a shorter loop. `earlier` is returned if it still holds."""
     song, orders, loop = lane.song, lane.track.orders, lane.track.loop
     drums = frozenset(at for at, each in enumerate(song.instruments) if each.is_drum)
-    marks, last = TrackMarks([], set()), _PatternMarks([], set(), None, 0)
+    played = [song.pattern_named[name] for name in {order.pattern: None for order in orders}]
+    basis = (lane.track, rows, drums, played, [pattern.remarks for pattern in played])
+    if earlier and earlier.basis == basis:
+        return earlier
+    marks, last = TrackMarks([], set(), basis), _PatternMarks([], set(), None, 0)
     for name, transpose in chain(orders, cycle(() if loop is None else orders[loop:])):
         if len(marks.rows) >= rows:
             break

@@ -81,8 +81,8 @@ def import_source(
         )
         yield ReadScore(pickle.dumps(score), (f"Part  Notes  Drums  {'Range':11} Name", *parts))
     song, report = import_file(path, values, progress=progress, score=score)
-    tune = song.tunes[0]
-    doubts = find_doubts(tune, report.kept, tune.source.spans if tune.source else ())
+    tune = song.tunes[report.tune]
+    doubts = find_doubts(tune, report.arranging.kept, tune.source.spans if tune.source else ())
     yield _source_file(path, score, options)._replace(doubts=doubts)
     yield Proposal(song, (*(f"Warning: {each}" for each in report.warnings), *report.lines()))
 

@@ -1,4 +1,4 @@
-"""The two lines above the view: the song with its budget, and the tabs with the voice."""
+"""The two lines above the view: the file and budget, then the tabs and what is sounding."""
 
 from rich.segment import Segment
 

@@ -24,7 +24,7 @@ _MONOCHROME = Monochrome()
 
 @lru_cache(maxsize=1024)
 def _strip(line: tuple[Segment, ...], width: int, ground: str) -> Strip:
-    """A strip remembers its terminal codes, so a line that only scrolled costs next to nothing."""
+    """A strip caches its terminal codes, so a line that only scrolled is not styled again."""
     return Strip(line).adjust_cell_length(width, theme.ink(on=ground)).simplify()
 
 

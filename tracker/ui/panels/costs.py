@@ -1,4 +1,4 @@
-"""The overview's other colouring: what each bar costs in the packed song."""
+"""Colouring the overview by what each bar costs in the packed song."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _HEAT = ("#3d5a80", "#4f86a8", "#58b09c", "#9fdc7c", "#ffd966", "#ffae57", "#ff8
 
 
 def measured_bars(editor: Editor) -> Sequence[BarBytes]:
-    """Those of the last measurement, which may be an edit behind, unless the rows have moved."""
+    """From the last measurement. Empty if the tune's length has changed since."""
     measures, tune = editor.budget.measures, editor.cursor.tune
     bars = measures.bars[tune] if measures and tune < len(measures.bars) else ()
     return bars if sum(bar.rows for bar in bars) == editor.rows else ()

@@ -24,7 +24,7 @@ _MOST_FRAMES = 1000  # keeps typing quick in an effect that lasts for minutes
 _HALVES = " ▄▀█"  # by bit: the lower half of a cell, then the upper
 
 
-class _Moment(NamedTuple):
+class _Frame(NamedTuple):
     row: int
     pitch: float  # in semitones, as a MIDI note is
     volume: int
@@ -38,31 +38,37 @@ class EffectPlot(Panel):
         if not song.effects:
             return []
         row = cursor.effect_spot.row if cursor.focus is Focus.EFFECT_ROWS else None
-        lit = status.effect_row if status.effect == cursor.effect else row
-        return list(_plot(song.effects[cursor.effect], song.instruments, lit, width, height))
+        highlighted = status.effect_row if status.effect == cursor.effect else row
+        return list(
+            _plot(song.effects[cursor.effect], song.instruments, highlighted, width, height)
+        )
 
 
 @lru_cache(maxsize=1)
-def _moments(effect: Effect, instruments: tuple[Instrument, ...]) -> list[_Moment]:
+def _frames(effect: Effect, instruments: tuple[Instrument, ...]) -> list[_Frame]:
     sequencer = Sequencer(Song(instruments=instruments), None)
     sequencer.fire(effect)
-    moments: list[_Moment] = []
-    while len(moments) < _MOST_FRAMES:
+    frames: list[_Frame] = []
+    while len(frames) < _MOST_FRAMES:
         (voice,) = sequencer.frame()
         if sequencer.effect_row is None:
             break
-        moments.append(_Moment(sequencer.effect_row, voice.note_pitch / FINE_STEPS, voice.volume))
-    return moments
+        frames.append(_Frame(sequencer.effect_row, voice.note_pitch / FINE_STEPS, voice.volume))
+    return frames
 
 
 @lru_cache(maxsize=1)
 def _plot(
-    effect: Effect, instruments: tuple[Instrument, ...], lit: int | None, width: int, height: int
+    effect: Effect,
+    instruments: tuple[Instrument, ...],
+    highlighted: int | None,
+    width: int,
+    height: int,
 ) -> list[Line]:
-    """The frames of row `lit` stand out."""
-    moments, room = _moments(effect, instruments), max(width - _AXIS - 1, 1)
-    length = f"{'the first ' * (len(moments) == _MOST_FRAMES)}{len(moments) / FRAME_HZ:.2f} s"
-    pitches = [moment.pitch for moment in moments if moment.volume]
+    """The frames of row `highlighted` stand out."""
+    frames, room = _frames(effect, instruments), max(width - _AXIS - 1, 1)
+    length = f"{'the first ' * (len(frames) == _MOST_FRAMES)}{len(frames) / FRAME_HZ:.2f} s"
+    pitches = [frame.pitch for frame in frames if frame.volume]
     if not pitches:
         return [heading(width, "Sound", f"silent, {length}")]
     lowest, highest = min(pitches), max(pitches)
@@ -72,10 +78,10 @@ def _plot(
     labels = [note_name(round(axis[y])) if y in axis else "" for y in range(pitch_lines)]
     labels += [""] * (volume_lines - 1) + ["vol"]
     lines = [[Segment(f" {label}".ljust(_AXIS), ink(theme.DIM))] for label in labels]
-    share, cells = ceil(len(moments) / room), clamp(room // len(moments), 1, _WIDEST_FRAME)
-    for first in range(0, len(moments), share):
-        column = moments[first : first + share]
-        on = theme.BAR if any(moment.row == lit for moment in column) else theme.BACKGROUND
+    share, cells = ceil(len(frames) / room), clamp(room // len(frames), 1, _WIDEST_FRAME)
+    for first in range(0, len(frames), share):
+        column = frames[first : first + share]
+        on = theme.BAR if any(frame.row == highlighted for frame in column) else theme.BACKGROUND
         marks = [
             *((mark, theme.EFFECT) for mark in _pitch_marks(column, lowest, highest, pitch_lines)),
             *((mark, theme.GOOD) for mark in _volume_marks(column, volume_lines)),
@@ -85,15 +91,15 @@ def _plot(
     return [heading(width, "Sound", length), *(list(Segment.simplify(line)) for line in lines)]
 
 
-def _pitch_marks(column: Sequence[_Moment], lowest: float, highest: float, lines: int) -> list[str]:
+def _pitch_marks(column: Sequence[_Frame], lowest: float, highest: float, lines: int) -> list[str]:
     bits = [0] * lines
-    for moment in column:
-        if moment.volume:
-            half = round((moment.pitch - lowest) * (2 * lines - 1) / (highest - lowest or 1))
+    for frame in column:
+        if frame.volume:
+            half = round((frame.pitch - lowest) * (2 * lines - 1) / (highest - lowest or 1))
             bits[half // 2] |= 1 << half % 2
     return [_HALVES[each] for each in reversed(bits)]
 
 
-def _volume_marks(column: Sequence[_Moment], lines: int) -> list[str]:
-    eighths = ceil(max(moment.volume for moment in column) * 8 * lines / MAX_VOLUME)
+def _volume_marks(column: Sequence[_Frame], lines: int) -> list[str]:
+    eighths = ceil(max(frame.volume for frame in column) * 8 * lines / MAX_VOLUME)
     return [EIGHTHS[clamp(eighths - 8 * line, 0, 8)] for line in reversed(range(lines))]

@@ -50,22 +50,23 @@ _SELECTED = {
 class Grid(Panel):
     focus_on = Focus.PATTERNS
     margin_cells = TIME_CELLS + 1
+    margin_head = Segment(" bar".ljust(margin_cells), ink(theme.MUTED, theme.PANEL))
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._rows = range(0)  # on screen
         self._lane_width = 1
-        self._held = False  # a click must not scroll the rows away from under the mouse
+        self._scroll_locked = False  # after a click, so that the rows stay under the mouse
 
     def visible_rows(self, row: int, count: int, height: int) -> range:
         centred = window(row, count, height)
-        self._held = self._held and row in self._rows and len(centred) == len(self._rows)
-        self._held = self._held and self._rows.stop <= count and not self.editor.transport.following
-        if not self._held:
+        fits = row in self._rows and len(centred) == len(self._rows) and self._rows.stop <= count
+        self._scroll_locked &= fits and not self.editor.transport.following
+        if not self._scroll_locked:
             self._rows = centred
         return self._rows
 
-    def row_ground(self, rows: range, playing: int | None, plain: str) -> str:
+    def row_background(self, rows: range, playing: int | None, plain: str) -> str:
         editor = self.editor
         if editor.spot.row in rows and editor.cursor.focus is self.focus_on:
             return theme.EDIT_ROW if editor.editing else theme.JAM_ROW
@@ -75,7 +76,7 @@ class Grid(Panel):
         """The bar and beat of a line that stands for these rows, and the line's background."""
         editor, playing = self.editor, self.editor.transport.row
         shade = row_shade(editor.tune, rows.start) if len(rows) < editor.tune.bar else theme.BEAT
-        on = self.row_ground(rows, playing, _SELECTED[shade] if marked else shade)
+        on = self.row_background(rows, playing, _SELECTED[shade] if marked else shade)
         sign = "▌" if marked else "│" if overlap(rows, editor.transport.looped or range(0)) else " "
         sign = "►" if playing is not None and playing in rows else sign
         label = section_label(editor.tune, rows) or time_label(editor.tune, rows.start, on)
@@ -101,7 +102,7 @@ class Grid(Panel):
             self.editor.spot.mark()
 
     def wheel(self, x: int, y: int, down: int) -> None:
-        self._held = False
+        self._scroll_locked = False
         self.editor.go_to_row(self.editor.spot.row + 2 * down)
 
     def _point(self, x: int, y: int) -> None:
@@ -109,7 +110,7 @@ class Grid(Panel):
         index = min(x // self._lane_width, len(shown) - 1)
         column = x - index * self._lane_width - _note_column(self._lane_width)
         stops = [at for at, stop in enumerate(STOPS) if stop.column <= column < 12]
-        spot.lane, spot.stop, self._held = shown[index], max(stops, default=0), True
+        spot.lane, spot.stop, self._scroll_locked = shown[index], max(stops, default=0), True
         self.editor.go_to_row(self._rows.start + y - 1)
 
 
@@ -126,7 +127,13 @@ class TrackGrid(Grid):
         """Skipped while only the playing row changes, out of sight."""
         editor, transport = self.editor, self.editor.transport
         playing = transport.row if transport.row in self._rows or self._zoomed else None
-        place = (editor.tracks, replace(editor.spot), editor.editing, self.size, self._held)
+        place = (
+            editor.tracks,
+            replace(editor.spot),
+            editor.editing,
+            self.size,
+            self._scroll_locked,
+        )
         heard = transport.looped, transport.muted
         if (state := (place, playing, *heard, editor.redraw_key)) != self._drawn_state:
             self._drawn_state = state
@@ -137,35 +144,36 @@ class TrackGrid(Grid):
         self._lane_width = min((room - _NARROWEST_ROLL) // len(shown), _WIDEST_LANE)
         if not (has_roll := self._lane_width >= _NUMBERED_LANE):
             self._lane_width = max(room // len(shown), 1)
-        head = [Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, theme.PANEL))]
+        head = [self.margin_head]
         rows = self.visible_rows(editor.spot.row, max(editor.rows, 1), height - 1)
         margins = [self.margin(range(row, row + 1)) for row in rows]
-        lines, grounds = [head, *(line for line, _ in margins)], [on for _, on in margins]
+        lines, backgrounds = [head, *(line for line, _ in margins)], [on for _, on in margins]
         for track in shown:
-            column = self._lane_head(track), *self._lane_rows(track, rows, grounds)
+            column = self._lane_head(track), *self._lane_rows(track, rows, backgrounds)
             for line, cells in zip(lines, column, strict=True):
                 line += cells
         self._roll_left, self._zoomed, editor.zoom.beside_rows = width_of(head), [], has_roll
         if has_roll:
-            roll = self._roll_lines(rows, grounds, width - self._roll_left, height - 1)
+            roll = self._roll_lines(rows, backgrounds, width - self._roll_left, height - 1)
             for line, cells in zip(lines, roll, strict=False):
                 line += cells
         return [spread(width, lines[0], on=theme.PANEL), *lines[1:]]
 
-    def _roll_lines(self, rows: range, grounds: list[str], width: int, height: int) -> list[Line]:
+    def _roll_lines(
+        self, rows: range, backgrounds: list[str], width: int, height: int
+    ) -> list[Line]:
         """Zoomed out, the roll has a time axis of its own, and is too narrow for the source."""
         editor, roll = self.editor, self._roll
         editor.zoom.height = max(min(height, editor.rows), 1)
         lines = editor.roll_lines
         if len(lines) >= editor.rows:
             roll.fit(editor, width)
-            pairs = zip(rows, grounds, strict=True)
+            pairs = zip(rows, backgrounds, strict=True)
             return [roll.head(), *(roll.line(range(row, row + 1), on) for row, on in pairs)]
         roll.fit(editor, width - self.margin_cells)
         shown = window(lines.line_of(editor.spot.row), len(lines), height)
         self._zoomed = [lines.rows(line) for line in shown]
-        drawn = [[Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, theme.PANEL))]]
-        drawn[0] += roll.head()
+        drawn = [[self.margin_head, *roll.head()]]
         for each in self._zoomed:
             margin, on = self.margin(each)
             drawn.append(margin + roll.line(each, on, with_source=False))
@@ -194,7 +202,7 @@ class TrackGrid(Grid):
         name = short_order(orders[cell.order], room) if cell else "ended" if orders else "empty"
         return spread(width, [*left, Segment(clip(name, room), ink(on=on))], right, on)
 
-    def _lane_rows(self, track: int, rows: range, grounds: list[str]) -> Iterator[Line]:
+    def _lane_rows(self, track: int, rows: range, backgrounds: list[str]) -> Iterator[Line]:
         """Rows are drawn once, until their track changes, except under the cursor or selection."""
         editor, spot = self.editor, self.editor.spot
         music = (editor.marks.basis(track), editor.song.instruments, editor.pattern_colours)
@@ -202,7 +210,7 @@ class TrackGrid(Grid):
         if track not in self._lanes or self._lanes[track][0] != state:
             self._lanes[track] = state, {}
         drawn = self._lanes[track][1]
-        for row, on in zip(rows, grounds, strict=True):
+        for row, on in zip(rows, backgrounds, strict=True):
             if row == spot.row or (spot.marked and row in spot.marked.rows):
                 yield self._lane_row(track, row, on)
             else:
@@ -280,7 +288,7 @@ class EffectGrid(Grid):
         lines = [heading(width, title, f"priority {effect.priority}", active)]
         for row in self.visible_rows(editor.spot.row, lane.length, height - 1):
             shade = theme.BACKGROUND if row % 4 else theme.BEAT
-            on = self.row_ground(range(row, row + 1), playing, shade)
+            on = self.row_background(range(row, row + 1), playing, shade)
             if cell := lane.cell(row):
                 mark = "►" if row == playing else "↻" if row == lane.loop_row else " "
                 line = [Segment(mark, ink(theme.GOOD, on))]

@@ -1,4 +1,4 @@
-"""The order lists, and the patterns that they draw on."""
+"""The order lists, and the list of patterns."""
 
 from functools import lru_cache
 from itertools import zip_longest
@@ -34,7 +34,7 @@ _HEIGHTS = "▁▂▃▄▅▆"
 
 
 def _contour(rows: tuple[Row, ...], width: int) -> str:
-    """A pattern's notes in miniature, to tell it by."""
+    """A pattern's pitches as a row of small bars."""
     size = -(-len(rows) // width)
     notes = [
         next((row.note for row in rows[at : at + size] if row.note and row.note != NOTE_OFF), 0)

@@ -122,7 +122,7 @@ class Ribbon(Panel):
 
 
 class Overview(Panel):
-    """Wraps like a score, over as many systems as there is room for."""
+    """The order lists on one time axis, wrapped into systems: a ruler and a line for each track."""
 
     @property
     def _head_lines(self) -> int:
@@ -185,7 +185,7 @@ class Overview(Panel):
         downbeats = bar_lines(tune, rows)[bool(tune.pickup) :]
         for index in range(0, len(downbeats), bars_a_label):
             label, x = str(index + 1), -(-downbeats[index] * cells // rows) - first
-            # A number steps aside for a mark, and is never drawn in part.
+            # A number moves right to avoid a mark, and is never drawn in part.
             for start in range(x, x + len(label) + 1) if x >= 0 else ():
                 if marks[start : start + len(label)] == [blank] * len(label):
                     marks[start : start + len(label)] = [blank._replace(text=it) for it in label]
@@ -193,7 +193,7 @@ class Overview(Panel):
         return [Segment(" bar".ljust(_MARGIN), ink(theme.MUTED)), *Segment.simplify(marks)]
 
     def _blocks(self, lane: TrackLane, orders: list[int | None]) -> Line:
-        """The other uses of the pattern under the cursor are lit up."""
+        """The other uses of the pattern under the cursor are brighter."""
         editor, colours = self.editor, self.editor.pattern_colours
         place = editor.order_place
         current = place.order_in(editor.song).pattern if place.order >= 0 else None

@@ -72,7 +72,7 @@ class SourceRoll(Grid):
         self._head_lines = len(lines) + 1
         legend = [self._legend()] * (bool(tracks) and width == self._screen_width)
         editor.zoom.height = max(height - self._head_lines - len(legend), 1)
-        head = [Segment(" bar".ljust(self.margin_cells), ink(theme.MUTED, PANEL))]
+        head = [self.margin_head]
         names = [
             Segment(
                 f"{track_label(track, 1)} ".rjust(self._strip_cells),
@@ -129,7 +129,7 @@ class SourceRoll(Grid):
         editor, spot, lines = self.editor, self.editor.spot, self.editor.roll_lines
         here = lines.line_of(spot.row)
         shown = self.visible_rows(here, len(lines), height)
-        if not spot.marked or self._held:
+        if not spot.marked or self._scroll_locked:
             return [*shown]
         rows = spot.marked.rows
         marked = range(lines.line_of(rows[0]), min(lines.line_of(rows[-1]) + 1, len(lines)))
@@ -181,12 +181,12 @@ class SourceRoll(Grid):
             self._point(x, y)
 
     def wheel(self, x: int, y: int, down: int) -> None:
-        self._held, lines = False, self.editor.roll_lines
+        self._scroll_locked, lines = False, self.editor.roll_lines
         self.editor.go_to_row(lines.rows(lines.line_of(self.editor.spot.row) + 2 * down).start)
 
     def _point(self, x: int, y: int) -> None:
         """A drag downwards takes in the whole of its last line."""
-        self._held, at, spot = True, y - self._head_lines, self.editor.spot
+        self._scroll_locked, at, spot = True, y - self._head_lines, self.editor.spot
         line = self._drawn[at] if 0 <= at < len(self._drawn) else self._rows.start + at
         if line is not None:
             rows = self.editor.roll_lines.rows(line)

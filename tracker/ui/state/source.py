@@ -96,20 +96,20 @@ class SourceState:
     def poll(self) -> None:
         try:
             if self._job:
-                self._job.poll(self._take)
+                self._job.poll(self._use_file)
         except TrackerError as error:
             self.problem = str(error)
         try:
             if self._doubt_job:
-                self._doubt_job.poll(self._take_doubts)
+                self._doubt_job.poll(self._use_doubts)
         except TrackerError:  # a source that cannot be arranged is still shown
-            self._take_doubts([])
+            self._use_doubts([])
 
     def remember(self, link: SourceLink, file: SourceFile) -> None:
         """Use a file that the user has chosen, and that has just been read."""
         choose(link.path)
         self._chosen.add(link.path)
-        self._keep(link, _version(link.path), file)
+        self._cache_file(link, _version(link.path), file)
         if _file_key(link) == _file_key(self.link):
             self._open()
 
@@ -175,16 +175,16 @@ class SourceState:
         else:
             self._job = Job(read_source, key)
 
-    def _take(self, file: SourceFile) -> None:
+    def _use_file(self, file: SourceFile) -> None:
         assert self.link
-        self._keep(self.link, self._version, file)
+        self._cache_file(self.link, self._version, file)
         self.file, self._rows = file, {}
 
-    def _take_doubts(self, doubts: list[Doubt]) -> None:
+    def _use_doubts(self, doubts: list[Doubt]) -> None:
         assert self.file
-        self._take(self.file._replace(doubts=doubts))
+        self._use_file(self.file._replace(doubts=doubts))
 
-    def _keep(self, link: SourceLink, version: _Version, file: SourceFile) -> None:
+    def _cache_file(self, link: SourceLink, version: _Version, file: SourceFile) -> None:
         self._files[_file_key(link)] = version, file
         if len(self._files) > _REMEMBERED_FILES:
             del self._files[next(iter(self._files))]

@@ -52,7 +52,7 @@ class Transport:
     def poll(self) -> None:
         self.status, self.playing = self.audio.status, self.audio.playing
         if not self.playing:
-            self._end_modes()
+            self._end_source_and_recording()
 
     def load(self, song: Song, tune: int) -> None:
         """Playback carries on with the edited song."""
@@ -60,7 +60,7 @@ class Transport:
             return
         if tune != self._tune:
             self.looped = self._looped_track = None
-            self._end_modes()
+            self._end_source_and_recording()
         self._song, self._tune = song, tune
         if self.auditioning:
             return
@@ -72,11 +72,11 @@ class Transport:
                 self.audio.move_loop(rows.start, rows.stop)
 
     def play(self, row: int = 0) -> None:
-        self._begin(None)
+        self._start_playing(None)
         self.audio.play(row)
 
     def loop(self, rows: range) -> None:
-        self._begin(rows)
+        self._start_playing(rows)
         self.audio.loop(rows.start, rows.stop)
 
     def loop_pattern(self, track: int, row: int) -> None:
@@ -86,7 +86,7 @@ class Transport:
     def record(self, row: int, loop: range | None) -> None:
         """Count in and play from `row`, or join the music if it is playing already."""
         if not self.playing:
-            self._begin(loop)
+            self._start_playing(loop)
             self.audio.count_in(row, loop)
         self.recording, self.cursor_moved = Recording(), False
         self.set_clicks(self.clicks)
@@ -113,7 +113,7 @@ class Transport:
 
     def audition(self, song: Song, tune: int = 0, loop: range | None = None) -> None:
         """Play another song until `stop`."""
-        self._end_modes()
+        self._end_source_and_recording()
         self.auditioning = True
         self.audio.set_song(song, tune)
         if loop:
@@ -124,7 +124,7 @@ class Transport:
     def stop(self) -> None:
         self.audio.stop()
         self.playing, self.looped = False, None
-        self._end_modes()
+        self._end_source_and_recording()
         if self.auditioning:
             self.auditioning = False
             self.audio.set_song(self._song, self._tune)
@@ -133,11 +133,11 @@ class Transport:
         self.muted = tracks
         self.audio.set_muted(tracks)
 
-    def _end_modes(self) -> None:
+    def _end_source_and_recording(self) -> None:
         self.hear_source(False)
         self.end_recording()
 
-    def _begin(self, rows: range | None) -> None:
+    def _start_playing(self, rows: range | None) -> None:
         self.playing, self.cursor_moved, self.status = True, False, Status()
         self.looped, self._looped_track = rows, None
 

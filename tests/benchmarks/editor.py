@@ -58,15 +58,26 @@ KEYS_A_SECOND = 8
 SONG = "song.tvcsong"
 COMPILED = ("tracker.ui.app", "tracker.audio.child", "tracker.export.z80.proof")
 
-# The usual start, except that the count of dropouts is left in a file on the way out.
-COUNTING_DROPOUTS = """
-import pathlib, tracker.cli
+# The usual start, except that it logs the CPU time from each key to the next paint, and leaves the
+# count of dropouts in a file on the way out.
+INSTRUMENTED = """
+import pathlib, time, tracker.cli
+from tracker.ui.app import EditorApp
 from tracker.ui.state.editor import Editor
-close = Editor.close
+close, press, display = Editor.close, EditorApp._press, EditorApp._display
+pressed, log = [], open("key_times", "w", buffering=1)
 def counting(editor):
     pathlib.Path("dropouts").write_text(str(editor.transport.status.dropouts))
     close(editor)
-Editor.close = counting
+def timed_press(app, key):
+    pressed.append(time.thread_time())
+    press(app, key)
+def timed_display(app, screen, update):
+    display(app, screen, update)
+    if pressed and update is not None:
+        print(time.thread_time() - pressed[-1], file=log)
+        pressed.clear()
+Editor.close, EditorApp._press, EditorApp._display = counting, timed_press, timed_display
 tracker.cli.main()
 """
 
@@ -156,7 +167,8 @@ def summary(seconds):
 
 def busy_editing(terminal, seconds, label, keys, others):
     """Each of `keys` changes the status line's row, which is what is timed."""
-    chance, delays, costs = random.Random(1), [], []
+    chance, delays = random.Random(1), []
+    log = Path(psutil.Process(terminal.process.pid).cwd(), "key_times")
     terminal.type(TOP)  # while the music plays on
 
     def act():
@@ -165,13 +177,15 @@ def busy_editing(terminal, seconds, label, keys, others):
             terminal.type(chance.choice(others))
             return
         row = re.findall(r" row (\d+) ", terminal.text)[-1].encode()
-        since, start, cpu = len(terminal.output), time.monotonic(), thread_seconds(terminal)
+        since, start = len(terminal.output), time.monotonic()
         terminal.type(keys[len(delays) % len(keys)])
         pattern = rb" row \x1b[^ ]*m(?!%b )\d+ " % row
         delays.append(wait_for(lambda: painted(terminal, since, pattern)) - start)
-        costs.append(thread_seconds(terminal) - cpu)
 
+    time.sleep(1)
+    earlier = len(log.read_text().split())
     measure(terminal, f"Playing, with {KEYS_A_SECOND} {label} a second", seconds, act)
+    costs = [float(each) for each in log.read_text().split()[earlier:]]
     print(f"Key to paint: {summary(delays)}; in CPU time: {summary(costs)}")
 
 
@@ -242,7 +256,7 @@ def main():
         print(
             f"First paint: median {np.median([first_paint(folder, size) for _ in range(5)]):.2f} s"
         )
-        counting = (sys.executable, "-c", COUNTING_DROPOUTS)
+        counting = (sys.executable, "-c", INSTRUMENTED)
         with editor_on_terminal(folder, [SONG], size=size, program=counting) as terminal:
             opened = time.monotonic()
             for what, pattern in (("bytes", r"\d (bytes|B) "), ("T-states", r"\d T[ -]")):

@@ -1,7 +1,7 @@
 import platformdirs
 import pytest
 
-from tracker.ui.state import budget
+from tracker.ui.state import budget, left_out
 
 
 @pytest.fixture(autouse=True)
@@ -15,4 +15,5 @@ def own_folders(tmp_path, monkeypatch):
     for kind in ("config", "state", "cache"):
         monkeypatch.setattr(platformdirs, f"user_{kind}_path", folder(kind))
     monkeypatch.setattr(budget, "PAUSE", 1e9)
+    monkeypatch.setattr(left_out, "PAUSE", 1e9)
     monkeypatch.chdir(tmp_path)

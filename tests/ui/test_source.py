@@ -249,7 +249,7 @@ async def test_a_key_goes_to_where_two_parts_were_nearly_as_tuneful(tmp_path):
         await user.until(lambda: user.editor.source.doubts)
         await user.type("'#'")
         assert user.message.startswith("Doubt 1 of 1: the lead in bars 9-12")
-        assert "?" in line_of(user, "9.1")
+        assert "?" in line_of(user, "9.2")
         await user.type("ctrl+home :delete_bars")
         await user.sees("Deleted bar 1")
         await user.until(lambda: user.editor.source.link is user.editor.tune.source)

@@ -3,12 +3,15 @@
 import pytest
 
 from tests.ui.driving import editing, keys_of, open_editor
+from tests.ui.quick_jobs import use_quick_jobs
 from tracker.audio.messages import Mute, Preview, SetSong
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import Sequence
 from tracker.song.presets import new_song
 from tracker.song.rows import format_row
+from tracker.ui import theme
 from tracker.ui.commands.table import press
+from tracker.ui.state import left_out
 from tracker.ui.state.document import Document
 
 ADD = ":add_track enter "
@@ -71,6 +74,24 @@ async def test_five_whole_tracks_fit_the_smallest_terminal_in_every_view():
         await user.sees("Add a track")
         assert "DRUMS" not in user.screen
         assert "drums 1" not in user.song.pattern_named
+
+
+async def test_notes_that_the_mixing_leaves_out_are_dimmed(monkeypatch):
+    use_quick_jobs(monkeypatch, "state.left_out")
+    monkeypatch.setattr(left_out, "PAUSE", 0)
+
+    def is_dimmed(note):
+        strips = user.app.screen._compositor.render_strips()
+        style = next(style for strip in strips for text, style, _ in strip if note in text)
+        return style.color.name != theme.CHANNELS[2]
+
+    async with editing() as user:
+        await user.type("=z down down =1 tab ctrl+home =z down down =1")
+        await user.type(":add_track down enter ctrl+home =x down down down =c")
+        await user.type("ctrl+home")
+        await user.sees("Not heard in smart")
+        await user.type("down")
+        await user.until(lambda: is_dimmed("D-4") and not is_dimmed("E-4"))
 
 
 def test_the_cursor_and_solo_pass_over_hidden_tracks():

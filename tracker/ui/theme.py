@@ -31,6 +31,7 @@ JAM_ROW = "#23406e"
 PLAY_ROW = "#1d5238"
 SELECTED = "#474b86"
 
+DIMMED = 0.55  # the brightness of a note that is not heard, or is only a repeat
 _GOLDEN_TURN = 0.381966
 
 

@@ -43,7 +43,7 @@ def row_segments(look: RowLook, numbered: bool = True) -> Line:
         del texts[Field.INSTRUMENT]
         texts[Field.NOTE] = fit(short_order(Order(drum), _DRUM_NAME), _DRUM_NAME)
     for field, text in texts.items():
-        colour = theme.shade(colours[field], 0.55) if dim else colours[field]
+        colour = theme.shade(colours[field], theme.DIMMED) if dim else colours[field]
         if not text.strip("."):
             text, colour = "·" * len(text), theme.FAINT
         text = text.ljust(3) if field is Field.COMMAND else f"{text} "

@@ -91,6 +91,9 @@ class Hints(ButtonBar):
         if spot.field in _FIELD_HELP and editor.editing:
             return _FIELD_HELP[spot.field]
         remark = comment(cell.block.remarks, cell.offset) if cell else ""
+        in_tune = editor.cursor.focus is Focus.PATTERNS
+        if in_tune and editor.is_left_out(spot.lane, spot.row) and not remark:
+            return f"Not heard in {editor.tune.mix}"
         if editor.on_drum_track and not remark:
             return "  ".join(f"{key} {name}" for key, name in drum_keys(editor)[:_MOST_DRUM_KEYS])
         return f"# {remark}" if remark else ""

@@ -206,7 +206,7 @@ class TrackGrid(Grid):
         """Rows are drawn once, until their track changes, except under the cursor or selection."""
         editor, spot = self.editor, self.editor.spot
         music = (editor.marks.basis(track), editor.song.instruments, editor.pattern_colours)
-        state = (*music, self._lane_width, editor.transport.muted)
+        state = (*music, self._lane_width, editor.transport.muted, editor.left_out.rows)
         if track not in self._lanes or self._lanes[track][0] != state:
             self._lanes[track] = state, {}
         drawn = self._lanes[track][1]
@@ -229,7 +229,7 @@ class TrackGrid(Grid):
         colour = theme.shade(editor.pattern_colours[cell.block.name], 0.6 if lap else 1)
         last = cell.offset == len(cell.block.rows) - 1
         edge = "↻" if row == lane.loop_row else "┏" if not cell.offset else "┗" if last else "┃"
-        dim = lap or track in editor.transport.muted
+        dim = lap or track in editor.transport.muted or editor.is_left_out(track, row)
         look = self.look(track, row, cell, theme.CHANNELS[track], on, dim)
         if (mark := editor.marks.tracks[track][row]) and mark.pitch == DRUM:
             look = look._replace(drum=editor.song.instruments[mark.instrument].name)

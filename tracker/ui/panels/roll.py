@@ -43,10 +43,11 @@ class Roll:
     def __init__(self) -> None:
         self._scale = _Scale(36, 1, 1, 0)
         self._marks: RollMarks
+        self._editor: Editor
 
     def fit(self, editor: Editor, width: int) -> None:
         """Choose the pitches in view. Call it before drawing."""
-        self._marks, file = editor.marks, editor.source.file
+        self._editor, self._marks, file = editor, editor.marks, editor.source.file
         tracks = self._marks.pitches
         wanted = file.pitches if file else tracks
         wanted = range(min(wanted.start, tracks.start), max(wanted.stop, tracks.stop))
@@ -71,7 +72,9 @@ class Roll:
 
     def line(self, rows: range, on: str, with_source: bool = True) -> Line:
         source = self._marks.source(rows) if with_source else frozenset()
-        return _line(self._marks.played(rows), source, self._scale, on)
+        played, is_left_out = self._marks.played(rows), self._editor.is_left_out
+        dimmed = frozenset(it for it in played if len(rows) == 1 and is_left_out(it.track, rows[0]))
+        return _line(played, dimmed, source, self._scale, on)
 
 
 def source_style(status: NoteStatus, on: str) -> Style:
@@ -83,7 +86,11 @@ def source_style(status: NoteStatus, on: str) -> Style:
 
 @lru_cache(maxsize=2048)
 def _line(
-    tracks: frozenset[PlayedMark], source: frozenset[SourceMark], scale: _Scale, on: str
+    tracks: frozenset[PlayedMark],
+    dimmed: frozenset[PlayedMark],
+    source: frozenset[SourceMark],
+    scale: _Scale,
+    on: str,
 ) -> Line:
     ground, faint = ink(theme.RAISED, on), ink(theme.FAINT, on)
     cells = [(" ", ground)] * max(scale.width, _DRUM_CELLS + 1)
@@ -103,8 +110,9 @@ def _line(
             cells[1] = (DROPPED if status is NoteStatus.DROPPED else "•", style)
         else:
             put(pitch, SOURCE_SIGNS[status], style)
-    for starts, track, pitch in sorted(tracks, key=lambda mark: (mark.starts, -mark.track)):
-        colour = theme.CHANNELS[track]
+    for mark in sorted(tracks, key=lambda mark: (mark.starts, -mark.track)):
+        starts, track, pitch = mark
+        colour = theme.shade(theme.CHANNELS[track], theme.DIMMED if mark in dimmed else 1)
         if pitch == DRUM:
             cells[0] = ("•", ink(colour, on))
         elif starts:

@@ -21,12 +21,14 @@ from tracker.song.edits.search import Search
 from tracker.song.edits.tempo import main_speed
 from tracker.song.model import Instrument, Song, Tune
 from tracker.song.sequences import SEQUENCE_KEYS
+from tracker.song.unroll import row_in_pass
 from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.piano import LAYOUTS, Layout
 from tracker.ui.state.budget import Budget
 from tracker.ui.state.cursor import Cursor, Focus, Spot, clamp
 from tracker.ui.state.document import Document
+from tracker.ui.state.left_out import LeftOut
 from tracker.ui.state.questions import Question
 from tracker.ui.state.roll_marks import RollMarks
 from tracker.ui.state.source import SourceState
@@ -127,6 +129,7 @@ class Editor:
         self._was_over_budget = False
         self.source = SourceState()
         self.zoom = Zoom()
+        self.left_out = LeftOut()
         self._marks = RollMarks(self.source)
         self._source_shown_for: object = None  # the document, and whether the Source view is open
         self._cache: _TuneCache | None = None
@@ -147,6 +150,7 @@ class Editor:
         """Unless the user chose to quit, unsaved work stays behind to be recovered."""
         self.autosave.close(self.document if self.document.dirty and not self.quitting else None)
         self.budget.cancel()
+        self.left_out.cancel()
         self.source.cancel()
         self.cancel_work()
         self.transport.audio.close(wait=2)
@@ -205,6 +209,11 @@ class Editor:
     def on_drum_track(self) -> bool:
         return self.cursor.focus in Focus.TRACKS and self.cursor.music.lane == ChannelId.DRUMS
 
+    def is_left_out(self, track: int, row: int) -> bool:
+        """Whether the tune's mixing never plays the note that starts here."""
+        lane = self.tracks[track]
+        return row_in_pass(row, lane.length, lane.loop_row) in self.left_out.rows.get(track, ())
+
     @property
     def marks(self) -> RollMarks:
         self._marks.update(self.tracks)
@@ -255,17 +264,11 @@ class Editor:
 
     @property
     def redraw_key(self) -> object:
-        """Changes when the source, the roll or the costs must be drawn again."""
+        """Changes when the roll, the dimmed notes or the costs must be drawn again."""
         source, budget = self.source, self.budget
         costs = self.costs_shown and (id(budget.measures), budget.bytes_fresh)
-        return (
-            id(source.link),
-            id(source.file),
-            source.choice,
-            source.problem,
-            self.zoom.level,
-            costs,
-        )
+        roll = id(source.link), id(source.file), source.choice, source.problem, self.zoom.level
+        return roll, self.left_out.rows, costs
 
     @property
     def budget_advice(self) -> str:
@@ -371,6 +374,7 @@ class Editor:
         ):
             self.message = None
         self._poll_budget()
+        self.left_out.poll(self.song, self.tune)
         self._poll_source()
         self._poll_recording()
         try:

@@ -1,5 +1,3 @@
-; The slide, after envelope.asm. With vibrato, NZ asks for a
-; step of the pointer whose high byte is at HL. Changes AF, DE and HL.
   IF Slides
         SEEK HL,TvcLevelEnd-1,TvcRate
         LD A,(HL)
@@ -9,5 +7,5 @@
   IF Vibrato
         SEEK HL,TvcPitch-1,TvcPitch+1
         LD A,(HL)
-        OR A
+        OR A                    ; NZ while the pitch sequence runs
   ENDIF

@@ -1,5 +1,4 @@
-; A channel's envelope, from HL = channel + TvcTickField to A = its volume. Changes DE and HL.
-        LD A,(HL)
+        LD A,(HL)               ; the envelope, which leaves the volume in A
         SUB 16
         CALL C,TvcStep
         LD (HL),A

@@ -17,16 +17,21 @@ from tests.export.test_driver import song_with_exactly
 from tests.random_songs import ONE_VOICE_FEATURES
 from tracker.engine.controls import Control
 from tracker.engine.flatten import FlatTrack
+from tracker.engine.mixer import ChannelId
+from tracker.engine.sequencer import Sequencer
 from tracker.engine.tails import flatten_tune
 from tracker.engine.timing import tune_frames
 from tracker.export.build import build
-from tracker.export.pack.packer import MAX_NESTING
+from tracker.export.pack.codes import MAX_REACH, Kind
+from tracker.export.pack.packer import MAX_NESTING, Limits, pack
 from tracker.export.pack.plan import plan_song
+from tracker.export.pack.tracks import tune_tracks
 from tracker.importers.options import ImportOptions, ReadOptions
 from tracker.importers.pipeline import arrange_score
 from tracker.importers.readers import read_score
 from tracker.song.demos import demo_paths
 from tracker.song.file import load
+from tracker.song.model import Mix
 from tracker.system.errors import TrackerError
 from tracker.system.outputs import SONG_ENDING
 
@@ -55,6 +60,33 @@ def fixed_patterns(plan, rows):
     ]
     streams = (writer.stream(FlatTrack(block)).tokens for block in set(blocks))
     return len(blocks) + sum(2 + sum(token.size for token in tokens) for tokens in streams)
+
+
+def drum_streams(song):
+    """The first tune's packed bytes with a drum stream, and with each hit a code in the bass's."""
+    plan, tune = plan_song(song), song.tunes[0]
+    lead, bass, *_, drums = tune_tracks(song, tune).played
+    hits = (step._replace(cue=drums.step_at(row).attack) for row, step in enumerate(bass.steps))
+    for tracks in ((lead, bass, drums), (lead, FlatTrack(tuple(hits), bass.loop))):
+        tokens, entries = [], []
+        for stream in (plan.writer.stream(track, tune) for track in tracks):
+            entries += len(tokens), len(tokens) + (stream.loop or 0)
+            tokens += (  # a cue stands for a code of one byte
+                it._replace(kind=Kind.COUNTERS) if it.kind is Kind.CUE else it
+                for it in stream.tokens
+            )
+        limits = Limits(plan.codes.near_events, MAX_REACH, 2)
+        yield sum(piece.size for piece in pack(tokens, range(len(tokens)), entries, limits))
+
+
+def drums_heard(song):
+    """Of the first tune's hits: those that have the voice on their first frame, and all."""
+    sequencer, heard = Sequencer(song, 0, Mix.SMART), []
+    for _ in range(tune_frames(song, song.tunes[0])):
+        (voice,), drums = sequencer.frame(), sequencer.channels[ChannelId.DRUMS]
+        if drums.number is not None and drums.volume_step == 0:
+            heard.append(voice.channel is ChannelId.DRUMS)
+    return sum(heard), len(heard)
 
 
 def frame_times(song, built):
@@ -114,6 +146,9 @@ def main():
                 continue
             results.append(measure(song, not arguments.no_zx0))
             print(f"{path.name[:32]:32}", *(f"{n:8,}" for n in results[-1].values()), flush=True)
+            if song.tunes[0].drums.orders:
+                text = "  drums: {:,} of {:,} heard; {:,} B with their stream, {:,} in the bass's"
+                print(text.format(*drums_heard(song), *drum_streams(song)))
     for name, summary in (("median", statistics.median_low), ("largest", max)):
         print(f"{name:32}", *(f"{summary(row[key] for row in results):8,}" for key in COLUMNS))
     for other in ("patterns",) + ("ZX0",) * (not arguments.no_zx0):

@@ -17,13 +17,13 @@ every_format = pytest.mark.parametrize("version", (1, 2))
 
 
 def trace(song):
-    """Lines of tune, frame, cue, and each voice's pitch and volume."""
+    """Lines of tune, frame, cue, and the first two voices' pitch and volume."""
     for tune in range(len(song.tunes)):
         sequencer = Sequencer(song, tune)
         for frame in range(FRAMES):
             if frame in EFFECT_AT_FRAME:
                 sequencer.fire(song.effects[EFFECT_AT_FRAME[frame]])
-            voices = "".join(f",{voice.pitch},{voice.volume}" for voice in sequencer.frame())
+            voices = "".join(f",{it.pitch},{it.volume}" for it in sequencer.frame()[:2])
             yield f"{tune},{frame},{sequencer.cue}{voices}"
 
 

@@ -298,7 +298,7 @@ def test_repeats_share_a_pattern_although_note_lengths_wobble():
     notes = [replace(note, end=note.end + 0.02 * (n % 3 - 1)) for n, note in enumerate(notes)]
     song, _, lead, _ = arranged(score(notes, beat=None, ends=True), grid=4)
     assert len(set(rows(lead))) == 256
-    assert {order.pattern for order in song.tunes[0].lead.orders[:-1]} == {"lead 1"}
+    assert {order.pattern for order in song.tunes[0].lead.orders[:-1]} == {"A: lead 1"}
 
 
 NOTES = strategies.builds(

@@ -84,7 +84,11 @@ for _name, _title, _after in (
 @BARS.command("", "Delete the bars", words="measure remove cut")
 def delete_bars(editor: Editor) -> None:
     bars = chosen_bars(editor)
-    name, before = bars_name(editor, bars), editor.song
+    delete_rows(editor, bars, bars_name(editor, bars))
+
+
+def delete_rows(editor: Editor, bars: range, name: str) -> None:
+    before = editor.song
     editor.apply(f"delete {name}", stretches.delete(editor.song, editor.cursor.tune, bars))
     editor.spot.marked = None
     editor.go_to_row(bars.start)

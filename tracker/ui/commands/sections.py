@@ -9,8 +9,7 @@ from tracker.song.edits.selections import Selection
 from tracker.song.sections import SectionRows, section_index, section_rows
 from tracker.system.errors import TrackerError
 from tracker.ui.commands.banks import TUNES
-from tracker.ui.commands.bar_edits import bars_name, chosen_bars, say_length
-from tracker.ui.commands.losses import say_losses
+from tracker.ui.commands.bar_edits import bars_name, chosen_bars, delete_rows, say_length
 from tracker.ui.commands.motion import bar_entry, bar_start
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import ALL_TRACKS, Focus
@@ -133,12 +132,8 @@ SECTIONS.add("section_later", "", "Move the section later", partial(_move, by=1)
 
 @SECTIONS.command("", "Cut the section out", words="delete remove shorten")
 def delete_section(editor: Editor) -> None:
-    (name, rows), before = _here(editor)[1], editor.song
-    editor.apply(f"cut out {name}", stretches.delete(editor.song, editor.cursor.tune, rows))
-    editor.spot.marked = None
-    editor.go_to_row(rows.start)
-    say_length(editor, f"Cut out {name}")
-    say_losses(editor, before)
+    section = _here(editor)[1]
+    delete_rows(editor, section.rows, f"section {section.name}")
 
 
 @JINGLE.command("", "Make a jingle of some bars", words="fanfare ending stinger once")

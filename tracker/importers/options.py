@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
 from tracker.song.limits import MAX_SPEED, MAX_TRANSPOSE, MIN_SPEED
-from tracker.song.model import Mix
+from tracker.song.model import Mix, Tune
 from tracker.system import option_kinds as kinds
 from tracker.system.errors import TrackerError, option
 from tracker.system.option_tables import declare, option_table, read_options
@@ -45,7 +45,7 @@ class ImportOptions:
     bass: int | str | None = declare(_PART, "The part for the bass")
     fill: bool = declare(kinds.SWITCH, "Write the further voices and the drums", default=True)
     voices: int = declare(kinds.whole(2, 4), "Pitched tracks at most", default=4)
-    mix: Mix = declare(kinds.choice(*Mix), "How the tune's tracks are mixed", default=Mix.SMART)
+    mix: Mix = declare(kinds.choice(*Mix), "How the tune's tracks are mixed", default=Tune.mix)
     grid: int | None = declare(kinds.whole(1, MAX_ROWS_A_BEAT), "Rows a beat")
     speed: float | None = declare(
         kinds.number(MIN_SPEED, MAX_SPEED, "FRAMES"),

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tracker.engine.mixing import MODES
 from tracker.engine.timing import bpm, clock_text
 from tracker.importers.score import Part
 from tracker.song.limits import MAX_NAME_LENGTH
@@ -110,7 +111,7 @@ class Report:
         if not any(note.track >= _FURTHER for note in self.kept):
             return [("Mix", self.mix)]
         merged = "drums cut in, and further voices are heard only in rests"
-        if self.mix is Mix.DAC:
+        if _FURTHER in MODES[self.mix].tracks:
             return [("Mix", "dac plays every track at once"), ("", f"on one voice, {merged}")]
         return [("Mix", f"{self.mix}: {merged}"), ("", "--mix dac plays every track at once")]
 

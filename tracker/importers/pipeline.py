@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
+from tracker.engine.mixer import TRACKS
 from tracker.engine.mixing import MODES
 from tracker.engine.timing import check_duration, row_frames
 from tracker.importers import note_counts
@@ -154,7 +155,7 @@ def _tracks(
         is_bass = role.side is Side.BOTTOM
         shift = options.transpose + 12 * options.bass_octave * is_bass
         # In dac a pulse carries a low bass, but the other modes have only squares.
-        lift = is_bass and not options.bass_octave and not MODES[options.mix].plays_pulse
+        lift = is_bass and not options.bass_octave and MODES[options.mix].tracks != TRACKS
         in_range.append((role.side, transposed(track, shift, not role.named, lift)))
     own = score.traits.own_sounds
     *pitched, drums = choose_instruments(in_range, presets=not own)

@@ -138,7 +138,9 @@ def test_what_is_typed_past_the_last_row_lengthens_the_tune(script, rows, expect
     assert editor.tune.lead.loop == 0
 
 
-@pytest.mark.parametrize("script", ["=z", "=z up down =x", "=z tab =x", "=z delete =x"])
+@pytest.mark.parametrize(
+    "script", ["=z", "=z up down =x", "=z tab =x", "=z delete =x", "=z right =01"]
+)
 def test_the_last_row_itself_is_filled_and_corrected_with_no_new_rows(script):
     assert typed(f"ctrl+end {script}").rows == 64
 

@@ -18,7 +18,8 @@ _TRACKS = "go_to_bar:go_to_bar mute,solo:mute,_solo"
 HINTS = {
     Focus.PATTERNS: f"play_or_stop:play toggle_edit:jam other_track:track {_PIANO} {_ENTRY}"
     f" new_pattern:new_pattern repeat_pattern:repeat_pattern set_loop:loop_to_here {_TRACKS}"
-    " move_bar_up,move_bar_down:a_bar play_row:play_a_row record:record",
+    " move_bar_up,move_bar_down:a_bar play_row:play_a_row record:record"
+    " zoom_out,zoom_in:zoom_the_roll",
     Focus.ORDERS: "new_pattern:new repeat_pattern:repeat raise_order,lower_order:transpose"
     " set_loop:loop remove_order:remove order_earlier,order_later:move open_pattern:open"
     f" select_next_order:select other_track:track {_TRACKS}",

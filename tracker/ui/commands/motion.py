@@ -76,7 +76,7 @@ def _across(editor: Editor, place: int, places: int, by: int) -> int:
     """Move through the lanes that are shown, which have so many `places`. Return the new place."""
     spot, shown = editor.spot, editor.shown_lanes
     at = clamp(shown.index(spot.lane) * places + place + by, 0, len(shown) * places - 1)
-    spot.lane = shown[at // places]
+    spot.lane, spot.overrun = shown[at // places], None
     return at % places
 
 

@@ -13,7 +13,7 @@ PAUSE = 0.4  # seconds
 
 
 class LeftOut:
-    """The last answer stands meanwhile, unless rows have moved or the mixing has changed."""
+    """The last answer stands meanwhile, unless the tune's orders or settings have changed."""
 
     def __init__(self) -> None:
         self.rows: dict[int, frozenset[int]] = {}  # of each track's first pass

@@ -74,8 +74,9 @@ class RollMarks:
         self._prepared = 0  # rows
 
     def update(self, lanes: Sequence[TrackLane]) -> None:
-        instruments = lanes[0].song.instruments
-        if (now := (instruments, self._source.link, self._source.file)) != self._compared_with:
+        instruments, link, file = lanes[0].song.instruments, self._source.link, self._source.file
+        now = instruments, link and link.spans, file and file.parts
+        if now != self._compared_with:
             self._compared_with, self._instruments = now, instruments
             self._known, self._prepared = {}, 0
         if lanes is not self._lanes:

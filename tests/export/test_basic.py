@@ -227,7 +227,7 @@ def test_a_listing_is_joined_like_the_saved_program(export, tmp_path):
 def test_the_report_names_the_tunes_that_play_on_one_voice(export):
     mixes = zip(SONG.tunes, [Mix.SMART, Mix.DUO, Mix.DAC], strict=True)
     tunes = (replace(tune, mix=mix) for tune, mix in mixes)
-    duo, dac = export(song=replace(SONG, tunes=tuple(tunes))).notes
+    *_, duo, dac = export(song=replace(SONG, tunes=tuple(tunes))).notes
     assert duo == "Tune 1 has duo mixing, but plays on one voice while BASIC runs"
     assert dac.startswith("Tune 2 has dac mixing, but plays on one voice")
     assert f"USR({PLAY_DAC},2)" in dac

@@ -93,7 +93,7 @@ def test_the_stand_alone_player_goes_between_the_modes():
     for key in "1032301":
         tvc.press(key, wait=6)
         mix = SONG.tunes[int(key)].mix
-        assert in_duo(tvc) == (mix is Mix.DUO)
+        assert in_duo(tvc) == (mix is not Mix.SMART)  # dac has the tone interrupt too
         assert f"{key} Tune {key}" in tvc.screen
         if mix is Mix.SMART:
             assert ends_with_start_of(tvc, SONG, 1)

@@ -141,6 +141,13 @@ def test_a_lively_riff_under_a_chip_tunes_chords_is_not_the_lead():
     assert pitches(lead) == pitches(upper)
 
 
+def test_a_second_bass_on_the_tunes_channel_goes_to_a_further_voice():
+    upper = line(BEATS[:32], melody(32), 0.5, timbre=1)
+    low = line([beat + 0.25 for beat in BEATS[32:]], [35, 37, 32, 35] * 8, 0.25, timbre=2)
+    song, _, lead, _ = arranged(score(upper + low, line(BEATS, [38] * 64, 0.25)))
+    assert (pitches(lead), pitches(played(song, 2))) == (pitches(upper), pitches(low))
+
+
 def test_the_mix_is_written_and_the_report_says_that_dac_has_more():
     song, report, *_ = band(chords(4))
     assert song.tunes[0].mix is Mix.SMART

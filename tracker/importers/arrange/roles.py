@@ -32,7 +32,7 @@ from tracker.system.errors import TrackerError
 
 DRUMS = TRACK_NAMES[-1]
 
-_HIGHEST_SOLO_BASS, _HIGHEST_BASS_TIMBRE = 57, 50
+_HIGHEST_SOLO_BASS, _HIGHEST_BASS_TIMBRE, _LOWEST_TUNE_TIMBRE = 57, 50, 44
 _MOST_UNISON = 0.6  # the share of a bar's notes that lead and bass may have in common
 
 
@@ -171,12 +171,18 @@ def _choose_bass(lines: Sequence[Line], melody: Line | None, bar_times: Floats) 
 def _choose_lead(
     scores: Mapping[Line, Floats], features: Mapping[Line, LineFeatures], bass: Sequence[LineNote]
 ) -> Notes:
-    """A line is ruled out of the bars in which the bass has, or doubles, most of its notes."""
+    """A line is ruled out of the bars in which the bass has, or doubles, most of its notes.
+
+    So is a second bass instrument that plays alone with the bass, on a channel that has a tune too.
+    """
     unison = struck_with(scores, bass)
-    allowed = {
-        line: np.where(features[line].share(unison[line]) > _MOST_UNISON, -np.inf, score)
-        for line, score in scores.items()
-    }
+    playing = sum((features[line].onsets > 0).astype(int) for line in scores)
+    allowed = {}
+    for line, score in scores.items():
+        bars = features[line]
+        pitch = np.where(bars.onsets > 0, bars.by_timbre(bars.pitch), np.nan)
+        low = (pitch < _LOWEST_TUNE_TIMBRE) & (playing == 2) & (pitch > _HIGHEST_BASS_TIMBRE).any()
+        allowed[line] = np.where(low | (bars.share(unison[line]) > _MOST_UNISON), -np.inf, score)
     taken = numbers(bass)
     path = line_search.best_path(allowed, features, line_search.LEAD)
     return tuple(each for each in path if each.note.number not in taken)

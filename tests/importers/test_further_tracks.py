@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from tracker.fitting.fill import drop_voice
 
 from tests.importers.played import played
 from tests.importers.scores import arranged, line, melody, on_calls, pitches, score
@@ -155,7 +154,9 @@ def test_the_mix_is_written_and_the_report_says_that_dac_has_more():
     assert band(chords(4), mix="dac")[0].tunes[0].mix is Mix.DAC
 
 
-def test_fitting_can_take_a_further_voice_out():
-    song = band(chords(0, 4, 7))[0]
-    fewer = drop_voice(song, [0], "voice4")
-    assert [played(fewer, it) for it in range(4)] == [*(played(song, it) for it in range(3)), []]
+def test_the_report_counts_what_one_voice_plays_of_the_further_tracks():
+    source = score(TUNE[:32], BASS, chords(4), drums(Drum.KICK, BEATS))
+    report = arranged(source, lead=1, bass=2)[1]
+    assert (
+        "Mix      smart: 64 drums cut in and 8 of 16 further notes play in rests" in report.lines()
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tracker.engine.flatten import Step, flatten_track
 from tracker.engine.machine import FRAME_HZ
+from tracker.engine.reduction import left_out
 from tracker.engine.timing import row_frames
 from tracker.importers.arrange.lines import numbers
 from tracker.importers.arrange.placing import Track
@@ -14,7 +15,7 @@ from tracker.importers.options import ImportOptions
 from tracker.importers.report import Kept, Report, Share, plain_text
 from tracker.importers.score import Note, Score
 from tracker.importers.timing.row_grid import AUDIBLE_ERROR
-from tracker.song.model import Song, Tune
+from tracker.song.model import Mix, Song, Tune
 from tracker.system.errors import option
 
 OUT_OF_RANGE = "by octaves, into the range of the TVC or its loudspeaker"
@@ -67,6 +68,11 @@ def count_moved(song: Song, tune: Tune, kept: Sequence[Kept], skipped: float) ->
     return counts
 
 
+def count_unheard(song: Song, tune: Tune, kept: Sequence[Kept]) -> int:
+    rows = left_out(song, tune, Mix.SMART)
+    return sum(note.row in rows[note.track] for note in kept)
+
+
 def after_fitting(report: Report, song: Song, tune: Tune) -> Report:
     """The report of what is left of the tune."""
     rows = song.tune_rows(tune)
@@ -94,6 +100,7 @@ def after_fitting(report: Report, song: Song, tune: Tune) -> Report:
         patterns=len(patterns),
         orders=sum(len(track.orders) for track in tune.tracks),
         kept=kept,
+        unheard=count_unheard(song, tune, kept),
         moved=count_moved(song, tune, kept, report.skipped),
         dropped=Counter(report.dropped) + Counter({FITTED: len(report.kept) - len(kept)}),
     )

@@ -128,6 +128,7 @@ def arrange_score(
         bars_reason=beat_map.bars_reason,
         assumed=score.assumed,
         mix=tune.mix,
+        unheard=note_counts.count_unheard(song, tune, kept),
         sections=tuple((name, bar_at(tune, row).number) for row, name in tune.sections),
     )
     row_times = grid.times[: span.rows + 1] + origin

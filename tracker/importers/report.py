@@ -71,6 +71,7 @@ class Report:
     bars_reason: str
     assumed: tuple[str, ...]
     mix: Mix
+    unheard: int  # kept notes of the further voices that only dac plays
     sections: tuple[tuple[str, int], ...]  # each one's name and first bar
 
     def lines(self) -> list[str]:
@@ -108,12 +109,20 @@ class Report:
 
     def _mixing(self) -> list[tuple[str, str]]:
         """What the tune's mode makes of the further tracks, and what the other kind would."""
-        if not any(note.track >= _FURTHER for note in self.kept):
+        further = Counter(note.pitch is None for note in self.kept if note.track >= _FURTHER)
+        drums, notes = further[True], further[False]
+        merged = [
+            *[f"{_counted(drums, 'drum')} cut in"] * bool(drums),
+            *[f"{notes - self.unheard:,} of {_counted(notes, 'further note')} play in rests"]
+            * bool(notes),
+        ]
+        if not merged:
             return [("Mix", self.mix)]
-        merged = "drums cut in, and further voices are heard only in rests"
         if _FURTHER in MODES[self.mix].tracks:
-            return [("Mix", "dac plays every track at once"), ("", f"on one voice, {merged}")]
-        return [("Mix", f"{self.mix}: {merged}"), ("", "--mix dac plays every track at once")]
+            one_voice = f"on one voice, {' and '.join(merged)}"
+            return [("Mix", f"{self.mix} plays every track at once"), ("", one_voice)]
+        more = "--mix dac has more: it plays every track at once"
+        return [("Mix", f"{self.mix}: {' and '.join(merged)}"), ("", more)]
 
     def _sections(self) -> list[tuple[str, str]]:
         """The spaces within an entry are hidden from the wrapping, so that it stays on one line."""

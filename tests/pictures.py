@@ -101,7 +101,7 @@ async def main():
     await tutorial("first-tune.md", "first-tune.png")
     await tutorial("first-tune.hu.md", "first-tune.hu.png", settings='layout = "hu"')
     default_path().unlink()
-    await tutorial("midi-to-game.md", "source.png", path=None, size=(130, 42))
+    await tutorial("midi-to-game.md", "source.png", path=None, size=(130, 44))
 
 
 if __name__ == "__main__":

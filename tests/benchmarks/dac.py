@@ -24,8 +24,8 @@ from tracker.engine.render import write_audio
 from tracker.engine.render_options import RenderOptions
 from tracker.engine.sequencer import settle
 from tracker.export.build import build
+from tracker.export.export_options import export_options
 from tracker.export.formats import export_song
-from tracker.export.options import export_options
 from tracker.song.demos import demo_paths
 from tracker.song.file import load
 from tracker.song.model import Mix

@@ -12,7 +12,7 @@ from tracker.engine.machine import FRAME_TSTATES
 from tracker.engine.mixing.dac import waves
 from tracker.engine.mixing.dac.bounds import CYCLE_TSTATES
 from tracker.engine.mixing.dac.edges import EdgeMixer, next_random
-from tracker.engine.mixing.dac.settings import level_table
+from tracker.engine.mixing.dac.settling import level_table
 from tracker.engine.mixing.dac.voices import (
     SILENCE,
     TIME_SHARE,

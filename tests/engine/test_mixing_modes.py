@@ -7,7 +7,7 @@ from tests.random_songs import FEATURES, random_song
 from tracker.engine.mixing import MODES, STAGES
 from tracker.engine.ports import PortWriter
 from tracker.engine.sequencer import Sequencer
-from tracker.export.z80.source import player_source
+from tracker.export.z80.asm_text import player_source
 from tracker.song.model import Mix
 
 

@@ -9,14 +9,14 @@ from tests.export.dac_rig import PORT_3_COPY, DacRig
 from tracker.cpu.z80_cores import quickest_core
 from tracker.engine.mixing.dac import DacStage, bounds
 from tracker.engine.mixing.dac import waves as dac_waves
-from tracker.engine.mixing.dac.settings import settle
+from tracker.engine.mixing.dac.settling import settle
 from tracker.engine.mixing.dac.voices import SILENCE, VOICES, Sound
 from tracker.engine.tuning import split_pitch
+from tracker.export.z80.asm_text import player_source, select
 from tracker.export.z80.assembler import assemble
 from tracker.export.z80.layout import check_assertions, with_fields_laid_out
 from tracker.export.z80.listing import Listing
 from tracker.export.z80.proof_machine import ProofMachine
-from tracker.export.z80.source import player_source, select
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 
 SWITCHES = dict.fromkeys(("Duo", "DataApart", "VolumeControl"), False)

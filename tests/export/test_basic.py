@@ -13,10 +13,10 @@ from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
 from tracker.export.basic_layout import TABLE, calls
+from tracker.export.export_options import export_options
 from tracker.export.formats import export_song
 from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.media.cas import LOAD_ADDRESS, cas_file, program_body
-from tracker.export.options import export_options
 from tracker.song.model import Mix, Track
 from tracker.system.errors import TrackerError
 

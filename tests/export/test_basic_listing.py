@@ -6,7 +6,7 @@ import pytest
 
 from tracker.export.media.basic_listing import listing_body
 from tracker.export.media.basic_program import BasicProgram
-from tracker.export.z80.source import player_source
+from tracker.export.z80.asm_text import player_source
 from tracker.system.errors import TrackerError
 
 LISTING = '10 PRINT "Őszi tűz"\n20 GOTO 10\n'

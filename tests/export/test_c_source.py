@@ -15,11 +15,11 @@ from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
 from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.sequencer import Sequencer
 from tracker.export.build import Placement, build
+from tracker.export.export_options import export_options
 from tracker.export.formats import export_song
 from tracker.export.media.basic_program import LAUNCHER
-from tracker.export.options import export_options
+from tracker.export.z80.asm_text import player_source
 from tracker.export.z80.relocation import Address, relocatable
-from tracker.export.z80.source import player_source
 from tracker.song.demos import demo_paths
 from tracker.song.file import load
 

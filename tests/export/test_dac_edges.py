@@ -21,8 +21,8 @@ from tracker.engine.machine import FRAME_TSTATES
 from tracker.engine.mixing.dac import bounds
 from tracker.engine.mixing.dac import waves as dac_waves
 from tracker.engine.mixing.dac.bounds import block_tstates
-from tracker.engine.mixing.dac.proof import prove_stage
-from tracker.engine.mixing.dac.settings import level_table
+from tracker.engine.mixing.dac.sample_proof import prove_stage
+from tracker.engine.mixing.dac.settling import level_table
 from tracker.engine.mixing.dac.voices import Settings, Sound
 from tracker.engine.mixing.dac.waves import FIRST_SAMPLE
 from tracker.engine.mixing.stage import Mismatch

@@ -15,15 +15,15 @@ from tests.spectra import RATE, band_levels, log_audio
 from tracker.cli import commands
 from tracker.cpu.z80_cores import quickest_core
 from tracker.engine.controls import ALL_CONTROLS, Control
-from tracker.engine.losses import song_losses
 from tracker.engine.mixer import ChannelId
 from tracker.engine.mixing.dac import bounds
 from tracker.engine.mixing.dac.work import tune_work
 from tracker.engine.render import Renderer
 from tracker.engine.sequencer import Sequencer
+from tracker.engine.stage_losses import song_losses
 from tracker.export.build import Placement, build
+from tracker.export.export_options import export_options
 from tracker.export.formats import export_song
-from tracker.export.options import export_options
 from tracker.export.z80.proof import prove
 from tracker.export.z80.proof_machine import ProofMachine
 from tracker.song.demos import demo_paths

@@ -11,7 +11,7 @@ from tests.export.test_duo_stage import frames_of, modelled
 from tests.export.test_program import ends_with_start_of, in_two_voices, linked, start
 from tests.songs_by_text import effect
 from tracker.engine.tuning import port_pitch
-from tracker.export.options import Player
+from tracker.export.export_options import Player
 from tracker.export.z80.assembler import assemble
 from tracker.song.model import Mix
 from tracker.system.errors import TrackerError

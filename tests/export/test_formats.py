@@ -10,8 +10,8 @@ from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
 from tracker.engine.controls import ALL_CONTROLS
 from tracker.export import formats
 from tracker.export.build import DEFAULT_ORG
+from tracker.export.export_options import ExportOptions, Format, Player, export_options
 from tracker.export.formats import export_song
-from tracker.export.options import ExportOptions, Format, Player, export_options
 from tracker.export.z80.assembler import assemble
 from tracker.system.errors import TrackerError
 

@@ -10,11 +10,11 @@ from tests.export.other_assemblers import assemble_with
 from tracker.engine.controls import ALL_CONTROLS
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.tuning import port_pitch
+from tracker.export.export_options import export_options
 from tracker.export.formats import export_song
 from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.media.cas import program_header
-from tracker.export.options import export_options
-from tracker.export.z80.source import player_source
+from tracker.export.z80.asm_text import player_source
 from tracker.song.model import NOTE_OFF, Effect, Row
 from tracker.system.errors import TrackerError
 

@@ -15,11 +15,11 @@ from tests.export.small_songs import with_parts
 from tests.export.test_c_source import needs_sdcc
 from tracker.cli import commands
 from tracker.engine.sequencer import Sequencer
+from tracker.export.export_options import ExportOptions, Player
 from tracker.export.formats import export_song
 from tracker.export.media.basic_program import LAUNCHER
 from tracker.export.media.cas import program_body
-from tracker.export.options import ExportOptions, Player
-from tracker.export.z80.source import player_source
+from tracker.export.z80.asm_text import player_source
 
 SONG = with_parts(tunes=2, effects=1)
 

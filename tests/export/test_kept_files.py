@@ -5,9 +5,9 @@ import pytest
 from tests.export.disk_images import disk_image
 from tests.export.small_songs import with_parts
 from tests.export.test_disk import mtool, needs_mtools
+from tracker.export.export_options import export_options
 from tracker.export.formats import export_song
 from tracker.export.media.disk import Disk
-from tracker.export.options import export_options
 from tracker.song.file import save
 from tracker.system.errors import TrackerError
 

@@ -12,10 +12,10 @@ from tests.export.other_assemblers import assemble_with
 from tests.export.small_songs import HOSTILE_TEXT, with_dac_title, with_parts
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.tuning import port_pitch
+from tracker.export.export_options import Player
 from tracker.export.media.cas import LOAD_ADDRESS
-from tracker.export.options import Player
 from tracker.export.program import Variant, link_player
-from tracker.export.z80.source import player_source
+from tracker.export.z80.asm_text import player_source
 from tracker.song.model import Command, CommandKind, Effect, Row
 from tracker.system.errors import TrackerError
 

@@ -18,10 +18,10 @@ from tests.random_songs import FEATURES, random_song, seeds, with_further_tracks
 from tracker.engine.controls import ALL_CONTROLS, Control
 from tracker.engine.sequencer import Sequencer
 from tracker.export.build import Placement, build
+from tracker.export.export_options import export_options
 from tracker.export.formats import export_song
 from tracker.export.labels import ENTRIES
 from tracker.export.media.basic_program import LAUNCHER
-from tracker.export.options import export_options
 from tracker.export.z80.assembler import assemble
 from tracker.song.model import Mix
 from tracker.system.errors import TrackerError

@@ -1,6 +1,6 @@
 import pytest
 
-from tracker.export.z80.source import comment_text, select
+from tracker.export.z80.asm_text import comment_text, select
 from tracker.system.errors import TrackerError
 
 NESTED = "a\n IF X ; why\nb\n IF Y\nc\n ELSE\nd\n ENDIF\n ELSE\ne\n ENDIF\nf\n"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tracker.export.media.text import checked_name, name_from, screen_codes, screen_text
+from tracker.export.media.tvc_text import checked_name, name_from, screen_codes, screen_text
 from tracker.system.errors import TrackerError
 
 

@@ -16,8 +16,8 @@ from tests.importers.mod_files import (
     tone,
     xm_file,
 )
+from tracker.importers.formats.mod import mod_playback
 from tracker.importers.formats.mod import mod_reader as mod
-from tracker.importers.formats.mod import playback
 from tracker.importers.options import ReadOptions
 from tracker.importers.pipeline import arrange_score
 from tracker.system.errors import TrackerError
@@ -168,7 +168,7 @@ def test_a_crash_of_libxmp_is_an_error(monkeypatch):
         command = [sys.executable, "-c", "import os; os._exit(139)"]
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
-    monkeypatch.setattr(playback, "launch", crashing)
+    monkeypatch.setattr(mod_playback, "launch", crashing)
     with pytest.raises(TrackerError, match="damaged"):
         read(tiny_mod())
 

@@ -5,10 +5,10 @@ import pytest
 
 from tracker.engine.advice import warnings
 from tracker.engine.flatten import flatten_track
-from tracker.engine.losses import song_losses
 from tracker.engine.machine import FRAME_HZ
 from tracker.engine.mixer import TRACKS, ChannelId
 from tracker.engine.sequencer import Sequencer
+from tracker.engine.stage_losses import song_losses
 from tracker.engine.timing import loop_rows, row_frames, tune_frames
 from tracker.song.demos import demo_paths
 from tracker.song.file import load

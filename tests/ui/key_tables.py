@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tracker.ui.commands.table import MENUS
-from tracker.ui.keys import key_label
+from tracker.ui.key_names import key_label
 from tracker.ui.piano import LAYOUTS, diagram
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference" / "keys.md"

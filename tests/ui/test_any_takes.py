@@ -19,7 +19,7 @@ from tracker.system.errors import TrackerError
 from tracker.ui.commands import recording
 from tracker.ui.commands.source import chosen_rows, take_part
 from tracker.ui.commands.table import press
-from tracker.ui.panels.source import SourceRoll
+from tracker.ui.panels.source_view import SourceRoll
 from tracker.ui.state.cursor import Focus, lane_columns
 
 

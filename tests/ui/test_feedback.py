@@ -11,7 +11,7 @@ from tracker.ui.commands.search import find_and_replace
 from tracker.ui.commands.table import press
 from tracker.ui.dialogs.form import _wrapped
 from tracker.ui.state.questions import Entry
-from tracker.ui.text import sentence
+from tracker.ui.styled_text import sentence
 
 
 def after(script):

@@ -14,8 +14,8 @@ from tracker.song.model import Order, Pattern, Track
 from tracker.song.presets import new_song
 from tracker.system.errors import TrackerError
 from tracker.ui.commands.table import GROUPS, press
+from tracker.ui.key_names import strokes
 from tracker.ui.keymap import conflict
-from tracker.ui.keys import strokes
 from tracker.ui.launch import make_editor
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.state.cursor import Focus

@@ -1,6 +1,6 @@
 from tests.ui.driving import editing
 from tracker.engine.flatten import flatten_track
-from tracker.song.orders import format_track
+from tracker.song.order_text import format_track
 
 
 def lead(user):

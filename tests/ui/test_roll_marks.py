@@ -5,7 +5,7 @@ from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import Order, Pattern, Row, Song, SourceLink, SourceSpan, Track
 from tracker.song.presets import PRESETS, instrument
 from tracker.ui.state.roll_marks import RollMarks
-from tracker.ui.state.source import SourceState
+from tracker.ui.state.source_state import SourceState
 from tracker.ui.system.source_file import SourceFile
 
 PLAIN, MAJOR, KICK = range(3)

@@ -13,7 +13,7 @@ from tracker.audio.client import State
 from tracker.audio.messages import HearSource, Play, SetSong, SetSourceNotes, SourceNote
 from tracker.song.edits.parts import change_tune
 from tracker.ui.panels.roll import DROPPED
-from tracker.ui.state import source as source_state
+from tracker.ui.state import source_state as source_state
 
 BARS_3_AND_4 = "alt+g =3 enter shift+pagedown shift+pagedown "
 TO_GUITAR = "left left left "

@@ -7,8 +7,8 @@ from tests.ui.driving import editing, open_editor
 from tracker.song.model import Order
 from tracker.song.presets import PRESETS
 from tracker.ui.commands.table import press
+from tracker.ui.styled_text import short_order
 from tracker.ui.system import clipboard
-from tracker.ui.text import short_order
 
 
 def test_hints_name_the_key_that_this_terminal_delivers(monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 from tests.ui.driving import editing
 from tracker.engine.advice import warnings
 from tracker.song.file import load
-from tracker.song.orders import format_track
+from tracker.song.order_text import format_track
 
 DOCS = Path(__file__).parents[2] / "docs" / "guide"
 ARROWS = str.maketrans({"↑": "up", "↓": "down", "←": "left", "→": "right"})

@@ -115,7 +115,7 @@ def export_song(
     `options` are the flags of `tvctracker export`: org=0x4000, symbols="music.sym", machine="32k".
     """
     from tracker.export import formats
-    from tracker.export.options import export_options
+    from tracker.export.export_options import export_options
 
     chosen = export_options(**options)
     result = formats.export_song(with_mix(_checked(song), mix), Path(path), chosen, progress)

@@ -12,13 +12,13 @@ from tracker.importers.options import ImportOptions, ReadOptions, split_options
 from tracker.importers.pipeline import Arrangement, arrange_score
 from tracker.importers.readers import open_source
 from tracker.importers.report import plain_text
-from tracker.importers.score import Progress
 from tracker.importers.subtunes import ALL, subtune_numbers
 from tracker.song.edits.parts import change_tune
 from tracker.song.limits import MAX_INSTRUMENTS, MAX_TUNES
 from tracker.song.model import Instrument, Song
 from tracker.song.structure import restructure
 from tracker.system.errors import TrackerError, located, option
+from tracker.system.progress import Progress
 
 
 def import_set(

@@ -7,7 +7,7 @@ import tracker
 from tracker.cli import arguments
 from tracker.cli.progress_bar import progress_bar
 from tracker.engine.controls import Control
-from tracker.export.options import CONTROLS, OPTIONS, export_options
+from tracker.export.export_options import CONTROLS, OPTIONS, export_options
 
 if TYPE_CHECKING:
     from tracker.export.formats import ExportResult

@@ -28,10 +28,10 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
 
     from tracker.cli.report import print_report, print_sizes
     from tracker.engine.advice import warnings
-    from tracker.engine.losses import song_losses
+    from tracker.engine.stage_losses import song_losses
     from tracker.export.build import DEFAULT_ORG, build, measure
+    from tracker.export.export_options import DEFAULTS
     from tracker.export.facts import song_facts
-    from tracker.export.options import DEFAULTS
     from tracker.export.size_limits import check_machine
     from tracker.export.z80.assembler import MEMORY_SIZE
     from tracker.export.z80.ceiling import find_ceiling
@@ -75,17 +75,18 @@ def _describe(song: "Song") -> None:
     from tracker.engine.advice import note_summary
     from tracker.engine.machine import FRAME_HZ
     from tracker.engine.mixer import MAIN_VOICES
-    from tracker.engine.tempo import prevailing_bpm
-    from tracker.engine.timing import clock_text, loop_rows, tune_frames
+    from tracker.engine.timing import bpm, clock_text, loop_rows, tune_frames
+    from tracker.song.edits.tempo import main_speed
 
     for line in filter(None, (song.title, song.author)):
         click.echo(strip_control_chars(line))
     click.echo(f"Instruments: {len(song.instruments)}, patterns: {len(song.patterns)}")
     for number, tune in enumerate(song.tunes):
         length = clock_text(tune_frames(song, tune) / FRAME_HZ)
+        tempo = bpm(main_speed(song, tune), tune.beat)
         click.echo(
             f"Tune {number}: {strip_control_chars(tune.name)}: {length},"
-            f" {song.tune_rows(tune):,} rows, {prevailing_bpm(song, tune):.0f} BPM, {tune.mix},"
+            f" {song.tune_rows(tune):,} rows, {tempo:.0f} BPM, {tune.mix},"
             f" {'loops' if loop_rows(song, tune) else 'ends'}"
         )
         if any(track.orders for track in tune.tracks[len(MAIN_VOICES) :]):

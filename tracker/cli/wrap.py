@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from tracker.cli import arguments
-from tracker.export.options import OPTIONS, Format, export_options
+from tracker.export.export_options import OPTIONS, Format, export_options
 from tracker.system.option_kinds import choice
 
 

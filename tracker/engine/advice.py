@@ -8,7 +8,7 @@ from tracker.engine.reduction import left_out
 from tracker.engine.timing import loop_rows
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 from tracker.song.model import TRACK_NAMES, Song, Track, Tune
-from tracker.song.orders import pattern_uses
+from tracker.song.order_text import pattern_uses
 from tracker.song.unroll import is_attack, unroll
 
 

@@ -10,10 +10,10 @@ from tracker.engine.mixing import MODES, STAGES
 from tracker.export import basic_layout as layout
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Placement, build, measure
+from tracker.export.export_options import ExportOptions, Player
 from tracker.export.media.basic_listing import listing_body
 from tracker.export.media.basic_program import BasicProgram
 from tracker.export.media.cas import LOAD_ADDRESS, is_cas, program_body
-from tracker.export.options import ExportOptions, Player
 from tracker.export.program import (
     Program,
     Variant,

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from tracker.engine.controls import Control
+from tracker.export.export_options import ExportOptions
 from tracker.export.media.basic_program import BasicProgram
 from tracker.export.media.cas import LOAD_ADDRESS
-from tracker.export.options import ExportOptions
 from tracker.system.errors import TrackerError, option
 
 # The jump table of player/basic.asm. Its first entry installs it, and the next plays a tune.

@@ -11,11 +11,11 @@ from tracker.engine.controls import Control
 from tracker.engine.mixing import STAGES
 from tracker.engine.mixing.stage import Stage
 from tracker.export.pack.plan import Features, plan_song
+from tracker.export.z80.asm_text import comment_text
 from tracker.export.z80.assembler import MEMORY_SIZE, assemble
 from tracker.export.z80.driver import COPIED_PORTS, SYSTEM_PORTS, DriverSource, Ports, driver_source
 from tracker.export.z80.layout import check_assertions
 from tracker.export.z80.song_data import DATA_LABELS, SongData, list_data
-from tracker.export.z80.source import comment_text
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError, option
 

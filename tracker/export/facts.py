@@ -5,9 +5,9 @@ from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
 from tracker.engine.mixing import STAGES
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Build, Sizes
+from tracker.export.export_options import ExportOptions, Format
 from tracker.export.formats import ExportResult
 from tracker.export.labels import public_symbols
-from tracker.export.options import ExportOptions, Format
 from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.proof import Cost
 from tracker.song.model import Song

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tracker.engine.losses import song_losses
+from tracker.engine.stage_losses import song_losses
 from tracker.export.basic import as_basic_plays_it, link_basic, one_voice_notes, read_game
 from tracker.export.basic_layout import BasicMemory
 from tracker.export.build import Build, build, measure
+from tracker.export.export_options import DEFAULTS, ExportOptions, Format, Player
 from tracker.export.loadable import Medium, Stored, load_name, medium
 from tracker.export.media.midi import midi_file
 from tracker.export.music_files import (
@@ -18,7 +19,6 @@ from tracker.export.music_files import (
     symbols_content,
 )
 from tracker.export.option_rules import check_options, check_paths, format_of, player_of
-from tracker.export.options import DEFAULTS, ExportOptions, Format, Player
 from tracker.export.pack.plan import plan_song
 from tracker.export.program import Variant, link_player, room_before_music
 from tracker.export.size_limits import check_budget, check_machine, loaded_at_once, paging_warning

@@ -5,11 +5,11 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from tracker.export.export_options import DEFAULTS, FORMATS, ExportOptions, Format
 from tracker.export.media.cas import cas_file, program_header
 from tracker.export.media.disk import Disk
 from tracker.export.media.tape import tape_of
-from tracker.export.media.text import checked_name, name_from
-from tracker.export.options import DEFAULTS, FORMATS, ExportOptions, Format
+from tracker.export.media.tvc_text import checked_name, name_from
 from tracker.system import own_files
 from tracker.system.errors import TrackerError, located, option
 from tracker.system.files import is_stream, read_limited, wrap_os_errors

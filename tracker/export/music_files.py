@@ -6,9 +6,9 @@ from textwrap import wrap
 
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.export.build import DEFAULT_ORG, Build, Placement
+from tracker.export.export_options import ExportOptions, Format
 from tracker.export.labels import public_symbols, symbol_file, with_prefix
 from tracker.export.media.c_source import c_files
-from tracker.export.options import ExportOptions, Format
 from tracker.export.z80.assembler import assemble
 from tracker.export.z80.ceiling import Ceiling
 from tracker.export.z80.driver import SYSTEM_PORT_COPIES, Ports

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
+from tracker.export.export_options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format, Player
 from tracker.export.media.cas import LOAD_ADDRESS
-from tracker.export.options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format, Player
 from tracker.song.model import Song
 from tracker.song.validation import check_tune_number
 from tracker.system.errors import TrackerError, option

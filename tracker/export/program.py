@@ -11,12 +11,12 @@ from tracker.engine.controls import Control
 from tracker.engine.mixing import MODES, stages_of
 from tracker.engine.timing import loop_rows
 from tracker.export.build import Build, Placement, build
+from tracker.export.export_options import Player
 from tracker.export.media.cas import LOAD_ADDRESS
-from tracker.export.media.text import screen_codes, screen_text
-from tracker.export.options import Player
+from tracker.export.media.tvc_text import screen_codes, screen_text
+from tracker.export.z80.asm_text import comment_text, player_source, select
 from tracker.export.z80.assembler import assemble
 from tracker.export.z80.driver import entry_switches
-from tracker.export.z80.source import comment_text, player_source, select
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError, option
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tracker.export.build import DEFAULT_ORG, Sizes
-from tracker.export.options import ExportOptions
+from tracker.export.export_options import ExportOptions
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError
 from tracker.system.text import strip_control_chars

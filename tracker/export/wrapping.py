@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tracker.export.basic import read_game
+from tracker.export.export_options import FORMATS, ExportOptions, Format
 from tracker.export.loadable import Stored, load_name, medium
 from tracker.export.media.basic_program import LAUNCHER, starts_with_usr
 from tracker.export.media.cas import program_body, starts_itself
-from tracker.export.media.text import name_from
+from tracker.export.media.tvc_text import name_from
 from tracker.export.option_rules import check_paths
-from tracker.export.options import FORMATS, ExportOptions, Format
 from tracker.export.size_limits import PROGRAM_LIMITS
 from tracker.system.errors import TrackerError, located
 from tracker.system.files import read_limited

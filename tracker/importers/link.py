@@ -7,13 +7,14 @@ from zlib import crc32
 from tracker.importers.options import ImportOptions, ReadOptions, option_pairs
 from tracker.importers.pipeline import Arrangement
 from tracker.importers.readers import MAX_SOURCE_BYTES, read_score
-from tracker.importers.score import Progress, Score
+from tracker.importers.score import Score
 from tracker.song.model import Song, SourceLink
 from tracker.song.source_places import choose
 from tracker.song.sources import link_path
 from tracker.song.timeline import spans_from
 from tracker.song.unedited import marked_unedited
 from tracker.system.files import read_limited
+from tracker.system.progress import Progress
 
 
 def linked(

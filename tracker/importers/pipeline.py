@@ -31,7 +31,7 @@ from tracker.importers.excerpt import excerpt
 from tracker.importers.options import ImportOptions, SourceBar, split_options
 from tracker.importers.part_names import part_number, with_whole_channels
 from tracker.importers.report import Report, plain_text
-from tracker.importers.score import Progress, Score
+from tracker.importers.score import Score
 from tracker.importers.section_finder import find_sections
 from tracker.importers.timing.beat_map import BeatMap
 from tracker.importers.timing.find_beats import find_beat_map
@@ -44,6 +44,7 @@ from tracker.song.signatures import signature_at
 from tracker.song.structure import cut_tracks
 from tracker.song.unroll import FlatRows
 from tracker.song.validation import validate
+from tracker.system.progress import Progress
 
 _STAGES = 5
 _SHORTEST_FIRST_BAR = 0.1  # seconds

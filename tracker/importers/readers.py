@@ -12,10 +12,11 @@ from tracker.importers.formats.mod import mod_reader as mod
 from tracker.importers.formats.psg import ay, vgm, ym
 from tracker.importers.formats.sid import psid, sid2midi, siddump
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Progress, Score
+from tracker.importers.score import Score
 from tracker.importers.subtunes import Subtunes
 from tracker.system.errors import TrackerError, located, option
 from tracker.system.files import read_limited
+from tracker.system.progress import Progress
 
 
 class Reader(Protocol):

@@ -1,6 +1,5 @@
 """Timed notes: what every reader gives, and all that the pipeline knows of the source."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
@@ -12,8 +11,6 @@ from tracker.song.model import Instrument
 from tracker.system.errors import TrackerError, option
 
 MAX_NOTES = 250_000
-
-Progress = Callable[[int, int], None]  # how much is done, of how much
 
 
 class Drum(StrEnum):

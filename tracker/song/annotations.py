@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from tracker.song.model import TRACK_NAMES, Pattern, Remark, Remarks, Song
-from tracker.song.orders import pattern_uses
+from tracker.song.order_text import pattern_uses
 
 _GENERATED_NAME = re.compile(rf"(?:(.+): )?({'|'.join(TRACK_NAMES)}) ([0-9]{{1,9}})")
 _EMPTY_NAME = re.compile("rest [0-9]+|pad(?: [0-9]+)?")

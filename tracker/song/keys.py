@@ -17,7 +17,7 @@ from tracker.song.model import (
     Track,
     Tune,
 )
-from tracker.song.orders import parse_track
+from tracker.song.order_text import parse_track
 from tracker.song.rows import checked_speed, format_speed
 from tracker.song.sequences import SEQUENCE_KEYS, SequenceKey, format_sequence
 from tracker.system.errors import TrackerError, located

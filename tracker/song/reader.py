@@ -6,7 +6,7 @@ from typing import Any
 from tracker.song import limits, typed_toml
 from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key
 from tracker.song.model import TRACK_NAMES, Instrument, Remark, Row, Song
-from tracker.song.orders import with_comments
+from tracker.song.order_text import with_comments
 from tracker.song.outline import TableLines, outline
 from tracker.song.rows import ROW_COMMENT, parse_row
 from tracker.song.validation import InvalidSongError, validate

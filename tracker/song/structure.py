@@ -24,7 +24,7 @@ from tracker.song.model import (
     Track,
     Tune,
 )
-from tracker.song.orders import pattern_uses
+from tracker.song.order_text import pattern_uses
 from tracker.song.sections import first_name, section_index
 from tracker.song.unroll import FlatRows, flat_tracks, is_attack
 from tracker.song.validation import validate

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tracker.song import limits
 from tracker.song.model import TRACK_NAMES, Effect, Instrument, Pattern, Song, Track, Tune
-from tracker.song.orders import check_pattern_name
+from tracker.song.order_text import check_pattern_name
 from tracker.system.errors import TrackerError, suggestion
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from tracker.song.keys import FORMAT, TABLES, TOP_KEYS, Key, quoted
 from tracker.song.model import TRACK_NAMES, Effect, Pattern, Remark, Remarks, Song, Tune
-from tracker.song.orders import entry_comments, format_track
+from tracker.song.order_text import entry_comments, format_track
 from tracker.song.outline import END
 from tracker.song.rows import format_row
 

@@ -10,18 +10,18 @@ from textual.widget import Widget
 
 from tracker.ui import theme
 from tracker.ui.commands import blocks, entry, table
-from tracker.ui.dialogs.base import Dialog
 from tracker.ui.dialogs.choices import ChoiceDialog
-from tracker.ui.dialogs.files import FileDialog
+from tracker.ui.dialogs.dialog import Dialog
+from tracker.ui.dialogs.file_chooser import FileDialog
 from tracker.ui.dialogs.form import FormDialog
 from tracker.ui.dialogs.help import HelpDialog
 from tracker.ui.dialogs.layer import DialogLayer
 from tracker.ui.dialogs.menu_bar import MenuBarDialog
-from tracker.ui.panels.bars import Header, Tabs
-from tracker.ui.panels.base import TALL, Down, EditorChanged, Panel, TrackColumns
 from tracker.ui.panels.footer import Hints
-from tracker.ui.panels.menu_bar import MenuBar
+from tracker.ui.panels.menu_names import MenuBar
+from tracker.ui.panels.panel import TALL, Down, EditorChanged, Panel, TrackColumns
 from tracker.ui.panels.status import Status
+from tracker.ui.panels.top_lines import Header, Tabs
 from tracker.ui.panels.views import make_view
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import ClipboardText, Editor, Tone

@@ -5,7 +5,7 @@ from itertools import product, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.system.errors import TrackerError, located, suggestion
-from tracker.ui.keys import arrives_here, clash, key_label, parse_key, strokes
+from tracker.ui.key_names import arrives_here, clash, key_label, parse_key, strokes
 from tracker.ui.piano import Layout
 from tracker.ui.state.cursor import Focus
 

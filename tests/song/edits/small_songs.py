@@ -1,7 +1,7 @@
 """Songs with bars of two rows, and their tracks as short text."""
 
 from tracker.song.edits.lanes import TrackLane
-from tracker.song.orders import format_track
+from tracker.song.order_text import format_track
 from tracker.song.reader import loads
 from tracker.song.rows import format_row
 

@@ -14,7 +14,7 @@ from tracker.song.edits.parts import change_tune
 from tracker.song.edits.selections import Selection
 from tracker.song.limits import MAX_INSTRUMENTS
 from tracker.song.model import Remark
-from tracker.song.orders import format_track
+from tracker.song.order_text import format_track
 from tracker.song.reader import loads
 from tracker.song.validation import validate
 from tracker.song.writer import dumps

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from tracker.export.media.basic_tokens import LAST_LINE_NUMBER, LINE_END, tokenise
-from tracker.export.media.text import ACCENTED
+from tracker.export.media.tvc_text import ACCENTED
 from tracker.system.errors import TrackerError, located
 from tracker.system.text import decoded
 

@@ -10,8 +10,8 @@ from string import Template
 
 from tracker.engine.mixing.stage import Argument, Entry
 from tracker.export.labels import ENTRIES, PREFIX
+from tracker.export.z80.asm_text import player_source
 from tracker.export.z80.relocation import Address, Relocatable, relocatable
-from tracker.export.z80.source import player_source
 
 _BYTES_A_LINE = 16
 _PACKED = Argument("hl", "word", "unsigned int {}")

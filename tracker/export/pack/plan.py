@@ -16,7 +16,7 @@ from tracker.engine.reach import note_range
 from tracker.engine.sequencer import settle
 from tracker.export.pack.codes import MAX_REACH, NEAR_REACH, CodeTable, Kind, Token
 from tracker.export.pack.counters import Counters
-from tracker.export.pack.instruments import InstrumentBank, encode_instrument
+from tracker.export.pack.instrument_bank import InstrumentBank, encode_instrument
 from tracker.export.pack.packer import Limits, Piece, TooLargeError, pack
 from tracker.export.pack.streams import Stream, StreamWriter
 from tracker.export.pack.tracks import TuneTracks, tune_tracks

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.engine.clock import TICKS_A_FRAME, swung_ticks
 from tracker.engine.flatten import EMPTY_STEP, NO_SLIDE, FlatTrack, Step
 from tracker.export.pack.codes import EVENTS, MAX_DURATION, Kind, Token
-from tracker.export.pack.instruments import InstrumentBank
+from tracker.export.pack.instrument_bank import InstrumentBank
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import Tune
 

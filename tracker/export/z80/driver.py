@@ -8,14 +8,14 @@ from tracker.engine.controls import Control
 from tracker.engine.mixer import FURTHER_VOICES, MAIN_VOICES, TRACKS, ChannelId
 from tracker.engine.mixing import STAGES, has_strict_tune, stages_of
 from tracker.engine.timing import loop_rows
-from tracker.export.pack import instruments
+from tracker.export.pack import instrument_bank
 from tracker.export.pack.codes import Kind, driver_note
 from tracker.export.pack.plan import Plan
+from tracker.export.z80.asm_text import player_source, select
 from tracker.export.z80.assembler import assemble
 from tracker.export.z80.layout import with_fields_laid_out, with_loops_unrolled, with_seeks_written
 from tracker.export.z80.listing import Listing
 from tracker.export.z80.song_data import divider_entry, list_names
-from tracker.export.z80.source import player_source, select
 from tracker.song.limits import LOWEST_NOTE, MAX_ARPEGGIO
 from tracker.song.model import Song
 
@@ -34,10 +34,10 @@ _VIDEO_MODE_BITS = {2: 0, 4: 1, 16: 2}  # by colours
 _CONSTANTS = {
     "TvcLowestNote": (driver_note(LOWEST_NOTE), "G-1"),
     "TvcTooHigh": (160, "between the lowest and the highest note that offsets can reach"),
-    "TvcLoopMark": (instruments.LOOP_MARK, "in a sequence"),
+    "TvcLoopMark": (instrument_bank.LOOP_MARK, "in a sequence"),
     "TvcMaxOffset": (MAX_ARPEGGIO, "of an arpeggio step, and above it come"),
-    "TvcFirstFixed": (instruments.FIRST_FIXED_NOTE, "the fixed notes"),
-    "TvcFirstNoise": (instruments.FIRST_NOISE, "and then the noises"),
+    "TvcFirstFixed": (instrument_bank.FIRST_FIXED_NOTE, "the fixed notes"),
+    "TvcFirstNoise": (instrument_bank.FIRST_NOISE, "and then the noises"),
     "TvcNoiseMultiplier": (channel.NOISE_MULTIPLIER, ""),
     "TvcNoiseIncrement": (channel.NOISE_INCREMENT, ""),
 }

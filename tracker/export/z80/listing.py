@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tracker.export.z80.source import comment_text
+from tracker.export.z80.asm_text import comment_text
 
 _INDENT = " " * 8
 _COMMENT_COLUMN = 31

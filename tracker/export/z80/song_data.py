@@ -12,10 +12,10 @@ from tracker.engine.mixing import stages_of
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.engine.tuning import note_divider
 from tracker.export.pack.codes import Kind, Token, driver_note
-from tracker.export.pack.instruments import encode_instrument
+from tracker.export.pack.instrument_bank import encode_instrument
 from tracker.export.pack.plan import Plan
+from tracker.export.z80.asm_text import ascii_text
 from tracker.export.z80.listing import Listing
-from tracker.export.z80.source import ascii_text
 from tracker.export.z80.stream_listing import StreamLister, effect_label, track_label
 from tracker.song.model import Song
 from tracker.song.notes import note_name

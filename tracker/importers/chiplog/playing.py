@@ -6,9 +6,9 @@ from typing import Protocol
 from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.chiplog.loop_finder import Call, Loop, LoopFinder
 from tracker.importers.chiplog.memory_watch import MemoryWatch
-from tracker.importers.score import Progress
 from tracker.song.limits import MAX_SECONDS
 from tracker.system.errors import option
+from tracker.system.progress import Progress
 
 SEARCH_SECONDS = 15 * 60  # for a loop, unless told how long to play
 SEARCH_WORK = 300_000_000  # instructions

@@ -12,8 +12,8 @@ from tracker.engine.machine import FRAME_HZ
 from tracker.importers.arrays import Floats, Ints
 from tracker.importers.score import Score
 from tracker.importers.timing.beat_map import BeatMap
+from tracker.importers.timing.find_swing import Swing, swing_of_notes, swing_of_rows
 from tracker.importers.timing.speeds import plan_speeds, played_times, smoothed
-from tracker.importers.timing.swing import Swing, swing_of_notes, swing_of_rows
 from tracker.song.bars import with_bar_lines
 from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SPEED, MAX_TRACK_ROWS
 from tracker.song.model import QUARTER, Tune

@@ -7,7 +7,7 @@ import numpy as np
 from tracker.engine.clock import TICKS_A_FRAME, speed_ticks
 from tracker.engine.machine import FRAME_HZ
 from tracker.importers.arrays import Floats
-from tracker.importers.timing.swing import Swing
+from tracker.importers.timing.find_swing import Swing
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.swing import swing_frames
 

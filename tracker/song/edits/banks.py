@@ -7,7 +7,7 @@ from tracker.song.edits import instruments, orders
 from tracker.song.edits.parts import appended, spliced, unique_name, with_patterns, with_tracks
 from tracker.song.limits import MAX_EFFECTS, MAX_TUNES
 from tracker.song.model import EMPTY_ROW, TRACK_NAMES, Effect, Song, Track, Tune
-from tracker.song.orders import pattern_uses
+from tracker.song.order_text import pattern_uses
 from tracker.song.presets import FIRST_TUNE, UNTITLED
 from tracker.system.errors import TrackerError
 

@@ -11,7 +11,7 @@ from tracker.song.edits.orders import OrderPlace
 from tracker.song.edits.parts import spliced, unique_name, with_patterns, with_tracks
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import Order, Pattern, Song, Track
-from tracker.song.orders import check_pattern_name, pattern_uses
+from tracker.song.order_text import check_pattern_name, pattern_uses
 from tracker.system.errors import TrackerError
 
 

@@ -4,7 +4,7 @@ from tracker.song.annotations import generated_name, generated_parts
 from tracker.song.edits import patterns
 from tracker.song.edits.parts import change_tune, spliced, unique_name
 from tracker.song.model import Section, Song
-from tracker.song.orders import pattern_uses
+from tracker.song.order_text import pattern_uses
 from tracker.song.sections import AGAIN, first_name
 
 INTRO = "Intro"

@@ -7,7 +7,7 @@ from tracker.song.edits.parts import change_tune, with_patterns
 from tracker.song.edits.patterns import unshared
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import Command, CommandKind, Row, Song, Tune
-from tracker.song.orders import pattern_uses
+from tracker.song.order_text import pattern_uses
 from tracker.song.unroll import speed_of
 from tracker.system.errors import TrackerError
 

@@ -19,7 +19,7 @@ from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import ALL_TRACKS, Focus
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Entry, prompt
-from tracker.ui.text import counted
+from tracker.ui.styled_text import counted
 
 BARS = Group("Bars", Focus.TRACKS)
 ENDING = Group("End and loop", Focus.TRACKS)

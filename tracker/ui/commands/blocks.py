@@ -13,7 +13,7 @@ from tracker.ui.commands.tracks import lengthen_after_overrun, remember_overrun
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor, Tone
-from tracker.ui.text import counted
+from tracker.ui.styled_text import counted
 
 BLOCKS = Group("Clipboard", Focus.ROWS)
 CHANGES = Group("Change the selection", Focus.ROWS)

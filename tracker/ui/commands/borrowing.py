@@ -15,7 +15,7 @@ from tracker.ui.commands.instruments import end_preview, preview_from
 from tracker.ui.state.cursor import Spot
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, FileQuestion, Menu
-from tracker.ui.text import counted
+from tracker.ui.styled_text import counted
 
 _COPY_PART: dict[Bank, Callable[[Song, Song, int], Song]] = {
     INSTRUMENTS: borrowing.take_instrument,

@@ -114,7 +114,7 @@ def choose_layout(editor: Editor) -> None:
 
 @SETTINGS.command("", "Choose a MIDI keyboard")
 def choose_midi_input(editor: Editor) -> None:
-    from tracker.ui.system.midi import input_names
+    from tracker.ui.system.midi_keyboard import input_names
 
     def choose(name: str) -> None:
         connect_midi(editor, name)
@@ -134,6 +134,6 @@ def connect_midi(editor: Editor, name: str) -> None:
         editor.midi.close()
     editor.midi = None
     if name:
-        from tracker.ui.system.midi import MidiInput  # mido is slow to load
+        from tracker.ui.system.midi_keyboard import MidiInput  # mido is slow to load
 
         editor.midi = MidiInput(name)

@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 from tracker.system.errors import TrackerError
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
+from tracker.ui.styled_text import sentence
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.tasks import Proposal
-from tracker.ui.text import sentence
 
 _PAUSE = 0.4  # seconds without typing before the work starts again
 ChoicesT = TypeVar("ChoicesT")

@@ -12,8 +12,8 @@ from tracker.system.errors import TrackerError
 from tracker.system.outputs import SONG_ENDING
 from tracker.ui.commands import importing
 from tracker.ui.commands.files import CANCEL, folder, unless_unsaved
+from tracker.ui.key_names import key_label
 from tracker.ui.keymap import Group
-from tracker.ui.keys import key_label
 from tracker.ui.state.document import Document
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, FileQuestion, Menu

@@ -10,7 +10,7 @@ from tracker.ui.commands.orders import follow_orders, go_to_order, select_orders
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import counted
+from tracker.ui.styled_text import counted
 
 ORDER_LIST = Group("In the order list", Focus.ORDERS)
 

@@ -19,8 +19,8 @@ from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, clamp, lane_columns
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.styled_text import counted
 from tracker.ui.system import tasks
-from tracker.ui.text import counted
 
 PATTERNS = Group("Add", Focus.TRACKS)
 CHANGE = Group("Change", Focus.TRACKS)

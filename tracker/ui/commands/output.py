@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tracker.engine import render_options
 from tracker.engine.audio_files import ENDINGS
-from tracker.export.options import FORMATS, OPTIONS, ExportOptions, Format, export_options
+from tracker.export.export_options import FORMATS, OPTIONS, ExportOptions, Format, export_options
 from tracker.system.errors import TrackerError
 from tracker.system.option_kinds import SWITCH
 from tracker.system.outputs import SONG_ENDING
@@ -17,9 +17,9 @@ from tracker.ui.commands.option_form import OptionEntries
 from tracker.ui.keymap import Group
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Entry, Form, expanded, prompt
+from tracker.ui.styled_text import sentence
 from tracker.ui.system import emulator, tasks
 from tracker.ui.system.settings import remember
-from tracker.ui.text import sentence
 
 OUTPUT = Group("Export")
 EMULATOR = Group("Settings")

@@ -11,7 +11,7 @@ from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, first_stop
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
-from tracker.ui.text import counted
+from tracker.ui.styled_text import counted
 
 SEARCH = Group("Find", Focus.ROWS)
 

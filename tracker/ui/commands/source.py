@@ -20,7 +20,7 @@ from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, lane_columns
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Menu
-from tracker.ui.state.source import SourceState
+from tracker.ui.state.source_state import SourceState
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
 
 SOURCE = Group("Source")

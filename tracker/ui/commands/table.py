@@ -29,8 +29,8 @@ from tracker.ui.commands import (
     source,
     tracks,
 )
+from tracker.ui.key_names import CURSOR_KEYS, key_label, unmodified
 from tracker.ui.keymap import Keymap, Prefix
-from tracker.ui.keys import CURSOR_KEYS, key_label, unmodified
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.state.editor import DemoEditError, Editor
 from tracker.ui.state.questions import Choice, Menu

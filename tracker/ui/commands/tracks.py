@@ -12,7 +12,7 @@ from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Menu
-from tracker.ui.text import counted
+from tracker.ui.styled_text import counted
 
 TRACKS = Group("Tracks", Focus.TRACKS)
 

@@ -7,12 +7,12 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from tracker.ui import theme
-from tracker.ui.dialogs.base import Dialog
+from tracker.ui.dialogs.dialog import Dialog
 from tracker.ui.dialogs.line_edit import LineEdit
 from tracker.ui.state.cursor import clamp
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Menu
-from tracker.ui.text import Line, clip, fit, paragraph, window
+from tracker.ui.styled_text import Line, clip, fit, paragraph, window
 from tracker.ui.theme import PANEL, ink
 
 _MOVES = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}

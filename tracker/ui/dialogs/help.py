@@ -7,12 +7,12 @@ from rich.segment import Segment
 from tracker.song.notes import note_name
 from tracker.ui import theme
 from tracker.ui.commands import hints
-from tracker.ui.dialogs.base import Dialog
-from tracker.ui.keys import key_label
+from tracker.ui.dialogs.dialog import Dialog
+from tracker.ui.key_names import key_label
 from tracker.ui.piano import diagram
 from tracker.ui.state.cursor import VIEWS
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, clip, spread
+from tracker.ui.styled_text import Line, clip, spread
 from tracker.ui.theme import PANEL, ink
 
 _COLUMNS = 3

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.geometry import Region
 
-from tracker.ui.panels.base import Canvas, EditorChanged
-from tracker.ui.text import Line, width_of
+from tracker.ui.panels.panel import Canvas, EditorChanged
+from tracker.ui.styled_text import Line, width_of
 
 if TYPE_CHECKING:
-    from tracker.ui.dialogs.base import Dialog
+    from tracker.ui.dialogs.dialog import Dialog
 
 
 class DialogLayer(Canvas):

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from tracker.ui import theme
-from tracker.ui.text import Line, fit, plain, spread
+from tracker.ui.styled_text import Line, fit, plain, spread
 from tracker.ui.theme import block, ink
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tracker.ui import theme
 from tracker.ui.commands.general import run_command
-from tracker.ui.panels.base import Panel
-from tracker.ui.text import Line, spread, width_of
+from tracker.ui.panels.panel import Panel
+from tracker.ui.styled_text import Line, spread, width_of
 
 
 class Button(NamedTuple):

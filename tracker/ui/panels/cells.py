@@ -9,7 +9,7 @@ from tracker.song.model import NOTE_OFF, Order, Row
 from tracker.song.rows import row_fields
 from tracker.ui import theme
 from tracker.ui.state.cursor import STOPS, Stop
-from tracker.ui.text import Line, fit, short_order
+from tracker.ui.styled_text import Line, fit, short_order
 from tracker.ui.theme import block, ink
 
 _FIELD_COLUMNS = {stop.field: stop.column for stop in reversed(STOPS)}

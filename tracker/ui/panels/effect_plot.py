@@ -13,9 +13,9 @@ from tracker.song.limits import FINE_STEPS, MAX_VOLUME
 from tracker.song.model import Effect, Instrument, Song
 from tracker.song.notes import note_name
 from tracker.ui import theme
-from tracker.ui.panels.base import Panel
+from tracker.ui.panels.panel import Panel
 from tracker.ui.state.cursor import Focus, clamp
-from tracker.ui.text import EIGHTHS, Line, heading
+from tracker.ui.styled_text import EIGHTHS, Line, heading
 from tracker.ui.theme import ink
 
 _AXIS = 5  # cells left of the plot

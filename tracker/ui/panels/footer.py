@@ -10,12 +10,12 @@ from tracker.song.rows import COMMANDS
 from tracker.ui import theme
 from tracker.ui.commands.entry import drum_keys
 from tracker.ui.commands.hints import HINTS, ORDER_SELECTION, ROW_SELECTION, parse
+from tracker.ui.key_names import key_label
 from tracker.ui.keymap import Keymap
-from tracker.ui.keys import key_label
 from tracker.ui.panels.buttons import Button, ButtonBar, Sides, joined
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Tone
-from tracker.ui.text import Line, clip, paragraph, width_of
+from tracker.ui.styled_text import Line, clip, paragraph, width_of
 from tracker.ui.theme import ink
 
 _TONES = {Tone.INFO: theme.GOOD, Tone.WARNING: theme.WARNING, Tone.ERROR: theme.BAD}

@@ -8,17 +8,17 @@ from rich.segment import Segment
 
 from tracker.song.edits.lanes import Cell
 from tracker.song.model import Order
-from tracker.song.orders import format_order
+from tracker.song.order_text import format_order
 from tracker.song.rows import format_command, format_speed
 from tracker.ui import theme
-from tracker.ui.panels.base import Panel
 from tracker.ui.panels.cells import RowLook, row_segments
+from tracker.ui.panels.panel import Panel
 from tracker.ui.panels.roll import Roll
 from tracker.ui.panels.ruler import TIME_CELLS, row_shade, section_label, time_label
 from tracker.ui.state.cursor import STOPS, Focus, clamp, overlap
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.track_marks import DRUM
-from tracker.ui.text import (
+from tracker.ui.styled_text import (
     Line,
     clip,
     counted,

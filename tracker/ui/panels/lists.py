@@ -6,11 +6,11 @@ from tracker.song.notes import note_name
 from tracker.ui import theme
 from tracker.ui.commands import banks
 from tracker.ui.commands.entry import drum_keys
-from tracker.ui.panels.base import Panel
+from tracker.ui.panels.panel import Panel
 from tracker.ui.piano import diagram
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, fit, heading, list_line, window
+from tracker.ui.styled_text import Line, fit, heading, list_line, window
 from tracker.ui.theme import ink
 
 _LOOKS = {

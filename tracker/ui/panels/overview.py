@@ -14,12 +14,12 @@ from tracker.song.edits.lanes import TrackLane
 from tracker.song.sections import first_name, section_rows
 from tracker.ui import theme
 from tracker.ui.commands.tracks import add_track
-from tracker.ui.panels.base import Panel
-from tracker.ui.panels.costs import cost_cells, cost_levels, cost_summary, heat
+from tracker.ui.panels.cost_colours import cost_cells, cost_levels, cost_summary, heat
+from tracker.ui.panels.panel import Panel
 from tracker.ui.panels.roll import DOUBT
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, fit, plain, short_order, track_label
+from tracker.ui.styled_text import Line, fit, plain, short_order, track_label
 from tracker.ui.theme import block, ink
 
 _MARGIN = 8

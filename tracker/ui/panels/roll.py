@@ -13,7 +13,7 @@ from tracker.ui.state.cursor import clamp
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.roll_marks import NoteStatus, PlayedMark, RollMarks, SourceMark
 from tracker.ui.state.track_marks import DRUM
-from tracker.ui.text import Line
+from tracker.ui.styled_text import Line
 from tracker.ui.theme import ink
 
 DROPPED = "\N{MULTIPLICATION SIGN}"

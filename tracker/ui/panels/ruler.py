@@ -8,7 +8,7 @@ from tracker.song.model import Tune
 from tracker.song.sections import first_name, section_index
 from tracker.song.signatures import counted_rows
 from tracker.ui import theme
-from tracker.ui.text import plain
+from tracker.ui.styled_text import plain
 from tracker.ui.theme import block, ink
 
 TIME_CELLS = 5

@@ -4,8 +4,8 @@ from rich.segment import Segment
 
 from tracker.audio.messages import Status
 from tracker.ui import theme
-from tracker.ui.panels.base import Panel
-from tracker.ui.text import Line, heading
+from tracker.ui.panels.panel import Panel
+from tracker.ui.styled_text import Line, heading
 
 _BRAILLE = 0x2800
 _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # by column, then row

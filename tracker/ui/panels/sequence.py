@@ -17,10 +17,10 @@ from tracker.song.sequences import (
 )
 from tracker.ui import theme
 from tracker.ui.commands.instruments import edit_as_text, nudge, store
-from tracker.ui.panels.base import Panel
+from tracker.ui.panels.panel import Panel
 from tracker.ui.state.cursor import Focus, clamp
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import EIGHTHS, Line, clip, heading, spread, window
+from tracker.ui.styled_text import EIGHTHS, Line, clip, heading, spread, window
 from tracker.ui.theme import ink
 
 _AXIS = 4  # cells left of the bars

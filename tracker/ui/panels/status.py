@@ -8,7 +8,7 @@ from tracker.song.signatures import Signature, signature_at
 from tracker.ui import theme
 from tracker.ui.panels.buttons import Button, ButtonBar
 from tracker.ui.state.cursor import Focus
-from tracker.ui.text import Line, clip
+from tracker.ui.styled_text import Line, clip
 from tracker.ui.theme import PANEL, block, ink
 
 _COMMON_TIME = Signature(4, 4)

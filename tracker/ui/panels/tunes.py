@@ -8,11 +8,10 @@ from tracker.song.edits.comments import comment
 from tracker.song.model import Song, Tune
 from tracker.ui import theme
 from tracker.ui.commands.sheet import SETTINGS, TUNE_SETTINGS, type_setting
-from tracker.ui.panels.base import Panel
+from tracker.ui.panels.panel import Panel
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.system.tasks import Measures
-from tracker.ui.text import (
+from tracker.ui.styled_text import (
     Line,
     clip,
     counted,
@@ -24,6 +23,7 @@ from tracker.ui.text import (
     spread,
     window,
 )
+from tracker.ui.system.tasks import Measures
 from tracker.ui.theme import ink
 
 _PART_COLOURS = (theme.ACCENT, theme.COMMAND, theme.GOOD, theme.LEAD, theme.EFFECT)

@@ -4,15 +4,15 @@ from textual.widget import Widget
 
 from tracker.song.sequences import SEQUENCE_KEYS
 from tracker.ui.commands import banks
-from tracker.ui.panels.base import Across, Down, TrackColumns
 from tracker.ui.panels.effect_plot import EffectPlot
 from tracker.ui.panels.grid import NARROWEST_LANE, EffectGrid, TrackGrid
 from tracker.ui.panels.lists import BankList, PianoMap
-from tracker.ui.panels.orders import DriftWarning, OrderLists, PatternList
+from tracker.ui.panels.order_lists import DriftWarning, OrderLists, PatternList
 from tracker.ui.panels.overview import Overview, Ribbon
+from tracker.ui.panels.panel import Across, Down, TrackColumns
 from tracker.ui.panels.scope import Scope
 from tracker.ui.panels.sequence import SequencePanel
-from tracker.ui.panels.source import SourceParts, SourceRoll
+from tracker.ui.panels.source_view import SourceParts, SourceRoll
 from tracker.ui.panels.tunes import Comments, Report, Sheet
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor

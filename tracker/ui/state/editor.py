@@ -31,18 +31,18 @@ from tracker.ui.state.document import Document
 from tracker.ui.state.left_out import LeftOut
 from tracker.ui.state.questions import Question
 from tracker.ui.state.roll_marks import RollMarks
-from tracker.ui.state.source import SourceState
+from tracker.ui.state.source_state import SourceState
 from tracker.ui.state.transport import Transport
 from tracker.ui.state.zoom import RollLines, Zoom
+from tracker.ui.styled_text import counted, sentence
 from tracker.ui.system.emulator import Emulator
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.recovery import Autosave
 from tracker.ui.system.settings import Settings
-from tracker.ui.text import counted, sentence
 from tracker.ui.theme import pattern_colour
 
 if TYPE_CHECKING:
-    from tracker.ui.system.midi import MidiInput
+    from tracker.ui.system.midi_keyboard import MidiInput
 
 
 _INFO_SECONDS = 15  # then the hints come back; a warning or an error stays until a key is pressed

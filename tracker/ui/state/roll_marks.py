@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 from tracker.importers.score import Note
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import Instrument
-from tracker.ui.state.source import SourceState
+from tracker.ui.state.source_state import SourceState
 from tracker.ui.state.track_marks import DRUM, TrackMark, TrackMarks, track_marks
+from tracker.ui.styled_text import counted
 from tracker.ui.system.source_file import SourcePart
-from tracker.ui.text import counted
 
 OWN_NOTES = -1  # in place of a part's number, where a track follows none
 _T = TypeVar("_T")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.engine.render_options import RenderOptions
-from tracker.export.options import ExportOptions
+from tracker.export.export_options import ExportOptions
 from tracker.song.model import Song
 from tracker.system.progress import Progress
 
@@ -39,8 +39,8 @@ class Measures(NamedTuple):
 def measure(song: Song, progress: Progress) -> Iterator[Measures]:
     """The sizes first, then again with the cost once the slower Z80 run has ended."""
     from tracker.engine.advice import warnings
-    from tracker.engine.losses import song_losses
     from tracker.engine.machine import FRAME_HZ, FRAME_TSTATES
+    from tracker.engine.stage_losses import song_losses
     from tracker.engine.timing import check_duration, tune_frames
     from tracker.export import build
     from tracker.fitting.costs import bar_costs

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, SupportsBytes
 from tracker.engine.channel import Channel
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.mixer import TRACKS, ChannelId
-from tracker.engine.mixing.dac import settings, voices, waves, work
+from tracker.engine.mixing.dac import settling, voices, waves, work
 from tracker.engine.mixing.dac.bounds import Work
 from tracker.engine.mixing.dac.losses import describe_losses
 from tracker.engine.mixing.dac.voices import Settings, Sound, frame_waves
@@ -36,7 +36,7 @@ class DacFrame(Frame):
 
 
 def _settings_of(settled: Callable[[], SupportsBytes | None]) -> Settings:
-    return found if isinstance(found := settled(), Settings) else settings.UNSETTLED
+    return found if isinstance(found := settled(), Settings) else settling.UNSETTLED
 
 
 def _sounds(sequencer: "Sequencer") -> Iterator[tuple[Sound, ...]]:
@@ -98,24 +98,24 @@ class DacStage(Stage):
     waves = staticmethod(waves.instrument_waves)
 
     def left_out(self, song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> tuple[int, ...]:
-        return settings.left_out(_work_without(song, tune, tracks))
+        return settling.left_out(_work_without(song, tune, tracks))
 
     def settle(
         self, song: Song, tune: Tune, tracks: Sequence[FlatTrack], volumes: Iterable[Sequence[int]]
     ) -> Settings:
-        return settings.settle(map(tuple, volumes), _work_without(song, tune, tracks))
+        return settling.settle(map(tuple, volumes), _work_without(song, tune, tracks))
 
     def losses(self, sequencer: "Sequencer", frames: int) -> list[Loss]:
         return describe_losses(islice(_sounds(sequencer), frames), _settings_of(sequencer.settled))
 
     def prove(self, z80: Z80, sequencer: "Sequencer", tune: int, frames: int) -> Iterator[int]:
-        from tracker.engine.mixing.dac.proof import prove_stage
+        from tracker.engine.mixing.dac.sample_proof import prove_stage
 
         sounds = islice(_sounds(sequencer), frames)
         return prove_stage(z80, tune, sounds, _settings_of(sequencer.settled))
 
 
-def _work_without(song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> settings.WorkWithout:
+def _work_without(song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> settling.WorkWithout:
     @cache
     def without(left_out: tuple[int, ...]) -> Work:
         kept = [it.only_commands() if n in left_out else it for n, it in enumerate(tracks)]

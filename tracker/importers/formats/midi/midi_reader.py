@@ -10,9 +10,10 @@ from tracker.importers.formats.midi.names import read_names
 from tracker.importers.formats.midi.performance import perform
 from tracker.importers.formats.midi.tempo_map import TempoMap, bar_lines
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Progress, Score, Traits, check_limits
+from tracker.importers.score import Score, Traits, check_limits
 from tracker.song.limits import MAX_TRACK_ROWS
 from tracker.system.errors import TrackerError
+from tracker.system.progress import Progress
 
 OPTIONS = ()
 

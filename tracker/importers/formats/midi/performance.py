@@ -17,7 +17,8 @@ from tracker.importers.formats.midi.events import (
 from tracker.importers.formats.midi.midi_channel import BANK, PEDAL, SOSTENUTO, Key, MidiChannel
 from tracker.importers.formats.midi.system_exclusive import CHANNELS, SoundModule
 from tracker.importers.formats.midi.tempo_map import TempoMap
-from tracker.importers.score import Progress, check_limits
+from tracker.importers.score import check_limits
+from tracker.system.progress import Progress
 
 MOST_SENDERS_A_CHANNEL = 99  # part numbers have room for these; any more play as the last
 

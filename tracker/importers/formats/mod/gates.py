@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.importers.arrays import Bools, Floats
-from tracker.importers.formats.mod.playback import FULL_VOLUME, Playback, has_note, semitones
+from tracker.importers.formats.mod.mod_playback import FULL_VOLUME, Playback, has_note, semitones
 from tracker.importers.formats.mod.waveform import Sample
 
 _INAUDIBLE = 1

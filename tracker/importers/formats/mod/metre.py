@@ -7,7 +7,7 @@ from math import log2
 from statistics import median
 from typing import NamedTuple
 
-from tracker.importers.formats.mod.playback import PlayedRow
+from tracker.importers.formats.mod.mod_playback import PlayedRow
 
 _USUAL_BEAT_SECONDS = 0.5
 _TRIPLET_BIAS = 1.2  # how much more often the middle of six rows is played than its neighbours

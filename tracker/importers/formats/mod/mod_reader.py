@@ -12,14 +12,15 @@ from tracker.importers.chiplog.pitch_curve import Tone, tones_of_timbre
 from tracker.importers.contour import Contour, by_frame
 from tracker.importers.formats.mod.gates import Gate, split_at_attacks
 from tracker.importers.formats.mod.metre import metre
-from tracker.importers.formats.mod.playback import Playback, count_subtunes, is_playable, play
+from tracker.importers.formats.mod.mod_playback import Playback, count_subtunes, is_playable, play
 from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
 from tracker.importers.formats.mod.waveform import Sample
 from tracker.importers.header_names import read_names
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Note, Part, Progress, Score, Traits, check_limits
+from tracker.importers.score import Note, Part, Score, Traits, check_limits
 from tracker.importers.subtunes import Subtunes
 from tracker.system.errors import TrackerError
+from tracker.system.progress import Progress
 
 OPTIONS = ("subtune",)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from tracker.importers.arrays import Floats
 from tracker.importers.formats.mod.gates import Gate
-from tracker.importers.formats.mod.playback import REFERENCE_RATE
+from tracker.importers.formats.mod.mod_playback import REFERENCE_RATE
 from tracker.importers.formats.mod.waveform import Sample, Waveform, measure
 from tracker.importers.score import Drum
 from tracker.song import model

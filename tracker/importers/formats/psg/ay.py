@@ -12,9 +12,10 @@ from tracker.importers.formats.psg.ay_player import FRAME_HZ, AyPlayer
 from tracker.importers.formats.psg.scoring import SAMPLES_WARNING, score_of
 from tracker.importers.header_names import read_names
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Progress, Score
+from tracker.importers.score import Score
 from tracker.importers.subtunes import Subtunes
 from tracker.system.errors import TrackerError, option
+from tracker.system.progress import Progress
 
 OPTIONS = ("subtune", "rate")
 

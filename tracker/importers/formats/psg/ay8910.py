@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tracker.importers.arrays import Bools, Floats, Singles
 from tracker.importers.chiplog.level_log import Voice
-from tracker.importers.formats.psg.registers import NOISE_BITS_A_CYCLE, Bytes, audible
+from tracker.importers.formats.psg.register_writes import NOISE_BITS_A_CYCLE, Bytes, audible
 
 REGISTERS = 14
 NOISE_PERIOD, MIXER, LEVELS, ENVELOPE_PERIOD, SHAPE = 6, 7, (8, 9, 10), 11, 13

@@ -13,7 +13,7 @@ from tracker.importers.arrays import Bools
 from tracker.importers.chiplog.loop_finder import Call
 from tracker.importers.formats.psg.ay8910 import LEVELS, MASKS, MIXER, REGISTERS, SHAPE
 from tracker.importers.formats.psg.ay_file import Program
-from tracker.importers.formats.psg.registers import SAMPLE_WRITES, Bytes
+from tracker.importers.formats.psg.register_writes import SAMPLE_WRITES, Bytes
 
 FRAME_HZ = 50
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.importers.chiplog.level_log import Voice
-from tracker.importers.formats.psg.registers import (
+from tracker.importers.formats.psg.register_writes import (
     NOISE_BITS_A_CYCLE,
     Bytes,
     Calls,

@@ -9,8 +9,9 @@ from tracker.importers.formats.psg.scoring import SAMPLES_WARNING, calls_to_read
 from tracker.importers.formats.psg.vgm_calls import find_calls
 from tracker.importers.formats.psg.vgm_chips import chip_voices, other_chips, readable_chips
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Progress, Score, check_limits
+from tracker.importers.score import Score, check_limits
 from tracker.system.errors import TrackerError
+from tracker.system.progress import Progress
 
 OPTIONS = ()
 

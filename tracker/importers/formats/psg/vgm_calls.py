@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.importers.arrays import Floats, Ints
-from tracker.importers.formats.psg.registers import Calls
+from tracker.importers.formats.psg.register_writes import Calls
 
 # Times are in samples of 1/44,100 s.
 _VIDEO_FRAMES = (735, 882)

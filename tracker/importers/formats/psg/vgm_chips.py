@@ -8,7 +8,7 @@ import numpy as np
 from tracker.importers.arrays import Bools, Floats
 from tracker.importers.chiplog.level_log import Voice
 from tracker.importers.formats.psg import ay8910, sn76489
-from tracker.importers.formats.psg.registers import SAMPLE_WRITES, Calls, Writes, check_clock
+from tracker.importers.formats.psg.register_writes import SAMPLE_WRITES, Calls, Writes, check_clock
 from tracker.importers.formats.psg.vgm_file import Commands, VgmFile
 
 

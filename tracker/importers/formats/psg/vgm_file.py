@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.importers.arrays import Ints
-from tracker.importers.formats.psg.registers import Bytes
+from tracker.importers.formats.psg.register_writes import Bytes
 from tracker.system.errors import TrackerError, option
 
 SAMPLE_HZ = 44_100  # the unit of every wait

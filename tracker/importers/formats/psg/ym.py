@@ -8,13 +8,14 @@ import numpy as np
 from tracker.importers.chiplog.chip_log import check_rate, even_times
 from tracker.importers.chiplog.loop_finder import Loop
 from tracker.importers.formats.psg import ay8910, ym_file
-from tracker.importers.formats.psg.registers import check_clock
+from tracker.importers.formats.psg.register_writes import check_clock
 from tracker.importers.formats.psg.scoring import calls_to_read, score_of
 from tracker.importers.formats.psg.ym_effects import NOT_WRITTEN, effects
 from tracker.importers.header_names import read_names
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Drum, Note, Part, Progress, Score, check_limits
+from tracker.importers.score import Drum, Note, Part, Score, check_limits
 from tracker.song.presets import PRESETS
+from tracker.system.progress import Progress
 
 OPTIONS = ("rate",)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from tracker.importers.arrays import Floats, Singles
 from tracker.importers.formats.psg.ay8910 import ENVELOPE_PERIOD, LEVELS, REGISTERS, SHAPE
-from tracker.importers.formats.psg.registers import Bytes
+from tracker.importers.formats.psg.register_writes import Bytes
 from tracker.importers.formats.psg.ym_file import YmFile
 from tracker.importers.score import Drum
 

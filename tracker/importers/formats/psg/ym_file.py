@@ -7,7 +7,7 @@ import numpy as np
 
 from tracker.importers.arrays import Singles
 from tracker.importers.formats.psg.ay8910 import AMPLITUDES, REGISTERS
-from tracker.importers.formats.psg.registers import Bytes
+from tracker.importers.formats.psg.register_writes import Bytes
 from tracker.system.errors import TrackerError
 
 _ATARI_CLOCK_HZ, _ATARI_RATE = 2_000_000, 50

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tracker.importers.chiplog.chip_log import MAX_CALLS
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Progress
 from tracker.system.errors import TrackerError, option
+from tracker.system.progress import Progress
 from tracker.system.text import Decoded, decoded
 
 _HEAD_BYTES = 16_384

@@ -10,9 +10,10 @@ from tracker.importers.formats.sid import sid_file
 from tracker.importers.formats.sid.sid_log import NTSC, PAL
 from tracker.importers.formats.sid.sid_player import SidPlayer
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Progress, Score
+from tracker.importers.score import Score
 from tracker.importers.subtunes import Subtunes
 from tracker.system.errors import TrackerError
+from tracker.system.progress import Progress
 
 OPTIONS = ("subtune", "rate", "ntsc")
 

@@ -24,9 +24,10 @@ from tracker.importers.formats.sid.sid_log import (
     sid_log,
 )
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Progress, Score
+from tracker.importers.score import Score
 from tracker.song.notes import note_hz, note_number
 from tracker.system.errors import TrackerError, option
+from tracker.system.progress import Progress
 from tracker.system.text import legacy_warning
 
 OPTIONS = ("rate", "ntsc")

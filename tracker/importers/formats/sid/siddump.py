@@ -22,8 +22,9 @@ from tracker.importers.formats.sid.sid_log import (
     sid_log,
 )
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Progress, Score
+from tracker.importers.score import Score
 from tracker.system.errors import option
+from tracker.system.progress import Progress
 
 OPTIONS = ("rate", "ntsc")
 

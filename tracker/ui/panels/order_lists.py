@@ -11,10 +11,10 @@ from tracker.song.model import NOTE_OFF, Order, Row
 from tracker.ui import theme
 from tracker.ui.commands.order_list import extend_selection
 from tracker.ui.commands.orders import go_to_order
-from tracker.ui.panels.base import Panel
+from tracker.ui.panels.panel import Panel
 from tracker.ui.state.cursor import overlap
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import (
+from tracker.ui.styled_text import (
     Line,
     clip,
     counted,

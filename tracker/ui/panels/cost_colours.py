@@ -9,8 +9,8 @@ from tracker.ui import theme
 from tracker.ui.commands.source import bars_text, chosen_rows
 from tracker.ui.state.cursor import overlap
 from tracker.ui.state.editor import Editor
+from tracker.ui.styled_text import EIGHTHS, Line, clip, sentence, spread
 from tracker.ui.system.tasks import BarBytes
-from tracker.ui.text import EIGHTHS, Line, clip, sentence, spread
 from tracker.ui.theme import ink
 
 # By eighths of the costliest bar.

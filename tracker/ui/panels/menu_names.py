@@ -4,9 +4,9 @@ from rich.segment import Segment
 
 from tracker.ui import theme
 from tracker.ui.keymap import Keymap
-from tracker.ui.panels.base import Panel
+from tracker.ui.panels.panel import Panel
 from tracker.ui.state.questions import OpenMenu
-from tracker.ui.text import Line, spread, width_of
+from tracker.ui.styled_text import Line, spread, width_of
 from tracker.ui.theme import RAISED, block, ink
 
 

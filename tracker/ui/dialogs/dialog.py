@@ -13,10 +13,10 @@ from rich.segment import Segment
 from tracker.system.errors import TrackerError
 from tracker.ui import theme
 from tracker.ui.dialogs.line_edit import LineEdit
-from tracker.ui.keys import key_label
+from tracker.ui.key_names import key_label
 from tracker.ui.panels.buttons import Button, command_at, joined
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line, fit, paragraph, sentence, spread
+from tracker.ui.styled_text import Line, fit, paragraph, sentence, spread
 from tracker.ui.theme import BAR, PANEL, block, ink
 
 _MOST_PROBLEM_LINES = 4

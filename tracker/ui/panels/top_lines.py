@@ -7,10 +7,10 @@ from tracker.engine.mixer import ChannelId
 from tracker.ui import theme
 from tracker.ui.commands.fitting import show_costs
 from tracker.ui.commands.general import show, view_command
-from tracker.ui.panels.base import Panel
+from tracker.ui.panels.panel import Panel
 from tracker.ui.panels.scope import scope_lines
 from tracker.ui.state.cursor import VIEWS, Focus
-from tracker.ui.text import Line, clip, spread, track_label, width_of
+from tracker.ui.styled_text import Line, clip, spread, track_label, width_of
 from tracker.ui.theme import PANEL, block, ink
 
 _SHORT_NAMES = {Focus.INSTRUMENTS: "Instr", Focus.EFFECTS: "FX"}  # make room for the Source tab

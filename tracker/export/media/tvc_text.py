@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from tracker.export.z80.source import ascii_text
+from tracker.export.z80.asm_text import ascii_text
 from tracker.system.errors import TrackerError
 
 ACCENTED = {

@@ -15,7 +15,7 @@ from textual.widget import Widget
 
 from tracker.ui import theme
 from tracker.ui.state.editor import Editor
-from tracker.ui.text import Line
+from tracker.ui.styled_text import Line
 
 TALL = 36  # lines, from which the terminal has room for more panels
 _BACKGROUND = Color.parse(theme.BACKGROUND)

@@ -7,13 +7,13 @@ from rich.segment import Segment
 from tracker.song.bars import bar_at
 from tracker.ui import theme
 from tracker.ui.commands.source import bars_text, chosen_rows, why_no_source
-from tracker.ui.panels.base import Panel
 from tracker.ui.panels.grid import Grid
+from tracker.ui.panels.panel import Panel
 from tracker.ui.panels.roll import DOUBT, SOURCE_SIGNS, Roll, source_style
 from tracker.ui.state.cursor import Focus, overlap
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.roll_marks import OWN_NOTES, NoteStatus
-from tracker.ui.text import (
+from tracker.ui.styled_text import (
     Line,
     clip,
     heading,

@@ -52,7 +52,7 @@ def test_a_dead_process_is_replaced_with_the_song_and_the_mutes(client):
     client.play()
     wait_for(lambda: client.status.playing)
     client.take_notices()
-    psutil.Process(client.pid).kill()
+    psutil.Process(client._process._child.pid).kill()
     assert "started again" in wait_for(client.take_notices)[0]
     assert not client.playing
     client.loop(64, 65)
@@ -71,7 +71,7 @@ def test_it_gives_up_on_a_process_that_keeps_dying(tmp_path, monkeypatch):
 
 
 def test_a_frozen_process_holds_up_no_caller_and_is_ended_by_close(client):
-    child = psutil.Process(client.pid)
+    child = psutil.Process(client._process._child.pid)
     child.suspend()
     for _ in range(200):  # far more than a pipe holds
         client.set_song(SONG)

@@ -31,7 +31,7 @@ def test_the_controls_play_what_the_exports_sequencer_plays():
         (Controls(True, 12, 3, 23), lambda: setattr(game, "paused", True)),
         (Controls(False, 12, 3, 23), lambda: setattr(game, "paused", False)),
     ):
-        playback.obey(request)
+        playback.handle(request)
         call()
         assert frames(playback, 7) == frames(game, 7), request
     assert not game.in_jingle
@@ -40,11 +40,11 @@ def test_the_controls_play_what_the_exports_sequencer_plays():
 def test_the_playhead_waits_for_a_jingle_which_an_edit_leaves_alone():
     playback = started(Play(3))
     frames(playback, SPEED)
-    playback.obey(Jingle(1))
-    playback.obey(SetSong(replace(SONG, title="Edited")))
+    playback.handle(Jingle(1))
+    playback.handle(SetSong(replace(SONG, title="Edited")))
     assert notes(playback, 2 * SPEED)[::SPEED] == [72, 73]
     assert (playback.status().row, playback.status().jingle) == (3, True)
-    playback.obey(Jingle(None))
+    playback.handle(Jingle(None))
     assert rows(playback, 2) == [4, 5]
 
 
@@ -67,7 +67,7 @@ def test_a_looping_effect_sounds_until_it_is_stopped():
     for request, playing in ((StopEffect(), True), (Stop(), False)):
         playback = started(Play(), Fire(0), song=ENGINE)
         assert 90 in notes(playback, 300)[-4:]
-        playback.obey(request)
+        playback.handle(request)
         assert 90 not in notes(playback, 8)
         assert playback.status().playing is playing
 

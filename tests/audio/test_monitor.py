@@ -46,10 +46,10 @@ def loaded(*source_notes):
 def test_the_source_takes_over_at_the_same_place_and_hands_back():
     playback = started(Play(), song=LINKED)
     frames(playback, SPEED + 2)
-    playback.obey(HearSource(True))
+    playback.handle(HearSource(True))
     assert notes(playback, 1) == [None]
     assert playback.playhead.source_seconds == pytest.approx((10.75, 10.875))
-    playback.obey(HearSource(False))
+    playback.handle(HearSource(False))
     undisturbed = started(Play(), song=LINKED)
     assert frames(playback, 20) == frames(undisturbed, SPEED + 23)[-20:]
     assert playback.playhead.source_seconds is None
@@ -129,7 +129,7 @@ def test_the_tune_starts_on_the_frame_after_the_count_in_and_keys_sound_meanwhil
 def test_a_stop_ends_the_count_in():
     playback = started(Play(count_in=True), song=LINKED)
     frames(playback, 2)
-    playback.obey(Stop())
+    playback.handle(Stop())
     assert notes(playback, 30) == [None] * 30
     assert not playback.sounding
 

@@ -51,7 +51,7 @@ class Jobs:
 def started(*commands, song=SONG, tune=0, jobs=None):
     playback = Playback(jobs or Jobs(), Seeker())
     for command in (SetSong(song, tune), *commands):
-        playback.obey(command)
+        playback.handle(command)
     return playback
 
 
@@ -114,7 +114,7 @@ def test_every_lap_of_a_loop_sounds_as_those_rows_do_in_the_tune():
 def test_a_loop_can_start_inside_and_move_and_reach_the_end_of_the_tune():
     playback = started(Play(3, range(2, 5)), tune=1)
     assert rows(playback, 4) == [3, 4, 2, 3]
-    playback.obey(MoveLoop(range(5, 8)))
+    playback.handle(MoveLoop(range(5, 8)))
     assert rows(playback, 6) == [4, 5, 6, 7, 5, 6]
 
 
@@ -128,7 +128,7 @@ def test_one_row_rings_on_and_starts_no_other():
 def test_an_edit_is_heard_in_this_lap_and_the_next():
     playback = started(Play(0, range(2)), tune=1)
     playback.frame()
-    playback.obey(SetSong(with_scale_note(with_scale_note(SONG, 0, 50), 1, 51), 1))
+    playback.handle(SetSong(with_scale_note(with_scale_note(SONG, 0, 50), 1, 51), 1))
     assert notes(playback, 3 * SPEED - 1) == [72] * 3 + [63] * 4 + [62] * 4
 
 
@@ -136,7 +136,7 @@ def test_a_note_held_into_a_loop_follows_an_edit_once_the_edits_pause():
     playback = started(Mute(frozenset({ChannelId.LEAD})), Play(2, range(2, 4)))
     assert min(notes(playback, 8)) == 40
     drone = Pattern("drone", (Row(45, 1), Row(), Row(), Row()))
-    playback.obey(SetSong(replace(SONG, patterns=(SONG.patterns[0], drone))))
+    playback.handle(SetSong(replace(SONG, patterns=(SONG.patterns[0], drone))))
     assert min(notes(playback, CALM_FRAMES + 16)[-8:]) == 45
 
 
@@ -146,9 +146,9 @@ def test_music_and_previews_do_not_wait_for_flattening():
     playback.frame()
     jobs.held = []
     for note in (50, 51, 52):
-        playback.obey(SetSong(with_scale_note(SONG, 2, note), 1))
+        playback.handle(SetSong(with_scale_note(SONG, 2, note), 1))
         playback.frame()
-    playback.obey(Preview(90, 0, 15, 1))
+    playback.handle(Preview(90, 0, 15, 1))
     assert notes(playback, 4) == [90, 73, 73, 73]
     assert len(jobs.held) == 1
     jobs.finish()
@@ -160,7 +160,7 @@ def test_a_stop_overtakes_a_slow_seek():
     jobs.held = []
     playback = started(Play(4), jobs=jobs)
     assert playback.waiting and playback.status().playing
-    playback.obey(Stop())
+    playback.handle(Stop())
     jobs.finish()
     assert notes(playback, 2) == [None, None]
     assert playback.status().request == 2
@@ -172,7 +172,7 @@ def test_tune_settings_switch_while_playing(change):
     playback, reference = started(Play()), Sequencer(SONG)
     assert frames(playback, 6) == frames(reference, 6)
     unchanged = frames(reference.clone(), 40)
-    playback.obey(SetSong(changed))
+    playback.handle(SetSong(changed))
     reference.update(changed, 0)
     assert frames(playback, 40) == frames(reference, 40) != unchanged
 
@@ -180,7 +180,7 @@ def test_tune_settings_switch_while_playing(change):
 def test_another_tune_starts_from_its_top():
     playback = started(Play(5))
     playback.frame()
-    playback.obey(SetSong(SONG, 1))
+    playback.handle(SetSong(SONG, 1))
     assert notes(playback, 1) == [72]
 
 
@@ -196,7 +196,7 @@ def test_a_preview_is_timed_and_follows_edits():
     status = playback.status()
     assert status.effect is None and not status.playing
     assert status.channels[ChannelId.EFFECT] == (1, 9, 3, 1, -1, -1)
-    playback.obey(SetSong(replace(SONG, instruments=(instrument("", "5", "7"),) * 2)))
+    playback.handle(SetSong(replace(SONG, instruments=(instrument("", "5", "7"),) * 2)))
     assert notes(playback, 3) == [77, 77, None]
     assert not playback.sounding
 
@@ -205,9 +205,9 @@ def test_effects_obey_priority_but_a_preview_always_sounds():
     playback = started(Fire(1, -2), Fire(0))
     assert notes(playback, 11) == [98] * 11
     assert (playback.status().effect, playback.status().effect_row) == (1, 1)
-    playback.obey(Preview(50, 0, 15, 9))
+    playback.handle(Preview(50, 0, 15, 9))
     assert notes(playback, 1) == [50]
-    playback.obey(Fire(0))
+    playback.handle(Fire(0))
     assert notes(playback, 1) == [90]
 
 
@@ -219,9 +219,9 @@ def test_an_effect_outlasts_loop_jumps_and_the_music_keeps_time():
 def test_what_an_edit_removes_is_ignored():
     playback = started(Play(6, range(4, 8)), Preview(60, 1, 15, 50))
     playback.frame()
-    playback.obey(SetSong(Song(instruments=SONG.instruments[:1], tunes=(Tune("Empty"),)), 1))
-    playback.obey(Fire(1))
-    playback.obey(Preview(60, 1, 15, 5))
+    playback.handle(SetSong(Song(instruments=SONG.instruments[:1], tunes=(Tune("Empty"),)), 1))
+    playback.handle(Fire(1))
+    playback.handle(Preview(60, 1, 15, 5))
     assert notes(playback, 40)[-10:] == [None] * 10
 
 
@@ -249,7 +249,7 @@ def test_remembered_states_survive_only_the_edits_that_leave_them_true():
 
 def test_only_changed_patterns_travel():
     edited = with_scale_note(SONG, 0, 50)
-    change = SongChange.between(SONG, edited)
+    change = SongChange.between(SONG, edited, 0)
     assert change.patterns == (edited.patterns[0], 1)
     assert change.apply(SONG) == edited
 
@@ -259,11 +259,11 @@ def test_a_dac_tune_starts_settled_and_keeps_its_settings_until_edits_pause():
     duet, solo = (replace(SONG, tunes=(it,)) for it in (tune, replace(tune, bass=Track())))
     before, after = (Sequencer(song).settled() for song in (duet, solo))
     playback = Playback(Jobs(), Seeker())
-    playback.obey(SetSong(duet))
-    playback.obey(Preview(60, 0, None, 5))
+    playback.handle(SetSong(duet))
+    playback.handle(Preview(60, 0, None, 5))
     assert playback.frame().mix is Mix.DAC
-    playback.obey(Play())
+    playback.handle(Play())
     assert playback.frame().settled() == before != after
-    playback.obey(SetSong(solo))
+    playback.handle(SetSong(solo))
     heard = [playback.frame().settled() for _ in range(CALM_FRAMES + 1)]
     assert (heard[0], heard[-3], heard[-1]) == (before, before, after)

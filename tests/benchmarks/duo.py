@@ -16,12 +16,12 @@ from unittest.mock import patch
 
 import numpy as np
 
-from tests.export.duo_rig import DuoRig, as_duo
+from tests.export.duo_rig import LONGEST_HOLD_OFF, DuoRig, as_duo
 from tests.export.test_duo_stage import held, lateness, leaps, playing
 from tests.spectra import RATE, draw_spectrograms, log_audio, on_note_share, peak_hz, preview
 from tracker.engine.machine import FRAME_TSTATES, PITCH_RANGE
 from tracker.engine.mixing import duo_method
-from tracker.engine.mixing.duo import LONGEST_HOLD_OFF, Duo
+from tracker.engine.mixing.duo import Duo
 from tracker.engine.timing import tune_frames
 from tracker.export.build import build
 from tracker.export.z80.proof import prove

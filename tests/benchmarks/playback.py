@@ -102,7 +102,7 @@ def milliseconds_to_sound(client, loud, action):
 
 @contextmanager
 def measured(client, label):
-    child, dropouts = psutil.Process(client.pid), client.status.dropouts
+    child, dropouts = psutil.Process(client._process._child.pid), client.status.dropouts
     cpu, start = sum(child.cpu_times()[:2]), time.monotonic()
     yield
     share = (sum(child.cpu_times()[:2]) - cpu) / (time.monotonic() - start)

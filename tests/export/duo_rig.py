@@ -12,6 +12,9 @@ GAME, CALLS, GAME_STACK = 0xE000, 0xE100, 0xF000
 OLD_VECTOR = bytes.fromhex("F53E70D302C312C4")
 REGISTERS = {"bc": 0x1122, "de": 0x3344, "hl": 0x5566, "ix": 0x7788, "iy": 0x99AA}
 PORT_TICK = 0xF0
+# The manual's promise: the most T-states for which a game may hold interrupts off and lose none,
+# in any song, and in one with no note above C-7.
+LONGEST_HOLD_OFF, LONGEST_HOLD_OFF_TO_C7 = 500, 1300
 
 
 def as_duo(song):

@@ -15,7 +15,7 @@ from tracker.export.z80 import ceiling
 from tracker.export.z80.ceiling import find_ceiling
 from tracker.export.z80.paths import Paths
 from tracker.export.z80.proof import prove
-from tracker.export.z80.tune_states import NO_TUNE
+from tracker.export.z80.proof_machine import NO_TUNE
 from tracker.song.model import Instrument, Mix, Sequence
 
 

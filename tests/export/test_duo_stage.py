@@ -9,14 +9,22 @@ from hypothesis import given, settings
 
 from tests.export.dac_rig import held_notes
 from tests.export.driver_rig import KEPT
-from tests.export.duo_rig import GAME_STACK, OLD_VECTOR, REGISTERS, DuoRig, as_duo
+from tests.export.duo_rig import (
+    GAME_STACK,
+    LONGEST_HOLD_OFF,
+    LONGEST_HOLD_OFF_TO_C7,
+    OLD_VECTOR,
+    REGISTERS,
+    DuoRig,
+    as_duo,
+)
 from tests.export.random_game import RandomGame
 from tests.random_songs import FEATURES, random_song, seeds, with_further_tracks
 from tests.songs_by_text import song_of
 from tests.spectra import RATE, band_levels, log_audio, on_note_share, peak_hz
 from tracker.engine.controls import ALL_CONTROLS, Control
 from tracker.engine.machine import FRAME_TSTATES, PORT_ACKNOWLEDGE
-from tracker.engine.mixing.duo import LONGEST_HOLD_OFF, LONGEST_HOLD_OFF_TO_C7, Duo
+from tracker.engine.mixing.duo import Duo
 from tracker.engine.mixing.duo_interrupts import Interrupts
 from tracker.engine.mixing.duo_method import settings as duo_settings
 from tracker.engine.render import Renderer

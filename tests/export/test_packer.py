@@ -40,7 +40,7 @@ def test_packing_is_lossless_and_deterministic(seed):
     unpacked = []
     for start, end, replay, *_ in plan.pieces:
         for offset in range(end - start):
-            token = unpacked[replay.source + offset] if replay else plan.tokens[start]
+            token = unpacked[replay.origin + offset] if replay else plan.tokens[start]
             if replay and token.note is not None:
                 token = token._replace(note=token.note + replay.transpose)
             unpacked.append(token)
@@ -107,7 +107,7 @@ def test_an_event_is_never_behind_more_replays_than_the_worst_frame_allows(pitch
     replay_at = {piece.start: piece.replay for piece in plan.pieces if piece.replay}
 
     def entered(position):
-        return 1 + entered(replay_at[position].source) if position in replay_at else 0
+        return 1 + entered(replay_at[position].origin) if position in replay_at else 0
 
     assert max(map(entered, replay_at)) == chain
 

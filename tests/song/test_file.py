@@ -124,7 +124,7 @@ def test_comments_survive_an_edit_and_follow_what_they_were_on():
         ("speed", "sped", "line 15: tune 'Main': unknown key 'sped'. Did you mean 'speed'?"),
         ("[[tune]]", "[[tunes]]", "line 13: unknown key 'tunes'. Did you mean 'tune'?"),
         ("[[tune]]", "[tune]", "line 13: tune: must be a table whose header has double brackets"),
-        ("format", "fromat", "format = 1 ('fromat' is not a key)"),
+        ("format", "fromat", "format = 3 ('fromat' is not a key)"),
         ("format = 1", "format = 4", "upgrade TVC Tracker"),
         ("A#4", "C-1", "line 24: pattern 'a b': row 0: note C-1 is out of range; notes run from"),
         ("===", "X", "line 27: pattern 'a b': row 2: 'X' is not a note"),

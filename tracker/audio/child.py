@@ -55,7 +55,7 @@ class Server:
         self._output.rest()
 
     def _take_requests(self) -> bool:
-        """Obey what has arrived, waiting for it if the device is at rest. False at the end."""
+        """Handle what has arrived, waiting for it if the device is at rest. False at the end."""
         timeout: float | None = 0
         if self._quiet_frames >= _AWAKE_FRAMES:
             if self._playback.waiting:
@@ -69,7 +69,7 @@ class Server:
                 if isinstance(request, messages.SetSourceNotes):
                     self._monitor.load(request.packed)
                 else:
-                    self._playback.obey(request)
+                    self._playback.handle(request)
                 timeout = 0
         except Empty:
             return True
@@ -101,8 +101,8 @@ def _listen(inbox: "SimpleQueue[Request | None]") -> None:
     song = Song()
     try:
         for message in messages.receive(sys.stdin.buffer):
-            if isinstance(message, messages.SendSong):
-                song = message.change.apply(song)
+            if isinstance(message, messages.SongChange):
+                song = message.apply(song)
                 message = messages.SetSong(song, message.tune)
             inbox.put(cast(Request, message))
     finally:

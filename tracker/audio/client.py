@@ -79,11 +79,6 @@ class AudioClient:
             process.close(wait)
 
     @property
-    def pid(self) -> int | None:
-        process = self._process
-        return process.pid if process else None
-
-    @property
     def status(self) -> Status:
         """The frame that is leaving the loudspeaker now."""
         with self._lock:

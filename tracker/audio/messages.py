@@ -43,33 +43,27 @@ class Status(NamedTuple):
     jingle: bool = False  # one has interrupted the tune
 
 
-class SongChange(NamedTuple):
-    """A song, with each pattern that the last one had too replaced by its number there."""
-
-    shell: Song
-    patterns: tuple[Pattern | int, ...]
-
-    @classmethod
-    def between(cls, before: Song, after: Song) -> "SongChange":
-        numbers = {id(pattern): number for number, pattern in enumerate(before.patterns)}
-        patterns = tuple(numbers.get(id(pattern), pattern) for pattern in after.patterns)
-        return cls(replace(after, patterns=(), file_text=""), patterns)
-
-    def apply(self, before: Song) -> Song:
-        patterns = (before.patterns[it] if isinstance(it, int) else it for it in self.patterns)
-        return replace(self.shell, patterns=tuple(patterns))
-
-
 class SetSong(NamedTuple):
     song: Song
     tune: int = 0
 
 
-class SendSong(NamedTuple):
-    """SetSong as it travels."""
+class SongChange(NamedTuple):
+    """SetSong as it travels: a pattern that the last song had too is only its number there."""
 
-    change: SongChange
+    shell: Song
+    patterns: tuple[Pattern | int, ...]
     tune: int
+
+    @classmethod
+    def between(cls, before: Song, after: Song, tune: int) -> "SongChange":
+        numbers = {id(pattern): number for number, pattern in enumerate(before.patterns)}
+        patterns = tuple(numbers.get(id(pattern), pattern) for pattern in after.patterns)
+        return cls(replace(after, patterns=(), file_text=""), patterns, tune)
+
+    def apply(self, before: Song) -> Song:
+        patterns = (before.patterns[it] if isinstance(it, int) else it for it in self.patterns)
+        return replace(self.shell, patterns=tuple(patterns))
 
 
 class Play(NamedTuple):

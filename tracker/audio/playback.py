@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import NamedTuple, SupportsBytes
+from typing import NamedTuple
 
 from tracker.audio import messages
 from tracker.audio.messages import ChannelStatus, Play, Request, Status
@@ -10,8 +10,8 @@ from tracker.audio.playhead import Playhead
 from tracker.audio.seeking import HOLD, LiveSequencer, Seeker
 from tracker.engine.channel import Channel
 from tracker.engine.mixer import TRACKS, ChannelId
-from tracker.engine.mixing.mode import Voice
-from tracker.engine.sequencer import Frame
+from tracker.engine.mixing.mode import Frame, Voice
+from tracker.engine.mixing.stage import Settled
 from tracker.song.model import EMPTY_ROW, Effect, Mix, Row, Song
 
 # Finding a loop's first row again is dear, and only notes held from before it depend on that.
@@ -26,7 +26,7 @@ class Prepared(NamedTuple):
     play: Play
     start: LiveSequencer  # at the row where playback starts, or at the top once it has
     lap: LiveSequencer | None  # at the first row of the loop; None keeps the old one
-    settled: Callable[[], SupportsBytes | None] | None = None  # likewise
+    settled: Settled | None = None  # likewise
 
 
 Submit = Callable[[Callable[[], Prepared]], Future[Prepared]]
@@ -49,7 +49,7 @@ class Playback:
         self._wanted: Play | None = None  # what it will play as soon as the seek is done
         self._lap: LiveSequencer | None = None
         self._calm_in = 0  # frames
-        self._settled: Callable[[], SupportsBytes | None] = _not_settled
+        self._settled: Settled = _not_settled
         self._unsettled = True  # the song has changed since then
         self._effect: int | None = None  # None while the effect channel holds a preview
         self._frames = self._requests = 0
@@ -69,15 +69,15 @@ class Playback:
         music = bool(self._play) or self.playhead.counting or self._sequencer.in_jingle
         return music or self._sequencer.effect_row is not None
 
-    def obey(self, command: Request) -> None:
-        match command:
+    def handle(self, request: Request) -> None:
+        match request:
             case messages.SetSong(song, tune):
                 self._set_song(song, tune)
             case Play():
                 self._requests += 1
                 self.playhead.stop_count()
                 if self._song.tunes:
-                    self._wanted, self._outdated = command, True
+                    self._wanted, self._outdated = request, True
             case messages.MoveLoop(rows):
                 if self._wanted and self._wanted.loop:
                     self._wanted, self._outdated = self._wanted._replace(loop=rows), True
@@ -97,7 +97,7 @@ class Playback:
             case messages.Metronome(on):
                 self.playhead.metronome = on
             case messages.Preview():
-                self._preview(command)
+                self._preview(request)
             case messages.Fire(effect, transpose):
                 self._fire(effect, transpose)
             case messages.StopEffect():
@@ -105,7 +105,7 @@ class Playback:
             case messages.BendEffect(transpose):
                 self._sequencer.bend_effect(transpose)
             case messages.Controls():
-                self._sequencer.set_controls(*command)
+                self._sequencer.set_controls(*request)
             case messages.Jingle(tune):
                 self._set_jingle(tune)
 
@@ -118,11 +118,11 @@ class Playback:
         sequencer, playhead = self._sequencer, self.playhead
         play = self._play if self._play and not self._play.one_row else None
         sequencer.muted = _ALL_TRACKS if play and playhead.hears_source else self._muted
-        row, held_up = sequencer.row, sequencer.paused or sequencer.in_jingle
+        row, suspended = sequencer.row, sequencer.paused or sequencer.in_jingle
         sequencer.music.settled = self._settled
         self._heard = frame = sequencer.frame()
-        self._frames += bool(self._play) and not held_up
-        if play and not held_up:
+        self._frames += bool(self._play) and not suspended
+        if play and not suspended:
             playhead.follow(sequencer, self._song.tunes[self._tune], play, sequencer.row != row)
         else:
             playhead.rest()

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO
 
-from tracker.audio.messages import Request, SendSong, SetSong, SongChange, receive, send
+from tracker.audio.messages import Request, SetSong, SongChange, receive, send
 from tracker.song.model import Song
 from tracker.system.launcher import launch
 
@@ -28,12 +28,8 @@ class AudioProcess:
         Thread(target=self._write, args=[self._child.stdin], daemon=True).start()
         Thread(target=self._read, args=[self._child.stdout], daemon=True).start()
 
-    @property
-    def pid(self) -> int:
-        return self._child.pid
-
-    def send(self, command: Request) -> None:
-        self._outbox.put(command)
+    def send(self, request: Request) -> None:
+        self._outbox.put(request)
 
     def close(self, wait: float = 0) -> None:
         """Close its input, which ends it. Kill it if that takes more than `wait` seconds."""
@@ -47,12 +43,12 @@ class AudioProcess:
     def _write(self, pipe: IO[bytes]) -> None:
         sent = Song()
         with suppress(OSError), pipe:  # the reading thread reports a death
-            while (command := self._outbox.get()) is not None:
-                if isinstance(command, SetSong):
-                    send(pipe, SendSong(SongChange.between(sent, command.song), command.tune))
-                    sent = command.song
+            while (request := self._outbox.get()) is not None:
+                if isinstance(request, SetSong):
+                    send(pipe, SongChange.between(sent, request.song, request.tune))
+                    sent = request.song
                 else:
-                    send(pipe, command)
+                    send(pipe, request)
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import SupportsBytes, cast
+from typing import cast
 
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack
 from tracker.engine.mixer import TRACKS
 from tracker.engine.mixing import MODES
+from tracker.engine.mixing.stage import Settled
 from tracker.engine.reduction import Reduction
 from tracker.engine.sequencer import Sequencer, settle
 from tracker.song.edits.parts import with_tracks
@@ -96,7 +97,7 @@ class Seeker:
             self._checkpoints.append(self._run(known - 1, known * _CHECKPOINT_ROWS))
         return self._run(row // _CHECKPOINT_ROWS, row)
 
-    def settled(self, song: Song, tune: int) -> Callable[[], SupportsBytes | None]:
+    def settled(self, song: Song, tune: int) -> Settled:
         """A sequencer's `settled`, with the slow work done."""
         found = settle(song, tune, MODES[song.tunes[tune].mix].stage, None, self._give_way)
         return lambda: found

@@ -63,7 +63,11 @@ def _is_closed_pipe(error: OSError) -> bool:
     return on_windows or isinstance(error, BrokenPipeError)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[edit, export, import_command, info, play, render, songs, take, trace, wrap],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="tvctracker")
 def commands() -> None:
     """Music for the Videoton TV Computer.
@@ -76,18 +80,6 @@ def commands() -> None:
       tvctracker tune.tvcsong
       tvctracker export tune.tvcsong -o tune.cas
     """
-
-
-commands.add_command(edit)
-commands.add_command(export)
-commands.add_command(import_command)
-commands.add_command(play)
-commands.add_command(info)
-commands.add_command(render)
-commands.add_command(songs)
-commands.add_command(take)
-commands.add_command(trace)
-commands.add_command(wrap)
 
 
 def main() -> None:

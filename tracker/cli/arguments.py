@@ -100,8 +100,10 @@ def open_song(path: Path, tune: int | None = None, mix: str | None = None) -> So
     return with_mix(song, mix)
 
 
-def refuse_to_overwrite_input(source: Path, output: Path) -> None:
-    if source.exists() and output.exists() and source.samefile(output):
+def refuse_to_overwrite_input(path: Path, output: Path) -> None:
+    from tracker.system.files import is_same_file
+
+    if path.exists() and is_same_file(path, output):
         raise TrackerError(f"{output}: this is the input file; choose another output")
 
 

@@ -4,14 +4,11 @@ from typing import TYPE_CHECKING
 import click
 
 from tracker.cli import arguments
-from tracker.cli.take import take
 from tracker.system.errors import TrackerError
 from tracker.system.text import strip_control_chars
 
 if TYPE_CHECKING:
     from tracker.song.model import Song
-
-__all__ = ["songs", "take"]
 
 
 @click.command()

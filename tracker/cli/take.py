@@ -23,7 +23,7 @@ class _Choice(NamedTuple):
 
 
 @click.command()
-@click.argument("source_path", metavar="FROM", type=arguments.FILE)
+@click.argument("donor_path", metavar="FROM", type=arguments.FILE)
 @click.option(
     "--instrument",
     "instruments",
@@ -50,7 +50,7 @@ class _Choice(NamedTuple):
     "--into", required=True, metavar="SONG", type=arguments.FILE, help="The song to add them to."
 )
 def take(
-    source_path: Path,
+    donor_path: Path,
     instruments: tuple[str, ...],
     effects: tuple[str, ...],
     tunes: tuple[str, ...],
@@ -73,51 +73,51 @@ def take(
     if not (instruments or effects or tunes or all_effects):
         raise click.UsageError("say what to take: --instrument, --effect, --tune or --all-effects")
     refuse_demo(into)
-    source = arguments.open_song(source_path)
-    with located(source_path):
-        if all_effects and not source.effects:
+    donor = arguments.open_song(donor_path)
+    with located(donor_path):
+        if all_effects and not donor.effects:
             raise TrackerError("it has no effects")
         choice = _Choice(
-            [_find("instrument", it, source.instruments) for it in instruments],
-            [_find("effect", it, source.effects) for it in effects]
-            + [*range(len(source.effects) if all_effects else 0)],
-            [_find("tune", it, source.tunes) for it in tunes],
+            [_find("instrument", it, donor.instruments) for it in instruments],
+            [_find("effect", it, donor.effects) for it in effects]
+            + [*range(len(donor.effects) if all_effects else 0)],
+            [_find("tune", it, donor.tunes) for it in tunes],
         )
     with file_lock(into):
         before = arguments.open_song(into)
         with located(into):
-            song = _taken(before, source, choice)
+            song = _taken(before, donor, choice)
         if song != before:
             arguments.print_warnings(save(song, into, keep_edited=True))
-    for line in _report(before, song, source, choice):
+    for line in _report(before, song, donor, choice):
         click.echo(strip_control_chars(line))
 
 
-def _taken(song: "Song", source: "Song", choice: _Choice) -> "Song":
+def _taken(song: "Song", donor: "Song", choice: _Choice) -> "Song":
     from tracker.song.borrowing import find_tune, take_effect, take_instrument
     from tracker.song.edits.banks import take_tune
 
     for number in choice.instruments:
-        song = take_instrument(song, source, number)
+        song = take_instrument(song, donor, number)
     for number in choice.effects:
-        song = take_effect(song, source, number)
+        song = take_effect(song, donor, number)
     for number in choice.tunes:
-        if find_tune(song, source, number) is None:
-            song = take_tune(song, source, number)
+        if find_tune(song, donor, number) is None:
+            song = take_tune(song, donor, number)
     return song
 
 
-def _report(before: "Song", song: "Song", source: "Song", choice: _Choice) -> Iterator[str]:
+def _report(before: "Song", song: "Song", donor: "Song", choice: _Choice) -> Iterator[str]:
     from tracker.song.borrowing import find_effect, find_instrument, find_tune
 
     for number in choice.instruments:
-        if (found := find_instrument(before, source.instruments[number])) is not None:
+        if (found := find_instrument(before, donor.instruments[number])) is not None:
             yield f"Already there: instrument {found:02X} {before.instruments[found].name}"
     for number in choice.effects:
-        if (found := find_effect(before, source, number)) is not None:
+        if (found := find_effect(before, donor, number)) is not None:
             yield f"Already there: effect {found} {before.effects[found].name}"
     for number in choice.tunes:
-        if (found := find_tune(before, source, number)) is not None:
+        if (found := find_tune(before, donor, number)) is not None:
             yield f"Already there: tune {found} {before.tunes[found].name}"
     for number in range(len(before.instruments), len(song.instruments)):
         yield f"Added instrument {number:02X} {song.instruments[number].name}"

@@ -33,8 +33,8 @@ def wrap(program: Path, files: tuple[Path, ...], output: Path, **given: Any) -> 
     from tracker.cli.report import print_files
     from tracker.export import wrapping
 
-    for source in (program, *files):
-        arguments.refuse_to_overwrite_input(source, output)
+    for path in (program, *files):
+        arguments.refuse_to_overwrite_input(path, output)
     size, name, warnings = wrapping.wrap(program, files, output, export_options(**given))
     print_files({output: size}, name)
     arguments.print_warnings(warnings)

@@ -35,7 +35,7 @@ def note_summary(song: Song, tune: Tune) -> str:
 
 
 def loop_drift(song: Song, tune: Tune) -> str | None:
-    """Why the tracks would not stay together. A loop that fits evenly into the other is fine."""
+    """Why the tracks would not stay together. A loop that fits evenly into another is fine."""
     names = [name for name, it in zip(TRACK_NAMES, tune.tracks, strict=True) if it.loop is not None]
     loops = zip(names, loop_rows(song, tune), strict=True)
     for (one, rows), (other, other_rows) in combinations(loops, 2):

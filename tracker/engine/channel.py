@@ -1,7 +1,6 @@
 """One track or effect as it plays: its note, its slide and its place in the instrument."""
 
 from collections.abc import Callable
-from collections.abc import Sequence as Listing
 
 from tracker.engine.flatten import EMPTY_STEP, NO_FILL, NO_SLIDE, Slide, Step
 from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
@@ -41,7 +40,7 @@ class Channel:
         """As slides have moved it, and before the instrument does."""
         return self._pitch // FINE_STEPS
 
-    def play(self, step: Step, instruments: Listing[Instrument], transpose: int = 0) -> bool:
+    def play(self, step: Step, instruments: tuple[Instrument, ...], transpose: int = 0) -> bool:
         """Take a row; return whether it attacks."""
         if step.later:
             self.later, self._waited = step.later, 0
@@ -72,7 +71,7 @@ class Channel:
         step, self.later, self._waited = self.later[0][1], self.later[1:], 0
         return step
 
-    def use(self, instruments: Listing[Instrument]) -> None:
+    def use(self, instruments: tuple[Instrument, ...]) -> None:
         """Look the playing instrument up again, as it may have been edited."""
         if self.number is not None and self.number >= len(instruments):
             self.number = None

@@ -1,6 +1,6 @@
 """From when to when each note of a track can be heard, worked out without playing its frames."""
 
-from collections.abc import Sequence as Listing
+from collections import abc
 from dataclasses import dataclass
 from math import inf
 
@@ -17,7 +17,9 @@ class NoteSpan:
     peak: int  # its highest level
 
 
-def note_spans(song: Song, steps: Listing[Step], starts: Listing[float]) -> list[NoteSpan]:
+def note_spans(
+    song: Song, steps: abc.Sequence[Step], starts: abc.Sequence[float]
+) -> list[NoteSpan]:
     """`starts` has each row's frame, and then the end. Legato and retriggers prolong a note."""
     notes: list[NoteSpan] = []
     release, envelope_end, silenced = Sequence[int](), 0.0, inf
@@ -27,10 +29,8 @@ def note_spans(song: Song, steps: Listing[Step], starts: Listing[float]) -> list
             frame = min(frame + delay, starts[row + 1])
             if part.attack is not None:
                 instrument = song.instruments[part.attack]
-                release, envelope_end = (
-                    instrument.played_release,
-                    frame + _frames(instrument.volume),
-                )
+                release = instrument.played_release
+                envelope_end = frame + _frames(instrument.volume)
                 if part.volume is not None:
                     if notes:
                         notes[-1].next_row = row

@@ -27,10 +27,10 @@ def _track_notes(song: Song, track: FlatTrack) -> Iterator[int]:
     steps = track.distinct_steps()
     played = {(step.attack, step.note or 0) for step in steps if step.attack is not None}
     # Legato notes and slides carry on with whichever instrument is sounding.
-    carried = [step.note for step in steps if step.attack is None and step.note is not None]
-    carried += [step.slide.target for step in steps if step.slide and step.slide.rate]
-    if carried:
-        played |= {(number, note) for number, _ in played for note in (min(carried), max(carried))}
+    tied = [step.note for step in steps if step.attack is None and step.note is not None]
+    tied += [step.slide.target for step in steps if step.slide and step.slide.rate]
+    if tied:
+        played |= {(number, note) for number, _ in played for note in (min(tied), max(tied))}
     for number, note in played:
         yield from _instrument_notes(song.instruments[number], note)
 

@@ -12,9 +12,10 @@ from tracker.engine.audio_files import audio_format, encoder
 from tracker.engine.audio_loop import Join, loop_frames
 from tracker.engine.machine import CLOCK_HZ, FRAME_HZ, FRAME_TSTATES
 from tracker.engine.mixer import TRACKS
+from tracker.engine.mixing.mode import Frame
 from tracker.engine.ports import PortWriter
 from tracker.engine.render_options import DEFAULT_RATE, RenderOptions
-from tracker.engine.sequencer import Frame, Sequencer
+from tracker.engine.sequencer import Sequencer
 from tracker.engine.synth import Synth, to_pcm
 from tracker.engine.timing import clock_text, loop_rows, tune_frames
 from tracker.song.limits import MAX_SECONDS
@@ -127,6 +128,6 @@ def _frames_in(name: str, seconds: float) -> int:
 
 def _check_track(song: Song, number: int, track: str | None) -> None:
     tune = song.tunes[number]
-    if not (getattr(tune, track).orders if track else song.tune_rows(tune)):
+    if not (tune.tracks[TRACK_NAMES.index(track)].orders if track else song.tune_rows(tune)):
         where = f" in its {track}" if track else ""
         raise TrackerError(f"tune {tune.name!r} has no patterns{where} to render")

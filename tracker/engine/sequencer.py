@@ -14,9 +14,8 @@ from tracker.engine.effect import EffectFrames, effect_frames
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack, Step
 from tracker.engine.mixer import TRACKS, ChannelId, Mixer
 from tracker.engine.mixing import MODES
-from tracker.engine.mixing.mode import SILENT, Voice
-from tracker.engine.mixing.mode import Frame as Frame
-from tracker.engine.mixing.stage import Stage
+from tracker.engine.mixing.mode import SILENT, Frame, Voice
+from tracker.engine.mixing.stage import Settled, Stage
 from tracker.engine.reduction import reduce_tune
 from tracker.engine.timing import loop_rows, tune_frames
 from tracker.engine.tuning import transposed_pitch
@@ -81,10 +80,7 @@ class Sequencer:
         if self._tune.speed != before.speed:
             self._clock.speed = self._tune.speed
         self._mode = MODES[self.mix]
-        # Settling takes a pass of the tune, so it waits until a frame is to be heard.
-        self.settled: Callable[[], SupportsBytes | None] = cache(
-            partial(settle, song, tune, self._mode.stage, self.mix)
-        )
+        self.settled: Settled = cache(partial(settle, song, tune, self._mode.stage, self.mix))
         self.mixer.slot, self.mixer.strict = self._tune.slot, self._mode.strict
         for channel in (*self.channels, self.effect_channel):
             channel.use(song.instruments)
@@ -313,10 +309,8 @@ def settle(
     """What a stage needs to know of a tune beforehand. It calls `give_way` on every frame."""
     if stage is None:
         return None
-    sequencer, tune = (
-        Sequencer(song, number, mix),
-        _NO_TUNE if number is None else song.tunes[number],
-    )
+    sequencer = Sequencer(song, number, mix)
+    tune = _NO_TUNE if number is None else song.tunes[number]
 
     def volumes() -> Iterator[list[int]]:
         for _ in range(tune_frames(song, tune)):

@@ -34,7 +34,7 @@ def loop_rows(song: Song, tune: Tune) -> list[int]:
 
 
 def tune_frames(song: Song, tune: Tune, passes: int = 1) -> int:
-    """The frames of one pass and `passes - 1` laps of the longer loop, or until the tune ends."""
+    """The frames of one pass and `passes - 1` laps of the longest loop, or until the tune ends."""
     tracks = flatten_tune(song, tune)
     if loops := loop_rows(song, tune):
         rows = song.tune_rows(tune) + (passes - 1) * max(loops)

@@ -1,6 +1,5 @@
 """Which export options and file names go together."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from tracker.export.export_options import DEFAULTS, FORMATS, OPTIONS, ExportOptions, Format, Player
@@ -8,7 +7,7 @@ from tracker.export.media.cas import LOAD_ADDRESS
 from tracker.song.model import Song
 from tracker.song.validation import check_tune_number
 from tracker.system.errors import TrackerError, option
-from tracker.system.files import is_stream
+from tracker.system.files import is_same_file, is_stream
 from tracker.system.outputs import check_ending, refuse_song
 
 
@@ -43,9 +42,8 @@ def check_paths(paths: list[Path], kind: Format, options: ExportOptions) -> None
     """Fail before the long work on what could not be written. The main file comes first."""
     for path in paths:
         refuse_song(path)
-        with suppress(OSError):
-            if options.game and path.samefile(options.game):
-                raise TrackerError(f"{path}: this is the BASIC program; choose another output")
+        if options.game and is_same_file(path, options.game):
+            raise TrackerError(f"{path}: this is the BASIC program; choose another output")
     check_ending(paths[0], FORMATS[kind].content, FORMATS[kind].endings)
     if options.symbols:
         check_ending(options.symbols, "a list of labels", (".sym", ".asm", ".h"))
@@ -85,10 +83,9 @@ def check_options(song: Song, kind: Format, options: ExportOptions) -> None:
             f" driver, data and variables together, at {option('org')} if you give it"
         )
     _check_system_memory(options)
-    if options.player and options.prefix != DEFAULTS.prefix:
-        raise TrackerError(f"{option('prefix')} is for music without a player")
-    if options.player and options.split:
-        raise TrackerError(f"{option('split')} is for music without a player")
+    for name, given in (("prefix", options.prefix != DEFAULTS.prefix), ("split", options.split)):
+        if given and options.player:
+            raise TrackerError(f"{option(name)} is for music without a player")
     if options.split and options.data is None:
         raise TrackerError(f"{option('split')} needs {option('data')}: where each tune is loaded")
     if options.player is Player.STANDALONE and options.controls:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tracker.engine.flatten import Step, flatten_track
 from tracker.engine.machine import FRAME_HZ
+from tracker.engine.mixing import MODES
 from tracker.engine.reduction import left_out
 from tracker.engine.timing import row_frames
 from tracker.importers.arrange.lines import numbers
@@ -15,7 +16,7 @@ from tracker.importers.options import ImportOptions
 from tracker.importers.report import Kept, Report, Share, plain_text
 from tracker.importers.score import Note, Score
 from tracker.importers.timing.row_grid import AUDIBLE_ERROR
-from tracker.song.model import Mix, Song, Tune
+from tracker.song.model import Song, Tune
 from tracker.system.errors import option
 
 OUT_OF_RANGE = "by octaves, into the range of the TVC or its loudspeaker"
@@ -69,7 +70,7 @@ def count_moved(song: Song, tune: Tune, kept: Sequence[Kept], skipped: float) ->
 
 
 def count_unheard(song: Song, tune: Tune, kept: Sequence[Kept]) -> int:
-    rows = left_out(song, tune, Mix.SMART)
+    rows = left_out(song, tune, MODES[tune.mix].one_voice)
     return sum(note.row in rows[note.track] for note in kept)
 
 

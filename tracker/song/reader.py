@@ -44,7 +44,7 @@ def _check_format(document: dict[str, Any]) -> None:
     if "format" not in document:
         near = [key for key in document if suggestion(key, ["format"])]
         misspelt = f" ({near[0]!r} is not a key)" if near else ""
-        raise TrackerError(f"a song file starts with the line: format = 1{misspelt}")
+        raise TrackerError(f"a song file starts with the line: format = {FORMAT}{misspelt}")
     version = document["format"]
     if type(version) is not int or version < 1:
         raise TrackerError(f"format must be a number from 1 to {FORMAT}")

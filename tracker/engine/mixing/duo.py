@@ -10,13 +10,12 @@ from tracker.engine.mixing import duo_method as method
 from tracker.engine.mixing.duo_ceiling import duo_ceiling
 from tracker.engine.mixing.duo_interrupts import FRAME_TICKS, RESTART_TICKS, Interrupts, Write
 from tracker.engine.mixing.duo_method import settings
-from tracker.engine.mixing.mode import Channels, Frame, FrameWriter, MixingMode, main_voices
+from tracker.engine.mixing.mode import Channels, Frame, MixingMode, main_voices
 from tracker.engine.mixing.stage import (
     TUNE_ARGUMENT,
     Z80,
     Argument,
     Entry,
-    LongestPath,
     Mismatch,
     Stage,
 )
@@ -25,10 +24,6 @@ from tracker.song.model import Mix
 if TYPE_CHECKING:
     from tracker.engine.chip import Integers
     from tracker.engine.sequencer import Sequencer
-
-# The most T-states for which a game may hold interrupts off and lose none: in any song, and in one
-# with no note above C-7.
-LONGEST_HOLD_OFF, LONGEST_HOLD_OFF_TO_C7 = 500, 1300
 
 # The proof's game, in the page that no export may use. It is RST 38h and a jump back to it, which
 # takes this much longer than accepting an interrupt; then its frame routine, a RET.
@@ -76,6 +71,7 @@ class DuoStage(Stage):
     labels = ("DuoWork", "DuoPrepare")
     shares_cpu = needs_dividers = True
     handlers_end = "TvcDuoPrepare"
+    ceiling = staticmethod(duo_ceiling)
     nested_stack = 8  # an edge of the lower voice, while the sequencer is at its deepest
     constants = (
         ("TvcDuoFrameLength", -FRAME_TICKS & 0xFFFF),
@@ -112,9 +108,6 @@ class DuoStage(Stage):
             count = expected.count((PORT_ACKNOWLEDGE, 0)) - expected.count((PORT_RESTART, 0))
             yield tstates - GAME_TSTATES * count - ROUTINE_TSTATES
 
-    def ceiling(self, longest: LongestPath, sequencer: int, highest: Sequence[int]) -> int:
-        return duo_ceiling(longest, sequencer, highest)
-
 
 def _first_difference(played: list[tuple[int, int]], expected: list[tuple[int, int]]) -> str:
     pairs = enumerate(zip_longest(played, expected))
@@ -125,7 +118,7 @@ def _first_difference(played: list[tuple[int, int]], expected: list[tuple[int, i
 class Duo(MixingMode):
     mix = Mix.DUO
     summary = "two voices at once, for about an eighth of the CPU"
-    stage = DuoStage()
+    stage, writer = DuoStage(), DuoWriter
 
     def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
         """An effect takes the lead's place, and a drum the bass's."""
@@ -135,6 +128,3 @@ class Duo(MixingMode):
             bass = drums
         upper, lower = channels.voice(lead, levels[lead]), channels.voice(bass, levels[bass])
         return DuoFrame((channels.effect_voice() if effect else upper, lower))
-
-    def writer(self) -> FrameWriter:
-        return DuoWriter()

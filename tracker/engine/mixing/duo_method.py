@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.engine.machine import PITCH_RANGE
-from tracker.engine.mixing.mode import Voice, dac_levels
+from tracker.engine.mixing.mode import Voice
 
 # These are dividers, so a smaller one is a higher note.
 HIGHEST_SUMMED = 192  # above B-5, two interrupts a cycle cost too much and go out of tune
@@ -31,8 +31,8 @@ class Settings(NamedTuple):
 
 
 def settings(lead: Voice, bass: Voice) -> Settings:
-    lead_level, bass_level = dac_levels(lead, bass)
-    return _settings(_voice(lead, lead_level), _voice(bass, bass_level))
+    """The lead gets 8 of the 15 levels, and the bass 7."""
+    return _settings(_voice(lead, (lead.volume + 1) // 2), _voice(bass, bass.volume // 2))
 
 
 def _voice(voice: Voice, level: int) -> tuple[int, int]:

@@ -1,12 +1,12 @@
 """What every mixing mode provides. Only a port writer at work loads numpy."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, SupportsBytes
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 from tracker.engine.channel import Channel
 from tracker.engine.mixer import FURTHER_VOICES, MAIN_VOICES, ChannelId, Mixer
-from tracker.engine.mixing.stage import Stage
+from tracker.engine.mixing.stage import Settled, Stage
 from tracker.engine.tuning import port_pitch
 from tracker.song.model import Mix
 
@@ -47,7 +47,7 @@ class Channels(Protocol):
     paused: bool
     channels: tuple[Channel, ...]
     effect_channel: Channel
-    settled: Callable[[], SupportsBytes | None]
+    settled: Settled
 
     def voice(self, track: ChannelId, volume: int) -> Voice: ...
 
@@ -63,10 +63,8 @@ class MixingMode(ABC):
     mix: Mix
     summary: str  # for help texts
     strict = False  # whether the turns take no notice of attacks and rests
-    tracks: tuple[ChannelId, ...] = (
-        *MAIN_VOICES,
-        ChannelId.DRUMS,
-    )  # those that it plays; the others are heard as fills
+    tracks: tuple[ChannelId, ...] = (*MAIN_VOICES, ChannelId.DRUMS)  # the others are only fills
+    writer: type[FrameWriter]  # of the ports, for the preview
     stage: Stage | None = None
 
     @property
@@ -82,19 +80,10 @@ class MixingMode(ABC):
         and `attack` whether it starts a note on this frame.
         """
 
-    @abstractmethod
-    def writer(self) -> FrameWriter:
-        """A new writer of the ports, for the preview."""
-
 
 def main_voices(channels: Channels) -> tuple[ChannelId, ChannelId]:
     """Lead and bass. If both are muted the further voices take their places, so a solo is whole."""
     return FURTHER_VOICES if channels.muted.issuperset(MAIN_VOICES) else MAIN_VOICES
-
-
-def dac_levels(lead: Voice, bass: Voice) -> tuple[int, int]:
-    """The lead gets 8 of the 15 levels, and the bass 7."""
-    return (lead.volume + 1) // 2, bass.volume // 2
 
 
 def write_rows(times: "Integers", ports: "Integers", values: "Integers") -> "Integers":

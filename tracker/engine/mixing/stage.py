@@ -1,7 +1,7 @@
 """An output stage: Z80 code that plays a mode which TvcFrame cannot, and how it is proven."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, SupportsBytes
 
 from tracker.engine.flatten import FlatTrack
@@ -11,6 +11,9 @@ from tracker.song.model import Sequence as Steps
 
 if TYPE_CHECKING:
     from tracker.engine.sequencer import Sequencer
+
+# Gives what `Stage.settle` found for a tune. That takes a pass, so it is worked out when needed.
+Settled = Callable[[], SupportsBytes | None]
 
 
 class Argument(NamedTuple):
@@ -138,6 +141,8 @@ class Stage(ABC):
     def prove(self, z80: Z80, sequencer: "Sequencer", tune: int, frames: int) -> Iterator[int]:
         """Play up to so many frames, giving each one's T-states, or raising Mismatch."""
 
-    def ceiling(self, longest: LongestPath, sequencer: int, highest: Sequence[int]) -> int:
-        """What no frame exceeds, given TvcTwoVoices' T-states and each voice's highest note."""
+    def ceiling(
+        self, longest: LongestPath, known: Mapping[str, int], highest: Sequence[int]
+    ) -> int:
+        """What no frame exceeds, given the times of routines, and the top note by ChannelId."""
         return FRAME_TSTATES

@@ -8,7 +8,6 @@ from tracker.engine.mixer import MAIN_VOICES, ChannelId
 from tracker.engine.mixing.mode import (
     Channels,
     Frame,
-    FrameWriter,
     MixingMode,
     main_voices,
     write_rows,
@@ -46,6 +45,7 @@ class ToneWriter:
 class Smart(MixingMode):
     mix = Mix.SMART
     summary = "a lone track or a new note gets the voice"
+    writer = ToneWriter
     _frame: type[Frame] = SmartFrame
 
     def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
@@ -58,9 +58,6 @@ class Smart(MixingMode):
         if effect and not (track is bass and voice.volume and _bass_keeps(channels, attack)):
             voice = channels.effect_voice()
         return self._frame((voice,))
-
-    def writer(self) -> FrameWriter:
-        return ToneWriter()
 
 
 class Strict(Smart):

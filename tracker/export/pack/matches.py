@@ -37,14 +37,14 @@ class Matcher:
             self._shape(at, 12),
         )
 
-    def match(self, source: int, at: int, limit: int) -> tuple[int, int]:
-        """How many of `limit` tokens from `at` repeat those from `source`, and transposed how."""
+    def match(self, origin: int, at: int, limit: int) -> tuple[int, int]:
+        """How many of `limit` tokens from `at` repeat those from `origin`, and transposed how."""
         lead_in = self._next_note[at] - at
-        length = _common(self._unpitched, source, at, min(lead_in + 1, limit))
+        length = _common(self._unpitched, origin, at, min(lead_in + 1, limit))
         if length <= lead_in:
             return length, 0
-        note, original = self._notes[at + lead_in], self._notes[source + lead_in]
-        length += _common(self._intervals, source + length, at + length, limit - length)
+        note, original = self._notes[at + lead_in], self._notes[origin + lead_in]
+        length += _common(self._intervals, origin + length, at + length, limit - length)
         return length, (note or 0) - (original or 0)
 
     def _shape(self, at: int, length: int) -> bytes:

@@ -27,7 +27,7 @@ class Limits(NamedTuple):
 
 
 class Replay(NamedTuple):
-    source: int  # a token position
+    origin: int  # a token position
     transpose: int
     near: bool
 
@@ -36,7 +36,7 @@ class Replay(NamedTuple):
         return codes.replay_size(self.near, self.transpose)
 
     def moved(self, by: int) -> "Replay":
-        return self._replace(source=self.source + by)
+        return self._replace(origin=self.origin + by)
 
 
 class Piece(NamedTuple):
@@ -123,40 +123,40 @@ class _Search:
         del self._chains[before[fork] :]
         for end in reversed(branch):
             replay, events = self._via[end][1], before[end] - before[self._head]
-            self._chains += self._chains_of(replay.source, events) if replay else bytes(events)
+            self._chains += self._chains_of(replay.origin, events) if replay else bytes(events)
             self._next[self._head] = end
             for key in self._keys[self._head]:
                 self._starts[key].append(self._head)
             self._head = end
         start, replay = self._via[at]
         if replay:
-            self._nesting[at] = self._nesting_of(replay.source, start, at)
+            self._nesting[at] = self._nesting_of(replay.origin, start, at)
 
-    def _chains_of(self, source: int, events: int) -> bytearray:
+    def _chains_of(self, origin: int, events: int) -> bytearray:
         """The chains of a replay from the position in hand. It may run into itself."""
-        first = self._matcher.events_before[source]
+        first = self._matcher.events_before[origin]
         lap = self._chains[first : first + events]
         lap[0] += 1
         return (lap * -(-events // len(lap)))[:events]
 
-    def _within_chain(self, source: int, events: int) -> int:
-        too_long = self._chains_of(source, events).find(self._limits.chain + 1)
+    def _within_chain(self, origin: int, events: int) -> int:
+        too_long = self._chains_of(origin, events).find(self._limits.chain + 1)
         return events if too_long < 0 else too_long
 
-    def _nesting_of(self, source: int, start: int, end: int) -> int:
-        deepest, last = 1, source + end - start
-        while source < min(last, start):
-            source = self._next[source]
+    def _nesting_of(self, origin: int, start: int, end: int) -> int:
+        deepest, last = 1, origin + end - start
+        while origin < min(last, start):
+            origin = self._next[origin]
             # An inner replay that reaches the end takes over its parent's place.
-            deepest = max(deepest, self._nesting[source] + (source < last))
+            deepest = max(deepest, self._nesting[origin] + (origin < last))
         return deepest
 
-    def _within_nesting(self, source: int, at: int, length: int) -> int:
-        end = source
-        while end < min(source + length, at):
+    def _within_nesting(self, origin: int, at: int, length: int) -> int:
+        end = origin
+        while end < min(origin + length, at):
             end = self._next[end]
             if self._nesting[end] == MAX_NESTING:
-                return min(length, end - source)
+                return min(length, end - origin)
         return length
 
     def _offer_replays(self, at: int, end: int) -> int:
@@ -177,21 +177,21 @@ class _Search:
         best: dict[int, tuple[int, Replay]] = {}
         if limit <= 0:
             return best
-        sources = {start for key in self._keys[at] for start in self._starts[key][-_CANDIDATES:]}
-        for source in sorted(sources):
-            distance = self._cost[at] - self._cost[source]
-            length, transpose = self._matcher.match(source, at, limit)
+        origins = {start for key in self._keys[at] for start in self._starts[key][-_CANDIDATES:]}
+        for origin in sorted(origins):
+            distance = self._cost[at] - self._cost[origin]
+            length, transpose = self._matcher.match(origin, at, limit)
             if before[at + length] == before[at]:
                 continue
-            events = before[at + self._within_nesting(source, at, length)] - before[at]
-            events = self._within_chain(source, events)
+            events = before[at + self._within_nesting(origin, at, length)] - before[at]
+            events = self._within_chain(origin, events)
             for near, reach, count in (
                 (True, codes.NEAR_REACH, min(events, self._limits.near_events)),
                 (False, self._limits.far_reach, events),
             ):
                 size = codes.replay_size(near, transpose)
                 if distance + size <= reach and count > (best[size][0] if size in best else 0):
-                    best[size] = count, Replay(source, transpose, near)
+                    best[size] = count, Replay(origin, transpose, near)
         return best
 
     def _offer(self, end: int, cost: int, via: tuple[int, Replay | None]) -> None:

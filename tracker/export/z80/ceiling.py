@@ -15,8 +15,8 @@ from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Build
 from tracker.export.pack.tracks import tune_tracks
 from tracker.export.z80.paths import Paths
-from tracker.export.z80.proof_machine import ProofMachine
-from tracker.export.z80.tune_states import NO_TUNE, TuneStates
+from tracker.export.z80.proof_machine import NO_TUNE, ProofMachine
+from tracker.export.z80.tune_states import TuneStates
 from tracker.song.limits import HIGHEST_NOTE
 from tracker.song.model import Song
 
@@ -74,13 +74,9 @@ class _Parts:
             "TvcEffectRow": self._effect() - longest("TvcTick"),
             "TvcEffectVoice": 0,
         }
-        sequencer = longest("TvcTwoVoices", known=known)
-        lead, bass, *_, drums = (
-            note_range(song, tracks, (), False)[-1]
-            for tracks in zip(*(it.played for it in self._tunes), strict=True)
-        )
-        highest = HIGHEST_NOTE if song.effects else lead, max(bass, drums)
-        return stage.ceiling(longest, sequencer, highest)
+        tracks = zip(*(it.played for it in self._tunes), strict=True)
+        highest = [note_range(song, each, (), False)[-1] for each in tracks]
+        return stage.ceiling(longest, known, [*highest, HIGHEST_NOTE * bool(song.effects)])
 
     def _most_states(self, number: int, spare: int) -> int:
         """0 if the tracks' loops drift apart for longer than that, and the search must fail."""

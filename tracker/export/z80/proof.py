@@ -12,12 +12,11 @@ from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
 from tracker.export.build import Build
 from tracker.export.z80.proof_controls import control_calls
-from tracker.export.z80.proof_machine import ProofMachine
+from tracker.export.z80.proof_machine import NO_TUNE, ProofMachine
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError
 from tracker.system.progress import Progress
 
-_NO_TUNE = 255
 _FRAMES_A_REPORT = 256
 _FRAMES_A_CALL = 40
 
@@ -77,7 +76,7 @@ class _Proof:
 
     def effect(self, number: int) -> int:
         """The most T-states that it adds to a frame."""
-        self.z80.call("TvcStart", _NO_TUNE)
+        self.z80.call("TvcStart", NO_TUNE)
         self.z80.frame()
         idle = min(self.z80.frame() for _ in range(2))
         sequencer = Sequencer(self._song, None)

@@ -6,6 +6,7 @@ from typing import NamedTuple, assert_never
 from tracker.engine.controls import Control
 from tracker.engine.mixing import MODES
 from tracker.engine.sequencer import Sequencer
+from tracker.export.z80.proof_machine import NO_TUNE
 
 
 class Call(NamedTuple):
@@ -42,7 +43,7 @@ def control_calls(control: Control, sequencer: Sequencer, split: bool) -> Iterat
                 sequencer.jingle(each, MODES[song.tunes[each].mix].one_voice)
                 yield Call("TvcJingle", each)
             sequencer.jingle(None)  # which ends at once, so the first tune comes back
-            yield Call("TvcJingle", 255)
+            yield Call("TvcJingle", NO_TUNE)
         case Control.CHANGE:
             sequencer.change_tune(tune, mix)
             yield Call("TvcChangeTune", tune)

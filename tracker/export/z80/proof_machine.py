@@ -7,6 +7,7 @@ from tracker.engine import machine
 from tracker.engine.mixing.stage import Mismatch
 from tracker.export.build import Build
 
+NO_TUNE = 255  # TvcStart then plays effects only
 # The caller and the stack lie in the page that no export may use.
 _RETURN_ADDRESS = 0x0000
 _STACK = range(0x0060, 0x0100)

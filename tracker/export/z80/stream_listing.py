@@ -75,12 +75,12 @@ class StreamLister:
 
     def _replay(self, piece: Piece) -> None:
         assert piece.replay
-        source, transpose, near = piece.replay
+        origin, transpose, near = piece.replay
         events = sum(token.kind in EVENTS for token in self._plan.tokens[piece.start : piece.end])
-        distance = self._offsets[piece.start] + piece.size - self._offsets[source]
-        (track, row), (source_track, source_row) = self._rows[piece.start], self._rows[source]
-        origin = "" if source_track == track else f"{source_track} "
-        meaning = f"replay {events} from {origin}row {source_row}"
+        distance = self._offsets[piece.start] + piece.size - self._offsets[origin]
+        (track, row), (origin_track, origin_row) = self._rows[piece.start], self._rows[origin]
+        elsewhere = "" if origin_track == track else f"{origin_track} "
+        meaning = f"replay {events} from {elsewhere}row {origin_row}"
         self._line(
             f"row {row}: ",
             self._plan.codes.encode_replay(near, events, distance, transpose),

@@ -7,9 +7,8 @@ from tracker.engine.clock import TICKS_A_FRAME
 from tracker.engine.mixer import TRACKS
 from tracker.export.build import Build
 from tracker.export.z80.driver import channel_label
-from tracker.export.z80.proof_machine import ProofMachine
+from tracker.export.z80.proof_machine import NO_TUNE, ProofMachine
 
-NO_TUNE = 255
 _LONGEST_CALL = 32  # frames; a row of overdue retriggers can take several
 # TvcLateness, the rows' added fractions of a frame, is kept out of the states. Each has instead a
 # set of the ranges that it may lie in, as the bits of an integer.

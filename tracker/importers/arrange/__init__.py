@@ -1,1 +1,1 @@
-"""From many parts to two tracks: lead and bass, fill, and their instruments."""
+"""From many parts to a tune's tracks and their instruments."""

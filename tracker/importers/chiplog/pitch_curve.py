@@ -17,7 +17,6 @@ _SLIDE_SECONDS = 0.3  # a note reached sooner than this starts where the slide t
 _JUMP = 0.7  # semitones in one call
 _FLAT = 0.03
 _IN_TUNE = 0.3
-_WIDEST_VIBRATO = 2
 _VIBRATO_REACH = 1.2  # semitones from the centre, within which this share of a wide vibrato lies
 _VIBRATO_SHARE = 0.8
 _WIDEST_BEND = 12

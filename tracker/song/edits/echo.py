@@ -19,7 +19,7 @@ class Echo(NamedTuple):
 def write_echo(song: Song, tune: int, track: int, rows: range, echo: Echo, into: int) -> Song:
     """Echo the notes of `rows`, drums apart, into track `into`. No written note is replaced.
 
-    In their own track the repeats cut held notes short. In the other they only fill its rests.
+    In their own track the repeats cut held notes short. In another they only fill its rests.
     """
     tracks = unroll_tune(song, song.tunes[tune])
     played, before = tracks[track].slots, tracks[into].slots

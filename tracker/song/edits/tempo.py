@@ -8,17 +8,17 @@ from tracker.song.edits.patterns import unshared
 from tracker.song.limits import MAX_SPEED, MIN_SPEED, SPEED_DECIMALS
 from tracker.song.model import Command, CommandKind, Row, Song, Tune
 from tracker.song.order_text import pattern_uses
-from tracker.song.unroll import speed_of
+from tracker.song.unroll import speed_changes, speed_of
 from tracker.system.errors import TrackerError
 
 
 def main_speed(song: Song, tune: Tune) -> float:
     """The speed at which the tune spends the most time."""
     changes: dict[int, float] = {0: tune.speed}
-    found = {pattern.name: _speed_changes(pattern.rows) for pattern in song.patterns}
+    found = {pattern.name: speed_changes([pattern.rows]) for pattern in song.patterns}
     for track in reversed(tune.tracks):  # the first track's command wins
         for order, start in zip(track.orders, song.order_rows(track), strict=False):
-            for offset, speed in found[order.pattern]:
+            for offset, speed in found[order.pattern].items():
                 changes[start + offset] = speed
     starts = sorted(changes)
     frames: defaultdict[float, float] = defaultdict(float)
@@ -43,20 +43,16 @@ def scale_speeds(song: Song, index: int, factor: float) -> Song:
         speed = speed_of(row)
         return row._replace(command=Command(CommandKind.SPEED, scaled(speed))) if speed else row
 
-    song = unshared(song, index, lambda pattern: bool(_speed_changes(pattern.rows)))
+    song = unshared(song, index, lambda pattern: bool(speed_changes([pattern.rows])))
     tune = song.tunes[index]
     names = pattern_uses([tune])
     changed = [
         replace(pattern, rows=tuple(map(scaled_row, pattern.rows)))
         for pattern in song.patterns
-        if pattern.name in names and _speed_changes(pattern.rows)
+        if pattern.name in names and speed_changes([pattern.rows])
     ]
     return change_tune(with_patterns(song, *changed), index, speed=scaled(tune.speed))
 
 
 def with_main_speed(song: Song, index: int, speed: float) -> Song:
     return scale_speeds(song, index, speed / main_speed(song, song.tunes[index]))
-
-
-def _speed_changes(rows: tuple[Row, ...]) -> list[tuple[int, float]]:
-    return [(at, speed) for at, row in enumerate(rows) if row.command and (speed := speed_of(row))]

@@ -33,10 +33,10 @@ def take(editor: Editor) -> None:
     )
 
 
-def take_parts(editor: Editor, source: Song, bank: Bank, numbers: range) -> None:
+def take_parts(editor: Editor, donor: Song, bank: Bank, numbers: range) -> None:
     song = before = editor.song
     for number in numbers:
-        song = _COPY_PART[bank](song, source, number)
+        song = _COPY_PART[bank](song, donor, number)
     editor.apply("take from another song", song)
     added = {each: len(each.items(song)) - len(each.items(before)) for each in _COPY_PART}
     if added[bank]:
@@ -47,15 +47,15 @@ def take_parts(editor: Editor, source: Song, bank: Bank, numbers: range) -> None
     editor.say(f"Added {words}" if words else "The song has that already")
 
 
-def _offer_parts(editor: Editor, source: Song) -> None:
+def _offer_parts(editor: Editor, donor: Song) -> None:
     choices, everything = [], []
     for bank in _COPY_PART:
-        parts, taking = bank.items(source), partial(take_parts, editor, source, bank)
+        parts, taking = bank.items(donor), partial(take_parts, editor, donor, bank)
         for number, part in enumerate(parts):
             choose = partial(taking, range(number, number + 1))
-            hear = partial(preview_from, editor, source, number, is_effect=bank is EFFECTS)
+            hear = partial(preview_from, editor, donor, number, is_effect=bank is EFFECTS)
             choices.append(Choice(part.name, choose, bank.word, None if bank is TUNES else hear))
         if len(parts) > 1:
             everything.append(Choice(f"All {bank.word}s", partial(taking, range(len(parts)))))
-    title = f"Take from {source.title}"
+    title = f"Take from {donor.title}"
     editor.ask(Menu(title, everything + choices, closed=partial(end_preview, editor)))

@@ -108,18 +108,18 @@ def choose_preset(editor: Editor) -> None:
     editor.ask(Menu("New instrument", choices, closed=partial(end_preview, editor)))
 
 
-def preview_from(editor: Editor, source: Song, number: int, is_effect: bool = False) -> None:
+def preview_from(editor: Editor, donor: Song, number: int, is_effect: bool = False) -> None:
     """Play an instrument or effect of another song. Call `end_preview` afterwards."""
     audio = editor.transport.audio
     with suppress(TrackerError):  # a full song has no room for it
         if is_effect:
-            merged = borrowing.take_effect(editor.song, source, number)
+            merged = borrowing.take_effect(editor.song, donor, number)
             audio.set_song(merged, editor.cursor.tune)
-            audio.fire(borrowing.find_effect(merged, source, number) or 0)
+            audio.fire(borrowing.find_effect(merged, donor, number) or 0)
         else:
-            merged = borrowing.take_instrument(editor.song, source, number)
+            merged = borrowing.take_instrument(editor.song, donor, number)
             audio.set_song(merged, editor.cursor.tune)
-            found = borrowing.find_instrument(merged, source.instruments[number])
+            found = borrowing.find_instrument(merged, donor.instruments[number])
             audio.preview(12 * (editor.octave + 1), found or 0)
 
 

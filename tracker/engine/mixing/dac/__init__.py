@@ -3,10 +3,10 @@
 docs/internals/dac.md describes the stage, and which module models which part of it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, SupportsBytes
+from typing import TYPE_CHECKING
 
 from tracker.engine.channel import Channel
 from tracker.engine.flatten import FlatTrack
@@ -15,8 +15,8 @@ from tracker.engine.mixing.dac import settling, voices, waves, work
 from tracker.engine.mixing.dac.bounds import Work
 from tracker.engine.mixing.dac.losses import describe_losses
 from tracker.engine.mixing.dac.voices import Settings, Sound, frame_waves
-from tracker.engine.mixing.mode import SILENT, Channels, Frame, FrameWriter, MixingMode, Voice
-from tracker.engine.mixing.stage import TUNE_ARGUMENT, Z80, Entry, Loss, Stage, Table
+from tracker.engine.mixing.mode import SILENT, Channels, Frame, MixingMode, Voice
+from tracker.engine.mixing.stage import TUNE_ARGUMENT, Z80, Entry, Loss, Settled, Stage, Table
 from tracker.song.model import Mix, Song, Tune
 
 if TYPE_CHECKING:
@@ -28,14 +28,14 @@ class DacFrame(Frame):
     """A voice for each track. An effect takes the lead's place."""
 
     mix = Mix.DAC
-    settled: Callable[[], SupportsBytes | None]
+    settled: Settled
 
     @property
     def sounds(self) -> tuple[Sound, ...]:
         return tuple([Sound(pitch, volume, wave) for _, pitch, volume, wave in self])
 
 
-def _settings_of(settled: Callable[[], SupportsBytes | None]) -> Settings:
+def _settings_of(settled: Settled) -> Settings:
     return found if isinstance(found := settled(), Settings) else settling.UNSETTLED
 
 
@@ -133,7 +133,7 @@ class Dac(MixingMode):
     mix = Mix.DAC
     summary = "four voices and drums at once, using all of the CPU"
     tracks = TRACKS
-    stage = DacStage()
+    stage, writer = DacStage(), DacWriter
 
     def pick(self, channels: Channels, levels: Sequence[int], effect: bool, attack: bool) -> Frame:
         heard = []
@@ -148,6 +148,3 @@ class Dac(MixingMode):
         frame = DacFrame(heard)
         frame.settled = channels.settled
         return frame
-
-    def writer(self) -> FrameWriter:
-        return DacWriter()

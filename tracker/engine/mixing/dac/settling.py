@@ -47,9 +47,8 @@ def settle(volumes: Iterable[tuple[int, ...]], work: WorkWithout) -> Settings:
     missing = left_out(work)
     chords: Counter[tuple[int, ...]] = Counter()
     for frame, count in Counter(volumes).items():
-        chords[tuple([it for voice, it in enumerate(frame) if it and voice not in missing])] += (
-            count
-        )
+        chord = tuple([it for voice, it in enumerate(frame) if it and voice not in missing])
+        chords[chord] += count
     del chords[()]
     kept = work(missing)
     # Lowering takes time too, so a tune that is short of it gets less gain.

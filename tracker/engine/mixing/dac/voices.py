@@ -9,12 +9,13 @@ from functools import cache, lru_cache
 from math import ceil
 from typing import NamedTuple
 
+from tracker.engine.mixer import TRACKS, ChannelId
 from tracker.engine.mixing.dac import waves
 from tracker.engine.tuning import split_pitch
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.notes import note_hz
 
-VOICES = 5  # lead, bass, voice3, voice4 and drums; an earlier one has first call on the time
+VOICES = len(TRACKS)  # an earlier one has first call on the time
 TOP_LEVEL = 15
 LONGEST = 0xFFFF  # of a length, in 256ths of a sample
 # Time is counted in cycles of a voice with whole edges, in one block.
@@ -154,7 +155,7 @@ def frame_waves(sounds: tuple[Sound, ...], settings: Settings) -> tuple[Wave, ..
             spare -= cycles
             high, low, sweep = _lengths(down, flat, wave)
             splittable.append((len(played), cycles))
-            is_drum = len(played) == VOICES - 1
+            is_drum = len(played) == ChannelId.DRUMS
             played.append(Wave(level, Method.WHOLE, high, low, sweep * is_drum, drops))
     for number, cycles in splittable:
         if cycles <= spare:

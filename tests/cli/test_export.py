@@ -42,7 +42,7 @@ def test_addresses_as_people_write_them(tmp_path, address):
 def test_what_is_not_an_address_is_a_wrong_call(address):
     result = export("-o", "a.asm", "--org", address)
     assert result.exit_code == 2
-    assert "is not an address" in result.stderr
+    assert "must be an address" in result.stderr
 
 
 def test_media_options(tmp_path):
@@ -135,7 +135,7 @@ def test_controls_come_all_together_or_singly(tmp_path, flags, labels):
 
 def test_an_unknown_control_is_a_wrong_call():
     result = export("-o", "a.bin", "--control", "fade")
-    assert (result.exit_code, "not one of pause, volume" in result.stderr) == (2, True)
+    assert (result.exit_code, "some of pause, volume" in result.stderr) == (2, True)
 
 
 def test_the_resident_player_names_the_first_free_address_and_the_way_round():

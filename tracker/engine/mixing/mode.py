@@ -83,7 +83,8 @@ class MixingMode(ABC):
 
 def main_voices(channels: Channels) -> tuple[ChannelId, ChannelId]:
     """Lead and bass. If both are muted the further voices take their places, so a solo is whole."""
-    return FURTHER_VOICES if channels.muted.issuperset(MAIN_VOICES) else MAIN_VOICES
+    muted = channels.muted.issuperset
+    return FURTHER_VOICES if muted(MAIN_VOICES) and not muted(FURTHER_VOICES) else MAIN_VOICES
 
 
 def write_rows(times: "Integers", ports: "Integers", values: "Integers") -> "Integers":

@@ -6,6 +6,7 @@ from tests.export.driver_rig import Rig
 from tests.random_songs import FEATURES, random_song, with_further_tracks
 from tests.songs_by_text import holders, notes, song_of, voices, with_rows
 from tracker.engine.mixer import TRACKS, ChannelId
+from tracker.engine.mixing.dac.waves import pulse_wave
 from tracker.engine.reduction import left_out, reduce_tune
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import tune_frames
@@ -18,6 +19,7 @@ KIT = (
     Instrument("Kick", Sequence((15, 15, 13, 9, 6, 0)), Sequence((FixedNote(50), FixedNote(40)))),
     Instrument("Hat", Sequence((9, 5, 0)), Sequence((FixedNote(90, noise=True),))),
 )
+WAVES = [pulse_wave(percent) for percent in (25, 12, 60, 12)]
 LONG_REST = "C-4, ===, ..., ..., ..., ..., D-4, ..."
 
 
@@ -79,7 +81,7 @@ def test_muting_a_voice_mutes_its_fills():
 def test_dac_has_every_track_once_with_its_pulse():
     sequencer = Sequencer(song(LONG_REST, voice3="E-5", drums="C-4 01"), 0, Mix.DAC)
     frames = [sequencer.frame() for _ in range(12)]
-    assert [frame[0].pulse for frame in frames[:4]] == [25, 12, 60, 12]
+    assert [frame[0].wave for frame in frames[:4]] == WAVES
     assert [it.volume for it in frames[6]] == [0, 0, 15, 0, 15]
 
 
@@ -125,10 +127,10 @@ def test_the_driver_starts_a_pulse_sequence_only_for_dac():
     rig, symbols = Rig(built), built.symbols
     rig.call("TvcStart")
     rig.frame()
-    widths = []
+    waves = []
     for _ in range(4):
         rig.cpu.hl = symbols["TvcLead"] + symbols["TvcPulse"] + 1
         rig.call("TvcStepFromHigh")
-        widths.append((rig.cpu.a + 50) % 256)
-    assert widths == [25, 12, 60, 12]
+        waves.append(rig.cpu.a)
+    assert waves == WAVES
     assert "TvcPulse" not in build(change_tune(tune, 0, mix=Mix.SMART)).symbols

@@ -53,7 +53,7 @@ class Fader:
 
     def tick(self) -> None:
         self.frames += 1
-        if self.volume == self.target:
+        if not self.fading:
             self.frames = 0
         elif self.frames >= self.period:
             self.volume += 1 if self.target > self.volume else -1

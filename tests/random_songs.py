@@ -142,6 +142,8 @@ class _Composer:
         kinds = [CommandKind.UP, CommandKind.DOWN, CommandKind.GLIDE] * ("slides" in self.features)
         kinds += [CommandKind.SPEED, CommandKind.CUE] * ("commands" in self.features)
         kinds += [CommandKind.VOLUME_SLIDE] * ("volumes" in self.features)
+        kinds += [CommandKind.ARPEGGIO] * ("arpeggios" in self.features)
+        kinds += [CommandKind.VIBRATO] * ("vibrato" in self.features)
         if "delays" in self.features:
             kinds += [CommandKind.DELAY, CommandKind.CUT, CommandKind.RETRIGGER]
         if not kinds or self.rng.random() < 0.75:

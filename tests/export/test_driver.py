@@ -17,6 +17,9 @@ from tracker.engine.timing import loop_rows, tune_frames
 from tracker.export.build import Placement, build
 from tracker.song.demos import demo_paths
 from tracker.song.file import load
+from tracker.song.model import Instrument
+from tracker.song.notes import note_name
+from tracker.song.sequences import parse_arpeggio
 
 
 def assert_agreement(song, built, rng, most_frames=3000):
@@ -43,6 +46,19 @@ def assert_agreement(song, built, rng, most_frames=3000):
         rig.assert_tidy()
 
 
+@pytest.mark.parametrize("chords", [80, 250])
+def test_more_sounds_than_a_song_has_instruments(chords):
+    lead = (f"{note_name(31 + at % 78)} 00 {at % 16:X} A{at + 1:02X}" for at in range(chords))
+    song = song_of(",".join(lead), "C-3" + ", ..." * 40, speed=2)
+    assert_agreement(song, build(song), random.Random(0), 520)
+
+
+def test_a_late_vibrato_on_an_arpeggio_that_ends_on_a_fixed_note():
+    sound = Instrument("Falls", arpeggio=parse_arpeggio("0 A-4"))
+    song = song_of("C-4 00, ... .. . H84, ...", instruments=[sound])
+    assert_agreement(song, build(song), random.Random(0), 40)
+
+
 def some(names, rng, share=0.5):
     return [name for name in names if rng.random() < share]
 
@@ -53,7 +69,7 @@ def test_random_songs_with_effects_fired_at_random(seed):
     rng, song = random.Random(seed), random_song(seed)
     song = with_further_tracks(song, seed) if seed % 3 else song
     org = rng.randrange(0x1000, 0x3000)
-    data, ram = rng.choice([None, rng.randrange(0xA000, 0xB000)]), rng.choice([None, org - 600])
+    data, ram = rng.choice([None, rng.randrange(0xA000, 0xB000)]), rng.choice([None, org - 1100])
     split = data is not None and rng.random() < 0.5
     assert_agreement(song, build(song, Placement(org, data, ram), split=split), rng, 1500)
 

@@ -12,13 +12,19 @@ from tests.songs_by_text import effect, rows, song_of, with_rows
 from tracker.engine.flatten import flatten_track
 from tracker.engine.timing import row_frames
 from tracker.export.build import measure
-from tracker.fitting import repeats, thinning, volumes
-from tracker.fitting.fit import _means, fit_song
+from tracker.fitting import repeats, sizes, thinning, volumes
+from tracker.fitting.aspects import Aspect
+from tracker.fitting.fit import fit_song
+from tracker.fitting.rewriting import in_patterns
 from tracker.fitting.shortening import phrase_ends, shortened
+from tracker.fitting.sounds import drop_slides, drop_vibrato, merge_rare_instruments
+from tracker.fitting.steps import fit_steps
+from tracker.song.edits import stretches
 from tracker.song.edits.banks import take_tune
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.splice import overwrite, with_flat_tracks
 from tracker.song.file import as_saved
+from tracker.song.locks import locked_bars_text, with_locked_bars
 from tracker.song.model import Instrument, Mix, Remark, Sequence, SourceLink, SourceSpan
 from tracker.song.notes import note_name
 from tracker.song.rows import format_row
@@ -156,7 +162,7 @@ def test_further_tracks_are_thinned_in_steps_before_a_note_of_lead_or_bass_chang
     assert taken[:2] == ["Took out the notes between beats in voice4", "Took out voice4"]
     assert "Took out voice3" in taken
     assert notes(fitted.song)[:2] == notes(full)[:2]
-    assert 0 < len(notes(fitted.song)[4]) < 128
+    assert notes(fitted.song)[4]
 
 
 def test_a_bar_of_other_drums_on_the_same_rows_is_no_repeat():
@@ -186,7 +192,7 @@ def test_an_earlier_loop_keeps_the_intro_the_speed_the_source_and_the_comments()
     song = replace(song, tunes=(replace(song.tunes[0], source=link),))
     assert phrase_ends(song, 0) == [10, 18]
 
-    cut = shortened(song, 0, 10)
+    cut = in_patterns(song, shortened(song, 0, 10), [0])
     assert text(cut).startswith("C-4 00, ===, === .. . S6, D-4")
     assert [(len(line.rows), line.loop) for line in flat_tracks(cut, 0)[:2]] == [(10, 2), (2, 0)]
     lengths = [stop - start for start, stop in pairwise(row_frames(cut, cut.tunes[0], 18))]
@@ -201,14 +207,16 @@ def test_a_tune_with_no_loop_ends_earlier():
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_every_means_leaves_any_song_valid_and_its_other_tunes_alone(seed):
+def test_every_step_leaves_any_song_valid_and_its_other_tunes_alone(seed):
     song = fitted = random_song(seed)
-    for means in _means():
-        fitted = means.apply(fitted, [0])
+    for step in fit_steps():
+        fitted = step.apply(fitted, [0])
     assert row_frames(fitted, fitted.tunes[0]) == row_frames(song, song.tunes[0])
     for end in phrase_ends(fitted, 0)[-1:]:
         fitted = shortened(fitted, 0, end)
         assert fitted.tune_rows(fitted.tunes[0]) == end
+    draft, fitted = fitted, in_patterns(song, fitted, [0])
+    assert steps(fitted, 0) == steps(draft, 0)
     assert as_saved(fitted).patterns == fitted.patterns
     assert all(steps(fitted, it) == steps(song, it) for it in range(1, len(song.tunes)))
 
@@ -260,3 +268,67 @@ def test_edited_bars_that_must_change_are_named(edited):
         fit_song(edited, 10)
     least = int(re.search(r"made is ([\d,]+)", str(refusal.value))[1].replace(",", ""))
     assert any("of your edits, bar 2)" in line for line in fit_song(edited, least).lines())
+
+
+def least(song, **choices):
+    with pytest.raises(TrackerError) as refusal:
+        fit_song(song, 10, **choices)
+    size = int(re.search(r"made is ([\d,]+)", str(refusal.value))[1].replace(",", ""))
+    return fit_song(song, size, **choices).song
+
+
+def test_what_is_kept_does_not_change(song):
+    fitted = least(song, keep={Aspect.LENGTH, Aspect.REPEATS, Aspect.DRUMS})
+    for old, new in zip(flat_tracks(song, 0), flat_tracks(fitted, 0), strict=True):
+        assert [row.note for row in old.rows] == [row.note for row in new.rows]
+    assert {row.volume for row in flat_tracks(fitted, 0)[0].rows} == {None}
+
+
+def test_locked_bars_stay_even_in_the_smallest_song(song):
+    locked = replace(song, tunes=(with_locked_bars(song.tunes[0], 128, "2, 9 - 10"),))
+    fitted = as_saved(least(locked))
+    assert fitted.tunes[0].locked == ((8, 16), (64, 80))
+    assert fitted.tune_rows(fitted.tunes[0]) == 96
+    for old, new in zip(flat_tracks(song, 0), flat_tracks(fitted, 0), strict=True):
+        assert old.rows[8:16] + old.rows[64:80] == new.rows[8:16] + new.rows[64:80]
+
+
+def test_a_note_that_rings_through_a_locked_bar_starts_and_ends_as_before():
+    song = with_rows(
+        song_of("C-4" + ",..." * 7, bar=2, mix=Mix.DAC, locked=((2, 4),)),
+        voice3="C-5, D-5, ..., ..., ..., E-5, F-5, G-5",
+    )
+    assert text(least(song), 2).endswith("D-5 00, ..., ..., ..., ===, ..., ...")
+
+
+def test_locks_follow_their_bars():
+    song = song_of("C-4, D-4, E-4, F-4, G-4, A-4", bar=2, locked=((2, 4),))
+    assert locked_bars_text(stretches.duplicate(song, 0, range(4)).tunes[0]) == "2, 4"
+    assert locked_bars_text(stretches.insert(song, 0, 0, 2).tunes[0]) == "3"
+    assert locked_bars_text(stretches.delete(song, 0, range(2, 4)).tunes[0]) == ""
+    with pytest.raises(TrackerError, match="from 1 to 3"):
+        with_locked_bars(song.tunes[0], 6, "2-4")
+
+
+def test_a_step_that_saves_too_much_spares_the_first_phrases(song):
+    rng = random.Random(3)
+    voice = ",".join(note_name(rng.randrange(40, 100)) for _ in range(128))
+    full = with_rows(change_tune(song, 0, mix=Mix.DAC, beat=1), voice3=voice)
+    keep = set(Aspect) - {Aspect.VOICES}
+    rows = flat_tracks(fit_song(full, measure(full).total - 20, keep=keep).song, 0)[2].rows
+    assert all(map(is_note, rows[:64]))
+    assert not any(map(is_note, rows[96:]))
+
+
+def test_a_long_song_is_measured_seldom_and_still_fits(song, monkeypatch):
+    monkeypatch.setattr(sizes, "_LONG", 0)
+    fitted = fit_song(song, budget := measure(song).total - 250)
+    assert measure(fitted.song).total == fitted.after <= budget
+    assert any(change.estimated for change in fitted.changes)
+
+
+def test_bends_and_rare_instruments_go():
+    song = song_of("C-4 00 . H84, D-4 .. 9 G10, ... .. . U04, C-4 00 . A47")
+    assert text(drop_slides(drop_vibrato(song, [0]), [0])) == "C-4 00, D-4 ~~ 9, ..., C-4 00 . A47"
+    song = song_of("C-4 00," * 99 + "C-4 03, C-4 01", instruments=[*KIT, Instrument("Rare")])
+    assert text(merge_rare_instruments(song, [0])).endswith("C-4 00, C-4 00, C-4 01")

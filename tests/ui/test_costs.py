@@ -8,6 +8,7 @@ from tests.ui.quick_jobs import use_quick_jobs
 from tracker import save_song
 from tracker.audio.messages import SetSong
 from tracker.export.build import measure
+from tracker.song.locks import locked_bars_text
 from tracker.song.model import Mix, Order, Pattern, Row, Track, Tune
 from tracker.song.presets import new_song
 from tracker.ui.commands import live_form
@@ -65,6 +66,20 @@ async def test_a_fit_is_reported_and_heard_before_it_becomes_one_undo_step(tmp_p
         assert measure(user.song).total <= user.song.budget == song.budget - 1
         await user.type("ctrl+z")
         assert user.song == song
+
+
+async def test_bars_are_locked_and_a_switch_keeps_the_volumes(tmp_path):
+    written(tmp_path, over=10)
+    async with editing() as user:
+        await user.type(":lock_bars")
+        await user.sees(" lock", "leaves alone: 1")
+        await user.type(":fit_song down =2 down right")
+        await user.sees("and keep volumes")
+        await user.type("right")
+        await user.sees("bytes to")
+        await user.type("enter")
+        await user.sees("The song fits")
+        assert locked_bars_text(user.song.tunes[0]) == "2"
 
 
 async def test_a_duo_tune_shows_its_share_of_the_cpu(tmp_path):

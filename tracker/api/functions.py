@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tracker.fitting.aspects import ASPECTS
 from tracker.song.model import Mix, Song
-from tracker.system.errors import TrackerWarning, located, option
+from tracker.system.errors import TrackerError, TrackerWarning, located, option
 from tracker.system.option_kinds import COUNT, choice
 from tracker.system.progress import Progress
 
@@ -51,6 +52,7 @@ def import_song(
     *,
     into: Song | AnyPath | None = None,
     max_bytes: int | str | None = None,
+    keep: str | Iterable[str] = (),
     subtunes: str | Iterable[int] | None = None,
     on_report: "Callable[[ImportReport], object] | None" = None,
     progress: Progress | None = None,
@@ -60,20 +62,22 @@ def import_song(
 
     `options` are the flags of `tvctracker import`: lead=1, bass_octave=-1, fill=False, end="1:30".
     With `into`, the result is that song with one more tune. With `max_bytes`, the new tune is
-    simplified until the whole song's export fits. `subtunes`, such as "all" or [1, 3], imports
-    several, with a report for each.
+    simplified until the whole song's export fits, except for what `keep` lists, such as "drums".
+    `subtunes`, such as "all" or [1, 3], imports several, with a report for each.
     """
     from tracker.api.game_set import import_set
     from tracker.api.whole_import import import_file
 
     budget = None if max_bytes is None else COUNT.read(max_bytes, option("max_bytes"))
+    if (kept := ASPECTS.read(keep, option("keep"))) and budget is None:
+        raise TrackerError(f"{option('keep')} needs {option('max_bytes')}")
     if into is not None:
         into = _checked(into) if isinstance(into, Song) else load_song(into)
     if subtunes is None:
-        song, report = import_file(Path(path), options, into, budget, progress)
+        song, report = import_file(Path(path), options, into, budget, progress, keep=kept)
         reports = [report]
     else:
-        song, reports = import_set(Path(path), subtunes, options, into, budget, progress)
+        song, reports = import_set(Path(path), subtunes, options, into, budget, progress, kept)
     for report in reports:
         _warn(report.warnings)
         if on_report:

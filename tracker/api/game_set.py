@@ -1,11 +1,12 @@
 """Several subtunes of one file, imported as the tunes of one song."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tracker.api.whole_import import ImportReport, add_import, check_fittable
+from tracker.fitting.aspects import Aspect
 from tracker.importers.arrange.instrument_choice import fewer_sounds
 from tracker.importers.link import linked
 from tracker.importers.options import ImportOptions, ReadOptions, split_options
@@ -28,6 +29,7 @@ def import_set(
     into: Song | None = None,
     max_bytes: int | None = None,
     progress: Progress | None = None,
+    keep: Collection[Aspect] = (),
 ) -> tuple[Song, list[ImportReport]]:
     """With `max_bytes`, all the tunes of the set are simplified alike, and no other."""
     reading, choices = split_options(options)
@@ -62,7 +64,7 @@ def import_set(
 
             for tune, own in imports.items():
                 check_fittable(song, tune, own, max_bytes)
-            fitting = fit_song(song, max_bytes, list(imports), progress)
+            fitting = fit_song(song, max_bytes, list(imports), progress, keep)
             song, reports[-1] = fitting.song, replace(reports[-1], fitting=fitting)
             for tune in imports if fitting.changes else ():
                 song = restructure(song, tune)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tracker.fitting.aspects import Aspect
 from tracker.importers.link import linked
 from tracker.importers.note_counts import after_fitting
 from tracker.importers.options import split_options
@@ -53,6 +54,7 @@ def import_file(
     max_bytes: int | None = None,
     progress: Progress | None = None,
     score: Score | None = None,
+    keep: Collection[Aspect] = (),
 ) -> tuple[Song, ImportReport]:
     """`score` is the file's, if it has been read with these options already."""
     reading, choices = split_options(options)
@@ -68,7 +70,7 @@ def import_file(
 
             if added:
                 check_fittable(song, tune, arrangement.song, max_bytes)
-            fitting = fit_song(song, max_bytes, tune, progress)
+            fitting = fit_song(song, max_bytes, tune, progress, keep)
             # Bars that have become equal can now share patterns.
             song = restructure(fitting.song, tune) if fitting.changes else song
             if fitting.changes or song.tune_rows(song.tunes[tune]) < report.rows:

@@ -9,6 +9,7 @@ import click
 import tracker
 from tracker.cli import arguments
 from tracker.cli.progress_bar import progress_bar
+from tracker.fitting.aspects import ASPECTS, Aspect
 from tracker.importers.options import OPTIONS, split_options
 from tracker.system.errors import TrackerError
 from tracker.system.option_kinds import COUNT
@@ -37,6 +38,11 @@ if TYPE_CHECKING:
     type=arguments.Value(COUNT),
     help="Simplify the tune until the song's export, driver included, takes at most N.",
 )
+@click.option(
+    "--keep",
+    type=arguments.Value(ASPECTS),
+    help=f"What --max-bytes must not change: {ASPECTS.expected}.",
+)
 @arguments.flags(OPTIONS)
 @click.option("--force", is_flag=True, help="Replace SONG if it exists.")
 def import_command(
@@ -46,6 +52,7 @@ def import_command(
     list_parts: bool,
     subtunes: str | None,
     max_bytes: int | None,
+    keep: frozenset[Aspect] | None,
     force: bool,
     **choices: Any,
 ) -> None:
@@ -89,6 +96,7 @@ def import_command(
                 source,
                 into=into and arguments.open_song(into),
                 max_bytes=max_bytes,
+                keep=keep or (),
                 subtunes=subtunes,
                 on_report=reports.append,
                 progress=progress,

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from tracker.engine.flatten import flatten_track
+from tracker.engine.ornaments import stand_ins
 from tracker.engine.reduction import left_out
 from tracker.engine.timing import loop_rows
-from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
+from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_SOUNDS
 from tracker.song.model import TRACK_NAMES, Song, Track, Tune
 from tracker.song.order_text import pattern_uses
 from tracker.song.unroll import is_attack, unroll
@@ -18,6 +19,11 @@ def warnings(song: Song) -> list[str]:
         for tune in song.tunes
         for warning in _tune_warnings(song, tune)
     ]
+    if rare := len(stand_ins(song)):
+        found.append(
+            f"instruments with their A and H commands make {MAX_SOUNDS + rare:,} sounds, and the"
+            f" driver holds {MAX_SOUNDS}: the rarest play as the nearest of the others"
+        )
     used = pattern_uses(song.tunes)
     if unused := [pattern.name for pattern in song.patterns if pattern.name not in used]:
         names = ", ".join(map(repr, unused[:5])) + ", ..." * (len(unused) > 5)

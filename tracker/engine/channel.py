@@ -19,6 +19,7 @@ class Channel:
     def __init__(self) -> None:
         self.number: int | None = None  # of the instrument that is playing
         self.instrument = SILENCE
+        self._variant: Instrument | None = None
         self.level = 0  # this frame's volume
         # The step that each sequence played last, or -1 before its first.
         self.volume_step = self.arpeggio_step = self.pitch_step = self.wave_step = -1
@@ -58,7 +59,7 @@ class Channel:
         self.released = step.off and releases
         self.volume_step = -1
         if not self.released:
-            self.number = step.attack
+            self.number, self._variant = step.attack, step.variant
             self.arpeggio_step = self.pitch_step = self.wave_step = -1
         self.use(instruments)
         return not step.off
@@ -75,7 +76,9 @@ class Channel:
         """Look the playing instrument up again, as it may have been edited."""
         if self.number is not None and self.number >= len(instruments):
             self.number = None
-        self.instrument = SILENCE if self.number is None else instruments[self.number]
+        self.instrument = (
+            SILENCE if self.number is None else self._variant or instruments[self.number]
+        )
         self._volumes = self.instrument.played_release if self.released else self.instrument.volume
         self._waves = None
         if not self._volumes.steps:

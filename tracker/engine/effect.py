@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker.engine.clock import row_starts
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack, Step, flatten_rows
+from tracker.engine.ornaments import with_ornaments
 from tracker.engine.tails import release_end
 from tracker.song.model import Effect, Song, Tune
 
@@ -19,8 +20,9 @@ class EffectFrames(NamedTuple):
 
 
 def effect_frames(song: Song, effect: Effect) -> EffectFrames:
-    rows = flatten_rows(song, effect.rows)
-    *starts, end = islice(row_starts(Tune("", speed=effect.speed), [rows]), rows.rows + 1)
+    tune = Tune("", speed=effect.speed)
+    (rows,) = with_ornaments(song, tune, [flatten_rows(song, effect.rows)])
+    *starts, end = islice(row_starts(tune, [rows]), rows.rows + 1)
     stops = [*starts[1:], end]
     length = max(end, release_end(song, rows, iter([*starts, end]))) if effect.loop is None else end
     steps = [EMPTY_STEP] * length
@@ -42,10 +44,10 @@ def _together(first: Step, second: Step) -> Step:
         return second
     if second.off or second.attack is not None:
         cut = second.cut or (second.off and (first.off or first.attack is not None))
-        first = first._replace(note=None, attack=None, off=second.off, cut=cut)
+        first = first._replace(note=None, attack=None, variant=None, off=second.off, cut=cut)
     changes = {
         name: value
-        for name in ("note", "attack", "volume", "slide", "cue")
+        for name in ("note", "attack", "variant", "volume", "slide", "cue")
         if (value := getattr(second, name)) is not None
     }
     return first._replace(**changes)

@@ -170,11 +170,13 @@ def _held(song: Song, attack: Step | None, step: Step) -> Step | None:
     """The attack with which a held note could come in on this step's row, if it could."""
     if not attack or attack.attack is None or attack.later or step.later or step.off:
         return None
-    envelope = song.instruments[attack.attack].volume
+    envelope = attack.instrument(song).volume
     if any(it.slide and it.slide.rate for it in (attack, step)) or not envelope.steps[-1]:
         return None
     volume = attack.volume if step.volume is None else step.volume
-    return attack._replace(note=step.note or attack.note, volume=volume)
+    return attack._replace(
+        note=step.note or attack.note, volume=volume, variant=step.variant or attack.variant
+    )
 
 
 def _starts_note(step: Step) -> bool:

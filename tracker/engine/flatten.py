@@ -9,7 +9,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
-from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song, Track
+from tracker.song.model import (
+    EMPTY_ROW,
+    NOTE_OFF,
+    Command,
+    CommandKind,
+    Instrument,
+    Row,
+    Song,
+    Track,
+)
 from tracker.song.rows import volume_slide
 from tracker.song.unroll import loop_row, row_in_pass, sounding_rows
 
@@ -20,6 +29,7 @@ class Slide(NamedTuple):
 
 
 NO_SLIDE = Slide(0, LOWEST_NOTE)
+ORNAMENTS = (CommandKind.ARPEGGIO, CommandKind.VIBRATO)
 
 
 class Fill(NamedTuple):
@@ -51,6 +61,14 @@ class Step(NamedTuple):
     # Set by the reduction, the first with each volume and the second with a drum's attack:
     fill: Fill | None = None
     cut_in: int | None = None  # the frames for which a drum takes the voice from a note
+    # An arpeggio or vibrato command, until ornaments.py settles it as the next two:
+    ornament: Command | None = None
+    variant: Instrument | None = None  # of the instrument of `attack`, to play in its place
+    tied: bool = False  # the attack only changes the variant of a held note
+
+    def instrument(self, song: Song) -> Instrument:
+        """The one that its attack starts."""
+        return self.variant or song.instruments[self.attack or 0]
 
     @property
     def has_note(self) -> bool:
@@ -184,6 +202,7 @@ def _step(row: Row, instrument: int, pitched: bool, drum: bool) -> Step:
         volume=row.volume,
         speed=value if kind is CommandKind.SPEED else None,
         cue=int(value) if kind is CommandKind.CUE else None,
+        ornament=row.command if kind in ORNAMENTS else None,
     )
     if row.note is not None and not step.off:
         note = row.note

@@ -28,7 +28,7 @@ def note_spans(
         for delay, part in ((0, step), *step.later) if step is not EMPTY_STEP else ():
             frame = min(frame + delay, starts[row + 1])
             if part.attack is not None:
-                instrument = song.instruments[part.attack]
+                instrument = part.instrument(song)
                 release = instrument.played_release
                 envelope_end = frame + _frames(instrument.volume)
                 if part.volume is not None:

@@ -25,14 +25,14 @@ def note_range(
 
 def _track_notes(song: Song, track: FlatTrack) -> Iterator[int]:
     steps = track.distinct_steps()
-    played = {(step.attack, step.note or 0) for step in steps if step.attack is not None}
+    played = {(step.instrument(song), step.note or 0) for step in steps if step.attack is not None}
     # Legato notes and slides carry on with whichever instrument is sounding.
     tied = [step.note for step in steps if step.attack is None and step.note is not None]
     tied += [step.slide.target for step in steps if step.slide and step.slide.rate]
     if tied:
-        played |= {(number, note) for number, _ in played for note in (min(tied), max(tied))}
-    for number, note in played:
-        yield from _instrument_notes(song.instruments[number], note)
+        played |= {(sound, note) for sound, _ in played for note in (min(tied), max(tied))}
+    for sound, note in played:
+        yield from _instrument_notes(sound, note)
 
 
 def _instrument_notes(instrument: Instrument, note: int) -> Iterator[int]:

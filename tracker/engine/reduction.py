@@ -59,7 +59,7 @@ def _with_cut_in(song: Song, step: Step, row_frames: float) -> Step:
         step = step._replace(later=later)
     if step.attack is None:
         return step
-    levels = song.instruments[step.attack].volume.steps
+    levels = step.instrument(song).volume.steps
     levels = (levels + levels[-1:] * LONGEST_CUT_IN)[:LONGEST_CUT_IN]
     rising = levels.index(peak := max(levels))
     loud = rising + len(list(takewhile(lambda level: 3 * level > 2 * peak, levels[rising:])))

@@ -5,13 +5,14 @@ from itertools import islice, takewhile
 
 from tracker.engine.clock import row_starts
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack, Step, flatten_track
+from tracker.engine.ornaments import with_ornaments
 from tracker.song.limits import MAX_SPEED, MAX_VOLUME
 from tracker.song.model import Song, Tune
 
 
 def flatten_tune(song: Song, tune: Tune) -> tuple[FlatTrack, ...]:
     """The tracks as they play. A tune that ends does so on the frame after its last release."""
-    tracks = tuple(flatten_track(song, track) for track in tune.tracks)
+    tracks = with_ornaments(song, tune, (flatten_track(song, track) for track in tune.tracks))
     ends = [release_end(song, track, row_starts(tune, tracks)) for track in tracks]
     if not any(ends):
         return tracks
@@ -40,8 +41,8 @@ def release_end(song: Song, track: FlatTrack, starts: Iterator[int]) -> int:
         return 0
     changes = (each for each in _backwards(track) if each[2].off or each[2].attack is not None)
     match list(islice(changes, 2)):
-        case [(row, delay, Step(off=True, cut=False)), (_, _, Step(attack=int(instrument)))]:
-            release = song.instruments[instrument].release.steps
+        case [(row, delay, Step(off=True, cut=False)), (_, _, Step(attack=int()) as note)]:
+            release = note.instrument(song).release.steps
         case _:
             return 0
     volume = next(step.volume for _, _, step in _backwards(track) if step.volume is not None)

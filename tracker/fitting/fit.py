@@ -1,20 +1,21 @@
-"""Making a song's export fit a budget: the least audible means first, a person's edits last."""
+"""Making a song's export fit a budget: the least audible steps first, a person's edits last."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.engine.mixer import FURTHER_VOICES, ChannelId
+from tracker.engine.mixer import TRACKS
 from tracker.engine.timing import clock_text, loop_rows, row_frames, tune_frames
 from tracker.export.build import measure
-from tracker.fitting import repeats, thinning, volumes
-from tracker.fitting.rewriting import sparing
+from tracker.fitting.aspects import Aspect
+from tracker.fitting.rewriting import BarsByTune, in_patterns, with_bars_restored
 from tracker.fitting.shortening import phrase_ends, shortened
-from tracker.fitting.timing import round_to_rows
+from tracker.fitting.sizes import DraftSizes
+from tracker.fitting.steps import fit_steps
 from tracker.song.annotations import losses
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits import instruments
@@ -26,22 +27,20 @@ from tracker.song.unedited import (
     is_unedited,
     marked_unedited,
 )
-from tracker.song.unroll import (
-    flat_tracks,
-)
+from tracker.song.unroll import flat_tracks
 from tracker.song.validation import validate
 from tracker.system.errors import TrackerError
 from tracker.system.progress import Progress
 from tracker.system.text import strip_control_chars
 
-_LEAST_SAVING = 4  # bytes; less is not worth a change that can be heard
 _MOST_NAMED = 8
-_SEARCH_STEPS = 10  # about how many sizes the search for an earlier loop measures
+_NEAR_ENOUGH = 0.03  # of the budget: with less to spare, nothing is given back
 
 
 class Change(NamedTuple):
     description: str
     saved: int  # bytes
+    estimated: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,57 +60,14 @@ class Fitted:
             return [f"Fit      {self.before:,} bytes, within {self.max_bytes:,} as it is"]
         return [
             f"Fit      {self.before:,} bytes to {self.after:,}, within {self.max_bytes:,}",
-            *(f"{-saved:8,} {description}" for description, saved in self.changes),
+            *(f"{'~' * rough + f'{-saved:,}':>8} {text}" for text, saved, rough in self.changes),
             *filter(None, [strip_control_chars(self.lost)]),
         ]
 
 
-class _Means(NamedTuple):
-    description: str
-    apply: Callable[[Song, Sequence[int]], Song]
-
-
-class _Stage(NamedTuple):
-    description: str
+class _Draft(NamedTuple):
+    description: str  # of the step that made it from the draft before
     song: Song
-
-
-def _means() -> Iterator[_Means]:
-    """The least audible first."""
-    yield _Means("Rounded note volumes to five levels", volumes.round_volumes)
-    merge = volumes.merge_instruments
-    yield _Means("Merged instruments with nearly one envelope", partial(merge, tolerance=1))
-    yield _Means("Made envelopes move in steps of two", volumes.coarsen_envelopes)
-    yield from _thinning()
-    yield _Means("Gave each instrument one volume on each track", volumes.level_volumes)
-    yield _Means("Merged instruments with similar envelopes", partial(merge, tolerance=2.5))
-    yield _Means("Set all notes to full volume", volumes.drop_volumes)
-    yield _Means("Rounded note delays and cuts to whole rows", round_to_rows)
-    unify = repeats.unify_repeats
-    text = "Made repeats identical that differed"
-    yield _Means(f"{text} only in note lengths, volumes or timbre", partial(unify, tolerance=0))
-    yield _Means("Took out the drum track", partial(thinning.thin_track, track=ChannelId.DRUMS))
-    yield _Means(f"{text} in about one note of eight", partial(unify, tolerance=1 / 8))
-    yield _Means(f"{text} in about one note of four", partial(unify, tolerance=1 / 4))
-    for what, slight in (("hi-hats", True), ("other drums", False)):
-        drop = partial(thinning.drop_drums, slight_only=slight)
-        yield _Means(f"Took out the {what} in lead and bass", drop)
-
-
-def _thinning() -> Iterator[_Means]:
-    """These leave lead and bass alone, and the drum track its kicks and snares on the beat."""
-    further = (*FURTHER_VOICES, ChannelId.DRUMS)
-    for tolerance, what in ((1 / 8, "a little"), (1 / 3, "more")):
-        unify = partial(repeats.unify_repeats, tolerance=tolerance, tracks=further)
-        yield _Means(f"Made repeats in further tracks identical that differed {what}", unify)
-    voice3, voice4, drums = (partial(thinning.thin_track, track=track) for track in further)
-    yield _Means("Took out the notes between beats in voice4", partial(voice4, off_beat=True))
-    yield _Means("Took out the hi-hats between beats", partial(drums, off_beat=True, slight=True))
-    yield _Means("Took out voice4", voice4)
-    yield _Means("Took out the notes between beats in voice3", partial(voice3, off_beat=True))
-    yield _Means("Took out the hi-hats", partial(drums, slight=True))
-    yield _Means("Took out voice3", voice3)
-    yield _Means("Took out the drums between beats", partial(drums, off_beat=True))
 
 
 def fit_song(
@@ -119,88 +75,153 @@ def fit_song(
     max_bytes: int,
     tune: int | Sequence[int] | None = None,
     progress: Progress | None = None,
+    keep: Collection[Aspect] = (),
 ) -> Fitted:
     """Change the tunes that are named, or any, until driver and data take at most `max_bytes`."""
     tunes = range(len(song.tunes)) if tune is None else [tune] if isinstance(tune, int) else tune
-    means = list(_means())
-    sizes: dict[Song, int] = {}
-
-    def size(candidate: Song) -> int:
-        if candidate not in sizes:
-            sizes[candidate] = measure(candidate).total
-            if progress:
-                progress(len(sizes), max(len(means) + _SEARCH_STEPS, len(sizes)))
-        return sizes[candidate]
-
-    def fits(candidate: Song) -> bool:
-        return size(candidate) <= max_bytes
-
-    stages, edited = [_Stage("", song)], {number: edited_bars(song, number) for number in tunes}
-    # First with a person's edits spared, and then, if there are any, with nothing spared.
-    for spared in [edited, {}] if any(edited.values()) else [edited]:
-        for description, apply in means:
-            if fits(last := stages[-1].song):
-                break
-            simpler = sparing(last, apply(last, tunes), spared)
-            if size(last) - size(simpler) >= _LEAST_SAVING or fits(simpler):
-                stages.append(_Stage(description + _extent(last, simpler, edited), simpler))
-        if fits(shortest := stages[-1].song):
-            break
-        ends = {number: _ends(shortest, number, spared.get(number, ())) for number in tunes}
-        for number in filter(ends.get, tunes):
-            shortest = shortened(shortest, number, ends[number][0])
-        if fits(shortest):
-            stages = _with_earlier_loop(stages, ends, fits)
-            break
-    else:
-        smallest = measure(min(sizes, key=size))
+    search = _Search(song, max_bytes, tunes, keep, progress)
+    if search.fits(song):
+        return Fitted(song, max_bytes, search.sizes.exact(song), (), "")
+    edited = {number: edited_bars(song, number) for number in tunes}
+    locked = {number: _locked_bars(song, number) for number in tunes}
+    both = {number: edited[number] + locked[number] for number in tunes}
+    if not (any(edited.values()) and search.run(both)) and not search.run(locked):
+        smallest = measure(search.sizes.smallest())
+        limits = [*sorted(keep), *["the locked bars"] * any(locked.values())]
         raise TrackerError(
-            f"it cannot fit {max_bytes:,} bytes: the smallest that it can be made is"
-            f" {smallest.total:,} bytes, of which the driver takes {smallest.driver:,}"
+            f"it cannot fit {max_bytes:,} bytes{' and keep ' * bool(limits)}{', '.join(limits)}:"
+            f" the smallest that it can be made is {smallest.total:,} bytes, of which the driver"
+            f" takes {smallest.driver:,}"
         )
-    changes = (
-        Change(new.description, size(old.song) - size(new.song)) for old, new in pairwise(stages)
+    sizes = search.sizes
+    changes = tuple(
+        Change(
+            description + _changed_bars_text(old, new, edited),
+            sizes.estimate(old) - sizes.estimate(new),
+            estimated=not (sizes.is_measured(old) and sizes.is_measured(new)),
+        )
+        for (_, old), (description, new) in pairwise(search.drafts)
     )
-    fitted = validate(_without_orphans(song, stages[-1].song))
-    for number in tunes if len(stages) > 1 else ():
+    fitted = validate(_without_orphans(song, in_patterns(song, search.song, tunes)))
+    for number in tunes:
         fitted = marked_unedited(
             fitted, number, None if is_unedited(song, number) else edited[number]
         )
     is_own = any(edited.values()) or any(has_annotations(song, number) for number in tunes)
-    return Fitted(fitted, max_bytes, size(song), tuple(changes), losses(song, fitted) * is_own)
+    return Fitted(fitted, max_bytes, sizes.exact(song), changes, losses(song, fitted) * is_own)
 
 
-def _ends(song: Song, tune: int, spared: Sequence[TrackBar]) -> list[int]:
+def _locked_bars(song: Song, tune: int) -> list[TrackBar]:
+    return [TrackBar(track, range(*it)) for it in song.tunes[tune].locked for track in TRACKS]
+
+
+class _Search:
+    """Drafts of a song, each simpler than the one before, up to the first that fits."""
+
+    def __init__(
+        self,
+        song: Song,
+        max_bytes: int,
+        tunes: Sequence[int],
+        keep: Collection[Aspect],
+        progress: Progress | None,
+    ) -> None:
+        self.drafts, self.sizes = [_Draft("", song)], DraftSizes(song)
+        self._max_bytes, self._tunes, self._keep, self._progress = max_bytes, tunes, keep, progress
+
+    @property
+    def song(self) -> Song:
+        return self.drafts[-1].song
+
+    def fits(self, song: Song) -> bool:
+        return self.sizes.exact(song) <= self._max_bytes
+
+    def run(self, protected: BarsByTune) -> bool:
+        """Whether the song can be made to fit with these bars as they are."""
+        self._simplify(protected)
+        if self.fits(self.song):
+            while self.fits(self.drafts[-2].song):  # an estimate was too high
+                self.drafts.pop()
+            self._narrow_last_step()
+            return True
+        return Aspect.LENGTH not in self._keep and self._shorten(protected)
+
+    def _simplify(self, protected: BarsByTune) -> None:
+        steps = fit_steps(self._keep)
+        for done, (description, apply) in enumerate(steps):
+            if self._progress:
+                self._progress(done, len(steps))
+            last = self.song
+            simpler = with_bars_restored(last, apply(last, self._tunes), protected)
+            if simpler == last:
+                continue
+            fits = self.sizes.estimate(simpler) <= self._max_bytes and self.fits(simpler)
+            if fits or self.sizes.is_worthwhile(last, simpler):
+                self.drafts.append(_Draft(description, simpler))
+            if fits:
+                break
+
+    def _narrow_last_step(self) -> None:
+        """Where it saved far more than was needed, the tunes' first phrases are spared it."""
+        (_, before), (description, after) = self.drafts[-2:]
+        ends = {tune: [0, *phrase_ends(before, tune)] for tune in self._tunes}
+        count = max(map(len, ends.values()))
+
+        def spared(phrases: int) -> Song:
+            rows = {tune: range(it[len(it) * phrases // count]) for tune, it in ends.items()}
+            bars = {tune: [TrackBar(track, it) for track in TRACKS] for tune, it in rows.items()}
+            return with_bars_restored(before, after, bars)
+
+        drafts = cache(lambda it: after if not it else before if it == count else spared(it))
+        best = self._last_fitting(drafts, count, tries=1 if self.sizes.is_long else 3)
+        self.drafts[-1] = _Draft(description, drafts(best))
+
+    def _last_fitting(self, draft: Callable[[int], Song], high: int, tries: int) -> int:
+        """Drafts grow about evenly from 0, which fits, to `high`, which does not."""
+        low, aim = 0, self._max_bytes * (1 - _NEAR_ENOUGH / 2)
+        for _ in range(tries):
+            small, large = (self.sizes.exact(draft(it)) for it in (low, high))
+            if high - low < 2 or (low and small >= self._max_bytes * (1 - _NEAR_ENOUGH)):
+                break
+            if (share := (aim - small) / (large - small)) <= 0:
+                break
+            guess = min(max(low + round((high - low) * share), low + 1), high - 1)
+            low, high = (guess, high) if self.fits(draft(guess)) else (low, guess)
+        return low
+
+    def _shorten(self, protected: BarsByTune) -> bool:
+        """Keep as much music as will fit, then take back the steps that it does not need."""
+        whole, tunes = self.song, self._tunes
+        ends = {tune: _ends(whole, tune, protected[tune]) for tune in tunes}
+        frames = {tune: row_frames(whole, whole.tunes[tune]) for tune in tunes}
+        limits = sorted({frames[tune][row] for tune in tunes for row in ends[tune]})
+
+        @cache
+        def cut(draft: int, limit: int) -> Song:
+            """Each tune is at most `limits[limit]` frames long, or else one phrase."""
+            song = self.drafts[draft].song
+            for tune in tunes if limit < len(limits) else ():
+                if ends[tune] and frames[tune][-1] > limits[limit]:
+                    fitting = bisect_right(ends[tune], limits[limit], key=frames[tune].__getitem__)
+                    song = shortened(song, tune, ends[tune][max(fitting - 1, 0)])
+            return song
+
+        draft = len(self.drafts) - 1
+        if not self.fits(cut(draft, 0)):
+            return False
+        limit = self._last_fitting(lambda it: cut(draft, it), len(limits), tries=len(limits))
+        while draft and self.fits(cut(draft - 1, limit)):
+            draft -= 1
+        song = cut(draft, limit)
+        cuts = (_describe_cut(whole, song, tune) for tune in tunes)
+        self.drafts[draft + 1 :] = [_Draft("; ".join(filter(None, cuts)), song)]
+        return True
+
+
+def _ends(song: Song, tune: int, protected: Sequence[TrackBar]) -> list[int]:
     """The rows at which a tune could stop without losing one of these bars."""
-    earliest = max((bar.rows.stop for bar in spared), default=0)
+    earliest = max((bar.rows.stop for bar in protected), default=0)
     return [row for row in phrase_ends(song, tune) if row >= earliest]
-
-
-def _with_earlier_loop(
-    stages: list[_Stage], ends: Mapping[int, list[int]], fits: Callable[[Song], bool]
-) -> list[_Stage]:
-    """Keep as much music as will fit, then give back the means that it turns out not to need."""
-    whole, tunes = stages[-1].song, list(ends)
-    frames = {tune: row_frames(whole, whole.tunes[tune]) for tune in tunes}
-    limits = sorted({frames[tune][row] for tune in tunes for row in ends[tune]}, reverse=True)
-
-    @cache
-    def cut(stage: int, limit: int) -> Song:
-        """Each tune is at most `limit` frames long, or else one phrase."""
-        song = stages[stage].song
-        for tune in tunes:
-            if ends[tune] and frames[tune][-1] > limit:
-                fitting = bisect_right(ends[tune], limit, key=frames[tune].__getitem__)
-                song = shortened(song, tune, ends[tune][max(fitting - 1, 0)])
-        return song
-
-    stage = len(stages) - 1
-    limit = limits[bisect_left(limits[:-1], True, key=lambda it: fits(cut(stage, it)))]
-    while stage and fits(cut(stage - 1, limit)):
-        stage -= 1
-    song = cut(stage, limit)
-    cuts = (_describe_cut(whole, song, tune) for tune in tunes)
-    return [*stages[: stage + 1], _Stage("; ".join(filter(None, cuts)), song)]
 
 
 def _describe_cut(whole: Song, song: Song, number: int) -> str:
@@ -217,17 +238,20 @@ def _describe_cut(whole: Song, song: Song, number: int) -> str:
     return f"{verb}{name} earlier, after bar {bar}: {now} of {before}"
 
 
-def _extent(before: Song, after: Song, edited: Mapping[int, Sequence[TrackBar]]) -> str:
+def _changed_bars_text(before: Song, after: Song, edited: BarsByTune) -> str:
     """How many bars differ, and in an imported tune, which of those that a person has edited."""
     changed, named = 0, []
     for number, bars in edited.items():
         tune, own = before.tunes[number], {(bar.track, bar.rows.start) for bar in bars}
         rows = before.tune_rows(tune)
-        pairs = list(zip(flat_tracks(before, number), flat_tracks(after, number), strict=True))
+        if after.tune_rows(after.tunes[number]) < rows:
+            continue
+        both = zip(flat_tracks(before, number), flat_tracks(after, number), strict=True)
+        pairs = [(track, old, new) for track, (old, new) in enumerate(both) if old != new]
         for start, stop in pairwise([*bar_lines(tune, rows), rows]):
             differing = {
                 (track, start)
-                for track, (old, new) in enumerate(pairs)
+                for track, old, new in pairs
                 if old.rows[start:stop] != new.rows[start:stop]
             }
             changed += bool(differing)
@@ -240,9 +264,7 @@ def _extent(before: Song, after: Song, edited: Mapping[int, Sequence[TrackBar]])
 
 def _without_orphans(before: Song, after: Song) -> Song:
     """Remove the instruments that fitting has put out of use."""
-    for number in reversed(range(len(after.instruments))):
-        if after is before or len(after.instruments) == 1:
-            break
-        if not instruments.is_used(after, number) and instruments.is_used(before, number):
-            after = instruments.remove(after, number, substitute=int(number == 0))
+    orphans = instruments.used(before) - instruments.used(after)
+    for number in sorted(orphans, reverse=True)[: len(after.instruments) - 1]:
+        after = instruments.remove(after, number, substitute=int(number == 0))
     return after

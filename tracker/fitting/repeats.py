@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from tracker.engine.mixer import TRACKS
 from tracker.fitting.rewriting import rewrite_tracks
 from tracker.song.bars import bar_lines
-from tracker.song.model import NOTE_OFF, Instrument, Row, Song
+from tracker.song.model import NOTE_OFF, ArpeggioStep, CommandKind, Row, Song
 from tracker.song.notes import clamp_note
 from tracker.song.unroll import FlatRows, Rows, fixed_command, is_attack, is_note
 
@@ -28,7 +29,9 @@ class _Bar(NamedTuple):
     starts: NDArray[np.int64]  # for each row: the pitch that starts on it, _DRUM or _SILENT
     sounds: NDArray[np.int64]  # a number for its instrument, volume and command
     pitches: list[int]
-    chords: NDArray[np.int64]  # for each row: the chord that its instrument plays, or its drum
+    chords: NDArray[np.int64]  # for each row: the chord that it plays, or its drum
+    onsets: int  # a bit for each row on which a pitch starts
+    hits: int  # likewise for drums
 
 
 def unify_repeats(
@@ -36,7 +39,9 @@ def unify_repeats(
 ) -> Song:
     """`tolerance` is the share of a bar's notes that may be wrong. At 0 none may."""
     drums = {number for number, sound in enumerate(song.instruments) if sound.is_drum}
-    chords = [-1 - n if n in drums else _chord(it) for n, it in enumerate(song.instruments)]
+    chords = [
+        -1 - n if n in drums else _chord(it.arpeggio.steps) for n, it in enumerate(song.instruments)
+    ]
 
     def change(flat: FlatRows, tune: int, track: int) -> list[Row]:
         if track not in tracks:
@@ -57,17 +62,21 @@ def _unified(
     earlier: dict[object, dict[Rows, _Bar]] = {}  # by what two bars must have in common
     follower: dict[Rows, Rows] = {}  # what came after each bar the last time
     previous: Rows = ()
+    bar_of = cache(lambda rows: _bar(rows, drums, chords, sounds))
     for start, stop in pairwise(bar_starts):
-        bar = _bar(flat.rows[start:stop], drums, chords, sounds)
+        bar = bar_of(flat.rows[start:stop])
         candidates = earlier.setdefault(_length_and_commands(bar.rows), {})
         holds_loop = flat.loop is not None and start < flat.loop < stop
         following = stop if stop < len(rows) else flat.loop
         rings_on = following is not None and not _starts_afresh(rows[following])
         best = None
         if not holds_loop and bar.rows not in candidates:
+            allowed = tolerance * (len(bar.pitches) or _DRUM_COST * bar.hits.bit_count())
             for other in list(candidates.values())[-_MOST_CANDIDATES:]:
+                if _rhythm_difference(bar, other) > allowed:  # most are, and this is quick
+                    continue
                 shift = _interval(bar, other)
-                cost = _difference(bar, other, shift, tolerance)
+                cost = _difference(bar, other, shift, allowed)
                 if cost is None:
                     continue
                 # Prefer the bar that followed last time: two short repeats then pack as one.
@@ -85,9 +94,15 @@ def _unified(
     return rows
 
 
-def _chord(sound: Instrument) -> int:
-    """A bit for each interval of its arpeggio, other than octaves."""
-    return sum({1 << it % 12 for it in sound.arpeggio.steps if isinstance(it, int) and it % 12})
+def _chord(arpeggio: Sequence[ArpeggioStep]) -> int:
+    """A bit for each interval, other than octaves."""
+    return sum({1 << it % 12 for it in arpeggio if isinstance(it, int) and it % 12})
+
+
+def _row_chord(row: Row, chords: list[int]) -> int:
+    if row.command and row.command.kind is CommandKind.ARPEGGIO and row.command.value:
+        return _chord(divmod(int(row.command.value), 16))
+    return 0 if row.instrument is None else chords[row.instrument]
 
 
 def _bar(rows: Rows, drums: set[int], chords: list[int], sounds: dict[object, int]) -> _Bar:
@@ -97,13 +112,21 @@ def _bar(rows: Rows, drums: set[int], chords: list[int], sounds: dict[object, in
     ]
     marks = (row._replace(note=None) if is_note(row) else row for row in rows)
     numbers = [sounds.setdefault(mark, len(sounds)) for mark in marks]
-    played = [0 if row.instrument is None else chords[row.instrument] for row in rows]
+    played = [_row_chord(row, chords) for row in rows]
+    onsets = sum(1 << at for at, it in enumerate(starts) if it > 0)
+    hits = sum(1 << at for at, it in enumerate(starts) if it == _DRUM)
     pitches = [it for it in starts if it > 0]
-    return _Bar(rows, np.array(starts), np.array(numbers), pitches, np.array(played))
+    return _Bar(rows, np.array(starts), np.array(numbers), pitches, np.array(played), onsets, hits)
 
 
 def _length_and_commands(rows: Rows) -> object:
     return len(rows), tuple((at, row.command) for at, row in enumerate(rows) if fixed_command(row))
+
+
+def _rhythm_difference(bar: _Bar, other: _Bar) -> float:
+    """The least that `_difference` can find."""
+    notes = bar.onsets ^ other.onsets
+    return notes.bit_count() + _DRUM_COST * ((bar.hits ^ other.hits) & ~notes).bit_count()
 
 
 def _interval(bar: _Bar, other: _Bar) -> int:
@@ -114,13 +137,13 @@ def _interval(bar: _Bar, other: _Bar) -> int:
     return int(shift) if abs(shift) <= _MOST_SEMITONES else 0
 
 
-def _difference(bar: _Bar, other: _Bar, shift: int, tolerance: float) -> float | None:
-    """How audible the exchange is, or None if it is past the tolerance."""
+def _difference(bar: _Bar, other: _Bar, shift: int, allowed: float) -> float | None:
+    """How audible the exchange is, or None if more notes would be wrong than are allowed."""
     moved = np.where(other.starts > 0, other.starts + shift, other.starts)
     differs = (moved != bar.starts) | (other.chords != bar.chords)
     notes = int((differs & ((moved > 0) | (bar.starts > 0))).sum())
     wrong = notes + _DRUM_COST * (int(differs.sum()) - notes)
-    if wrong > tolerance * (len(bar.pitches) or _DRUM_COST * (bar.starts == _DRUM).sum()):
+    if wrong > allowed:
         return None
     marks = ~differs & (bar.sounds != other.sounds)
     lengths = int((marks & (bar.starts == _SILENT)).sum())

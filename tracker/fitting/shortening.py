@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import chain, cycle, islice
 
+from tracker.fitting.rewriting import with_draft_track
 from tracker.song.bars import bar_lines
 from tracker.song.edits.parts import change_tune
-from tracker.song.edits.splice import with_flat_tracks
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song
 from tracker.song.timeline import remap_timeline
 from tracker.song.unroll import FlatRows, flat_tracks, is_note, speed_changes
@@ -34,7 +34,8 @@ def shortened(song: Song, tune: int, end: int) -> Song:
     tracks = [_cut(flat, end, loop) for flat in tracks]
     if loop is not None:
         tracks = _with_speed_restored(tracks, song.tunes[tune].speed, loop, end)
-    song = with_flat_tracks(song, tune, tracks)
+    for track, flat in enumerate(tracks):
+        song = with_draft_track(song, tune, track, flat)
     return change_tune(song, tune, **vars(remap_timeline(song.tunes[tune], range(end))))
 
 

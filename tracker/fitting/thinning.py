@@ -6,7 +6,7 @@ from tracker.engine.mixer import MAIN_VOICES
 from tracker.fitting.rewriting import rewrite_tracks
 from tracker.fitting.volumes import attacks, envelope_frames
 from tracker.song.bars import bar_at
-from tracker.song.model import NOTE_OFF, Row, Song
+from tracker.song.model import EMPTY_ROW, NOTE_OFF, Row, Song
 from tracker.song.sequences import dies_away
 from tracker.song.unroll import FlatRows, fixed_command, flat_tracks, is_attack, is_note
 
@@ -71,7 +71,8 @@ def _without_notes(
             dropping = unwanted(number, row)
         if dropping:
             ends = ringing and (row.note == NOTE_OFF if held else row.note is not None)
-            row = Row(NOTE_OFF if ends else None, command=fixed_command(row))
+            if ends or row != EMPTY_ROW:
+                row = Row(NOTE_OFF if ends else None, command=fixed_command(row))
         if row.note is not None:
             sound = None if row.instrument is None else song.instruments[row.instrument]
             ringing = is_note(row) and not (sound and sound.is_drum and dies_away(sound))

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 from tracker.fitting.rewriting import rewrite_tracks
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, CommandKind, Row, Song
-from tracker.song.unroll import FlatRows, row_speeds, unroll_tune
+from tracker.song.unroll import FlatRows, flat_tracks, speed_changes
 
 
 def round_to_rows(song: Song, tunes: Sequence[int]) -> Song:
     """A delayed row plays on the nearest that is free, and a cut becomes a note-off."""
+    speeds = {it: speed_changes(flat.rows for flat in flat_tracks(song, it)) for it in tunes}
 
     def change(flat: FlatRows, number: int, _: int) -> list[Row]:
-        tune, rows = song.tunes[number], list(flat.rows)
-        speeds = row_speeds(unroll_tune(song, tune), tune.speed)
+        rows, speed = list(flat.rows), song.tunes[number].speed
         for at, row in enumerate(flat.rows):
+            speed = speeds[number].get(at, speed)
             if not row.command or row.command.kind not in (CommandKind.DELAY, CommandKind.CUT):
                 continue
             rows[at] = plain = rows[at]._replace(command=None)
-            is_late, is_last = 2 * row.command.value > speeds[at], at + 1 == len(rows)
+            is_late, is_last = 2 * row.command.value > speed, at + 1 == len(rows)
             if row.command.kind is CommandKind.DELAY:
                 if is_late and not is_last and rows[at + 1] == EMPTY_ROW:
                     rows[at : at + 2] = EMPTY_ROW, plain

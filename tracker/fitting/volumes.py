@@ -32,7 +32,7 @@ def round_volumes(song: Song, tunes: Sequence[int]) -> Song:
                 level = volume
             if row.command or number == flat.loop:
                 level = None  # a volume slide, or the end of the last lap, may have moved it
-            yield row._replace(volume=volume)
+            yield row if volume == row.volume else row._replace(volume=volume)
 
     return rewrite_tracks(song, tunes, change)
 
@@ -60,7 +60,12 @@ def merge_instruments(song: Song, tunes: Sequence[int], tolerance: float) -> Son
     numbers = {number: number for number in range(len(song.instruments))}
     kept: list[int] = []
     for number, _ in attacks(song, tunes).most_common():
-        gaps = {it: _envelope_gap(song.instruments[number], song.instruments[it]) for it in kept}
+        sound = song.instruments[number]
+        gaps = {
+            it: envelope_gap(sound, other)
+            for it in kept
+            if replace(other := song.instruments[it], name=sound.name, volume=sound.volume) == sound
+        }
         if gaps and min(gaps.values()) <= tolerance:
             numbers[number] = min(gaps, key=gaps.__getitem__)
         else:
@@ -70,9 +75,7 @@ def merge_instruments(song: Song, tunes: Sequence[int], tolerance: float) -> Son
 
 def coarsen_envelopes(song: Song, tunes: Sequence[int]) -> Song:
     """An envelope holds its volume until it is two steps off. Shared instruments are left alone."""
-    others = [number for number in range(len(song.tunes)) if number not in tunes]
-    shared = {row.instrument or 0 for effect in song.effects for row in effect.rows}
-    for number in attacks(song, tunes).keys() - attacks(song, others).keys() - shared:
+    for number in own_instruments(song, tunes):
         envelope = song.instruments[number].volume
         steps = list(envelope.steps)
         for frame in range(1, len(steps) - 1):
@@ -82,10 +85,17 @@ def coarsen_envelopes(song: Song, tunes: Sequence[int]) -> Song:
     return song
 
 
+def own_instruments(song: Song, tunes: Sequence[int]) -> set[int]:
+    """Those that these tunes play, and no other tune or effect."""
+    others = [number for number in range(len(song.tunes)) if number not in tunes]
+    shared = {row.instrument or 0 for effect in song.effects for row in effect.rows}
+    return attacks(song, tunes).keys() - attacks(song, others).keys() - shared
+
+
 def attacks(song: Song, tunes: Sequence[int]) -> Counter[int]:
     """How often each instrument is started."""
     rows = (row for tune in tunes for flat in flat_tracks(song, tune) for row in flat.rows)
-    return Counter(row.instrument or 0 for row in rows if is_attack(row))
+    return Counter(row.instrument or 0 for row in rows if row.note and is_attack(row))
 
 
 def envelope_frames(envelope: model.Sequence[int]) -> list[int]:
@@ -113,10 +123,9 @@ def _with_volumes(flat: FlatRows, volumes: dict[int | None, int]) -> Iterator[Ro
         yield row
 
 
-def _envelope_gap(one: Instrument, other: Instrument) -> float:
-    """Infinite unless they differ only in volume, and both die away or neither does."""
-    alike = replace(one, name=other.name, volume=other.volume) == other
-    if not alike or dies_away(one) != dies_away(other):
+def envelope_gap(one: Instrument, other: Instrument) -> float:
+    """The mean difference in volume. Infinite unless both die away or neither does."""
+    if dies_away(one) != dies_away(other):
         return float("inf")
     pairs = zip(envelope_frames(one.volume), envelope_frames(other.volume), strict=True)
     gaps = [abs(first - second) for first, second in pairs if first or second]

@@ -73,5 +73,5 @@ def _sound_of_tune(song: Song, tune: Tune) -> object:
     flat = (flat_rows(song, track) for track in tune.tracks)
     tracks = [(_sound_of_rows(song, rows), loop) for rows, loop in flat]
     return tracks, with_tracks(
-        replace(tune, name="", source=None, sections=()), (Track() for _ in tracks)
+        replace(tune, name="", source=None, sections=(), locked=()), (Track() for _ in tracks)
     )

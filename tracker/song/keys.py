@@ -104,6 +104,11 @@ def _sections(value: object) -> tuple[Section, ...]:
     return tuple(Section(_whole(row), _text(name).strip()) for row, name in pairs)
 
 
+def _locked(value: object) -> tuple[tuple[int, int], ...]:
+    pairs = _lists(value, 2, "[first row, row after the last], like [[0, 64]]")
+    return tuple((_whole(start), _whole(stop)) for start, stop in pairs)
+
+
 def _sections_text(sections: tuple[Section, ...]) -> str:
     return _lists_text(tuple((row, quoted(name)) for row, name in sections))
 
@@ -174,6 +179,7 @@ TABLES: dict[str, tuple[type[Instrument | Tune | Pattern | Effect], dict[str, Ke
             "pickup": _NEW_WHOLE,
             "metre": Key(_metre, _metre_text, optional=True),
             "sections": Key(_sections, _sections_text, optional=True),
+            "locked": Key(_locked, _lists_text, optional=True),
             "lead": Key(_track, None),
             "bass": Key(_track, None),
             **dict.fromkeys(("voice3", "voice4", "drums"), Key(_track, None, optional=True)),

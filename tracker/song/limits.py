@@ -25,6 +25,7 @@ MAX_BUDGET = 65_535
 
 MAX_PATTERN_ROWS = 256
 MAX_INSTRUMENTS = 64
+MAX_SOUNDS = 96  # instruments, and the variants that arpeggio and vibrato commands make of them
 MAX_TUNES = 30
 MAX_EFFECTS = 64
 MAX_PATTERNS = 8_192

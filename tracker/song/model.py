@@ -29,6 +29,8 @@ class CommandKind(StrEnum):
     CUT = "K"
     RETRIGGER = "R"
     VOLUME_SLIDE = "V"
+    ARPEGGIO = "A"
+    VIBRATO = "H"
 
 
 class Command(NamedTuple):
@@ -197,6 +199,7 @@ class Tune:
     voice4: Track = Track()
     drums: Track = Track()
     sections: tuple[Section, ...] = ()  # by row
+    locked: tuple[tuple[int, int], ...] = ()  # rows from and up to, that fitting leaves alone
     unit: int = QUARTER  # the time signature's lower number, until `metre` changes it
 
     @property

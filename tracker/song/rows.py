@@ -12,6 +12,7 @@ from tracker.system.errors import TrackerError
 
 class CommandInfo(NamedTuple):
     name: str
+    short: str
     digits: str  # how the help calls them
     help: str
 
@@ -19,26 +20,39 @@ class CommandInfo(NamedTuple):
 COMMANDS = {
     CommandKind.UP: CommandInfo(
         "slide up",
+        "up",
         "xx",
         "Slide up by xx sixteenths of a semitone a frame, until the next note or 00",
     ),
-    CommandKind.DOWN: CommandInfo("slide down", "xx", "Slide down, likewise"),
+    CommandKind.DOWN: CommandInfo("slide down", "down", "xx", "Slide down, likewise"),
     CommandKind.GLIDE: CommandInfo(
-        "glide", "xx", "Glide to this row's note at xx sixteenths a frame, with no new attack"
+        "glide",
+        "glide",
+        "xx",
+        "Glide to this row's note at xx sixteenths a frame, with no new attack",
     ),
     CommandKind.SPEED: CommandInfo(
-        "speed", "xx", "Set the frames a row for all tracks, in decimal: S6 or S4.5"
+        "speed", "speed", "xx", "Set the frames a row for all tracks, in decimal: S6 or S4.5"
     ),
-    CommandKind.CUE: CommandInfo("cue", "xx", "Put xx in the cue byte that a game can read"),
-    CommandKind.DELAY: CommandInfo("note delay", "xx", "Play this row xx frames late"),
+    CommandKind.CUE: CommandInfo("cue", "cue", "xx", "Put xx in the cue byte that a game can read"),
+    CommandKind.DELAY: CommandInfo("note delay", "delay", "xx", "Play this row xx frames late"),
     CommandKind.CUT: CommandInfo(
-        "note cut", "xx", "Silence the track xx frames into this row, with no release"
+        "note cut", "cut", "xx", "Silence the track xx frames into this row, with no release"
     ),
     CommandKind.RETRIGGER: CommandInfo(
-        "retrigger", "xy", "Start the note x more times in this row, y frames apart"
+        "retrigger", "retrig", "xy", "Start the note x more times in this row, y frames apart"
     ),
     CommandKind.VOLUME_SLIDE: CommandInfo(
-        "volume slide", "xy", "Slide the volume to x over the next y rows (0 is 16)"
+        "volume slide", "vol", "xy", "Slide the volume to x over the next y rows (0 is 16)"
+    ),
+    CommandKind.ARPEGGIO: CommandInfo(
+        "arpeggio", "arp", "xy", "Cycle the note, +x and +y semitones, until the next note or 00"
+    ),
+    CommandKind.VIBRATO: CommandInfo(
+        "vibrato",
+        "vib",
+        "xy",
+        "Vibrato of speed x and depth y, like H84, until the next note or 00",
     ),
 }
 ROW_COMMENT = re.compile(r"(?:(?<!\S)#|;).*")  # a # within a word is a sharp

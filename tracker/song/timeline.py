@@ -1,4 +1,4 @@
-"""What is tied to a tune's rows and not to its patterns: bar lines, sections and source times."""
+"""What is tied to a tune's rows, not its patterns: bar lines, sections, locks and source times."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,7 @@ from math import ceil, inf
 from statistics import median_low
 
 from tracker.song.bars import bar_at, bar_lines, metre_at, with_bar_lines
+from tracker.song.locks import locked_rows, with_locked_rows
 from tracker.song.model import SourceSpan, Tune
 from tracker.song.sections import remapped_sections
 
@@ -42,6 +43,11 @@ def remap_timeline(tune: Tune, old_rows: Sequence[float | None], row_length: flo
     if tune.pickup or tune.metre:
         lines = _remapped_lines(tune, old_rows, row_length)
         tune = with_bar_lines(tune, lines, _remapped_units(tune, old_rows, lines))
+    if tune.locked:
+        old = locked_rows(tune)
+        tune = with_locked_rows(
+            tune, (row for row, it in enumerate(old_rows) if it is not None and int(it) in old)
+        )
     return replace(tune, sections=remapped_sections(tune.sections, old_rows, row_length))
 
 

@@ -5,7 +5,7 @@
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from typing import NamedTuple
 
 from tracker.song.model import (
@@ -98,10 +98,11 @@ def row_in_pass(row: int, length: int, loop: int | None) -> int | None:
 def sounding_rows(song: Song, track: Track) -> list[Row]:
     """One pass, with the orders' transpositions applied."""
     played = {
-        order: [sounding(row, order.transpose) for row in song.pattern_named[order.pattern].rows]
+        order: [sounding(row, order.transpose) for row in rows] if order.transpose else rows
         for order in set(track.orders)
+        for rows in [song.pattern_named[order.pattern].rows]
     }
-    return [row for order in track.orders for row in played[order]]
+    return list(chain.from_iterable(map(played.__getitem__, track.orders)))
 
 
 def flat_rows(song: Song, track: Track) -> FlatRows:

@@ -5,6 +5,7 @@ The text of rows and sequences is checked where it is parsed.
 
 from collections import Counter
 from collections.abc import Iterator, Sized
+from itertools import chain
 from typing import NamedTuple
 
 from tracker.song import limits
@@ -121,6 +122,10 @@ def _tune_faults(song: Song, tune: Tune) -> _Faults:
         yield from _range(
             "sections", len(name), 1, limits.MAX_SECTION_NAME, "a section name's length"
         )
+        earliest = row + 1
+    earliest = 0
+    for row in chain(*tune.locked):
+        yield from _range("locked", row, earliest, limits.MAX_TRACK_ROWS, "locked: the next row")
         earliest = row + 1
     earliest = 0
     for row, rows, start, end in tune.source.spans if tune.source else ():

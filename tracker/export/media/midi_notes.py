@@ -31,7 +31,7 @@ def sounded_notes(song: Song, track: FlatTrack, frames: Sequence[int]) -> list[S
                 channel.play(step, song.instruments)
                 volume = volume if step.volume is None else step.volume
                 pitch = _new_pitch(step)
-                if step.attack is not None or pitch is not None:
+                if (step.attack is not None or pitch is not None) and not step.tied:
                     notes.append(SoundedNote(frame, channel.instrument, pitch or 0))
             level = channel.tick()
             if notes:

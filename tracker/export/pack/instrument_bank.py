@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from tracker.engine.flatten import Step
 from tracker.engine.mixing import stages_of
 from tracker.export.pack.codes import driver_note
 from tracker.song.limits import MAX_ARPEGGIO, NOISE_SPREAD
@@ -29,15 +30,16 @@ class Sequences(NamedTuple):
 class InstrumentBank:
     """The instruments that are played, each sound once. Drums and the rest are numbered apart."""
 
-    def __init__(self, song: Song, played: Iterable[int], released: bool) -> None:
+    def __init__(self, song: Song, played: Iterable[Instrument], released: bool) -> None:
         """`released` is whether the song has a note-off that could start a release."""
+        self._song = song
         self.drums: list[Instrument] = []
         self.pitched: list[Instrument] = []
-        self.numbers: dict[int, int] = {}  # from the song's number
+        self.numbers: dict[Instrument, int] = {}
         known: dict[Sequences, int] = {}
         stages = stages_of(song)
-        for number in dict.fromkeys(played):
-            instrument = song.instruments[number]
+        for written in dict.fromkeys(played):
+            instrument = written
             if not released:
                 instrument = replace(instrument, release=Sequence())
             # From here on `pulse` has the bytes that the song's stage reads, if it has one.
@@ -46,9 +48,13 @@ class InstrumentBank:
             if instrument.is_drum:  # its fixed notes never bend
                 instrument = replace(instrument, pitch=Sequence())
             group = self.drums if instrument.is_drum else self.pitched
-            self.numbers[number] = known.setdefault(encode_instrument(instrument), len(group))
-            if self.numbers[number] == len(group):
+            self.numbers[written] = known.setdefault(encode_instrument(instrument), len(group))
+            if self.numbers[written] == len(group):
                 group.append(instrument)
+
+    def number(self, step: Step) -> int:
+        """Of the instrument that a step starts."""
+        return self.numbers[step.instrument(self._song)]
 
     @property
     def instruments(self) -> list[Instrument]:

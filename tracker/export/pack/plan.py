@@ -154,8 +154,13 @@ def _plan(song: Song, controls: frozenset[Control], split: bool) -> Plan:
     longest = max(end - start for start, end in files)
     bytes_a_token = None
     # A song that packs small needs no long reach, and has more codes for near replays instead.
-    for far_reach in (NEAR_REACH, MAX_REACH)[longest > _MOST_TOKENS_TO_PACK_SMALL :]:
-        codes = CodeTable([*distinct, Token(Kind.END, 1)], 1 + len(writer.bank.drums), far_reach)
+    # One with very many sounds may have too few codes left for the long reach.
+    tables = [
+        (reach, CodeTable([*distinct, Token(Kind.END, 1)], 1 + len(writer.bank.drums), reach))
+        for reach in (NEAR_REACH, MAX_REACH)
+    ]
+    tables = [(reach, codes) for reach, codes in tables if codes.near_events >= 0]
+    for far_reach, codes in tables[-1:] if longest > _MOST_TOKENS_TO_PACK_SMALL else tables:
         try:
             packed = [
                 pack(tokens, range(*file), entries, Limits(codes.near_events, far_reach, chain))
@@ -200,7 +205,7 @@ def _writer(song: Song, tunes: list[TuneTracks], effects: list[FlatTrack]) -> St
     steps += [step for effect in effects for step in effect.distinct_steps()]
     bank = InstrumentBank(
         song,
-        (step.attack for step in steps if step.attack is not None),
+        (step.instrument(song) for step in steps if step.attack is not None),
         released=any(step.off and not step.cut for step in steps),
     )
     return StreamWriter(

@@ -98,7 +98,7 @@ class StreamWriter:
         if step.note is not None:
             return Token(Kind.NOTE, note=step.note)
         if step.attack is not None:
-            return Token(Kind.HIT, 1 + self.bank.numbers[step.attack])
+            return Token(Kind.HIT, 1 + self.bank.number(step))
         if step.off:
             return Token(Kind.RELEASE if self._releases and not step.cut else Kind.HIT)
         return _WAIT
@@ -114,7 +114,7 @@ class StreamWriter:
         if step.counters:
             tokens.append(_copied(Kind.COUNTERS, step.counters))
         if step.note is not None:
-            number = self.bank.legato if step.attack is None else self.bank.numbers[step.attack]
+            number = self.bank.legato if step.attack is None else self.bank.number(step)
             tokens.append(Token(Kind.INSTRUMENT, number))
         if step.volume is not None:
             tokens.append(Token(Kind.VOLUME, MAX_VOLUME - step.volume))

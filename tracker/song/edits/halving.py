@@ -76,7 +76,7 @@ def stretched(row: Row, factor: float) -> Row:
         value = _scaled(value, factor, _MAX_VALUE)
     elif row.command.kind is _RETRIGGER:
         value = value & 0xF0 | (value & 0xF and _scaled(value & 0xF, factor, _MAX_DIGIT))
-    elif row.command.kind is not _VOLUME_SLIDE:  # a rate of pitch
+    elif row.command.kind in (CommandKind.UP, CommandKind.DOWN, CommandKind.GLIDE):
         value = _scaled(value, 1 / factor, _MAX_VALUE)
     return with_slide_scaled(row._replace(command=row.command._replace(value=value)), factor)
 

@@ -14,11 +14,15 @@ from tracker.song.unroll import is_note
 from tracker.system.errors import TrackerError
 
 
-def is_used(song: Song, index: int) -> bool:
-    """Whether a row of a pattern or an effect names that instrument, or relies on it."""
+def used(song: Song) -> set[int]:
+    """Those that a row of a pattern or an effect names, or relies on."""
     song = with_first_named(song)
     blocks = [*(each.rows for each in song.patterns), *(each.rows for each in song.effects)]
-    return any(row.instrument == index for rows in blocks for row in rows)
+    return {row.instrument for rows in blocks for row in rows if row.instrument is not None}
+
+
+def is_used(song: Song, index: int) -> bool:
+    return index in used(song)
 
 
 def add(song: Song, instrument: Instrument) -> Song:

@@ -20,7 +20,8 @@ def remap_for_orders(
 ) -> Song:
     """`old_orders` says which order each of the leading track's was before; None for a new one."""
     old, new, track = before.tunes[tune], after.tunes[tune], leading_track(before, tune)
-    if not (old.source or old.pickup or old.metre or old.sections) or not old.tracks[track].orders:
+    has_timeline = old.source or old.pickup or old.metre or old.sections or old.locked
+    if not has_timeline or not old.tracks[track].orders:
         return after
     was, now = before.order_rows(old.tracks[track]), after.order_rows(new.tracks[track])
     old_rows: list[int | None] = []

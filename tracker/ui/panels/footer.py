@@ -116,7 +116,7 @@ def _key_buttons(keymap: Keymap, width: int, hints: str) -> list[Button]:
 
 
 def _command_letters(width: int) -> str:
-    """Each command's letter and name, or only the last word of each name if they do not fit."""
+    """Each command's letter and name, or its short name if they do not fit."""
     whole = ", ".join(f"{kind} {info.name}" for kind, info in COMMANDS.items())
-    short = " ".join(f"{kind}:{info.name.split()[-1]}" for kind, info in COMMANDS.items())
+    short = " ".join(f"{kind}:{info.short}" for kind, info in COMMANDS.items())
     return whole if len(whole) < width - 1 else short

@@ -21,12 +21,16 @@ def row_shade(tune: Tune, row: int) -> str:
 
 
 def time_label(tune: Tune, row: int, on: str) -> Segment:
-    """`12.3` on the third beat of bar 12, and blank between beats."""
+    """`12.3` on the third beat of bar 12, and blank between beats but for a locked bar's mark."""
     bar, beat, off_beat = _place(tune, row)
+    locked = any(start <= row < stop for start, stop in tune.locked)
+    if locked and off_beat == 1:
+        return Segment("lock".rjust(TIME_CELLS), ink(theme.ACCENT, on))
     text = "" if off_beat else f"{bar}.{beat + 1}"
     if len(text) > TIME_CELLS:
         text = "" if beat else str(bar)[-TIME_CELLS:]
-    return Segment(text.rjust(TIME_CELLS), ink(theme.MUTED if beat else theme.TEXT, on))
+    colour = theme.ACCENT if locked else theme.MUTED if beat else theme.TEXT
+    return Segment(text.rjust(TIME_CELLS), ink(colour, on))
 
 
 def section_label(tune: Tune, rows: range) -> Segment | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker.engine.render_options import RenderOptions
 from tracker.export.export_options import ExportOptions
+from tracker.fitting.aspects import Aspect
 from tracker.song.model import Song
 from tracker.system.progress import Progress
 
@@ -126,8 +127,10 @@ class Proposal(NamedTuple):
     report: tuple[str, ...]
 
 
-def fit(song: Song, max_bytes: int, tune: int | None, progress: Progress) -> Proposal:
+def fit(
+    song: Song, max_bytes: int, tune: int | None, keep: frozenset[Aspect], progress: Progress
+) -> Proposal:
     from tracker.fitting.fit import fit_song
 
-    fitted = fit_song(song, max_bytes, tune, progress)
+    fitted = fit_song(song, max_bytes, tune, progress, keep)
     return Proposal(fitted.song, tuple(fitted.lines()))

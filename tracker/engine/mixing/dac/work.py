@@ -18,7 +18,7 @@ from tracker.engine.mixing.dac import waves
 from tracker.engine.mixing.dac.bounds import RowWork, Work, voice_tstates
 from tracker.engine.reach import note_range
 from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, MAX_TRACK_ROWS, MAX_VOLUME
-from tracker.song.model import FixedNote, Song, Tune
+from tracker.song.model import FixedNote, Instrument, Song, Tune
 from tracker.song.notes import clamp_note
 
 LONGEST_CHAIN = 1  # of replays that the packer may have a track enter for one event
@@ -136,15 +136,16 @@ def _track_rows(song: Song, track: FlatTrack, count: int) -> Iterator[_TrackRow]
 
     @cache
     def row_of(
-        step: Step, instrument: int | None, slides: bool
-    ) -> tuple[_TrackRow, int | None, bool]:
+        step: Step, instrument: Instrument | None, slides: bool
+    ) -> tuple[_TrackRow, Instrument | None, bool]:
         """Also what is playing after the row."""
         states = [] if step.attack is not None or step.cut else [(instrument, slides)]
         for each in (step, *(it for _, it in step.later)):
-            instrument = None if each.cut else instrument if each.attack is None else each.attack
+            if each.cut or each.attack is not None:
+                instrument = None if each.cut else each.instrument(song)
             slides = slides if each.slide is None else bool(each.slide.rate)
             states.append((instrument, slides))
-        times = [_sound(song, *state, highest) for state in states]
+        times = [_sound(*state, highest) for state in states]
         unpack = max(_unpack(it, codes) for _, it in ((0, step), *step.later))
         unpack += _CODES["later"] * (len(step.later) > 1)
         delays = tuple(accumulate(at for at, _ in step.later))
@@ -171,7 +172,8 @@ def _effect(song: Song) -> tuple[int, int]:
         return 0, 0
     codes, slides = _codes(steps), any(it.slide and it.slide.rate for it in steps)
     row = max(_unpack(step, codes) for step in steps) - _REPLAYS + _PLAY
-    sounds = [_sound(song, it, slides, HIGHEST_NOTE) for it in {step.attack for step in steps}]
+    played = {None if step.attack is None else step.instrument(song) for step in steps}
+    sounds = [_sound(it, slides, HIGHEST_NOTE) for it in played]
     sequences, voice = map(max, zip(*sounds, strict=True))
     return _EFFECT + row + sequences, voice
 
@@ -189,11 +191,10 @@ def _unpack(step: Step, codes: dict[str, int]) -> int:
     return _EVENT + sum(codes[name] for name in own)
 
 
-def _sound(song: Song, number: int | None, slides: bool, highest: int) -> tuple[int, int]:
+def _sound(instrument: Instrument | None, slides: bool, highest: int) -> tuple[int, int]:
     """Of a channel's sequences, and of its voice beyond what a silent one takes."""
-    if number is None:
+    if instrument is None:
         return _TRACK + _SLIDE * slides, 0
-    instrument = song.instruments[number]
     shapes, bends = waves.instrument_waves(instrument).steps, any(instrument.pitch.steps)
     fixed = any(isinstance(step, FixedNote) for step in instrument.arpeggio.steps)
     stepped = bool(instrument.arpeggio.steps) + bends + any(shapes)

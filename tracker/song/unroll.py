@@ -34,8 +34,8 @@ class FlatRows(NamedTuple):
     loop: int | None  # a row
 
 
-class Slot(NamedTuple):
-    """One row of a track."""
+class PlacedRow(NamedTuple):
+    """One row of a track, with where it came from."""
 
     row: Row = EMPTY_ROW  # as it sounds, transposition included
     order: Order | None = None  # where it came from; None for a new row
@@ -48,7 +48,7 @@ class Slot(NamedTuple):
 
 
 class Unrolled(NamedTuple):
-    slots: list[Slot]
+    slots: list[PlacedRow]
     loop: int | None  # a row
     repeated: bool = False  # its loop was written out more than once
 
@@ -133,14 +133,14 @@ def unroll(song: Song, track: Track) -> Unrolled:
             if row.instrument is not None:
                 instrument = row.instrument
             slots.append(
-                Slot(row, order, visit, offset, remarks.get(offset, ()), instrument, silent)
+                PlacedRow(row, order, visit, offset, remarks.get(offset, ()), instrument, silent)
             )
             if row.note is not None:
                 silent = row.note == NOTE_OFF
     return Unrolled(slots, loop_row(song, track))
 
 
-def unroll_effect(effect: Effect) -> list[Slot]:
+def unroll_effect(effect: Effect) -> list[PlacedRow]:
     return unroll(Song(patterns=(Pattern("", effect.rows),)), Track((Order(""),))).slots
 
 
@@ -158,7 +158,7 @@ def lengthened(track: Unrolled, rows: int, tune_loop: int | None) -> Unrolled:
     if missing <= 0:
         return track
     if loop is None:
-        return Unrolled(slots + [Slot(silent=True, past_end=True)] * missing, None)
+        return Unrolled(slots + [PlacedRow(silent=True, past_end=True)] * missing, None)
     lap, visits = slots[loop:], slots[-1].visit + 1
     laps = [
         slot._replace(visit=slot.visit + visits * (1 + at // len(lap)))

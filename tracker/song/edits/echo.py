@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.song.edits.splice import rebuild
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import NOTE_OFF, Row, Song
-from tracker.song.unroll import Slot, is_note, unroll_tune
+from tracker.song.unroll import PlacedRow, is_note, unroll_tune
 from tracker.system.errors import TrackerError
 
 
@@ -50,7 +50,7 @@ def write_echo(song: Song, tune: int, track: int, rows: range, echo: Echo, into:
     return rebuild(song, tune, {into: tracks[into]._replace(slots=slots)})
 
 
-def _length(slots: Sequence[Slot], start: int) -> int:
+def _length(slots: Sequence[PlacedRow], start: int) -> int:
     """The rows until the next note or note-off."""
     later = (at for at in range(start + 1, len(slots)) if slots[at].row.note is not None)
     return next(later, len(slots)) - start

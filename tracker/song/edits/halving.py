@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from tracker.song.limits import MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Row, Song
 from tracker.song.rows import LONGEST_VOLUME_SLIDE, format_command, volume_slide
-from tracker.song.unroll import Slot, fixed_command, is_attack, is_note
+from tracker.song.unroll import PlacedRow, fixed_command, is_attack, is_note
 from tracker.system.errors import TrackerError
 
 _DELAY, _CUT, _RETRIGGER = CommandKind.DELAY, CommandKind.CUT, CommandKind.RETRIGGER
@@ -91,7 +91,7 @@ def with_slide_scaled(row: Row, factor: float) -> Row:
     return row._replace(command=row.command._replace(value=value))
 
 
-def with_slides_written_out(song: Song, slots: Iterable[Slot]) -> Iterator[Slot]:
+def with_slides_written_out(song: Song, slots: Iterable[PlacedRow]) -> Iterator[PlacedRow]:
     """A volume on each step of a volume slide, which on more rows would take other steps."""
     volume, pitched = MAX_VOLUME, False
     coming: list[int] = []

@@ -14,7 +14,7 @@ from tracker.song.model import EMPTY_ROW, NOTE_OFF, TRACK_NAMES, CommandKind, Ro
 from tracker.song.sequences import dies_away
 from tracker.song.unroll import (
     FlatRows,
-    Slot,
+    PlacedRow,
     flat_tracks,
     is_attack,
     is_note,
@@ -67,9 +67,11 @@ def add_jingle(song: Song, tune: int, rows: range, name: str, resolve: bool = Tr
     return change_tune(with_flat_tracks(song, index, ended), index, source=None)
 
 
-def _opening(song: Song, slots: Sequence[Slot], rows: range) -> dict[int, Row]:
+def _opening(song: Song, slots: Sequence[PlacedRow], rows: range) -> dict[int, Row]:
     """By row: an attack for a note that is held into the stretch, or that ties on to one."""
-    held = next((it for it in reversed(slots[: rows.start]) if it.row.note is not None), Slot())
+    held = next(
+        (it for it in reversed(slots[: rows.start]) if it.row.note is not None), PlacedRow()
+    )
     first, sound = slots[rows.start], song.instruments[held.instrument or 0]
     if first.row.note is None and is_note(held.row) and not (first.silent or dies_away(sound)):
         volume = _volume([slot.row for slot in slots[: rows.start + 1]])

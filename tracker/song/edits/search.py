@@ -14,7 +14,7 @@ from tracker.song.model import NOTE_OFF, CommandKind, Song
 from tracker.song.notes import note_number
 from tracker.song.rows import COMMANDS, parse_command, parse_row
 from tracker.song.unroll import (
-    Slot,
+    PlacedRow,
     Unrolled,
     is_note,
     takes_instrument,
@@ -37,8 +37,8 @@ class Target(StrEnum):
         return Field[self.name]
 
 
-Matches = Callable[[Slot], bool]
-Change = Callable[[Slot], Slot]
+Matches = Callable[[PlacedRow], bool]
+Change = Callable[[PlacedRow], PlacedRow]
 
 
 class Area(NamedTuple):
@@ -164,7 +164,7 @@ def _tracks(song: Song, area: Area) -> list[Unrolled]:
     return unroll_tune(song, tune) if area.selection else [unroll(song, it) for it in tune.tracks]
 
 
-def _lanes(song: Song, area: Area) -> Iterator[tuple[int, list[Slot]]]:
+def _lanes(song: Song, area: Area) -> Iterator[tuple[int, list[PlacedRow]]]:
     if area.is_effect:
         return enumerate([unroll_effect(song.effects[area.number])])
     return enumerate(track.slots for track in _tracks(song, area))
@@ -176,27 +176,27 @@ def _instrument(text: str) -> int:
     return int(text, 16)
 
 
-def _has_instrument(slot: Slot) -> bool:
+def _has_instrument(slot: PlacedRow) -> bool:
     return slot.row.instrument is not None
 
 
-def _with_fields(slot: Slot, **fields: Any) -> Slot:
+def _with_fields(slot: PlacedRow, **fields: Any) -> PlacedRow:
     return slot._replace(row=slot.row._replace(**fields))
 
 
-def _with_kind(slot: Slot, kind: CommandKind) -> Slot:
+def _with_kind(slot: PlacedRow, kind: CommandKind) -> PlacedRow:
     old = slot.row.command
     if old is None or (kind is not old.kind and CommandKind.SPEED in (kind, old.kind)):
         raise TrackerError(f"a speed is decimal, unlike other values; give {kind} its value too")
     return _with_fields(slot, command=old._replace(kind=kind))
 
 
-def _moved_to(slot: Slot, name: int) -> Slot:
+def _moved_to(slot: PlacedRow, name: int) -> PlacedRow:
     if slot.row.note is None or slot.row.note == NOTE_OFF:
         raise TrackerError("give the new note its octave, like C-4")
     return _with_fields(slot, note=slot.row.note + (name - slot.row.note + 6) % 12 - 6)
 
 
-def _in_range(song: Song, slot: Slot) -> Slot:
+def _in_range(song: Song, slot: PlacedRow) -> PlacedRow:
     row = transposed(slot.row, 0, lambda _: song.instruments[slot.instrument or 0].is_drum)
     return slot._replace(row=row)

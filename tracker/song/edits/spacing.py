@@ -19,7 +19,7 @@ from tracker.song.limits import MAX_PATTERN_ROWS, MAX_SWING_ROWS
 from tracker.song.model import EMPTY_ROW, STRAIGHT, Row, Song
 from tracker.song.swing import swing_frames, swung_length
 from tracker.song.timeline import remap_timeline
-from tracker.song.unroll import Slot, Unrolled, is_note, row_speeds, unroll, unroll_tune
+from tracker.song.unroll import PlacedRow, Unrolled, is_note, row_speeds, unroll, unroll_tune
 from tracker.system.errors import TrackerError, located
 
 
@@ -67,7 +67,7 @@ def shrink_tune(song: Song, index: int) -> Shrunk:
         if loop is not None and (loop % 2 or len(slots) % 2):
             raise TrackerError("a loop that starts or ends on an odd row cannot be halved")
         halved = []
-        pairs = zip_longest(slots[::2], slots[1::2], fillvalue=Slot())
+        pairs = zip_longest(slots[::2], slots[1::2], fillvalue=PlacedRow())
         for (first, second), lengths in zip(pairs, frames, strict=False):
             row = halving.with_slide_scaled(
                 _merge_and_count(first.row, second.row, lengths, counts), 0.5

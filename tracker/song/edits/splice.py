@@ -28,7 +28,7 @@ from tracker.song.model import (
 from tracker.song.sequences import dies_away
 from tracker.song.unroll import (
     FlatRows,
-    Slot,
+    PlacedRow,
     Unrolled,
     fixed_command,
     flat_tracks,
@@ -45,7 +45,7 @@ from tracker.system.errors import TrackerError
 class _Piece(NamedTuple):
     """What becomes one order."""
 
-    slots: list[Slot]
+    slots: list[PlacedRow]
     whole: bool  # it is its order's pattern, unchanged
 
 
@@ -74,7 +74,7 @@ def with_flat_tracks(song: Song, tune: int, tracks: Sequence[FlatRows]) -> Song:
     return rebuild(song, tune, changed)
 
 
-def _slot_with_row(slot: Slot, row: Row) -> Slot:
+def _slot_with_row(slot: PlacedRow, row: Row) -> PlacedRow:
     """A note that inherited its instrument goes on doing so where it can."""
     instrument = row.instrument if is_attack(row) else None
     if instrument is not None and slot.row.instrument is None:
@@ -82,7 +82,9 @@ def _slot_with_row(slot: Slot, row: Row) -> Slot:
     return slot._replace(row=row, instrument=instrument, past_end=False)
 
 
-def with_notes_ended(song: Song, slots: Sequence[Slot], joins: Iterable[int]) -> list[Slot]:
+def with_notes_ended(
+    song: Song, slots: Sequence[PlacedRow], joins: Iterable[int]
+) -> list[PlacedRow]:
     """Where an edit has put a held note before what used to be silence, end the note."""
     ended, joins = list(slots), set(joins)
     instrument, held = 0, False
@@ -129,7 +131,7 @@ def rebuild(song: Song, tune: int, tracks: Mapping[int, Unrolled]) -> Song:
     return replace(song, patterns=pool.patterns())
 
 
-def rebuild_effect(song: Song, index: int, slots: Sequence[Slot]) -> Song:
+def rebuild_effect(song: Song, index: int, slots: Sequence[PlacedRow]) -> Song:
     return change_effect(song, index, rows=tuple(it.row for it in _with_instruments_named(slots)))
 
 
@@ -175,7 +177,7 @@ class _PatternPool:
         return Order(self._by_rows[key], transpose)
 
 
-def _as_written(slots: Sequence[Slot], transpose: int) -> tuple[tuple[Row, ...], int]:
+def _as_written(slots: Sequence[PlacedRow], transpose: int) -> tuple[tuple[Row, ...], int]:
     """The rows under that transposition, or under none if it would put a note out of range."""
     try:
         return tuple(transposed(slot.row, -transpose) for slot in slots), transpose
@@ -197,7 +199,7 @@ def _pieces(song: Song, unrolled: Unrolled) -> list[_Piece]:
     return pieces
 
 
-def _with_instruments_named(slots: Iterable[Slot]) -> Iterator[Slot]:
+def _with_instruments_named(slots: Iterable[PlacedRow]) -> Iterator[PlacedRow]:
     """Name the instrument on each note that would now inherit another than it did."""
     playing = 0
     for slot in slots:
@@ -212,9 +214,9 @@ def _with_instruments_named(slots: Iterable[Slot]) -> Iterator[Slot]:
         yield slot
 
 
-def _runs(slots: Iterable[Slot]) -> list[list[Slot]]:
+def _runs(slots: Iterable[PlacedRow]) -> list[list[PlacedRow]]:
     """Stretches that go forwards through one playing of one pattern, or that are all new."""
-    runs: list[list[Slot]] = []
+    runs: list[list[PlacedRow]] = []
     for slot in slots:
         last = runs[-1][-1] if runs else None
         if last and last.visit == slot.visit and (slot.order is None or last.offset < slot.offset):
@@ -224,7 +226,7 @@ def _runs(slots: Iterable[Slot]) -> list[list[Slot]]:
     return runs
 
 
-def _is_whole(song: Song, run: Sequence[Slot]) -> bool:
+def _is_whole(song: Song, run: Sequence[PlacedRow]) -> bool:
     if (order := run[0].order) is None:
         return False
     rows = song.pattern_named[order.pattern].rows

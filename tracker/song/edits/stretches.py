@@ -11,7 +11,7 @@ from tracker.song.edits.parts import change_tune, spliced, with_tune
 from tracker.song.edits.splice import rebuild, with_notes_ended
 from tracker.song.model import Command, CommandKind, Song
 from tracker.song.timeline import remap_timeline
-from tracker.song.unroll import Slot, Unrolled, row_speeds, speed_set, unroll_tune
+from tracker.song.unroll import PlacedRow, Unrolled, row_speeds, speed_set, unroll_tune
 from tracker.system.errors import TrackerError
 
 _OldRows = Sequence[int | None]  # for each row of the result: where it was, or None if it is new
@@ -105,11 +105,11 @@ def _rearranged(song: Song, index: int, old_rows: _OldRows, new_loop: _LoopRule)
     return with_tune(song, index, remap_timeline(song.tunes[index], old_rows))
 
 
-def _slots_in_new_order(slots: Sequence[Slot], old_rows: _OldRows) -> list[Slot]:
-    taken: list[Slot] = []
+def _slots_in_new_order(slots: Sequence[PlacedRow], old_rows: _OldRows) -> list[PlacedRow]:
+    taken: list[PlacedRow] = []
     ended = not any(slot.order for slot in slots) and bool(slots)  # the track is empty
     for old in old_rows:
-        taken.append(Slot(past_end=ended) if old is None else slots[old])
+        taken.append(PlacedRow(past_end=ended) if old is None else slots[old])
         ended = taken[-1].past_end
     return taken
 

@@ -92,7 +92,7 @@ TUNE_SETTINGS = (
         lambda editor, entry: _tune(editor, mix=Mix(entry.value)),
         choices=tuple(map(str, Mix)),
     ),
-    _whole("Slot", "Frames a track keeps the voice", "slot", limits.MAX_SLOT),
+    _whole("PlacedRow", "Frames a track keeps the voice", "slot", limits.MAX_SLOT),
     _whole("Beat", "Rows a beat", "beat", limits.MAX_PATTERN_ROWS),
     _whole("Bar", "Rows a bar", "bar", limits.MAX_PATTERN_ROWS),
     _whole("Pickup", "Rows before the first bar line", "pickup", limits.MAX_PATTERN_ROWS - 1, 0),

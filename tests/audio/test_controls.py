@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from tests.audio.test_playback import SONG, SPEED, frames, notes, rows, started
 from tracker.audio.messages import (
     BendEffect,
@@ -13,7 +15,7 @@ from tracker.audio.messages import (
 )
 from tracker.engine.sequencer import Sequencer
 from tracker.song.edits.parts import change_instrument
-from tracker.song.model import NOTE_OFF, Effect, Pattern, Row, Sequence
+from tracker.song.model import NOTE_OFF, Effect, FixedNote, Mix, Pattern, Row, Sequence
 
 ENGINE = replace(SONG, effects=(Effect("Engine", (Row(90, 0),), loop=0),))
 
@@ -79,3 +81,13 @@ def test_a_release_is_reported_in_place_of_the_volume_step():
     frames(playback, SPEED + 2)
     status = playback.status()
     assert (status.channels[0].volume_step, status.channels[0].release_step) == (-1, 1)
+
+
+@pytest.mark.parametrize("arpeggio", [(), (FixedNote(60), FixedNote(50), FixedNote(40))])
+def test_the_pulse_step_is_reported_in_dac(arpeggio):
+    pulse = Sequence((50, 25, 12), loop=1)
+    song = change_instrument(SONG, 0, pulse=pulse, arpeggio=Sequence(arpeggio))
+    song = replace(song, patterns=(Pattern("scale", (Row(60, 0), *[Row()] * 7)), SONG.patterns[1]))
+    playback = started(Play(), song=replace(song, tunes=(replace(song.tunes[0], mix=Mix.DAC),)))
+    steps = [playback.status().channels[0].pulse_step for _ in range(6) if playback.frame()]
+    assert steps == [0, 1, 2, 1, 2, 1]

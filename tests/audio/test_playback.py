@@ -195,7 +195,7 @@ def test_a_preview_is_timed_and_follows_edits():
     assert notes(playback, 4) == [70, 82, 70, 82]
     status = playback.status()
     assert status.effect is None and not status.playing
-    assert status.channels[ChannelId.EFFECT] == (1, 9, 3, 1, -1, -1)
+    assert status.channels[ChannelId.EFFECT] == (1, 9, 3, 1, -1, -1, -1)
     playback.handle(SetSong(replace(SONG, instruments=(instrument("", "5", "7"),) * 2)))
     assert notes(playback, 3) == [77, 77, None]
     assert not playback.sounding

@@ -5,15 +5,14 @@ It is a process of its own so that nothing the editor does can hold up the sound
 
 import gc
 import os
-import signal
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from threading import Thread
 from typing import IO, cast
 
 from tracker.audio import messages
+from tracker.audio.background import Background
 from tracker.audio.messages import Request, send
 from tracker.audio.monitor import Monitor
 from tracker.audio.output import Output, Silence, SoundCard, devices
@@ -26,18 +25,20 @@ from tracker.system.errors import TrackerError
 
 _SCOPE_SAMPLES = 120
 _AWAKE_FRAMES = round(10 * FRAME_HZ)  # of silence before the device rests; waking it takes time
-_SWITCH_SECONDS = 0.0003  # the longest that a seek may hold the GIL
+_SWITCH_SECONDS = 0.0003  # the longest that the audio thread waits to get the GIL back
 _GRACE_SECONDS = 1
 
 
 class Server:
-    def __init__(self, output: Output, inbox: "SimpleQueue[Request | None]", pipe: IO[bytes]):
-        self._output, self._inbox, self._pipe = output, inbox, pipe
-        # Seeks run only while this is set: numpy releases the GIL dozens of times a frame,
-        # and would have to wait for it each time.
-        self._not_rendering = Event()
-        self._not_rendering.set()
-        self._playback = Playback(ThreadPoolExecutor(1).submit, Seeker(self._not_rendering.wait))
+    def __init__(
+        self,
+        output: Output,
+        inbox: "SimpleQueue[Request | None]",
+        pipe: IO[bytes],
+        background: Background,
+    ) -> None:
+        self._output, self._inbox, self._pipe, self._background = output, inbox, pipe, background
+        self._playback = Playback(background.submit, Seeker())
         self._renderer = Renderer(output.rate)
         self._monitor = Monitor(output.rate)
         self._quiet_frames = _AWAKE_FRAMES
@@ -45,6 +46,7 @@ class Server:
         self._reported = messages.Status()
 
     def run(self) -> None:
+        self._background.pause()
         while self._take_requests():
             if self._playback.sounding:
                 self._quiet_frames = 0
@@ -65,7 +67,7 @@ class Server:
                 gc.collect()
                 timeout = None
         try:
-            while (request := self._inbox.get(timeout=timeout)) is not None:
+            while (request := self._next_request(timeout)) is not None:
                 if isinstance(request, messages.SetSourceNotes):
                     self._monitor.load(request.packed)
                 else:
@@ -75,13 +77,18 @@ class Server:
             return True
         return False
 
+    def _next_request(self, timeout: float | None) -> Request | None:
+        if timeout == 0:
+            return self._inbox.get_nowait()
+        with self._background.resumed():
+            return self._inbox.get(timeout=timeout)
+
     def _play_frame(self) -> None:
-        self._not_rendering.clear()
         playback, playhead = self._playback, self._playback.playhead
         samples = self._renderer.render([playback.frame()])
         samples = self._monitor.add_to(samples, playhead.source_seconds, playhead.click)
-        self._not_rendering.set()
-        self._dropouts += self._output.write(samples)
+        with self._background.resumed():
+            self._dropouts += self._output.write(samples)
         self._quiet_frames += 1
         status = playback.status()
         if status.sounding or playhead.source_seconds:
@@ -111,7 +118,7 @@ def _listen(inbox: "SimpleQueue[Request | None]") -> None:
         os._exit(0)  # even if a device has hung the main thread
 
 
-def _serve(device: str, pipe: IO[bytes]) -> None:
+def _serve(device: str, pipe: IO[bytes], background: Background) -> None:
     inbox: SimpleQueue[Request | None] = SimpleQueue()
     Thread(target=_listen, args=[inbox], daemon=True).start()
     output: Output
@@ -119,7 +126,7 @@ def _serve(device: str, pipe: IO[bytes]) -> None:
         output, problem = SoundCard(device), None
     except TrackerError as error:
         output, problem = Silence(), str(error)
-    server = Server(output, inbox, pipe)
+    server = Server(output, inbox, pipe, background)
     # A garbage collection can outlast the buffer, so they run only while the device is idle.
     gc.freeze()
     gc.disable()
@@ -128,15 +135,20 @@ def _serve(device: str, pipe: IO[bytes]) -> None:
     server.run()
 
 
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
+def _run(background: Background) -> None:
     pipe = sys.stdout.buffer
     try:
         if sys.argv[1] == "list":
             send(pipe, devices())
         else:
-            _serve(sys.argv[2], pipe)
+            _serve(sys.argv[2], pipe, background)
     except Exception as error:
         send(pipe, messages.Crashed(str(error) or type(error).__name__))
     finally:
         os._exit(0)  # without waiting for a seek, or for a thread that is reading
+
+
+def main() -> None:
+    background = Background()
+    Thread(target=_run, args=[background]).start()
+    background.run()

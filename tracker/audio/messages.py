@@ -21,6 +21,7 @@ class ChannelStatus(NamedTuple):
     arpeggio_step: int = -1
     pitch_step: int = -1
     release_step: int = -1
+    pulse_step: int = -1  # it moves only in a mode that plays pulse widths
 
 
 class Status(NamedTuple):

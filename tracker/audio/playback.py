@@ -13,6 +13,7 @@ from tracker.engine.mixer import TRACKS, ChannelId
 from tracker.engine.mixing.mode import Frame, Voice
 from tracker.engine.mixing.stage import Settled
 from tracker.song.model import EMPTY_ROW, Effect, Mix, Row, Song
+from tracker.song.unroll import row_in_pass
 
 # Finding a loop's first row again is dear, and only notes held from before it depend on that.
 # So is settling a tune for its mixing. Both wait until there has been no edit for this long.
@@ -280,4 +281,7 @@ def _not_settled() -> None:
 
 def _channel_status(it: Channel) -> ChannelStatus:
     volume, release = (-1, it.volume_step) if it.released else (it.volume_step, -1)
-    return ChannelStatus(it.number, it.level, volume, it.arpeggio_step, it.pitch_step, release)
+    pulse = it.instrument.pulse  # a drum's waves can be longer, to keep step with its arpeggio
+    width = row_in_pass(it.wave_step, len(pulse.steps), pulse.restart) if pulse.steps else None
+    steps = volume, it.arpeggio_step, it.pitch_step, release, -1 if width is None else width
+    return ChannelStatus(it.number, it.level, *steps)

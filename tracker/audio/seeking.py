@@ -1,6 +1,5 @@
 """The slow half of playback: flattening a tune and finding its state on any row."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
@@ -77,13 +76,9 @@ class LiveSequencer(Sequencer):
 
 
 class Seeker:
-    """Remembers the state every few rows, for as long as edits leave the rows before it alone.
+    """Remembers the state every few rows, for as long as edits leave the rows before it alone."""
 
-    It calls `give_way` on every row, which may hold it up while something more urgent runs.
-    """
-
-    def __init__(self, give_way: Callable[[], object] = lambda: None) -> None:
-        self._give_way = give_way
+    def __init__(self) -> None:
         self._song = Song()
         self._tune = 0
         self._checkpoints: list[LiveSequencer] = []
@@ -99,20 +94,17 @@ class Seeker:
 
     def settled(self, song: Song, tune: int) -> Settled:
         """A sequencer's `settled`, with the slow work done."""
-        found = settle(song, tune, MODES[song.tunes[tune].mix].stage, None, self._give_way)
+        found = settle(song, tune, MODES[song.tunes[tune].mix].stage)
         return lambda: found
 
     def _run(self, checkpoint: int, row: int) -> LiveSequencer:
         sequencer = self._checkpoints[checkpoint].clone()
         sequencer.follow(self._song, self._tune)
         sequencer.reduction = self._checkpoints[0].reduction
-        for passed in range(checkpoint * _CHECKPOINT_ROWS, row):
-            self._give_way()
-            sequencer.seek(passed + 1)
+        sequencer.seek(row)
         return sequencer
 
     def _load(self, song: Song, tune: int) -> None:
-        self._give_way()
         top = LiveSequencer(song, tune)
         valid = 0
         if (

@@ -1,6 +1,6 @@
 """Plays a song frame by frame, exactly as the Z80 driver in player/ does."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
@@ -300,23 +300,14 @@ class Sequencer:
 
 @lru_cache(maxsize=MAX_TUNES + 1)  # an export asks for each tune more than once
 def settle(
-    song: Song,
-    number: int | None,
-    stage: Stage | None,
-    mix: Mix | None = None,
-    give_way: Callable[[], object] = lambda: None,
+    song: Song, number: int | None, stage: Stage | None, mix: Mix | None = None
 ) -> SupportsBytes | None:
-    """What a stage needs to know of a tune beforehand. It calls `give_way` on every frame."""
+    """What a stage needs to know of a tune beforehand."""
     if stage is None:
         return None
     sequencer = Sequencer(song, number, mix)
     tune = _NO_TUNE if number is None else song.tunes[number]
-
-    def volumes() -> Iterator[list[int]]:
-        for _ in range(tune_frames(song, tune)):
-            give_way()
-            yield sequencer.volumes()
-
+    volumes = (sequencer.volumes() for _ in range(tune_frames(song, tune)))
     own, played = MODES[sequencer.mix].tracks, sequencer.reduction.played
     tracks = [it if n in own else it.only_commands() for n, it in enumerate(played)]
-    return stage.settle(song, tune, tracks, volumes())
+    return stage.settle(song, tune, tracks, volumes)

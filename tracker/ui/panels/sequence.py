@@ -52,7 +52,7 @@ class SequencePanel(Panel):
         for number in (ChannelId.EFFECT, *TRACKS):
             channel = status.channels[number]
             if channel.instrument == self.editor.cursor.instrument and channel.level:
-                step: int = getattr(channel, f"{self._kind.key}_step", -1)
+                step: int = getattr(channel, f"{self._kind.key}_step")
                 return step if step >= 0 else None
         return None
 

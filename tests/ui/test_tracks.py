@@ -63,7 +63,8 @@ async def test_five_whole_tracks_fit_the_smallest_terminal_in_every_view():
     async with editing() as user:
         await user.type(ADD * 3 + "=z tab =x tab =c tab =v tab =b home")
         await user.sees("LEAD", "BASS", "VOICE3", "VOICE4", "DRUMS", "Snare  · ···")
-        assert user.screen.count(" 00 · ···") == 4
+        assert user.screen.count(" 00 · ···") == 3
+        assert user.screen.count(" 01 · ···") == 1
         assert "Add a track" not in user.screen
         await user.pilot.click("TrackGrid", offset=(6 + 14 * 3 + 9, 3))
         spot = user.editor.spot
@@ -156,3 +157,11 @@ async def test_a_pulse_starts_as_a_square_and_has_bars_in_the_smallest_terminal(
         await user.type("f4 down tab tab up tab up tab up tab down right ctrl+u")
         assert user.editor.instrument.pulse == Sequence((49, 49))
         await user.sees("Volume", "Arpeggio", "Pitch", "Release", "Pulse", " 99 ", "49  49")
+
+
+def test_the_piano_takes_each_tracks_instrument_unless_another_was_just_chosen():
+    editor = typed("tab")
+    assert editor.instrument.name == "Bass"
+    assert typed("} } } } z tab", editor).instrument.name == "Lead"
+    assert typed("tab", editor).instrument.name == "Pluck"
+    assert typed("} tab", editor).instrument.name == "Major"

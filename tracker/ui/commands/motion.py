@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
+from tracker.engine.mixer import ChannelId
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits.fields import Field
 from tracker.song.edits.selections import Selection
+from tracker.song.model import TRACK_NAMES
 from tracker.song.sections import section_rows
 from tracker.ui.keymap import Action, Group
 from tracker.ui.state.cursor import STOPS, Focus, clamp, first_stop, lane_columns
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, prompt
+from tracker.ui.state.track_marks import DRUM
 from tracker.ui.state.zoom import LEVELS
 
 MOTION = Group("Cursor", Focus.GRIDS)
@@ -72,11 +76,32 @@ def _select_to_edge(editor: Editor, by: int, step: Callable[[Editor, int, int], 
         spot.marked = None
 
 
+def _own_instrument(editor: Editor, track: int) -> int | None:
+    """The one in force at the cursor, or else the track's first, or else the one with its name."""
+    instruments, row = editor.song.instruments, editor.spot.row
+    marks = editor.marks.tracks[track]
+    nearest = chain(reversed(marks[: row + 1]), marks[row:])
+    played = (it.instrument for it in nearest if it and it.pitch != DRUM)
+    named = (at for at, it in enumerate(instruments) if it.name.lower() == TRACK_NAMES[track])
+    return next(chain(played, named), None if track == ChannelId.DRUMS else 0)
+
+
+def enter_lane(editor: Editor, lane: int) -> None:
+    """The piano takes the track's instrument, unless one was chosen that no track has here."""
+    cursor = editor.cursor
+    if lane != editor.spot.lane and cursor.focus in Focus.TRACKS:
+        own = {track: _own_instrument(editor, track) for track in editor.shown_tracks}
+        if cursor.instrument in own.values() and (instrument := own[lane]) is not None:
+            cursor.instrument = instrument
+    editor.spot.lane = lane
+
+
 def _across(editor: Editor, place: int, places: int, by: int) -> int:
     """Move through the lanes that are shown, which have so many `places`. Return the new place."""
     spot, shown = editor.spot, editor.shown_lanes
     at = clamp(shown.index(spot.lane) * places + place + by, 0, len(shown) * places - 1)
-    spot.lane, spot.overrun = shown[at // places], None
+    enter_lane(editor, shown[at // places])
+    spot.overrun = None
     return at % places
 
 
@@ -161,7 +186,7 @@ def move_last(editor: Editor) -> None:
 def change_track(editor: Editor, by: int, wrap: bool = True) -> None:
     spot, shown = editor.spot, editor.shown_tracks
     at = shown.index(spot.lane) + by
-    spot.lane = shown[at % len(shown) if wrap else clamp(at, 0, len(shown) - 1)]
+    enter_lane(editor, shown[at % len(shown) if wrap else clamp(at, 0, len(shown) - 1)])
     spot.stop, spot.marked = 0, None
 
 

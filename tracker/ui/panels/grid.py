@@ -11,6 +11,7 @@ from tracker.song.model import Order
 from tracker.song.order_text import format_order
 from tracker.song.rows import format_command, format_speed
 from tracker.ui import theme
+from tracker.ui.commands.motion import enter_lane
 from tracker.ui.panels.cells import RowLook, row_segments
 from tracker.ui.panels.panel import Panel
 from tracker.ui.panels.roll import Roll
@@ -110,8 +111,9 @@ class Grid(Panel):
         index = min(x // self._lane_width, len(shown) - 1)
         column = x - index * self._lane_width - _note_column(self._lane_width)
         stops = [at for at, stop in enumerate(STOPS) if stop.column <= column < 12]
-        spot.lane, spot.stop, self._scroll_locked = shown[index], max(stops, default=0), True
+        spot.stop, self._scroll_locked = max(stops, default=0), True
         self.editor.go_to_row(self._rows.start + y - 1)
+        enter_lane(self.editor, shown[index])
 
 
 class TrackGrid(Grid):

@@ -182,3 +182,21 @@ def test_a_name_without_its_ending_starts_and_finds_the_same_song(tmp_path):
     press(editor, "z")
     press(editor, "ctrl+s")
     assert open_editor("my.tune").song == load(tmp_path / "my.tune.tvcsong") == editor.song
+
+
+async def test_a_midi_file_named_on_the_command_line_is_imported(tmp_path):
+    write_midi(tmp_path / "tune.MID")
+    async with editing("tune.MID") as user:
+        await user.sees("Import tune.MID")
+        await user.type("enter")
+        await user.sees("Imported")
+        assert (user.editor.document.path, user.editor.document.stem) == (None, "tune")
+
+
+async def test_the_export_form_leaves_out_what_the_format_and_player_do_not_use():
+    async with editing() as user:
+        await user.type("ctrl+e")
+        await user.sees("Machine")
+        assert not [it for it in ("Disk ", "High ", "Sound ") if it in user.screen]
+        await user.type("right right down down down b")
+        await user.sees("Disk ", "High ")

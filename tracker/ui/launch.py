@@ -8,18 +8,21 @@ from pathlib import Path
 from tracker.audio.client import AudioClient
 from tracker.song.presets import new_song
 from tracker.system.errors import TrackerError
-from tracker.ui.commands import general, opening, table
+from tracker.ui.commands import general, importing, opening, table
 from tracker.ui.state.document import Document
 from tracker.ui.state.editor import Editor
 from tracker.ui.system.settings import Settings, default_path
 
 
 def make_editor(path: Path | None, settings: Settings, audio: AudioClient) -> Editor:
-    document = Document.open(path) if path else Document(new_song())
+    to_import = path if path and path.is_file() and importing.is_source(path) else None
+    document = Document.open(path) if path and not to_import else Document(new_song())
     editor = Editor(document, settings, table.make_keymap(settings), audio)
     with editor.user_action():
         opening.after_opening(editor, any_song=path is None)
-        if path is None:
+        if to_import:
+            importing.start_import(editor, to_import)
+        elif path is None:
             opening.show_start_screen(editor)
     if settings.path != default_path() and not settings.path.exists():
         editor.add_warning(f"There is no {settings.path} yet, so no settings apply")

@@ -101,6 +101,10 @@ class ImportForm(LiveForm[_Choices]):
         self.editor.say(f"Imported; {save} saves it, and {compare} compares it with its source")
 
 
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() in SOURCE_ENDINGS
+
+
 def ask_for_source(editor: Editor, title: str, then: Callable[[Path], None], start: Path) -> None:
     """The picker lists likely files, but any name can be typed."""
 

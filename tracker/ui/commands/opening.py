@@ -52,7 +52,7 @@ def new_file(editor: Editor) -> None:
 def _open(editor: Editor, path: Path) -> None:
     if not demos.locate(path).exists():
         raise TrackerError(f"{path}: there is no such file")
-    if path.suffix.lower() in importing.SOURCE_ENDINGS:
+    if importing.is_source(path):
         importing.start_import(editor, path)
     else:
         editor.open(Document.open(path))

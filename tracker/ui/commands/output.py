@@ -8,9 +8,17 @@ from pathlib import Path
 
 from tracker.engine import render_options
 from tracker.engine.audio_files import ENDINGS
-from tracker.export.export_options import FORMATS, OPTIONS, ExportOptions, Format, export_options
+from tracker.export.export_options import (
+    FORMATS,
+    OPTIONS,
+    ExportOptions,
+    Format,
+    Player,
+    export_options,
+)
 from tracker.system.errors import TrackerError
 from tracker.system.option_kinds import SWITCH
+from tracker.system.option_tables import Option
 from tracker.system.outputs import SONG_ENDING
 from tracker.ui.commands.files import folder
 from tracker.ui.commands.option_form import OptionEntries
@@ -25,11 +33,11 @@ OUTPUT = Group("Export")
 EMULATOR = Group("Settings")
 
 _KNOWN_ENDINGS = {SONG_ENDING, *ENDINGS, *(it for each in FORMATS.values() for it in each.endings)}
-# The form asks for the first two in its own way, and the editor has the song's budget.
+# The form asks for the first two in its own way, the song has a budget, and `sound` is a player.
 _EXPORT_OPTIONS = {
     name: each
     for name, each in OPTIONS.items()
-    if name not in ("format", "tune", "max_bytes", "verify")
+    if name not in ("format", "tune", "max_bytes", "verify", "sound")
 } | {
     "symbols": OPTIONS["symbols"]._replace(
         kind=SWITCH, default=False, help="Also write the labels to a .sym file"
@@ -121,7 +129,12 @@ def export(editor: Editor) -> None:
         typed = Path(name.value.strip()).suffix.lower()
         return next((each for each in Format if typed in FORMATS[each].endings), Format(kind.value))
 
-    options = OptionEntries(_EXPORT_OPTIONS.values(), lambda it: it.applies_to(chosen_format()))
+    def applies(option: Option) -> bool:
+        for_basic = options["player"].value == Player.BASIC or bool(options["with"].value.strip())
+        used = {"disk": chosen_format() is Format.DSK, "high": for_basic}
+        return option.applies_to(chosen_format()) and used.get(option.name, True)
+
+    options = OptionEntries(_EXPORT_OPTIONS.values(), applies)
     entries = (kind, name, tunes, *options.values())
     store = _remembered(editor, "export", *entries)
 

@@ -46,3 +46,19 @@ def test_which_notes_count_as_dropped(rows, notes, dropped):
     count = marks.notes_in(range(4))
     assert len(count.notes) == len(notes)
     assert [notes[number] for number in sorted(count.dropped)] == dropped
+
+
+def test_a_track_follows_the_bass_part_and_not_a_piano_that_doubles_it():
+    piano, bass = (
+        [Note(0, 1, it, INSTRUMENTS[0]) for it in part] for part in ((36, 60, 64), (36,))
+    )
+    score = Score("MIDI", "", "", (Part(1, "", tuple(piano)), Part(2, "", tuple(bass))), 4)
+    part_of = {note.number: part.number for part in score.parts for note in part.notes}
+    by_second = {0: [note for part in score.parts for note in part.notes]}
+    source, link = SourceState(), SourceLink("a.mid", spans=(SourceSpan(0, 4, 0, 4),))
+    source.remember(link, SourceFile(score, "", 0, 0, (), range(36, 65), by_second, part_of))
+    source.follow(link)
+    song = Song(instruments=INSTRUMENTS, patterns=(Pattern("a", (Row(36, PLAIN), Row())),))
+    marks = RollMarks(source)
+    marks.update([TrackLane(song, Track((Order("a"),)))])
+    assert marks.followed(range(2)) == [2]

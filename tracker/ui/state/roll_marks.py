@@ -153,7 +153,7 @@ class RollMarks:
         return answer
 
     def _part(self, marks: list[TrackMark | None], rows: range) -> int | None:
-        """A note in the same octave counts double."""
+        """A note in the same octave counts double. Of equals, the one with fewer notes wins."""
         part_of = self._source.file.part_of if self._source.file else {}
         votes: Counter[int] = Counter()
         starts = 0
@@ -167,8 +167,11 @@ class RollMarks:
                         weights[part] = max(weights.get(part, 1), 1 + (pitch == mark.pitch))
                 for part, weight in weights.items():
                     votes[part] += weight
-        part, most = max(votes.items(), key=lambda each: each[1], default=(OWN_NOTES, 0))
-        return None if not starts else part if 2 * most > starts else OWN_NOTES
+        notes = Counter(
+            part_of[note.number] for row in rows for note in self._source.notes_on(row).starting
+        )
+        part = max(votes, key=lambda each: (votes[each], -notes[each]), default=OWN_NOTES)
+        return None if not starts else part if 2 * votes[part] > starts else OWN_NOTES
 
     def _statuses(self, row: int) -> list[tuple[Note, NoteStatus]]:
         """A note is kept on its row; or in any octave or a row away, by a spare note of a track."""

@@ -150,7 +150,7 @@ def test_a_second_bass_on_the_tunes_channel_goes_to_a_further_voice():
 def test_the_mix_is_written_and_the_report_says_that_dac_has_more():
     song, report, *_ = band(chords(4))
     assert song.tunes[0].mix is Mix.SMART
-    assert "--mix dac" in "".join(report.lines())
+    assert "dac would play every track" in "".join(report.lines())
     assert band(chords(4), mix="dac")[0].tunes[0].mix is Mix.DAC
 
 

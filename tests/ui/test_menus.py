@@ -46,6 +46,8 @@ def test_a_search_knows_a_musicians_words_and_every_title():
         "cut song": "End the tune at the cursor",
         "sfx": "Generate a sound effect",
         "fit": "Fit the song to a budget",
+        "smaller": "Fit the song to a budget",
+        "loop": "Loop the pattern or the selection",
         "drum": "New instrument or drum",
         "export": "Export for the TVC, a game or MIDI",
     }
@@ -118,3 +120,9 @@ def test_a_line_is_edited(keys, text):
         box.press(key)
     assert box.text == text
     assert sum(len(each.text) for each in box.draw(4)) == 4
+
+
+async def test_an_empty_field_says_what_to_type():
+    async with editing() as user:
+        await user.type(":fit_song")
+        await user.sees("Bytes: type a whole number from 1")

@@ -121,7 +121,7 @@ class Report:
         if _FURTHER in MODES[self.mix].tracks:
             one_voice = f"on one voice, {' and '.join(merged)}"
             return [("Mix", f"{self.mix} plays every track at once"), ("", one_voice)]
-        more = "--mix dac has more: it plays every track at once"
+        more = "dac would play every track at once"
         return [("Mix", f"{self.mix}: {' and '.join(merged)}"), ("", more)]
 
     def _sections(self) -> list[tuple[str, str]]:

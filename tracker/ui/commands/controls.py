@@ -134,6 +134,6 @@ def try_controls(editor: Editor) -> None:
     editor.ask(ControlPanel(editor).form)
 
 
-@CONTROLS.command("", "Stop the effect, but not the tune", words="loop sfx engine")
+@CONTROLS.command("", "Stop the effect, but not the tune", words="engine loop sfx")
 def stop_effect(editor: Editor) -> None:
     editor.transport.audio.stop_effect()

@@ -86,7 +86,7 @@ def show_costs(editor: Editor) -> None:
     editor.cursor.focus = Focus.ORDERS
 
 
-@FITTING.command("", "Fit the song to a budget", words="shrink smaller size bytes max-bytes")
+@FITTING.command("", "Fit the song to a budget", words="smaller shrink size bytes max-bytes")
 def fit_song(editor: Editor) -> None:
     editor.ask(FitForm(editor).form)
 

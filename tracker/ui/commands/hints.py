@@ -24,7 +24,7 @@ HINTS = {
     " set_loop:loop remove_order:remove order_earlier,order_later:move open_pattern:open"
     f" select_next_order:select other_track:track {_TRACKS}",
     Focus.SOURCE: "previous_source_part,next_source_part:part hear_source_part:source/song"
-    f" take_source_part:take zoom_out,zoom_in:zoom next_doubt:next_doubt other_track:track"
+    f" take_source_part:take zoom_out,zoom_in:zoom next_doubt:doubts other_track:track"
     f" select_bar_down:select play_or_stop:play {_TRACKS}",
     Focus.INSTRUMENT_LIST: f"next_part:edit {_LIST} octave_down,octave_up:octave",
     Focus.STEPS: "raise_step,lower_step:change edit_as_text:text loop_step:loop next_part:next"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tracker.system import option_kinds as kinds
+from tracker.system.errors import TrackerError
 
 
 @dataclass(eq=False)
@@ -20,7 +21,12 @@ class Entry:
     applies: Callable[[], bool] = lambda: True  # if not, it is hidden
 
     def read(self, kind: kinds.Kind) -> Any:
-        return kind.read(self.value, self.label)
+        try:
+            return kind.read(self.value, self.label)
+        except TrackerError:
+            if self.value.strip():
+                raise
+            raise TrackerError(f"{self.label}: type {kind.expected}") from None
 
     def whole(self, lowest: int, highest: int) -> int:
         return int(self.read(kinds.whole(lowest, highest)))

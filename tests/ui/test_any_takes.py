@@ -25,7 +25,7 @@ from tracker.ui.state.cursor import Focus, lane_columns
 
 @pytest.fixture(autouse=True)
 def song(tmp_path, monkeypatch):
-    use_quick_jobs(monkeypatch, "state.source")
+    use_quick_jobs(monkeypatch, "state.source_state")
     return sourced_song(tmp_path)
 
 

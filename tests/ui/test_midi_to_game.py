@@ -15,7 +15,7 @@ GUITAR = [62, 65, 69, 74, 77, 76, 74, 69, 65, 69, 64, 69, 73, 76, 79, 77, 76, 73
 
 async def test_the_tutorial_mends_halves_fits_and_exports(tmp_path, monkeypatch):
     use_quick_jobs(
-        monkeypatch, "commands.importing", "commands.fitting", "state.source", "state.editor"
+        monkeypatch, "commands.importing", "commands.fitting", "state.source_state", "state.editor"
     )
     shutil.copy(DOCS.parent / "examples" / "lantern-road.mid", tmp_path)
     messages, sizes = [], []

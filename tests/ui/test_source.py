@@ -21,7 +21,7 @@ TO_GUITAR = "left left left "
 
 @pytest.fixture(autouse=True)
 def song(tmp_path, monkeypatch):
-    use_quick_jobs(monkeypatch, "state.source", "commands.importing")
+    use_quick_jobs(monkeypatch, "state.source_state", "commands.importing")
     return sourced_song(tmp_path)
 
 

@@ -23,10 +23,10 @@ def song_of(source):
     return arrange_score(source, ImportOptions(lead=1, grid=4)).song
 
 
-def with_contours(*contours):
+def with_contours(*contours, seconds=8):
     """A note a second on one pitch, with each contour in turn."""
     notes = []
-    for second in range(8):
+    for second in range(seconds):
         contour = STEADY._replace(**contours[second % len(contours)])
         notes += line([second], [72], length=1, contour=contour)
     return song_of(score(notes, traits=Traits(own_sounds=True)))
@@ -97,9 +97,30 @@ def test_a_pulse_sweep_is_in_the_instrument():
 
 def test_a_fade_that_few_notes_have_is_a_command():
     held = {"level": np.ones(50)}
-    song = with_contours({"level": np.linspace(1, 0.2, 50)}, held, held, held)
+    song = with_contours({"level": np.linspace(1, 0.2, 50)}, *[held] * 31, seconds=32)
     _, volumes = heard(song, 100)
     assert (volumes[0], volumes[95], len(song.instruments)) == (15, 15, 1) and volumes[47] <= 5
+
+
+def test_a_release_that_many_notes_have_is_an_instrument():
+    released = {"level": np.interp(FRAMES, (0, 42, 46), (1, 1, 0))}
+    song = with_contours(released, {"level": np.ones(50)}, {"level": np.ones(50)})
+    _, volumes = heard(song, 100)
+    assert (volumes[40], volumes[97], commands(song)) == (15, 15, []) and volumes[48] <= 4
+
+
+def test_a_long_note_is_not_cut_short_by_the_envelope_of_many_short_ones():
+    short = STEADY._replace(level=np.array([1.0] * 5 + [0]))
+    notes = line([n / 8 for n in range(200)], [72] * 200, length=1 / 8, contour=short)
+    notes += line([25], [72], length=2, contour=STEADY._replace(level=np.ones(100)))
+    _, volumes = heard(song_of(score(notes, traits=Traits(own_sounds=True))), 1330)
+    assert volumes[-1] == 15 and volumes[5] == 0
+
+
+@pytest.mark.parametrize(("seconds", "used"), [(16, True), (64, False)])
+def test_one_slide_in_a_long_tune_does_not_bring_in_the_drivers_code(seconds, used):
+    slide = {"pitch": np.interp(FRAMES, (12, 37), (0, 5))}
+    assert bool(commands(with_contours(slide, *[{}] * 63, seconds=seconds))) == used
 
 
 def test_a_modules_portamento_is_a_glide():

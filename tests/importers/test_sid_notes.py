@@ -197,7 +197,7 @@ def test_the_envelope_follows_the_adsr():
 
 @pytest.mark.parametrize(
     ("adsr", "low", "high"),
-    [(0x00F0, 0.4, 0.42), (0x00F9, 0.55, 0.7), (0x00FF, 2, 2), (0x0500, 0.08, 0.17)],
+    [(0x00F0, 0.4, 0.42), (0x00F9, 0.7, 0.8), (0x00FF, 2, 2), (0x0500, 0.08, 0.17)],
 )
 def test_a_note_ends_when_it_has_faded(adsr, low, high):
     first, _ = notes(played([60] * 100, adsr, gate=20) + played([62] * 30, adsr))
@@ -215,3 +215,9 @@ def test_a_hard_restart_leaves_no_rest():
     voice = (played([60] * 10, 0x00F0, gate=10) + [SILENCE] * 2) * 2
     first, second = notes(voice)
     assert first.end == second.start
+
+
+def test_a_hard_restart_silences_the_end_of_a_note():
+    note = played([60] * 10, 0x00FF, gate=10)
+    levels = notes((note + [(note[0][0], PULSE, 0)] * 2) * 2)[0].contour.level
+    assert levels[-3:].tolist() == [1, 0, 0]

@@ -24,6 +24,7 @@ from tracker.importers.arrange.instrument_choice import (
 from tracker.importers.arrange.lines import Side
 from tracker.importers.arrange.notation import transposed, with_speeds, write_rows
 from tracker.importers.arrange.placing import Track, place
+from tracker.importers.arrange.rare_features import without_rare_features
 from tracker.importers.arrange.roles import DRUMS, Role, choose_roles
 from tracker.importers.arrays import Floats
 from tracker.importers.bar_cut import cut_by_bars
@@ -47,6 +48,8 @@ from tracker.song.validation import validate
 from tracker.system.progress import Progress
 
 _STAGES = 5
+_LONG_TUNE = 6_000  # notes
+_FURTHER_WEIGHT = 0.2  # of a further voice in the choice of the grid
 _SHORTEST_FIRST_BAR = 0.1  # seconds
 
 
@@ -152,27 +155,33 @@ def _tracks(
     score: Score, roles: Sequence[Role], grid: Grid, rows: int, options: ImportOptions
 ) -> list[Track]:
     in_range = []
+    reduced = MODES[options.mix].tracks != TRACKS
     for role in roles:
         track = (place_drums if role.name == DRUMS else place)(role.notes, grid, rows)
         is_bass = role.side is Side.BOTTOM
         shift = options.transpose + 12 * options.bass_octave * is_bass
         # In dac a pulse carries a low bass, but the other modes have only squares.
-        lift = is_bass and not options.bass_octave and MODES[options.mix].tracks != TRACKS
+        lift = is_bass and not options.bass_octave and reduced
         in_range.append((role.side, transposed(track, shift, not role.named, lift)))
     own = score.traits.own_sounds
-    *pitched, drums = choose_instruments(in_range, presets=not own)
+    # Changes of instrument add a tenth to the data, which a long tune in a game cannot spare.
+    long = sum(len(track) for _, track in in_range) > _LONG_TUNE
+    *pitched, drums = choose_instruments(in_range, not own, not (long and reduced))
     pitched = [with_contour_commands(track, grid, own) for track in balanced(*pitched)]
-    return [*pitched, drums]
+    return [*without_rare_features(pitched), drums]
 
 
 def _grid(score: Score, beat_map: BeatMap, roles: Sequence[Role], options: ImportOptions) -> Grid:
     lines = []
-    for role in roles[:2]:
+    for role in roles[:-1]:
         attacks = [each for each in role.notes if not each.note.legato]
         # A few legato notes are the ends of slides, which are not worth a finer grid.
         timed = attacks if 2 * len(attacks) > len(role.notes) else role.notes
         starts = np.array([each.note.start for each in timed])
-        lines.append(Onsets(starts, exact=role.named or score.traits.frame_timed))
+        if role.side is not Side.INNER:
+            lines.append(Onsets(starts, exact=role.named or score.traits.frame_timed))
+        elif score.traits.own_sounds:
+            lines.append(Onsets(starts, exact=False, weight=_FURTHER_WEIGHT))
     hits = np.unique(np.round([each.note.start for each in roles[-1].notes], 2))
     rows_a_beat = options.grid if options.speed is None else beat_map.rows_a_beat
     return fit_grid(score, beat_map, lines, hits, rows_a_beat)

@@ -9,26 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
+from tracker.importers.arrange.contour_sequences import SOFTEST, pulse_sequence, volume_sequences
 from tracker.importers.arrange.pitch_moves import pitch_moves
 from tracker.importers.arrange.placing import Placed, Track
-from tracker.importers.arrays import Floats
 from tracker.song import model, presets
-from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, MAX_FINE_PITCH, MAX_VOLUME
+from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, MAX_FINE_PITCH
 from tracker.song.model import Instrument
 from tracker.song.presets import Vibrato
 
-_VOLUME_STEPS = np.array((0, 2, 4, 6, 9, 12, 15))  # few volumes make long runs, which pack small
-_SOFTEST, _SOFTEST_START = 4, 6
-_FADED, _STEADY = 3, 0.1  # a volume, and a change of one
-_PULSE_STEP, _NARROWEST_PULSE, _SQUARE = 5, 10, 50  # per cent
 # In frames.
-_LONGEST_ATTACK, _LONGEST_ENVELOPE, _LONGEST_SWEEP = 24, 160, 96
-_PULSE_RUN = 3
+_LONGEST_WEIGHED = 160
 _DELAY_STEP, _LONGEST_DELAY = 4, 40
 _LONGEST_SCOOP = 10
-_SWELL = _CUT = 4
+_SWELL = 4
 
-_MOST_NOTES = 48  # of a timbre, that are compared
 _FEW = 0.2  # of a timbre's time: so few notes are played as the others are
 _OTHER_DEPTH = 2.2  # the ratio at which two vibratos need an instrument each
 _BASS_BELOW = 52
@@ -42,8 +36,11 @@ class _Scoop(NamedTuple):
     frames: int
 
 
-def with_contour_instruments(track: Track, own_envelopes: bool) -> Track:
-    """Each note with the instrument that plays its contour, as far as one can."""
+def with_contour_instruments(track: Track, own_envelopes: bool, several: bool = True) -> Track:
+    """Each note with the instrument that plays its contour, as far as one can.
+
+    `several` lets a timbre have more than one envelope.
+    """
     timbres: defaultdict[tuple[int, int, str], list[_Phrase]] = defaultdict(list)
     for phrase in _phrases(track):
         first = phrase[0]
@@ -51,7 +48,9 @@ def with_contour_instruments(track: Track, own_envelopes: bool) -> Track:
     sounds = {
         note.row: sound
         for phrases in timbres.values()
-        for phrase, sound in zip(phrases, _instruments(phrases, own_envelopes), strict=True)
+        for phrase, sound in zip(
+            phrases, _instruments(phrases, own_envelopes, several), strict=True
+        )
         for note in phrase
     }
     return tuple(note._replace(sound=sounds.get(note.row, note.sound)) for note in track)
@@ -69,84 +68,30 @@ def _phrases(track: Track) -> list[_Phrase]:
     return phrases
 
 
-def _instruments(phrases: list[_Phrase], own_envelopes: bool) -> list[Instrument]:
+def _instruments(phrases: list[_Phrase], own_envelopes: bool, several: bool) -> list[Instrument]:
     """One for each phrase of a timbre."""
     sound = phrases[0][0].sound
     contours = [phrase[0].original.contour for phrase in phrases]
-    levels = [contour.level for contour in contours if len(contour.level)]
+    levels = [contour.level for contour in contours]
     pulses = [contour.pulse for contour in contours if len(contour.pulse)]
-    measured = bool(own_envelopes and levels)
-    if measured:
-        sound = replace(sound, volume=_volume(levels))
+    measured = own_envelopes and all(map(len, levels))
+    volumes = volume_sequences(levels, several) if measured else [sound.volume] * len(phrases)
     if pulses:
-        sound = replace(sound, pulse=_pulse(pulses))
+        sound = replace(sound, pulse=pulse_sequence(pulses))
     pitches = sorted(phrase[0].pitch for phrase in phrases)
     cycles = [contour.cycle or pitch_moves(contour).cycle for contour in contours]
-    variants = list(zip(cycles, _scoops(phrases), _vibratos(phrases), strict=True))
+    variants = list(zip(volumes, cycles, _scoops(phrases), _vibratos(phrases), strict=True))
     made = {}
-    for cycle, scoop, vibrato in set(variants):
-        variant = sound
+    for volume, cycle, scoop, vibrato in set(variants):
+        variant = replace(sound, volume=volume)
         if any(steps := _in_range(cycle, pitches)):
             variant = replace(variant, arpeggio=model.Sequence(steps, 0))
         elif scoop or vibrato:
             variant = replace(variant, pitch=_pitch(scoop, vibrato, sound.pitch))
         name = f"{_kind(variant, median_low(pitches))} {sound.name}" if measured else sound.name
         name += " scoop" * bool(scoop and not cycle) + " vibrato" * bool(vibrato and not cycle)
-        made[cycle, scoop, vibrato] = replace(variant, name=name)
+        made[volume, cycle, scoop, vibrato] = replace(variant, name=name)
     return [made[variant] for variant in variants]
-
-
-def _common(curves: Sequence[Floats], frames: int, quantile: float) -> Floats:
-    """On each frame, a quantile of the curves that last so long. Longer ones count for more."""
-    curves = [curve[:frames] for curve in curves]
-    lengths = np.array([len(curve) for curve in curves])
-    order = np.argsort(lengths, kind="stable")
-    time = np.cumsum(lengths[order])
-    picks = np.searchsorted(time, np.linspace(0, time[-1], _MOST_NOTES + 2)[1:-1])
-    table = np.full((_MOST_NOTES, lengths[order[picks[-1]]]), np.nan)
-    for row, index in enumerate(order[picks]):
-        table[row, : lengths[index]] = curves[index]
-    ranks = np.round((np.isfinite(table).sum(axis=0) - 1) * quantile).astype(int)
-    return np.asarray(np.sort(table, axis=0)[ranks, np.arange(table.shape[1])])
-
-
-def _volume(curves: Sequence[Floats]) -> model.Sequence[int]:
-    """It errs on the loud side, since a `V` command can only take away."""
-    levels = _common(curves, _LONGEST_ENVELOPE, 0.6) * MAX_VOLUME
-    if len(levels) > 3 * _CUT and levels[-1] < levels[-_CUT] / 2:
-        levels = levels[:-_CUT]  # the longest notes end there, but a longer one must not
-    peak = int(np.argmax(levels >= 0.9 * levels.max()))
-    # A slow attack on a chip starts from wherever the last note left off, but ours cannot.
-    rise = np.maximum(np.maximum.accumulate(levels[:peak]), _SOFTEST_START)
-    if peak > _LONGEST_ATTACK:
-        rise = rise[np.linspace(0, peak - 1, _LONGEST_ATTACK).astype(int)]
-    levels = np.concatenate((rise, np.maximum.accumulate(levels[peak:][::-1])[::-1]))
-    # Lead and bass take turns, so a sound of one frame might never be heard.
-    levels[:2] = np.maximum(levels[:2], (_SOFTEST_START, _SOFTEST)[: len(levels)])
-    if np.ptp(levels[-_CUT:]) < _STEADY and levels[-1] >= _VOLUME_STEPS[1]:
-        levels = np.maximum(levels, _SOFTEST)
-    elif levels[-1] < _FADED:
-        levels = np.append(levels, 0)
-    return _held(_VOLUME_STEPS[np.abs(levels[:, None] - _VOLUME_STEPS).argmin(axis=1)].tolist())
-
-
-def _pulse(curves: Sequence[Floats]) -> model.Sequence[int]:
-    """A wave and its mirror image sound the same, so widths are taken up to a half."""
-    widths = _common(
-        [0.5 - abs(curve[:_LONGEST_SWEEP] - 0.5) for curve in curves], _LONGEST_SWEEP, 0.5
-    )
-    steps: list[int] = []
-    for start in range(0, len(widths), _PULSE_RUN):
-        width = max(float(np.median(widths[start : start + _PULSE_RUN])) * 100, _NARROWEST_PULSE)
-        moved = not steps or abs(width - steps[-1]) >= _PULSE_STEP
-        steps += [round(width / _PULSE_STEP) * _PULSE_STEP if moved else steps[-1]] * _PULSE_RUN
-    return model.Sequence() if set(steps) == {_SQUARE} else _held(steps)
-
-
-def _held(steps: list[int]) -> model.Sequence[int]:
-    while len(steps) > 1 and steps[-1] == steps[-2]:
-        steps.pop()
-    return model.Sequence(tuple(steps))
 
 
 def _vibratos(phrases: list[_Phrase]) -> list[Vibrato | None]:
@@ -191,7 +136,7 @@ def _typical(heard: list[tuple[Vibrato, int]]) -> Vibrato:
 
 
 def _weighted_median(values: Sequence[int], weights: Sequence[int]) -> int:
-    return int(np.median(np.repeat(values, np.minimum(weights, _LONGEST_ENVELOPE))))
+    return int(np.median(np.repeat(values, np.minimum(weights, _LONGEST_WEIGHED))))
 
 
 def _ratio(one: Vibrato, other: Vibrato) -> float:
@@ -253,4 +198,4 @@ def _kind(sound: Instrument, usual_pitch: int) -> str:
     volumes = sound.volume.steps
     if volumes.index(max(volumes)) >= _SWELL:
         return "Swell"
-    return "Lead" if volumes[-1] >= _SOFTEST else "Pluck"
+    return "Lead" if volumes[-1] >= SOFTEST else "Pluck"

@@ -11,12 +11,13 @@ import numpy as np
 
 from tracker.importers.arrange.contour_instruments import with_contour_instruments
 from tracker.importers.arrange.lines import Side
+from tracker.importers.arrange.notation import lifetime
 from tracker.importers.arrange.placing import Placed, Track
 from tracker.song.model import ArpeggioStep, Instrument, Sequence
 from tracker.song.presets import PRESETS
 
 MAX_PITCHED = 16
-_RARE = 0.01  # the share of notes below which a sound must be quite distinct to stay
+_RARE = 0.01  # the share of the time below which a sound must be quite distinct to stay
 _MOST_CANDIDATES = 60
 _COMPARED_FRAMES = 24
 _LATE_FRAMES = 64  # by which any vibrato has begun
@@ -39,11 +40,14 @@ _VOLUME_STEPS = 6  # of mean difference between the envelopes, for a distance of
 _WRONG_NOTE, _MISSING_NOTE = 4.0, 0.6  # in a chord
 _OTHER_ARPEGGIO, _OTHER_NAME, _DRUM_FOR_NOTE = 0.3, 0.05, 20.0
 _PITCH_STEPS, _PULSE_STEPS = 6, 40  # likewise, in sixteenths of a semitone and in per cent
+_CUT_SHORT, _ENDLESS = 2.0, 300  # for a sound that is over at once; frames
 _SQUARE = 50
 _SAME = 0.15
 
 
-def choose_instruments(tracks: Iterable[tuple[Side, Track]], presets: bool) -> list[Track]:
+def choose_instruments(
+    tracks: Iterable[tuple[Side, Track]], presets: bool, several_envelopes: bool = True
+) -> list[Track]:
     """Each note with its final sound. `presets` is whether the reader had only those to offer."""
     suited = [
         (_with_bass_presets(track) if presets else track)
@@ -51,7 +55,7 @@ def choose_instruments(tracks: Iterable[tuple[Side, Track]], presets: bool) -> l
         else _with_arpeggios(_with_quick_attacks(track) if presets else track, side is Side.TOP)
         for side, track in tracks
     ]
-    suited = [with_contour_instruments(track, own_envelopes=not presets) for track in suited]
+    suited = [with_contour_instruments(track, not presets, several_envelopes) for track in suited]
     notes = iter(_with_common_sounds(tuple(chain(*suited))))
     return [tuple(islice(notes, len(track))) for track in suited]
 
@@ -144,7 +148,10 @@ def _with_arpeggios(track: Track, is_lead: bool) -> Track:
 
 def _with_common_sounds(notes: Track) -> Track:
     """Give the notes of rare sounds a common one that is like it."""
-    uses = Counter(note.sound for note in notes if not note.original.drum)
+    uses: Counter[Instrument] = Counter()
+    for note in notes:
+        if not note.original.drum:
+            uses[note.sound] += note.length
     stand_ins = _merge(uses)
     kits: defaultdict[str, Counter[Instrument]] = defaultdict(Counter)
     for note in notes:
@@ -190,6 +197,7 @@ class _Profile(NamedTuple):
     bend: float  # how far its pitch sequence goes, on average, early and late
     vibrato: float
     chord: set[int]
+    lifetime: int
 
 
 @lru_cache(maxsize=256)
@@ -201,6 +209,7 @@ def _profile(sound: Instrument) -> _Profile:
         float(pitch[:_COMPARED_FRAMES].mean()),
         float(pitch[_LATE_FRAMES:].max()),
         _chord_tones(sound),
+        lifetime(sound) or _ENDLESS,
     )
 
 
@@ -212,6 +221,7 @@ def _distance(sound: Instrument, stand_in: Instrument) -> float:
         _mean_difference(wanted.levels, played.levels) / _VOLUME_STEPS
         + _mean_difference(wanted.widths, played.widths) / _PULSE_STEPS
         + min(bends / _PITCH_STEPS, 1)
+        + _CUT_SHORT * max(1 - played.lifetime / wanted.lifetime, 0)
         + _WRONG_NOTE * len(played.chord - wanted.chord)
         + _MISSING_NOTE * len(wanted.chord - played.chord)
         + _OTHER_ARPEGGIO * (sound.arpeggio != stand_in.arpeggio)

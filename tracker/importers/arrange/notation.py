@@ -55,13 +55,11 @@ def write_rows(
         if note.delay:
             rows[note.row] = _with(rows[note.row], CommandKind.DELAY, note.delay)
         # An envelope that is about to die by itself needs no note-off, and a drum rings out.
-        lifetime = _lifetime(note.sound)
+        lasts = lifetime(note.sound)
         held = (note.end - attack) * frames_a_row
-        rings_on = lifetime is None or (
-            not note.sound.is_drum and lifetime > held + frames_a_row / 2
-        )
+        rings_on = lasts is None or (not note.sound.is_drum and lasts > held + frames_a_row / 2)
         if note.cut and not note.sound.is_drum and rows[note.end - 1].command is None:
-            if lifetime is None or lifetime > held - frames_a_row + note.cut + _UNHEARD_FRAMES:
+            if lasts is None or lasts > held - frames_a_row + note.cut + _UNHEARD_FRAMES:
                 rows[note.end - 1] = _cut(rows[note.end - 1], note)
             rings_on = False
         if rings_on and note.end < span.rows:
@@ -141,7 +139,7 @@ def _part_and_timbre(note: Placed) -> tuple[int, int]:
     return note.part, note.original.timbre
 
 
-def _lifetime(sound: Instrument) -> int | None:
+def lifetime(sound: Instrument) -> int | None:
     """The frames until it is silent for good, if it ever is."""
     steps = sound.volume.steps
     if any(steps[sound.volume.restart :]):

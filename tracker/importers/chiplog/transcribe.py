@@ -86,7 +86,7 @@ def transcribe(
                     bends = _bends(trigger, first - start, last - start, tone.pitch, rate)
                     contour = Contour(
                         bends if log.complete else STEADY.pitch,
-                        _levels(levels.astype(np.float32).tobytes(), sound, trigger.gate, rate),
+                        _levels(levels.astype(np.float32).tobytes(), sound, trigger, rate),
                         by_frame(pulses, rate),
                         tone.cycle,
                     )
@@ -209,11 +209,14 @@ def _named(timbre: int) -> Instrument:
 
 
 @lru_cache(maxsize=1024)
-def _levels(packed: bytes, envelope: Envelope, gate: int | None, rate: float) -> Floats:
+def _levels(packed: bytes, envelope: Envelope, trigger: Trigger, rate: float) -> Floats:
     """No product: a chip with no envelope of its own has one measured from the logged levels."""
     logged = np.frombuffer(packed, np.float32)
-    levels = by_frame(logged / logged.max(), rate)
-    seconds = None if gate is None else gate / rate
+    logged = logged / logged.max()
+    if trigger.hard_restart is not None:
+        logged[max(trigger.hard_restart - trigger.delay, 1) :] = 0
+    levels = by_frame(logged, rate)
+    seconds = None if trigger.gate is None else trigger.gate / rate
     return np.asarray(np.minimum(levels, frame_levels(envelope, seconds, len(levels))))
 
 
@@ -224,7 +227,8 @@ def _bends(trigger: Trigger, first: int, last: int, pitch: int, rate: float) -> 
     if not len(tones):
         return STEADY.pitch
     calls = np.arange(first, last) - trigger.delay
-    return by_frame(np.interp(calls, tones, np.array(trigger.pitches)[tones]) - pitch, rate)
+    following = tones[np.minimum(np.searchsorted(tones, calls), len(tones) - 1)]
+    return by_frame(np.array(trigger.pitches)[following] - pitch, rate)
 
 
 def _placed(

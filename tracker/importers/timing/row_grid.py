@@ -59,6 +59,7 @@ _LIVE_TIMINGS = tuple(
 class Onsets(NamedTuple):
     times: Floats
     exact: bool  # the user named this part, so its notes should keep their time
+    weight: float = 1  # of its losses
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def fit_grid(
         for grid in (replace(rows, timing=timing) for timing in timings):
             speeds = grid.speeds(len(grid.times) - 1)
             played = grid.played(speeds)
-            losses = [_loss(grid, played, line) for line in lines]
+            losses = [line.weight * _loss(grid, played, line) for line in lines]
             loss = max([*losses, _DRUM_WEIGHT * _loss(grid, played, Onsets(drums, False))])
             if loss <= _ACCEPTED_LOSS and not live:
                 return grid

@@ -16,7 +16,6 @@ _SWEEPS_TO_LEVEL = np.cumsum(
 )
 
 _AUDIBLE = 0.1
-_RELEASE_OVER = 0.3  # of the level at gate-off: a TVC note cannot fade, so it is cut here
 
 
 class Adsr(NamedTuple):
@@ -57,8 +56,7 @@ class Adsr(NamedTuple):
         if gate is None:
             return float("inf")
         level = self.level(gate)
-        last = level * _RELEASE_OVER if self.gate is None else min(level, _AUDIBLE)
-        return gate + (_sweeps_to(last) - _sweeps_to(level)) * self._release
+        return gate + (_sweeps_to(min(level, _AUDIBLE)) - _sweeps_to(level)) * self._release
 
 
 def _level_after(sweeps: float) -> float:

@@ -217,6 +217,11 @@ def test_a_hard_restart_leaves_no_rest():
     assert first.end == second.start
 
 
+def test_a_slow_arpeggio_from_the_top_down_is_no_tom():
+    steps = [step for step in (0, -5, -8, -12, -17) for _ in range(3)]
+    assert pitches(played(arpeggio(76, steps, 60)) + played(arpeggio(76, steps, 12))) == [76, 76]
+
+
 def test_a_hard_restart_silences_the_end_of_a_note():
     note = played([60] * 10, 0x00FF, gate=10)
     levels = notes((note + [(note[0][0], PULSE, 0)] * 2) * 2)[0].contour.level

@@ -24,7 +24,7 @@ _MOST_ENVELOPES, _MOST_TRIED = 4, 8
 # By how much another envelope must lessen a note's error, and that of all the notes on average.
 _CLEARLY_BETTER, _WORTH_ANOTHER = 0.1, 0.03
 _SILENCED = 3  # times the error, where the note is not heard at all
-_FEWEST_NOTES = 24  # a timbre with fewer counts as having so many
+_FEWEST_NOTES = 48  # a timbre with fewer counts as having so many
 
 
 def volume_sequences(curves: Sequence[Floats], several: bool) -> list[model.Sequence[int]]:

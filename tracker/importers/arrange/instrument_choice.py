@@ -21,6 +21,7 @@ _RARE = 0.01  # the share of the time below which a sound must be quite distinct
 _MOST_CANDIDATES = 60
 _COMPARED_FRAMES = 24
 _LATE_FRAMES = 64  # by which any vibrato has begun
+_LAST_FRAME = 120  # of an envelope, that is compared
 _MOST_CHORDS = 5
 _CHORDAL = 0.6  # the share of a part's onsets that are full chords, if it plays arpeggios
 _SHORTEST_CHORD = 0.15  # seconds; a shorter arpeggio is not heard as one
@@ -37,6 +38,7 @@ _BASS_PRESETS = {"Pluck": "Short bass", "Short bass": "Short bass", "Slap bass":
 # The distance between two sounds, where 1 is a plainly other sound.
 _MUCH_ALIKE = 0.4
 _VOLUME_STEPS = 6  # of mean difference between the envelopes, for a distance of 1
+_LATE_VOLUME_STEPS = 24  # likewise, after the frames that most notes reach
 _WRONG_NOTE, _MISSING_NOTE = 4.0, 0.6  # in a chord
 _OTHER_ARPEGGIO, _OTHER_NAME, _DRUM_FOR_NOTE = 0.3, 0.05, 20.0
 _PITCH_STEPS, _PULSE_STEPS = 6, 40  # likewise, in sixteenths of a semitone and in per cent
@@ -193,6 +195,7 @@ class _Profile(NamedTuple):
     """What an instrument is compared by."""
 
     levels: list[int]
+    late_levels: list[int]
     widths: list[int]
     bend: float  # how far its pitch sequence goes, on average, early and late
     vibrato: float
@@ -205,6 +208,7 @@ def _profile(sound: Instrument) -> _Profile:
     pitch = np.abs(_played(sound.pitch, _LATE_FRAMES + _COMPARED_FRAMES, 0))
     return _Profile(
         _played(sound.volume, _COMPARED_FRAMES, 0),
+        _played(sound.volume, _LAST_FRAME, 0)[_COMPARED_FRAMES::8],
         _played(sound.pulse, _COMPARED_FRAMES, _SQUARE),
         float(pitch[:_COMPARED_FRAMES].mean()),
         float(pitch[_LATE_FRAMES:].max()),
@@ -219,6 +223,7 @@ def _distance(sound: Instrument, stand_in: Instrument) -> float:
     bends = abs(wanted.bend - played.bend) + abs(wanted.vibrato - played.vibrato)
     return (
         _mean_difference(wanted.levels, played.levels) / _VOLUME_STEPS
+        + _mean_difference(wanted.late_levels, played.late_levels) / _LATE_VOLUME_STEPS
         + _mean_difference(wanted.widths, played.widths) / _PULSE_STEPS
         + min(bends / _PITCH_STEPS, 1)
         + _CUT_SHORT * max(1 - played.lifetime / wanted.lifetime, 0)

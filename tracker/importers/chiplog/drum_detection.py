@@ -23,6 +23,7 @@ _PITCHED_HAT_SECONDS = 0.15
 _CRASH_SECONDS = 0.6
 _TOM_SHARE = 0.75  # of an envelope's notes: if fewer fall, it plays a tune
 _MOST_TOMS = 5  # pitches
+_LONGEST_ROUND = 8  # pitches of an arpeggio
 _FRAMES_TO_FALL = 8  # a shorter trigger may be a drum that had no time to fall
 
 
@@ -61,6 +62,11 @@ def find_drums(triggers: Mapping[Trigger, int], rate: float) -> dict[Trigger, Dr
     for trigger, onset in onsets.items():
         lands = onset.envelope in melodic and _falls(onset) and _final_pitch(onset)
         drums[trigger] = None if lands else verdicts[onset.signature]
+    # A slow arpeggio from the top down falls like a tom, until its second round.
+    arpeggios = {onsets[it].envelope for it in triggers if drums[it] and _starts_again(it)}
+    for trigger, onset in onsets.items():
+        if onset.envelope in arpeggios and NOISY not in onset.kinds:
+            drums[trigger] = None
     _match_short_to_long(drums, onsets, triggers)
     _keep_falling_notes(drums, onsets, triggers)
     _pick_kick_among_snares(drums, onsets, triggers)
@@ -148,6 +154,13 @@ def _falls(onset: _Onset) -> bool:
         # A note that starts some octaves up and drops through them is the same note throughout.
         and any(round(steps[0] - pitch) % 12 for pitch in steps)
     )
+
+
+def _starts_again(trigger: Trigger) -> bool:
+    """Whether it goes twice through the same few pitches, with no noise."""
+    steps = [pitch for pitch, _ in groupby(map(round, trigger.pitches))]
+    rounds = (steps[:n] == steps[n : 2 * n] for n in range(3, _LONGEST_ROUND + 1))
+    return NOISY not in trigger.kinds and len(steps) > 3 and any(rounds)
 
 
 def _final_pitch(onset: _Onset) -> int | None:

@@ -219,7 +219,9 @@ def test_a_hard_restart_leaves_no_rest():
 
 def test_a_slow_arpeggio_from_the_top_down_is_no_tom():
     steps = [step for step in (0, -5, -8, -12, -17) for _ in range(3)]
-    assert pitches(played(arpeggio(76, steps, 60)) + played(arpeggio(76, steps, 12))) == [76, 76]
+    long, *short = notes(played(arpeggio(76, steps, 60)) + played(arpeggio(76, steps, 12)))
+    assert long.sound.arpeggio == Sequence(tuple(steps), 0)
+    assert short and not any(note.drum for note in short)
 
 
 def test_a_hard_restart_silences_the_end_of_a_note():

@@ -29,6 +29,7 @@ _THUD, _BOOM, _CRASH, _STEADY = 0.1, 0.25, 0.25, 0.3
 # The highest spectral centre of each drum.
 _KICK_HZ, _TOM_HZ, _SNARE_HZ = 160, 400, 3_500
 _FEWEST_HITS = 8
+_CHORD_STEP = 2  # frames; in one, a chord sample's notes have too few cycles to take a pitch
 # Sample names often hold the composer's greetings instead, so they only tip the balance.
 _DRUM_NAMES = {
     Drum.KICK: r"kick|ba?ss?.?dr|\bbd(\b|\d|rum)",
@@ -68,16 +69,20 @@ def assign_roles(
     tuning = _tuning([waves[n].pitch for n in pitched], [len(uses[n]) for n in pitched])
     roles = {}
     for number, wave in waves.items():
-        drum, chord = (
-            drums[number],
-            PRESETS[wave.chord].arpeggio if wave.chord else model.Sequence(),
-        )
+        drum, chord = drums[number], _arpeggio(wave.chord)
         sound = PRESETS[drum] if drum else Instrument(str(number + 1), arpeggio=chord)
         pitch = round(wave.pitch - tuning) - usual[number]
         roles[number] = SampleRole(
             pitch, sound, np.array([0.5 if wave.chord else wave.pulse]), drum
         )
     return roles
+
+
+def _arpeggio(chord: str | None) -> model.Sequence[model.ArpeggioStep]:
+    if chord is None:
+        return model.Sequence()
+    steps = PRESETS[chord].arpeggio.steps
+    return model.Sequence(tuple(step for step in steps for _ in range(_CHORD_STEP)), 0)
 
 
 def _tuning(pitches: Sequence[float], weights: Sequence[int]) -> float:

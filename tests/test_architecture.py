@@ -1,5 +1,6 @@
 import ast
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -101,3 +102,10 @@ def test_only_the_model_reaches_a_track_by_its_field():
     for name, node in code_outside("song/model.py", "importers/"):
         if isinstance(node, ast.Attribute) and ast.unparse(node.value).endswith(("tune", "]")):
             assert node.attr not in TRACK_NAMES, f"{name}:{node.lineno}"
+
+
+def test_no_two_modules_have_one_name():
+    """A command's module may be named after what it runs."""
+    paths = (path.relative_to(PACKAGE) for path in PACKAGE.rglob("[a-z]*.py"))
+    names = Counter(it.name for it in paths if it.parent.name not in ("cli", "commands"))
+    assert [name for name, count in names.items() if count > 1] == []

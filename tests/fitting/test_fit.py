@@ -15,16 +15,16 @@ from tracker.export.build import measure
 from tracker.fitting import repeats, sizes, thinning, volumes
 from tracker.fitting.aspects import Aspect
 from tracker.fitting.fit import fit_song
+from tracker.fitting.fitting_steps import fit_steps
 from tracker.fitting.rewriting import in_patterns
 from tracker.fitting.shortening import phrase_ends, shortened
 from tracker.fitting.sounds import drop_slides, drop_vibrato, merge_rare_instruments
-from tracker.fitting.steps import fit_steps
 from tracker.song.edits import stretches
 from tracker.song.edits.banks import take_tune
 from tracker.song.edits.parts import change_tune
 from tracker.song.edits.splice import overwrite, with_flat_tracks
 from tracker.song.file import as_saved
-from tracker.song.locks import locked_bars_text, with_locked_bars
+from tracker.song.locked_bars import locked_bars_text, with_locked_bars
 from tracker.song.model import Instrument, Mix, Remark, Sequence, SourceLink, SourceSpan
 from tracker.song.notes import note_name
 from tracker.song.rows import format_row

@@ -8,7 +8,7 @@ from tests.ui.quick_jobs import use_quick_jobs
 from tracker import save_song
 from tracker.audio.messages import SetSong
 from tracker.export.build import measure
-from tracker.song.locks import locked_bars_text
+from tracker.song.locked_bars import locked_bars_text
 from tracker.song.model import Mix, Order, Pattern, Row, Track, Tune
 from tracker.song.presets import new_song
 from tracker.ui.commands import live_form

@@ -12,10 +12,10 @@ from tracker.engine.mixer import TRACKS
 from tracker.engine.timing import clock_text, loop_rows, row_frames, tune_frames
 from tracker.export.build import measure
 from tracker.fitting.aspects import Aspect
+from tracker.fitting.fitting_steps import fit_steps
 from tracker.fitting.rewriting import BarsByTune, in_patterns, with_bars_restored
 from tracker.fitting.shortening import phrase_ends, shortened
 from tracker.fitting.sizes import DraftSizes
-from tracker.fitting.steps import fit_steps
 from tracker.song.annotations import losses
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits import instruments

@@ -8,7 +8,7 @@ from math import ceil, inf
 from statistics import median_low
 
 from tracker.song.bars import bar_at, bar_lines, metre_at, with_bar_lines
-from tracker.song.locks import locked_rows, with_locked_rows
+from tracker.song.locked_bars import locked_rows, with_locked_rows
 from tracker.song.model import SourceSpan, Tune
 from tracker.song.sections import remapped_sections
 

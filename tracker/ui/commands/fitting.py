@@ -6,7 +6,12 @@ from typing import NamedTuple
 from tracker.fitting.aspects import CHANGES, Aspect
 from tracker.song.edits.parts import with_tune
 from tracker.song.limits import MAX_BUDGET
-from tracker.song.locks import locked_bars_text, locked_rows, with_locked_bars, with_locked_rows
+from tracker.song.locked_bars import (
+    locked_bars_text,
+    locked_rows,
+    with_locked_bars,
+    with_locked_rows,
+)
 from tracker.song.model import Tune
 from tracker.ui.commands.bar_edits import chosen_bars
 from tracker.ui.commands.live_form import LiveForm

@@ -8,7 +8,7 @@ from tracker.engine.mixer import FURTHER_VOICES, TRACKS, ChannelId
 from tracker.fitting import sounds, thinning, volumes
 from tracker.fitting.aspects import Aspect
 from tracker.fitting.repeats import unify_repeats
-from tracker.fitting.timing import round_to_rows
+from tracker.fitting.row_timing import round_to_rows
 from tracker.song.model import Song
 
 _Apply = Callable[[Song, Sequence[int]], Song]  # to these tunes

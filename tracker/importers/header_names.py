@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from tracker.system.text import decoded, legacy_warning
 
 
-def read_names(fields: Iterable[bytes], encoding: str | None) -> tuple[list[str], tuple[str, ...]]:
+def header_names(
+    fields: Iterable[bytes], encoding: str | None
+) -> tuple[list[str], tuple[str, ...]]:
     """The text of each field, and a warning for the first that needed the code page."""
     names = [decoded(field.partition(b"\0")[0], encoding) for field in fields]
     doubtful = next((name.text.strip() for name in names if name.legacy), None)

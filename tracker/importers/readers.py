@@ -70,7 +70,7 @@ class Source(NamedTuple):
     def read(self, options: ReadOptions, progress: Progress | None = None) -> Score:
         score = self.reader.read(self.data, options, progress)
         if options.seconds is not None and score.duration > options.seconds - _ROUNDING:
-            score = replace(score, traits=replace(score.traits, may_repeat=False))
+            score = score.without_loop_search()
         title = self.name if _NO_TITLE.fullmatch(score.title.strip()) else score.title
         ignored = [
             f"{option(name)} does not apply to a {score.kind} file, and was ignored"

@@ -109,6 +109,17 @@ class Score:
         if -1 in numbers or len(set(numbers)) < len(numbers):
             object.__setattr__(self, "parts", _numbered(self.parts))
 
+    def looped(self, start: float | None) -> "Score":
+        """It goes back to `start` or, with None, ends with its last note."""
+        if start is not None:
+            return replace(self, loop_start=start) if start < self.duration else self
+        end = max((part.notes[-1].end for part in self.parts), default=self.duration)
+        return replace(self, duration=end, ends=True)
+
+    def without_loop_search(self) -> "Score":
+        """Its notes are not to be searched for a loop."""
+        return replace(self, traits=replace(self.traits, may_repeat=False))
+
 
 def check_limits(notes: int = 0, seconds: float = 0, advice: str = "") -> None:
     advice = advice or f"Import the start of it with {option('seconds')}"

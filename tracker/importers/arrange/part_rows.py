@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.engine.mixer import ChannelId
 from tracker.importers.arrange.contour_commands import with_contour_commands, write_commands
 from tracker.importers.arrange.drums import place_drums
 from tracker.importers.arrange.instrument_choice import choose_instruments, with_sounds_among
@@ -20,7 +21,6 @@ from tracker.importers.timing.row_grid import Grid, Timing
 from tracker.song.model import Instrument, Row
 from tracker.system.errors import TrackerError
 
-_BASS_TRACK = 1
 _SHORTEST_ROW = 1e-6  # seconds
 
 
@@ -93,4 +93,4 @@ def part_rows(
 
 
 def _side(track: int) -> Side:
-    return Side.BOTTOM if track == _BASS_TRACK else Side.TOP
+    return Side.BOTTOM if track == ChannelId.BASS else Side.TOP

@@ -8,6 +8,7 @@ import numpy as np
 
 from tracker.importers.arrays import Floats
 from tracker.importers.contour import Contour
+from tracker.importers.pitches import turning_points
 from tracker.song.limits import FINE_STEPS, MAX_ARPEGGIO
 from tracker.song.presets import Vibrato
 
@@ -98,7 +99,7 @@ def _approach(pitch: Floats) -> int:
 def _vibrato(pitch: Floats) -> tuple[Vibrato | None, Floats]:
     """The longest run of even swings, and the pitch without it."""
     runs: list[list[int]] = [[]]
-    for turn in _turns(pitch.tolist()):
+    for turn in turning_points(pitch.tolist(), _SHALLOWEST_VIBRATO):
         if runs[-1] and (
             turn - runs[-1][-1] > 0.75 * _SLOWEST_VIBRATO
             or abs(pitch[turn] - pitch[runs[-1][-1]]) > _WIDEST_SWING
@@ -128,17 +129,3 @@ def _vibrato(pitch: Floats) -> tuple[Vibrato | None, Floats]:
     centre[first : last + 1] = np.interp(np.arange(len(pitch))[first : last + 1], times, middles)
     period = min(max(period, _QUICKEST_VIBRATO), _SLOWEST_VIBRATO)
     return Vibrato(round(depth * FINE_STEPS), period, first), centre
-
-
-def _turns(pitch: list[float]) -> list[int]:
-    """Where it turns back, at the top and at the bottom in turn."""
-    turns, peak, direction = [], 0, 0
-    for frame, value in enumerate(pitch):
-        move = value - pitch[peak]
-        if move * direction > 0:
-            peak = frame
-        elif abs(move) >= _SHALLOWEST_VIBRATO:
-            if direction:
-                turns.append(peak)
-            peak, direction = frame, 1 if move > 0 else -1
-    return turns

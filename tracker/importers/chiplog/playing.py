@@ -10,6 +10,7 @@ from tracker.song.limits import MAX_SECONDS
 from tracker.system.errors import option
 from tracker.system.progress import Progress
 
+ONLY_SAMPLES = "the tune plays only samples, which have no notes to import"
 SEARCH_SECONDS = 15 * 60  # for a loop, unless told how long to play
 SEARCH_WORK = 300_000_000  # instructions
 _WORK_A_SECOND = 4_000_000  # that is asked for: enough to play samples all the time

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tracker.importers.arrays import Bools, Floats
 from tracker.importers.chiplog.chip_log import ChipLog
 from tracker.importers.chiplog.envelope import Envelope
+from tracker.importers.pitches import detuning, midi_pitch
 
 SILENT, TONE, NOISY, MUTED = range(4)  # MUTED: the gate is up, but no waveform is chosen
 
@@ -29,10 +30,9 @@ class Trigger(NamedTuple):
 
 def tuned_pitches(log: ChipLog) -> Floats:
     """MIDI numbers, shifted so that the tune's own scale falls on whole ones."""
-    pitches = 69 + 12 * np.log2(np.maximum(log.hz, 1) / 440)
+    pitches = midi_pitch(np.maximum(log.hz, 1))
     precise = (_kinds(log) == TONE) & (log.hz >= _IN_TUNE_FROM_HZ)
-    offset = np.angle(np.exp(2j * np.pi * pitches[precise]).sum()) / (2 * np.pi)
-    tuned: Floats = np.round(pitches - offset, 2)
+    tuned: Floats = np.round(pitches - detuning(pitches[precise]), 2)
     return tuned
 
 

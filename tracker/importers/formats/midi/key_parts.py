@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from tracker.importers.formats.midi import non_notes
 from tracker.importers.formats.midi.bends import bent_pitches
+from tracker.importers.formats.midi.channel_groups import Played, instruments
 from tracker.importers.formats.midi.general_midi import key_drum, program_name, program_preset
 from tracker.importers.formats.midi.midi_channel import Key
 from tracker.importers.formats.midi.performance import MOST_SENDERS_A_CHANNEL, Sender
-from tracker.importers.formats.midi.strings import Played, instruments
 from tracker.importers.score import Drum, Note, Part
 from tracker.song.presets import PRESETS
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from tracker.importers.formats.midi.bends import IN_TUNE, SHORTEST_NOTE
+from tracker.importers.pitches import turning_points
 
 _SLOWEST_SWING = 0.22  # seconds from one peak to the opposite one
 # All in semitones.
@@ -54,7 +55,7 @@ def _vibratos(
 ) -> Iterator[list[int]]:
     """Each run of peaks between which the wheel swings quickly and evenly, without a rest."""
     run: list[int] = []
-    for peak in _peaks(wheel):
+    for peak in turning_points(wheel, _NARROWEST_SWING):
         if run and (
             times[peak] - times[run[-1]] > _SLOWEST_SWING
             or abs(wheel[peak] - wheel[run[-1]]) > _WIDEST_SWING
@@ -67,16 +68,3 @@ def _vibratos(
         run.append(peak)
     if len(run) > 1:
         yield run
-
-
-def _peaks(wheel: Sequence[float]) -> Iterator[int]:
-    """Where the wheel turns back, at the top and at the bottom in turn."""
-    peak, direction = 0, 0
-    for index, position in enumerate(wheel):
-        move = position - wheel[peak]
-        if move * direction > 0:
-            peak = index
-        elif abs(move) >= _NARROWEST_SWING:
-            if direction:
-                yield peak
-            peak, direction = index, 1 if move > 0 else -1

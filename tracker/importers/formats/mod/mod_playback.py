@@ -88,8 +88,8 @@ def count_subtunes(data: bytes) -> int:
     return 1 if isinstance(recording, Failure) else max(recording.subtunes, 1)
 
 
-def play(data: bytes, subtune: int, seconds: float | None) -> Playback:
-    recording = _record(data, subtune, seconds or inf)
+def play(data: bytes, subtune: int | None, seconds: float | None, warnings: list[str]) -> Playback:
+    recording = _record(data, 1 if subtune is None else subtune, seconds or inf)
     if recording is Failure.TOO_LONG:
         raise TrackerError(
             f"the module plays past the limit of {libxmp.MAX_ROWS:,} rows, {MAX_SECONDS // 60} "
@@ -98,7 +98,7 @@ def play(data: bytes, subtune: int, seconds: float | None) -> Playback:
         )
     if isinstance(recording, Failure):
         raise TrackerError(_FAILURES[recording])
-    Subtunes([""] * max(recording.subtunes, 1)).chosen(subtune, [])
+    Subtunes([""] * max(recording.subtunes, 1)).chosen(subtune, warnings)
     if not recording.channels:
         raise TrackerError("the module's order list is empty, so there are no notes")
     kind = _KINDS.get(recording.format, recording.format)

@@ -15,7 +15,7 @@ from tracker.importers.formats.mod.metre import metre
 from tracker.importers.formats.mod.mod_playback import Playback, count_subtunes, is_playable, play
 from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
 from tracker.importers.formats.mod.waveform import Sample
-from tracker.importers.header_names import read_names
+from tracker.importers.header_names import header_names
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Note, Part, Score, Traits, check_limits
 from tracker.importers.subtunes import Subtunes
@@ -48,11 +48,10 @@ def subtunes(data: bytes, options: ReadOptions) -> Subtunes:
 def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
     if not _COMMON.match(data) and (other := _unplayed(data)):
         raise TrackerError(f"this is {other}")
-    playback = play(data, 1 if options.subtune is None else options.subtune, options.seconds)
-    recording = playback.recording
-    (title,), title_warnings = read_names([_title(data, playback)], options.encoding)
     warnings: list[str] = []
-    Subtunes([""] * recording.subtunes).chosen(options.subtune, warnings)
+    playback = play(data, options.subtune, options.seconds, warnings)
+    recording = playback.recording
+    (title,), title_warnings = header_names([_title(data, playback)], options.encoding)
     samples = [Sample.of(raw) for raw in recording.samples]
     channels: dict[int, list[Gate]] = {}
     for number, muted in enumerate(recording.muted):

@@ -12,6 +12,7 @@ from tracker.importers.arrays import Floats
 from tracker.importers.formats.mod.gates import Gate
 from tracker.importers.formats.mod.mod_playback import REFERENCE_RATE
 from tracker.importers.formats.mod.waveform import Sample, Waveform, measure
+from tracker.importers.pitches import detuning
 from tracker.importers.score import Drum
 from tracker.song import model
 from tracker.song.model import Instrument
@@ -54,7 +55,7 @@ def assign_roles(
     waves, drums, usual = {}, {}, {}
     for number, gates in uses.items():
         sample, shifts = samples[number], [float(gate.shifts[0]) for gate in gates]
-        tuning = _tuning(shifts, [1] * len(shifts))
+        tuning = detuning(shifts)
         steps = [round(shift - tuning) for shift in shifts]
         usual[number] = median_low(steps) + tuning
         waves[number] = (
@@ -66,7 +67,7 @@ def assign_roles(
         drums[number] = _drum(names.decode("latin-1").lower(), waves[number], steps)
     # Samples are tuned to each other rather than to 440 Hz, and must all be rounded the same way.
     pitched = [number for number in uses if not drums[number]]
-    tuning = _tuning([waves[n].pitch for n in pitched], [len(uses[n]) for n in pitched])
+    tuning = detuning([waves[n].pitch for n in pitched], [len(uses[n]) for n in pitched])
     roles = {}
     for number, wave in waves.items():
         drum, chord = drums[number], _arpeggio(wave.chord)
@@ -83,11 +84,6 @@ def _arpeggio(chord: str | None) -> model.Sequence[model.ArpeggioStep]:
         return model.Sequence()
     steps = PRESETS[chord].arpeggio.steps
     return model.Sequence(tuple(step for step in steps for _ in range(_CHORD_STEP)), 0)
-
-
-def _tuning(pitches: Sequence[float], weights: Sequence[int]) -> float:
-    """How far they lie from whole numbers."""
-    return float(np.angle(np.dot(weights, np.exp(2j * np.pi * np.array(pitches)))) / (2 * np.pi))
 
 
 def _drum(name: str, wave: Waveform, notes: list[int]) -> Drum | None:

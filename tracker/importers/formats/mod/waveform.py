@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from tracker.importers.arrays import Floats
 from tracker.importers.formats.mod.libxmp import RawSample
-
-_Wave = Floats
+from tracker.importers.pitches import detuning, midi_pitch
 
 _WINDOW = 8_192
 _LONGEST_CYCLE = 1_024
@@ -42,7 +41,7 @@ class Waveform(NamedTuple):
 @dataclass(frozen=True)
 class Sample:
     name: bytes
-    wave: _Wave  # up to the end of its loop
+    wave: Floats  # up to the end of its loop
     loop: int | None
 
     @classmethod
@@ -67,7 +66,7 @@ class Sample:
         return float(min(len(wave), (last + 1) * _BLOCK))
 
     @cached_property
-    def _envelope(self) -> _Wave:
+    def _envelope(self) -> Floats:
         """The level of each block against the loudest, without the ripple of a low note."""
         levels = np.pad(_levels(self.wave), 1, "edge")
         levels = np.maximum.reduce([levels[:-2], levels[1:-1], levels[2:]])
@@ -75,7 +74,7 @@ class Sample:
             levels[self.loop // _BLOCK :] = levels[self.loop // _BLOCK :].mean()
         return np.asarray(np.maximum(levels / levels.max(), _FADED))
 
-    def level_at(self, positions: NDArray[np.uint32]) -> _Wave:
+    def level_at(self, positions: NDArray[np.uint32]) -> Floats:
         """From 0 to 1."""
         if not self.audible:
             return np.zeros(len(positions))
@@ -99,12 +98,12 @@ def measure(sample: Sample, rate: float) -> Waveform:
     # Many samples drift about the zero line, more slowly than anything that can be heard.
     power *= (hz**2 / (hz**2 + _RUMBLE_HZ**2)) ** 4
     cycle, clarity = _cycle(body)
-    notes = _midi(hz[1:])
-    pitch, chord = _pitch(power[1:], notes, float(_midi(rate / cycle)), clarity)
+    notes = midi_pitch(hz[1:])
+    pitch, chord = _pitch(power[1:], notes, float(midi_pitch(rate / cycle)), clarity)
     centre_hz = float(hz[np.searchsorted(np.cumsum(power), power.sum() / 2)])
     if chord:
         # A chord is heard where most of its power is, which may be octaves above its bass note.
-        pitch += 12 * max((float(_midi(centre_hz)) - _CHORD_MIDDLE - pitch) // 12, 0)
+        pitch += 12 * max((float(midi_pitch(centre_hz)) - _CHORD_MIDDLE - pitch) // 12, 0)
     first, second = (power[1:][abs(notes - pitch - step) < 2].sum() + 1e-9 for step in (0, 12))
     levels = _levels(wave)
     last_loud = np.flatnonzero(levels >= levels.max() / 2)[-1]
@@ -120,21 +119,17 @@ def measure(sample: Sample, rate: float) -> Waveform:
     )
 
 
-def _levels(wave: _Wave) -> _Wave:
+def _levels(wave: Floats) -> Floats:
     blocks = np.pad(wave - wave.mean(), (0, -len(wave) % _BLOCK)).reshape(-1, _BLOCK)
-    levels: _Wave = np.sqrt((blocks**2).mean(axis=1))
+    levels: Floats = np.sqrt((blocks**2).mean(axis=1))
     return levels
 
 
-def _taper(length: int) -> _Wave:
+def _taper(length: int) -> Floats:
     return np.hanning(length + 2)[1:-1]
 
 
-def _midi(hz: _Wave | float) -> _Wave:
-    return np.asarray(69 + 12 * np.log2(hz / 440))
-
-
-def _cycle(body: _Wave) -> tuple[float, float]:
+def _cycle(body: Floats) -> tuple[float, float]:
     """The length of one cycle in values, and how well it repeats (McLeod's normalised measure)."""
     lags = min(_LONGEST_CYCLE, len(body) // 2)
     products = np.fft.irfft(np.abs(np.fft.rfft(body, 2 * len(body))) ** 2)[:lags]
@@ -154,7 +149,7 @@ def _cycle(body: _Wave) -> tuple[float, float]:
     return float(peaks[first] + 1 + shift[first]), float(min(1, heights[first]))
 
 
-def _tonality(power: _Wave, length: int) -> float:
+def _tonality(power: Floats, length: int) -> float:
     """Noise is about as strong as its surroundings, and a partial far stronger."""
     width = min(len(power), 32 * (4 * _WINDOW // length))
     bands = power[: len(power) // width * width].reshape(-1, width)
@@ -162,12 +157,14 @@ def _tonality(power: _Wave, length: int) -> float:
     return float(bands[bands > 12 * floor].sum() / power.sum())
 
 
-def _pitch(power: _Wave, notes: _Wave, by_cycle: float, clarity: float) -> tuple[float, str | None]:
+def _pitch(
+    power: Floats, notes: Floats, by_cycle: float, clarity: float
+) -> tuple[float, str | None]:
     """A chord repeats only at a pitch far below its notes, so there the spectrum decides."""
     fundamental = power[notes < by_cycle + 6].sum()
     if clarity >= _CLEAR and fundamental > _FUNDAMENTAL_SHARE * power.sum():
         return by_cycle, None
-    tuning = float(np.angle((power * np.exp(2j * np.pi * notes)).sum()) / (2 * np.pi))
+    tuning = detuning(notes, power)
     semitones = np.maximum(np.round(notes - tuning).astype(int), 0)
     strength = np.sqrt(np.bincount(semitones, power, minlength=132)[:132])
     classes = np.sqrt((strength.reshape(-1, 12) ** 2).sum(axis=0))

@@ -1,16 +1,14 @@
 """Reads an AY file, for the ZX Spectrum or the Amstrad CPC, by running its player."""
 
-from dataclasses import replace
-
 from tracker.cpu.z80_cores import quickest_core
 from tracker.engine.timing import clock_text
 from tracker.importers.chiplog.chip_log import check_rate, even_times
 from tracker.importers.chiplog.loop_finder import Call
-from tracker.importers.chiplog.playing import play_to_loop
+from tracker.importers.chiplog.playing import ONLY_SAMPLES, play_to_loop
 from tracker.importers.formats.psg import ay8910, ay_file
-from tracker.importers.formats.psg.ay_player import FRAME_HZ, AyPlayer
-from tracker.importers.formats.psg.scoring import SAMPLES_WARNING, score_of
-from tracker.importers.header_names import read_names
+from tracker.importers.formats.psg.ay_player import INTERRUPT_HZ, AyPlayer
+from tracker.importers.formats.psg.psg_score import SAMPLES_WARNING, score_of
+from tracker.importers.header_names import header_names
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Score
 from tracker.importers.subtunes import Subtunes
@@ -41,13 +39,13 @@ def recognises(data: bytes) -> bool:
 
 def subtunes(data: bytes, options: ReadOptions) -> Subtunes:
     file = ay_file.parse(data)
-    return Subtunes(read_names(file.titles, options.encoding)[0], file.first_subtune)
+    return Subtunes(header_names(file.titles, options.encoding)[0], file.first_subtune)
 
 
 def read(data: bytes, options: ReadOptions, progress: Progress | None = None) -> Score:
     file, warnings = ay_file.parse(data), list[str]()
     subtune = subtunes(data, options).chosen(options.subtune, warnings)
-    program, rate = file.program(subtune), options.rate or FRAME_HZ
+    program, rate = file.program(subtune), options.rate or INTERRUPT_HZ
     check_rate(rate)
     player = _Player(program, quickest_core(), rate)
     stated = 0 if options.seconds else program.frames
@@ -64,7 +62,7 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
         warnings.append("the tune also plays the Spectrum's beeper; that part of it is left out")
     if player.sample_frames >= _FEWEST_FRAMES:
         warnings.append(SAMPLES_WARNING)
-    names, doubts = read_names((file.titles[subtune - 1], file.author), options.encoding)
+    names, doubts = header_names((file.titles[subtune - 1], file.author), options.encoding)
     times = even_times(max(calls, 1), rate)
     voices = ay8910.voices(*player.log(len(times) - 1), times, player.clock_hz)
     score = score_of(times, voices, loop, "AY", names, [*warnings, *doubts])
@@ -72,12 +70,12 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
     only_drums = len(pitches) < _FEWEST_PITCHES and player.beeper_frames * 2 > player.calls
     if not score.parts or only_drums:
         raise TrackerError(_why_silent(player))
-    return replace(score, traits=replace(score.traits, may_repeat=False))  # as for a .sid file
+    return score.without_loop_search()  # as for a .sid file
 
 
 def _why_silent(player: AyPlayer) -> str:
     if player.beeper_frames >= _FEWEST_FRAMES:
         return "this tune is for the Spectrum's beeper; only notes for the AY chip can be imported"
     if player.sample_frames >= _FEWEST_FRAMES:
-        return "the tune plays only samples, which have no notes to import"
+        return ONLY_SAMPLES
     return f"the tune plays no note in {player.times[-1]:.1f} s"

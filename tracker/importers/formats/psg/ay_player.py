@@ -15,7 +15,7 @@ from tracker.importers.formats.psg.ay8910 import LEVELS, MASKS, MIXER, REGISTERS
 from tracker.importers.formats.psg.ay_file import Program
 from tracker.importers.formats.psg.register_writes import SAMPLE_WRITES, Bytes
 
-FRAME_HZ = 50
+INTERRUPT_HZ = 50
 
 _SPECTRUM_HZ, _CPC_HZ = 1_773_400, 1_000_000  # the chip's clock
 _FRAME_TSTATES, _SLICE_TSTATES = 70_908, 2_000

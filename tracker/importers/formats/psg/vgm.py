@@ -4,8 +4,9 @@ import numpy as np
 
 from tracker.importers.chiplog.chip_log import even_times
 from tracker.importers.chiplog.loop_finder import Loop
+from tracker.importers.chiplog.playing import ONLY_SAMPLES
 from tracker.importers.formats.psg import vgm_file
-from tracker.importers.formats.psg.scoring import SAMPLES_WARNING, calls_to_read, score_of
+from tracker.importers.formats.psg.psg_score import SAMPLES_WARNING, calls_to_read, score_of
 from tracker.importers.formats.psg.vgm_calls import find_calls
 from tracker.importers.formats.psg.vgm_chips import chip_voices, other_chips, readable_chips
 from tracker.importers.options import ReadOptions
@@ -48,5 +49,5 @@ def _why_silent(others: str, sampled: bool) -> str:
     if others:
         return f"this tune is for the {others}; only notes for an AY or an SN76489 can be imported"
     if sampled:
-        return "the tune plays only samples, which have no notes to import"
+        return ONLY_SAMPLES
     return "this VGM file writes to no AY or SN76489, so it has no notes"

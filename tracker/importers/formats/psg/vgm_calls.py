@@ -4,8 +4,6 @@ A tracker writes a call's registers at one instant. An emulator's log spreads th
 them early or late, and runs at the machine's true rate, such as 59.92 Hz.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from tracker.importers.arrays import Floats, Ints
@@ -21,12 +19,8 @@ _WORST_MISFIT = 0.12
 _COMMON_GAPS = 4
 
 
-class CallTimes(NamedTuple):
-    calls: Calls  # of each write
-    period: float
-
-
-def find_calls(times: Ints) -> CallTimes:
+def find_calls(times: Ints) -> tuple[Calls, float]:
+    """The call of each write, and the time from one call to the next."""
     starts_burst = np.diff(times, prepend=-_PAUSE - 1) > _PAUSE
     bursts = times[starts_burst]
     if period := _period(np.diff(bursts)):
@@ -37,10 +31,10 @@ def find_calls(times: Ints) -> CallTimes:
         if np.ptp(bursts - numbers * period) < 2 * period:
             own = np.cumsum(starts_burst) - 1
             calls = numbers[own] + (times - bursts[own]) // period
-            return CallTimes(np.maximum.accumulate(calls).astype(np.int32), period)
+            return np.maximum.accumulate(calls).astype(np.int32), period
     own_start = np.maximum.accumulate(np.where(starts_burst, times, 0))
     calls = np.where(times - own_start < _FINE_PERIOD, own_start, times) // _FINE_PERIOD
-    return CallTimes(calls.astype(np.int32), _FINE_PERIOD)
+    return calls.astype(np.int32), _FINE_PERIOD
 
 
 def _period(gaps: Ints) -> float | None:

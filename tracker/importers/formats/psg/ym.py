@@ -8,10 +8,10 @@ import numpy as np
 from tracker.importers.chiplog.chip_log import check_rate, even_times
 from tracker.importers.chiplog.loop_finder import Loop
 from tracker.importers.formats.psg import ay8910, ym_file
+from tracker.importers.formats.psg.psg_score import calls_to_read, score_of
 from tracker.importers.formats.psg.register_writes import check_clock
-from tracker.importers.formats.psg.scoring import calls_to_read, score_of
 from tracker.importers.formats.psg.ym_effects import NOT_WRITTEN, effects
-from tracker.importers.header_names import read_names
+from tracker.importers.header_names import header_names
 from tracker.importers.options import ReadOptions
 from tracker.importers.score import Drum, Note, Part, Score, check_limits
 from tracker.song.presets import PRESETS
@@ -45,7 +45,7 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
     tail = min(round(_ENDING_SECONDS * rate), length - (file.loop or 0) if loop else length)
     if not any(it.level[-tail:].any() for it in voices) and max(hits, default=-1) < count - tail:
         loop = Loop(None, length)
-    names, warnings = read_names(file.names, options.encoding)
+    names, warnings = header_names(file.names, options.encoding)
     score = score_of(times, voices, loop, "YM", names, warnings)
     if file.version < 5:
         score = replace(score, assumed=(f"an Atari ST's clock, and {rate:g} frames a second",))

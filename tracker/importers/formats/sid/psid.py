@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tracker.cpu.mos6510.core import Halted
 from tracker.importers.chiplog.loop_finder import Loop
-from tracker.importers.chiplog.playing import play_to_loop
+from tracker.importers.chiplog.playing import ONLY_SAMPLES, play_to_loop
 from tracker.importers.chiplog.transcribe import transcribe
 from tracker.importers.formats.sid import sid_file
 from tracker.importers.formats.sid.sid_log import NTSC, PAL
@@ -19,7 +19,8 @@ OPTIONS = ("subtune", "rate", "ntsc")
 
 
 def recognises(data: bytes) -> bool:
-    return sid_file.is_sid(data)
+    """A module's title may begin with the same letters, but is not followed by a version."""
+    return data[:4] in (b"PSID", b"RSID") and (len(data) < 6 or (not data[4] and data[5] > 0))
 
 
 def subtunes(data: bytes, options: ReadOptions) -> Subtunes:
@@ -48,16 +49,12 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
     if not score.parts and (why := _why_silent(player)):
         raise TrackerError(why)
     # The player's memory tells a loop from a repeated passage, which the notes alone cannot.
-    score = replace(score, traits=replace(score.traits, may_repeat=False))
+    score = score.without_loop_search()
     if player.is_called_by_frame:
         score = replace(score, nominal_rate=player.c64.system.frame_hz)
     if loop is None:
         return score
-    if loop.start is None:
-        last_end = max((part.notes[-1].end for part in score.parts), default=score.duration)
-        return replace(score, duration=last_end, ends=True)
-    start = player.recorded_time(loop.start, loop.end)
-    return replace(score, loop_start=start) if start < score.duration else score
+    return score.looped(None if loop.start is None else player.recorded_time(loop.start, loop.end))
 
 
 def _on_calls(player: SidPlayer, loop: Loop) -> Loop:
@@ -76,7 +73,7 @@ def _why_silent(player: SidPlayer) -> str | None:
             f"the tune needs the C64's BASIC, which it calls at {address:04X}h. {sid_file.INSTEAD}"
         )
     if player.plays_samples:
-        return "the tune plays only samples, which have no notes to import"
+        return ONLY_SAMPLES
     why = player.driver.why_silent()
     return why and f"{why}. {sid_file.INSTEAD}"
 

@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass
 
-from tracker.importers.header_names import read_names
+from tracker.importers.header_names import header_names
 from tracker.system.errors import TrackerError
 
 INSTEAD = "If SID2MIDI can play it, dump it to text there and import the dump"
@@ -47,11 +47,6 @@ class SidFile:
         return bool(self.speed_bits >> bit & 1)
 
 
-def is_sid(data: bytes) -> bool:
-    """A module's title may begin with the same letters, but is not followed by a version."""
-    return data[:4] in (b"PSID", b"RSID") and (len(data) < 6 or (not data[4] and data[5] > 0))
-
-
 def parse(data: bytes, encoding: str | None = None) -> SidFile:
     kind = "RSID" if data.startswith(b"RSID") else "PSID"
     if len(data) < _HEADER.size:
@@ -83,7 +78,7 @@ def parse(data: bytes, encoding: str | None = None) -> SidFile:
     # Version 3 adds a second chip, and version 4 a third.
     places = data[_FURTHER_SIDS_AT:_EXTENDED_SIZE][: version - 2] if extended else b""
     addresses = dict.fromkeys(0xD000 | place << 4 for place in places)
-    names, warnings = read_names((title, author), encoding)
+    names, warnings = header_names((title, author), encoding)
     title, author = ("" if name == "<?>" else name for name in names)
     return SidFile(
         kind,

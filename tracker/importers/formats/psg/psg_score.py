@@ -1,7 +1,6 @@
 """From the voices of these chips to a score, with the loop or the end that the file gives."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from math import ceil, inf
 
 from tracker.importers.arrays import Floats
@@ -38,6 +37,4 @@ def score_of(
     score = transcribe(level_log(times, voices), kind, names[0], names[1], warnings)
     if loop is None or loop.end >= len(times) or not score.parts:
         return score
-    if loop.start is None:
-        return replace(score, duration=max(it.notes[-1].end for it in score.parts), ends=True)
-    return replace(score, loop_start=float(times[loop.start]))
+    return score.looped(None if loop.start is None else float(times[loop.start]))

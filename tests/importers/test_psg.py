@@ -31,7 +31,7 @@ from tests.importers.psg_files import (
 from tests.importers.scores import with_sounds
 from tracker.cpu.z80_cores import CompiledCore, PureCore
 from tracker.importers import archives
-from tracker.importers.formats.psg import ay, scoring
+from tracker.importers.formats.psg import ay, psg_score
 from tracker.importers.formats.psg import vgm_file as vgm_format
 from tracker.importers.options import ReadOptions
 from tracker.importers.readers import read_score
@@ -103,8 +103,8 @@ def test_a_soft_note_has_the_instrument_of_a_loud_one_and_another_shape_has_its_
 
 
 def test_the_log_has_each_frames_own_pitch_and_level(read, monkeypatch):
-    logs, transcribe = [], scoring.transcribe
-    monkeypatch.setattr(scoring, "transcribe", lambda *it: logs.append(it[0]) or transcribe(*it))
+    logs, transcribe = [], psg_score.transcribe
+    monkeypatch.setattr(psg_score, "transcribe", lambda *it: logs.append(it[0]) or transcribe(*it))
     read(ym_file([[200 + n, *frame(90, 15 - n)[1:]] for n in range(4)]))
     assert logs[0].hz[:, 0] == pytest.approx([ST_HZ / 16 / (200 + n) for n in range(4)])
     assert logs[0].level[:, 0] == pytest.approx([1, 0.707, 0.5, 0.354], abs=1e-3)

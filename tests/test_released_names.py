@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import tracker
+from tests.ui.driving import COMMANDS
 from tracker.cli import commands
-from tracker.ui.commands.table import GROUPS
 
 RELEASED = tomllib.loads(Path(__file__).with_name("released_names.toml").read_text("utf-8"))
 
@@ -38,7 +38,7 @@ def test_python_names():
 
 
 def test_editor_commands():
-    assert not missing("editor", [it.name for group in GROUPS for it in group.commands])
+    assert not missing("editor", [it.name for it in COMMANDS])
 
 
 def test_json_keys(tmp_path):

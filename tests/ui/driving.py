@@ -12,12 +12,13 @@ from tracker.audio import messages
 from tracker.audio.client import AudioClient
 from tracker.song.rows import format_row
 from tracker.ui.app import EditorApp
-from tracker.ui.commands.table import GROUPS
+from tracker.ui.commands.table import MENUS
 from tracker.ui.launch import make_editor
 from tracker.ui.system.settings import default_path, load_settings
 
 FIRST_DEMO = Path("demo:first-light")
-TITLES = {command.name: command.title for group in GROUPS for command in group.commands}
+COMMANDS = [it for groups in MENUS.values() for group in groups for it in group.commands]
+TITLES = {command.name: command.title for command in COMMANDS}
 
 
 class RecordingAudio(AudioClient):

@@ -17,7 +17,7 @@ from tracker.song.reader import loads
 from tracker.song.writer import dumps
 from tracker.system.errors import TrackerError
 from tracker.ui.commands import output
-from tracker.ui.commands.table import GROUPS, MENUS, press
+from tracker.ui.commands.table import MENUS, press
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.document import Document
 from tracker.ui.state.questions import Form, Menu
@@ -25,7 +25,8 @@ from tracker.ui.state.questions import Form, Menu
 LEAVING_THE_SONG = {"find_structure", "choose_layout", "choose_midi_input", "palette", "show_help"}
 COMMANDS = [
     command
-    for group in GROUPS
+    for groups in MENUS.values()
+    for group in groups
     if group not in (*MENUS["File"], output.EMULATOR)
     for command in group.commands
     if command.name not in LEAVING_THE_SONG

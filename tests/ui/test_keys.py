@@ -7,13 +7,13 @@ import mido
 import pytest
 from textual._xterm_parser import XTermParser
 
-from tests.ui.driving import RecordingAudio, editing, open_editor
+from tests.ui.driving import COMMANDS, RecordingAudio, editing, open_editor
 from tests.ui.key_tables import PAGE, with_fresh_tables
 from tracker.song.file import load, save
 from tracker.song.model import Order, Pattern, Track
 from tracker.song.presets import new_song
 from tracker.system.errors import TrackerError
-from tracker.ui.commands.table import GROUPS, press
+from tracker.ui.commands.table import press
 from tracker.ui.key_names import strokes
 from tracker.ui.keymap import conflict
 from tracker.ui.launch import make_editor
@@ -21,8 +21,6 @@ from tracker.ui.piano import LAYOUTS
 from tracker.ui.state.cursor import Focus
 from tracker.ui.system.settings import Settings, default_path, remember
 from tracker.ui.system.terminal import key_name, recognise_alt_letters
-
-COMMANDS = [command for group in GROUPS for command in group.commands]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ import tracker
 from tests.audio.cards import wait_for
 from tracker.audio import output
 from tracker.system import launcher
-from tracker.ui.system import clipboard, folders, locks, terminal
+from tracker.ui.system import clipboard, folders, process_locks, terminal
 from tracker.ui.system.settings import default_path, load_settings, remember
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX system")
@@ -22,12 +22,12 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX system
 
 def test_a_lock_is_seen_until_any_thread_closes_it(tmp_path):
     path = tmp_path / "a.lock"
-    assert not locks.is_held(path) and not path.exists()
+    assert not process_locks.is_held(path) and not path.exists()
     with ThreadPoolExecutor() as other_thread:
-        held = other_thread.submit(locks.hold, path).result()
-    assert locks.is_held(path)
+        held = other_thread.submit(process_locks.hold, path).result()
+    assert process_locks.is_held(path)
     held.close()
-    assert not locks.is_held(path)
+    assert not process_locks.is_held(path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -14,7 +14,7 @@ from tracker.song.model import Mix
 from tracker.song.notes import note_name
 from tracker.song.rows import format_speed
 from tracker.song.signatures import Signature
-from tracker.system.text import strip_control_chars
+from tracker.system.text import counted, strip_control_chars
 
 _MOST_PARTS_NAMED = 4
 _SECTIONS_WIDTH = 60
@@ -76,13 +76,13 @@ class Report:
 
     def lines(self) -> list[str]:
         """The report as plain text, without the warnings."""
-        changes = f", {_counted(self.speed_changes, 'tempo change')}" if self.speed_changes else ""
+        changes = f", {counted(self.speed_changes, 'tempo change')}" if self.speed_changes else ""
         loop = "none" if self.loop is None else f"back to row {self.loop:,}"
         entries = [
             ("Source", f"{self.kind}, {clock_text(self.source_seconds)}"),
             *(("Assumed", text) for text in self.assumed),
-            ("Song", f"{clock_text(self.seconds)}, {_counted(self.rows, 'row')}"),
-            ("Grid", f"{_counted(self.beat, 'row')} a beat, {self.bar} a bar, {self.grid_reason}"),
+            ("Song", f"{clock_text(self.seconds)}, {counted(self.rows, 'row')}"),
+            ("Grid", f"{counted(self.beat, 'row')} a beat, {self.bar} a bar, {self.grid_reason}"),
             ("Bars", self._bars()),
             *self._sections(),
             (
@@ -98,10 +98,10 @@ class Report:
             ("Loop", f"{loop}, {self.loop_reason}"),
             (
                 "Built",
-                f"{_counted(self.instruments, 'instrument')}, {_counted(self.patterns, 'pattern')}"
-                f" in {_counted(self.orders, 'order')}",
+                f"{counted(self.instruments, 'instrument')}, {counted(self.patterns, 'pattern')}"
+                f" in {counted(self.orders, 'order')}",
             ),
-            ("Kept", f"{len(self.kept):,} of {_counted(self.notes, 'note')}"),
+            ("Kept", f"{len(self.kept):,} of {counted(self.notes, 'note')}"),
             *_reasons("Moved", self.moved),
             *_reasons("Dropped", self.dropped),
         ]
@@ -112,8 +112,8 @@ class Report:
         further = Counter(note.pitch is None for note in self.kept if note.track >= _FURTHER)
         drums, notes = further[True], further[False]
         merged = [
-            *[f"{_counted(drums, 'drum')} cut in"] * bool(drums),
-            *[f"{notes - self.unheard:,} of {_counted(notes, 'further note')} play in rests"]
+            *[f"{counted(drums, 'drum')} cut in"] * bool(drums),
+            *[f"{notes - self.unheard:,} of {counted(notes, 'further note')} play in rests"]
             * bool(notes),
         ]
         if not merged:
@@ -131,8 +131,8 @@ class Report:
         return [("" if at else "Sections", it.replace("\0", " ")) for at, it in enumerate(lines)]
 
     def _bars(self) -> str:
-        pickup = f"a pickup of {_counted(self.pickup, 'row')}" if self.pickup else "no pickup"
-        changes = _counted(self.metre_changes, "metre change") if self.metre_changes else ""
+        pickup = f"a pickup of {counted(self.pickup, 'row')}" if self.pickup else "no pickup"
+        changes = counted(self.metre_changes, "metre change") if self.metre_changes else ""
         return ", ".join(
             filter(None, (str(self.signature or ""), pickup, changes, self.bars_reason))
         )
@@ -165,18 +165,14 @@ def _pitch_text(pitch: int) -> str:
 
 def _shares(shares: tuple[Share, ...]) -> str:
     texts = [
-        f"part {part}{f' {name!r}' if name else ''}, {_counted(notes, 'note')}"
+        f"part {part}{f' {name!r}' if name else ''}, {counted(notes, 'note')}"
         for part, name, notes in shares[:_MOST_PARTS_NAMED]
     ]
     if others := shares[_MOST_PARTS_NAMED:]:
-        texts.append(_counted(len(others), "other part"))
+        texts.append(counted(len(others), "other part"))
     return "; ".join(texts)
 
 
 def _reasons(label: str, counts: Mapping[str, int]) -> list[tuple[str, str]]:
     texts = [f"{count:,} {reason}" for reason, count in (+Counter(counts)).most_common()] or ["0"]
     return [("" if index else label, text) for index, text in enumerate(texts)]
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -74,3 +74,7 @@ def legacy_warning(text: str, encoding: str | None) -> tuple[str, ...]:
 def strip_control_chars(text: str) -> str:
     """One line that is safe to print: each control character becomes a space."""
     return _CONTROL_CHARS.sub(" ", text)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -18,10 +18,9 @@ from tracker.ui.dialogs.help import HelpDialog
 from tracker.ui.dialogs.layer import DialogLayer
 from tracker.ui.dialogs.menu_bar import MenuBarDialog
 from tracker.ui.panels.footer import Hints
-from tracker.ui.panels.menu_names import MenuBar
 from tracker.ui.panels.panel import TALL, Down, EditorChanged, Panel, TrackColumns
 from tracker.ui.panels.status import Status
-from tracker.ui.panels.top_lines import Header, Tabs
+from tracker.ui.panels.top_lines import Header, MenuBar, Tabs
 from tracker.ui.panels.views import make_view
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import ClipboardText, Editor, Tone

@@ -53,9 +53,9 @@ def sentence(text: str) -> str:
 
 
 def paragraph(
-    text: str, width: int, colour: str = theme.TEXT, on: str = theme.BACKGROUND, indent: int = 0
+    text: str, width: int, colour: str = theme.TEXT, on: str = theme.BACKGROUND
 ) -> list[Line]:
-    return [[Segment(f" {line}", ink(colour, on))] for line in wrap(text, width - 2, indent)]
+    return [[Segment(f" {line}", ink(colour, on))] for line in wrap(text, width - 2)]
 
 
 def width_of(line: Iterable[Segment]) -> int:
@@ -123,7 +123,3 @@ def track_label(track: int, width: int = 6) -> str:
     """The track's name in capitals or, if that is too wide, its digit or first letter."""
     name = TRACK_NAMES[track].upper()
     return name if len(name) <= width else name[-1] if name[-1].isdigit() else name[0]
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -12,14 +12,13 @@ from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.signatures import signature_rows
 from tracker.song.unroll import row_speeds, unroll_tune
 from tracker.system.errors import TrackerError
-from tracker.ui.commands.losses import say_losses
+from tracker.system.text import counted
 from tracker.ui.commands.motion import bar_entry, bar_start
 from tracker.ui.commands.orders import selected_rows
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import ALL_TRACKS, Focus
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Entry, prompt
-from tracker.ui.styled_text import counted
 
 BARS = Group("Bars", Focus.TRACKS)
 ENDING = Group("End and loop", Focus.TRACKS)
@@ -69,8 +68,7 @@ def _insert(editor: Editor, after: bool) -> None:
     at = bars.stop if after else max(bars.start, min(tune.pickup, editor.rows))
     count += (last.stop - bars.stop) * after  # fills up a short last bar
     editor.apply("insert bars", stretches.insert(editor.song, editor.cursor.tune, at, count))
-    editor.spot.marked = None
-    editor.go_to_row(at)
+    editor.jump_to(at)
     say_length(editor, f"Inserted {bars_name(editor, range(at, at + count))}")
 
 
@@ -90,10 +88,9 @@ def delete_bars(editor: Editor) -> None:
 def delete_rows(editor: Editor, bars: range, name: str) -> None:
     before = editor.song
     editor.apply(f"delete {name}", stretches.delete(editor.song, editor.cursor.tune, bars))
-    editor.spot.marked = None
-    editor.go_to_row(bars.start)
+    editor.jump_to(bars.start)
     say_length(editor, f"Deleted {name}")
-    say_losses(editor, before)
+    editor.say_losses(before)
 
 
 @BARS.command("", "Duplicate the bars", words="measure repeat copy")
@@ -145,7 +142,7 @@ def end_here(editor: Editor) -> None:
     editor.apply("end the tune", stretches.end_at(editor.song, editor.cursor.tune, row))
     editor.spot.marked = None
     say_length(editor, "Dropped the rest")
-    say_losses(editor, before)
+    editor.say_losses(before)
 
 
 @ENDING.command("", "Loop the tune back to the cursor", words="intro repeat restart")
@@ -246,8 +243,7 @@ def shrink_rows(editor: Editor) -> None:
     else:
         (song, lost, changed), row = spacing.shrink_tune(editor.song, editor.cursor.tune), row // 2
     editor.apply("shrink rows", song)
-    editor.spot.marked = None
-    editor.go_to_row(row)
+    editor.jump_to(row)
     problems = [f"no room was left for {counted(lost, 'note')}"] * bool(lost)
     problems += [f"{counted(changed, 'row')} lost a detail or moved up"] * bool(changed)
     if problems:

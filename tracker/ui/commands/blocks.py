@@ -9,11 +9,11 @@ from tracker.song.edits.lanes import TrackLane
 from tracker.song.edits.selections import Clip
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Song
 from tracker.system.errors import TrackerError
+from tracker.system.text import counted
 from tracker.ui.commands.tracks import lengthen_after_overrun, remember_overrun
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor, Tone
-from tracker.ui.styled_text import counted
 
 BLOCKS = Group("Clipboard", Focus.ROWS)
 CHANGES = Group("Change the selection", Focus.ROWS)

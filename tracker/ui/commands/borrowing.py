@@ -9,13 +9,13 @@ from tracker.song.edits.banks import take_tune
 from tracker.song.file import load
 from tracker.song.model import Song
 from tracker.system.outputs import SONG_ENDING
+from tracker.system.text import counted
 from tracker.ui.commands.banks import EFFECTS, INSTRUMENTS, TUNES, Bank
 from tracker.ui.commands.files import folder
 from tracker.ui.commands.instruments import end_preview, preview_from
 from tracker.ui.state.cursor import Spot
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, FileQuestion, Menu
-from tracker.ui.styled_text import counted
 
 _COPY_PART: dict[Bank, Callable[[Song, Song, int], Song]] = {
     INSTRUMENTS: borrowing.take_instrument,

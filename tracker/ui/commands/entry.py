@@ -41,7 +41,7 @@ def type_character(editor: Editor, character: str) -> None:
         elif writing:
             note_off(editor)
     elif (semitone := editor.layout.semitone(character)) is not None:
-        play_note(editor, 12 * (editor.octave + 1) + semitone)
+        play_note(editor, editor.lowest_note + semitone)
 
 
 def play_note(editor: Editor, note: int) -> None:
@@ -53,7 +53,7 @@ def play_note(editor: Editor, note: int) -> None:
         return
     if editor.on_drum_track:
         kit = drum_kit(editor.song)
-        drum = kit[white_key(note - 12 * (editor.octave + 1)) % len(kit)]
+        drum = kit[white_key(note - editor.lowest_note) % len(kit)]
         song = borrowing.take_instrument(editor.song, Song(instruments=(drum,)), 0)
         note, instrument = _DRUM_NOTE, borrowing.find_instrument(song, drum) or 0
         if len(song.instruments) > len(editor.song.instruments):
@@ -203,7 +203,7 @@ def choose_instrument(editor: Editor) -> None:
     def choose(number: int) -> None:
         editor.cursor.instrument = number
 
-    hear = partial(editor.transport.audio.preview, 12 * (editor.octave + 1))
+    hear = partial(editor.transport.audio.preview, editor.lowest_note)
     choices = [
         Choice(f"{number:02X} {each.name}", partial(choose, number), preview=partial(hear, number))
         for number, each in enumerate(editor.song.instruments)

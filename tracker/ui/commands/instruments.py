@@ -120,7 +120,7 @@ def preview_from(editor: Editor, donor: Song, number: int, is_effect: bool = Fal
             merged = borrowing.take_instrument(editor.song, donor, number)
             audio.set_song(merged, editor.cursor.tune)
             found = borrowing.find_instrument(merged, donor.instruments[number])
-            audio.preview(12 * (editor.octave + 1), found or 0)
+            audio.preview(editor.lowest_note, found or 0)
 
 
 def end_preview(editor: Editor) -> None:

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from time import monotonic
+from functools import partial
 from typing import Generic, TypeVar
 
 from tracker.system.errors import TrackerError
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
 from tracker.ui.styled_text import sentence
-from tracker.ui.system.jobs import Job
+from tracker.ui.system.jobs import Job, LatestJob
 from tracker.ui.system.tasks import Proposal
 
 _PAUSE = 0.4  # seconds without typing before the work starts again
@@ -22,8 +22,7 @@ class LiveForm(ABC, Generic[ChoicesT]):
     def __init__(self, editor: Editor, title: str, entries: Sequence[Entry]) -> None:
         self.editor = editor
         self._choices: ChoicesT | None = None
-        self._due: float | None = None
-        self._job: Job | None = None
+        self._job = LatestJob()
         self._result: Proposal | None = None
         self._problem = ""
         self._listening = False
@@ -64,7 +63,7 @@ class LiveForm(ABC, Generic[ChoicesT]):
             self._problem = sentence(str(error))
         if self._result:
             return "\n".join([*self.fixed_lines(), "", *self._result.report]).lstrip("\n")
-        done = f" {self._job.fraction:.0%}" if self._job and self._job.fraction else ""
+        done = f" {self._job.fraction:.0%}" if self._job.fraction else ""
         return "\n".join([self._problem or f"{self.activity()}…{done}", "", *self.fixed_lines()])
 
     def _work(self) -> None:
@@ -73,13 +72,12 @@ class LiveForm(ABC, Generic[ChoicesT]):
             choices = self.choices()
         finally:
             if choices != self._choices:
-                self._cancel()
-                self._due = monotonic() + _PAUSE * (self._choices is not None)
+                self._job.cancel()
+                if choices is not None:
+                    pause = _PAUSE * (self._choices is not None)
+                    self._job.start(partial(self.start, choices), pause)
                 self._choices, self._result, self._problem = choices, None, ""
-        if self._due is not None and monotonic() >= self._due:
-            self._job, self._due = self.start(choices), None
-        if self._job:
-            self._job.poll(self.take)
+        self._job.poll(self.take)
 
     def _listen(self) -> None:
         self._listening = True
@@ -90,13 +88,8 @@ class LiveForm(ABC, Generic[ChoicesT]):
         self._listening = False
         self.editor.transport.stop()
 
-    def _cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
-
     def _close(self) -> None:
-        self._cancel()
+        self._job.cancel()
         if self._listening:
             self._stop()
 

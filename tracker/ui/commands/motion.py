@@ -173,14 +173,12 @@ for _each in _MOTIONS:
 
 @MOTION.command("ctrl+home alt+a", "Move to the first row")
 def move_first(editor: Editor) -> None:
-    editor.spot.marked = None
-    editor.go_to_row(0)
+    editor.jump_to(0)
 
 
 @MOTION.command("ctrl+end", "Move to the last row")
 def move_last(editor: Editor) -> None:
-    editor.spot.marked = None
-    editor.go_to_row(editor.lane_rows)
+    editor.jump_to(editor.lane_rows)
 
 
 def change_track(editor: Editor, by: int, wrap: bool = True) -> None:
@@ -217,8 +215,7 @@ for _name, _keys, _title, _by in (
 def go_to_bar(editor: Editor) -> None:
     def accept(entry: Entry) -> None:
         row = _section_start(editor, entry.value.strip())
-        editor.go_to_row(bar_start(editor, entry) if row is None else row)
-        editor.spot.marked = None
+        editor.jump_to(bar_start(editor, entry) if row is None else row)
 
     entry = bar_entry(editor, "Bar")
     entry.help += ", or a section's name" * bool(editor.tune.sections)

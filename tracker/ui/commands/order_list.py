@@ -4,13 +4,12 @@ from bisect import bisect_right
 from functools import partial
 
 from tracker.song.edits import orders, patterns
-from tracker.ui.commands.losses import say_losses
+from tracker.system.text import counted
 from tracker.ui.commands.motion import change_track
 from tracker.ui.commands.orders import follow_orders, go_to_order, select_orders, selected_orders
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.styled_text import counted
 
 ORDER_LIST = Group("In the order list", Focus.ORDERS)
 
@@ -100,4 +99,4 @@ def remove_order(editor: Editor) -> None:
     editor.apply("remove order", song)
     go_to_order(editor, place.order)
     if song is tidy or any(it.remarks for it in place.track_in(before).orders):
-        say_losses(editor, before)
+        editor.say_losses(before)

@@ -14,12 +14,11 @@ from tracker.song.limits import MAX_PATTERN_ROWS, MAX_TRANSPOSE
 from tracker.song.model import Order, Song
 from tracker.song.unroll import is_note
 from tracker.system.errors import TrackerError
-from tracker.ui.commands.losses import say_losses
+from tracker.system.text import counted
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, clamp, lane_columns
 from tracker.ui.state.editor import Editor, Tone
 from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
-from tracker.ui.styled_text import counted
 from tracker.ui.system import tasks
 
 PATTERNS = Group("Add", Focus.TRACKS)
@@ -29,8 +28,7 @@ TIDY = Group("Tidy up", Focus.TRACKS)
 
 def go_to_order(editor: Editor, index: int) -> None:
     starts = editor.tracks[editor.spot.lane].starts
-    editor.spot.marked = None
-    editor.go_to_row(starts[clamp(index, 0, len(starts) - 2)])
+    editor.jump_to(starts[clamp(index, 0, len(starts) - 2)])
 
 
 def selected_orders(editor: Editor) -> tuple[OrderPlace, int]:
@@ -220,7 +218,7 @@ def drop_unused(editor: Editor) -> None:
     before = editor.song
     editor.apply("drop unused patterns", patterns.drop_unused(editor.song))
     editor.say(f"Unused patterns dropped: {len(before.patterns) - len(editor.song.patterns)}")
-    say_losses(editor, before)
+    editor.say_losses(before)
 
 
 @TIDY.command("", "Find the structure: share repeats", words="optimise")
@@ -236,6 +234,6 @@ def find_structure(editor: Editor) -> None:
             f"Patterns: {len(before.patterns)} of {was:,} rows before,"
             f" {len(song.patterns)} of {now:,} rows now"
         )
-        say_losses(editor, before)
+        editor.say_losses(before)
 
     editor.start_work("Finding the structure", found, tasks.restructure, before, editor.cursor.tune)

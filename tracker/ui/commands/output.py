@@ -83,20 +83,26 @@ def _remembered(editor: Editor, title: str, *entries: Entry) -> Callable[[], Non
     return lambda: editor.export_answers.update({f"{title} {e.label}": e.value for e in entries})
 
 
-def _tune_finder(editor: Editor) -> Callable[[], int]:
-    """What gives the current tune's number later on, when tunes may have moved."""
+def _start(
+    editor: Editor,
+    label: str,
+    task: Callable[..., tasks.Written],
+    path: Path,
+    options: ExportOptions | render_options.RenderOptions,
+    one_tune: bool,
+) -> None:
+    """Write the file now, and again on request, when the tune may have moved."""
     number, name = editor.cursor.tune, editor.tune.name
 
-    def find() -> int:
-        names = [tune.name for tune in editor.song.tunes]
-        if name not in names:
+    def run() -> None:
+        names, now = [tune.name for tune in editor.song.tunes], options
+        if one_tune and name not in names:
             raise TrackerError(f"there is no tune {name!r} any more; export or render anew")
-        return number if names[number : number + 1] == [name] else names.index(name)
+        if one_tune:
+            stayed = names[number : number + 1] == [name]
+            now = replace(options, tune=number if stayed else names.index(name))
+        editor.start_work(label, partial(_report, editor), task, editor.song, path, now)
 
-    return find
-
-
-def _start(editor: Editor, run: Callable[[], None]) -> None:
     run()
     editor.repeat_export = run
 
@@ -125,23 +131,18 @@ def export(editor: Editor) -> None:
         ("all", "current"),
     )
 
-    def chosen_format() -> Format:
-        typed = Path(name.value.strip()).suffix.lower()
-        return next((each for each in Format if typed in FORMATS[each].endings), Format(kind.value))
-
     def applies(option: Option) -> bool:
         for_basic = options["player"].value == Player.BASIC or bool(options["with"].value.strip())
-        used = {"disk": chosen_format() is Format.DSK, "high": for_basic}
-        return option.applies_to(chosen_format()) and used.get(option.name, True)
+        used = {"disk": Format(kind.value) is Format.DSK, "high": for_basic}
+        return option.applies_to(Format(kind.value)) and used.get(option.name, True)
 
     options = OptionEntries(_EXPORT_OPTIONS.values(), applies)
     entries = (kind, name, tunes, *options.values())
     store = _remembered(editor, "export", *entries)
 
     def accept() -> None:
-        chosen = chosen_format()
+        chosen = Format(kind.value)
         path = _output_path(editor, name, FORMATS[chosen].endings)
-        tune = _tune_finder(editor) if tunes.value == "current" or chosen is Format.MID else None
         given = options.given()
         given["symbols"] = given.get("symbols") and path.with_suffix(".sym")
         given["with"] = given.get("with") and folder(editor) / expanded(
@@ -149,13 +150,8 @@ def export(editor: Editor) -> None:
         )
         values = export_options(format=chosen, **given)
         store()
-
-        def run() -> None:
-            now = replace(values, tune=tune() if tune else None)
-            report = partial(_report, editor)
-            editor.start_work("Exporting", report, tasks.export, editor.song, path, now)
-
-        _start(editor, run)
+        one_tune = tunes.value == "current" or chosen is Format.MID
+        _start(editor, "Exporting", tasks.export, path, values, one_tune)
 
     changed = _link_format_to_ending(name, kind, {str(it): FORMATS[it].endings for it in Format})
     editor.ask(Form("Export", entries, accept, "Export", changed=changed))
@@ -172,15 +168,9 @@ def render(editor: Editor) -> None:
 
     def accept() -> None:
         path = _output_path(editor, name, (f".{kind.value}", *ENDINGS))
-        tune = _tune_finder(editor)
         chosen = render_options.render_options(**options.given())
         store()
-
-        def run() -> None:
-            values, report = replace(chosen, tune=tune()), partial(_report, editor)
-            editor.start_work("Rendering", report, tasks.render, editor.song, path, values)
-
-        _start(editor, run)
+        _start(editor, "Rendering", tasks.render, path, chosen, one_tune=True)
 
     changed = _link_format_to_ending(name, kind, {it: [f".{it}"] for it in kinds})
     editor.ask(Form(f"Render {editor.tune.name}", entries, accept, "Render", changed=changed))

@@ -7,11 +7,11 @@ from tracker.song.edits.fields import Field
 from tracker.song.edits.search import Area, Hit, Search, Target
 from tracker.song.rows import row_fields
 from tracker.system.errors import TrackerError
+from tracker.system.text import counted
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, first_stop
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Entry, Form
-from tracker.ui.styled_text import counted
 
 SEARCH = Group("Find", Focus.ROWS)
 

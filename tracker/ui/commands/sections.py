@@ -36,8 +36,7 @@ def _here(editor: Editor) -> tuple[int, SectionRows]:
 
 
 def _go_to(editor: Editor, section: SectionRows) -> None:
-    editor.spot.marked = None
-    editor.go_to_row(section.rows.start)
+    editor.jump_to(section.rows.start)
     editor.say(f"Section {section.name}: {bars_name(editor, section.rows)}")
 
 
@@ -121,8 +120,7 @@ def _move(editor: Editor, by: int) -> None:
     editor.apply(
         "move the section", stretches.move(editor.song, editor.cursor.tune, section.rows, to)
     )
-    editor.spot.marked = None
-    editor.go_to_row(to)
+    editor.jump_to(to)
     say_length(editor, f"Moved {section.name} {'after' if by > 0 else 'before'} {passed.name}")
 
 
@@ -153,8 +151,7 @@ def make_jingle(editor: Editor) -> None:
         bars, resolve = range(start, min(stop, editor.rows)), ending.value == _ENDINGS[0]
         song = add_jingle(editor.song, editor.cursor.tune, bars, name.value, resolve)
         TUNES.append(editor, song)
-        editor.spot.marked = None
-        editor.go_to_row(0)
+        editor.jump_to(0)
         play = editor.keymap.label("play_tune")
         editor.say(
             f"This is the new tune {editor.cursor.tune}, {editor.tune.name}; {play} plays it"

@@ -47,11 +47,9 @@ def why_no_source(editor: Editor) -> str:
     source, locate = editor.source, editor.keymap.label("locate_source")
     if source.link is None:
         return f"this tune has no source; see {locate}"
-    if source.problem and source.needs_consent:
-        return f"{source.problem}; see {locate}"
     if source.problem:
         return f"{source.problem}; see {locate}"
-    done = f" ({source.fraction:.0%})" if source.fraction else ""
+    done = f" ({source.reading.fraction:.0%})" if source.reading.fraction else ""
     return "" if source.file else f"still reading {source.name}{done}"
 
 

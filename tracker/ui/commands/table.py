@@ -77,7 +77,6 @@ MENUS = {
     "Source": (source.SOURCE, source.SOURCE_VIEW),
     "Help": (general.HELP,),
 }
-GROUPS = tuple(group for groups in MENUS.values() for group in groups)
 
 
 def make_keymap(settings: Settings) -> Keymap:

@@ -7,12 +7,11 @@ from tracker.song.edits import lanes, orders, patterns, stretches
 from tracker.song.limits import MAX_PATTERN_ROWS
 from tracker.song.model import TRACK_NAMES
 from tracker.system.errors import TrackerError
-from tracker.ui.commands.losses import say_losses
+from tracker.system.text import counted
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Menu
-from tracker.ui.styled_text import counted
 
 TRACKS = Group("Tracks", Focus.TRACKS)
 
@@ -43,7 +42,7 @@ def remove_track(editor: Editor) -> None:
     editor.transport.mute(editor.transport.muted - {place.track})
     editor.spot.lane, editor.spot.marked = others[0], None
     editor.say(f"Removed the {TRACK_NAMES[place.track]}; {editor.keymap.label('undo')} undoes")
-    say_losses(editor, before)
+    editor.say_losses(before)
 
 
 def remember_overrun(editor: Editor, row: int) -> None:

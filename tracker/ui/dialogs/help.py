@@ -57,7 +57,7 @@ class HelpDialog(Dialog):
         return lines
 
     def _piano(self) -> list[Line]:
-        layout, lowest = self.editor.layout, 12 * (self.editor.octave + 1)
+        layout, lowest = self.editor.layout, self.editor.lowest_note
         (low_blacks, low_whites), (blacks, whites) = diagram(layout.lower), diagram(layout.upper)
         low, high = note_name(lowest), note_name(lowest + 12)
         texts = (

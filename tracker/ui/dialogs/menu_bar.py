@@ -7,7 +7,7 @@ from tracker.ui.commands.general import run_command
 from tracker.ui.dialogs.choices import ChoiceDialog, matching
 from tracker.ui.key_names import key_label
 from tracker.ui.keymap import EditorCommand
-from tracker.ui.panels.menu_names import menu_columns
+from tracker.ui.panels.top_lines import menu_columns
 from tracker.ui.state.editor import Editor
 from tracker.ui.state.questions import Choice, Menu, OpenMenu
 

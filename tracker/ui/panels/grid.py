@@ -10,6 +10,7 @@ from tracker.song.edits.lanes import Cell
 from tracker.song.model import Order
 from tracker.song.order_text import format_order
 from tracker.song.rows import format_command, format_speed
+from tracker.system.text import counted
 from tracker.ui import theme
 from tracker.ui.commands.motion import enter_lane
 from tracker.ui.panels.cells import RowLook, row_segments
@@ -22,7 +23,6 @@ from tracker.ui.state.track_marks import DRUM
 from tracker.ui.styled_text import (
     Line,
     clip,
-    counted,
     fit,
     heading,
     paragraph,

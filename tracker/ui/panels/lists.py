@@ -57,7 +57,7 @@ class BankList(Panel):
 
 class PianoMap(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
-        layout, lowest = self.editor.layout, 12 * (self.editor.octave + 1)
+        layout, lowest = self.editor.layout, self.editor.lowest_note
         if self.editor.on_drum_track:
             keys = [fit(f"{key} {name}", width // 2 - 1) for key, name in drum_keys(self.editor)]
             pairs = (" ".join(keys[at : at + 2]) for at in range(0, len(keys), 2))

@@ -8,6 +8,7 @@ from rich.segment import Segment
 from tracker.engine.advice import loop_drift
 from tracker.song.bars import bar_at
 from tracker.song.model import NOTE_OFF, Order, Row
+from tracker.system.text import counted
 from tracker.ui import theme
 from tracker.ui.commands.order_list import extend_selection
 from tracker.ui.commands.orders import go_to_order
@@ -17,7 +18,6 @@ from tracker.ui.state.editor import Editor
 from tracker.ui.styled_text import (
     Line,
     clip,
-    counted,
     fit,
     heading,
     list_line,

@@ -50,7 +50,6 @@ def _legend(words: Mapping[NoteStatus, str]) -> list[Line]:
 class SourceRoll(Grid):
     """Down its right edge, a strip has the number of the part that each track follows."""
 
-    DEFAULT_CSS = "SourceRoll { height: 1fr; }"
     focus_on = Focus.SOURCE
 
     def __init__(self, editor: Editor) -> None:
@@ -62,7 +61,7 @@ class SourceRoll(Grid):
     @property
     def live(self) -> bool:  # type: ignore[override]
         source = self.editor.source
-        return source.file is None and source.fraction is not None
+        return source.file is None and source.reading.fraction is not None
 
     def draw(self, width: int, height: int) -> list[Line]:
         editor, marked = self.editor, self.editor.spot.marked
@@ -70,7 +69,9 @@ class SourceRoll(Grid):
         self._roll.fit(editor, width - self.margin_cells - self._strip_cells * len(tracks))
         lines = self._heading(width)
         self._head_lines = len(lines) + 1
-        legend = [self._legend()] * (bool(tracks) and width == self._screen_width)
+        # The list of parts has the legend, where there is room for that list.
+        alone = bool(tracks) and self.is_mounted and width == self.app.size.width
+        legend = [[segment for line in _legend(_SHORT_WORDS) for segment in line]] * alone
         editor.zoom.height = max(height - self._head_lines - len(legend), 1)
         head = [self.margin_head]
         names = [
@@ -115,14 +116,6 @@ class SourceRoll(Grid):
             mark = Segment(DOUBT, block(theme.WARNING)) if track in doubted else Segment(" ", ink())
             line += [Segment(text, ink(on=on)), mark]
         return line
-
-    @property
-    def _screen_width(self) -> int:
-        return self.app.size.width if self.is_mounted else 0
-
-    def _legend(self) -> Line:
-        """For where there is no room for the list of parts, which has one."""
-        return [segment for line in _legend(_SHORT_WORDS) for segment in line]
 
     def _lines_to_draw(self, height: int) -> list[int | None]:
         """A selection is shown whole or, if it is too long, by its ends with None between."""
@@ -197,11 +190,6 @@ class SourceRoll(Grid):
 class SourceParts(Panel):
     """Where there is room. Each part has the number of its notes in the chosen bars."""
 
-    DEFAULT_CSS = """
-    SourceParts { display: none; height: 1fr; margin-left: 1; max-width: 36; }
-    .wide SourceParts { display: block; }
-    """
-    SCOPED_CSS = False
     _shown = range(0)
 
     def draw(self, width: int, height: int) -> list[Line]:

@@ -1,22 +1,48 @@
-"""The two lines above the view: the file and budget, then the tabs and what is sounding."""
+"""The lines above the view: the menus, the file and budget, and the tabs and what is sounding."""
 
 from rich.segment import Segment
 
 from tracker.audio.client import State
 from tracker.engine.mixer import ChannelId
 from tracker.ui import theme
-from tracker.ui.commands.fitting import show_costs
-from tracker.ui.commands.general import show, view_command
+from tracker.ui.commands.general import view_command
+from tracker.ui.keymap import Keymap
+from tracker.ui.panels.buttons import Button, ButtonBar, joined
 from tracker.ui.panels.panel import Panel
 from tracker.ui.panels.scope import scope_lines
 from tracker.ui.state.cursor import VIEWS, Focus
+from tracker.ui.state.questions import OpenMenu
 from tracker.ui.styled_text import Line, clip, spread, track_label, width_of
-from tracker.ui.theme import PANEL, block, ink
+from tracker.ui.theme import PANEL, RAISED, block, ink
 
 _SHORT_NAMES = {Focus.INSTRUMENTS: "Instr", Focus.EFFECTS: "FX"}  # make room for the Source tab
 
 
-class Header(Panel):
+def menu_columns(keymap: Keymap) -> dict[str, range]:
+    columns, start = {}, 0
+    for name in keymap.menus:
+        columns[name] = range(start, start := start + len(name) + 2)
+    return columns
+
+
+class MenuBar(Panel):
+    def draw(self, width: int, height: int) -> list[Line]:
+        keymap, question = self.editor.keymap, self.editor.open_question
+        current = question.name if isinstance(question, OpenMenu) else ""
+        names = [
+            Segment(f" {name} ", block(theme.TEXT) if name == current else ink(on=RAISED))
+            for name in keymap.menus
+        ]
+        key = Segment(keymap.label("palette"), ink(theme.ACCENT, RAISED, True))
+        fits = width_of([*names, key]) <= width
+        return [spread(width, names + [key] * fits, on=RAISED)]
+
+    def click(self, x: int, y: int) -> None:
+        columns = menu_columns(self.editor.keymap)
+        self.editor.ask(next((OpenMenu(it) for it in columns if x in columns[it]), OpenMenu()))
+
+
+class Header(ButtonBar):
     live = True
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -33,11 +59,7 @@ class Header(Panel):
         ]
         if (room := room - width_of(left[1:2])) > 5:
             left.append(Segment(clip(document.song.title, room), ink(theme.MUTED, PANEL)))
-        return [spread(width, left, budget, PANEL)]
-
-    def click(self, x: int, y: int) -> None:
-        if x >= self.size.width - width_of(self._budget(wordy=self.size.width >= 110)):
-            show_costs(self.editor)
+        return self.lay_out(width, [([Button(left)], [Button(budget, "show_costs")])], PANEL)
 
     def _budget(self, wordy: bool) -> Line:
         budget, limit = self.editor.budget, self.editor.song.budget
@@ -62,14 +84,14 @@ class Header(Panel):
         ]
 
 
-class Tabs(Panel):
+class Tabs(ButtonBar):
     live = True
 
     @property
     def _silent(self) -> bool:
         return self.editor.transport.audio.state in (State.SILENT, State.FAILED)
 
-    def _tabs(self) -> list[tuple[Focus, Line]]:
+    def _tabs(self) -> list[Button]:
         tabs, focus = [], self.editor.cursor.focus
         for view, name in VIEWS.items():
             shown = self.editor.tune.source or focus is view or self.size.width >= 110
@@ -86,12 +108,11 @@ class Tabs(Panel):
                     view, name[:3] if crowded and view in Focus.TRACKS ^ Focus.SOURCE else name
                 )
             label = Segment(f" {name} ", ink(theme.TEXT if active else theme.MUTED, on, active))
-            tabs.append((view, [Segment(key, ink(theme.ACCENT, on)), label]))
+            tabs.append(Button([Segment(key, ink(theme.ACCENT, on)), label], view_command(view)))
         return tabs
 
     def draw(self, width: int, height: int) -> list[Line]:
-        transport = self.editor.transport
-        tabs = [segment for _, tab in self._tabs() for segment in tab]
+        transport, tabs = self.editor.transport, self._tabs()
         lamps, wide = [], width >= 110
         shown = self.editor.shown_tracks
         letters = 6 if width >= 96 + 10 * len(shown) else 1
@@ -101,16 +122,9 @@ class Tabs(Panel):
             heard = channel in transport.status.sounding
             style = block(theme.CHANNELS[channel]) if heard else ink(colour)
             lamps.append(Segment(f" {label} " if wide else label, style))
-        room = min(width - width_of(tabs + lamps) - 1, 16)
+        room = min(width - width_of(joined(tabs) + lamps) - 1, 16)
         if self._silent:
             scope = [Segment(clip("no sound", room), ink(theme.WARNING))]
         else:
             scope = scope_lines(transport.status, room, 1)[0] if room > 0 else []
-        return [spread(width, tabs, [*scope, Segment(" ", ink()), *lamps])]
-
-    def click(self, x: int, y: int) -> None:
-        for view, tab in self._tabs():
-            x -= width_of(tab)
-            if x < 0:
-                show(self.editor, view)
-                return
+        return self.lay_out(width, [(tabs, [Button([*scope, Segment(" ", ink()), *lamps])])])

@@ -6,6 +6,7 @@ from tracker.engine.machine import FRAME_HZ
 from tracker.engine.timing import clock_text, tune_frames
 from tracker.song.edits.comments import comment
 from tracker.song.model import Song, Tune
+from tracker.system.text import counted
 from tracker.ui import theme
 from tracker.ui.commands.sheet import SETTINGS, TUNE_SETTINGS, type_setting
 from tracker.ui.panels.panel import Panel
@@ -14,7 +15,6 @@ from tracker.ui.state.editor import Editor
 from tracker.ui.styled_text import (
     Line,
     clip,
-    counted,
     fit,
     heading,
     list_line,
@@ -90,7 +90,7 @@ class Report(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
         budget = self.editor.budget
         measures, fresh = budget.measures, budget.cost_fresh or budget.problem
-        done = f" {budget.fraction:.0%}" if budget.fraction else ""
+        done = f" {budget.job.fraction:.0%}" if budget.job.fraction else ""
         lines = [heading(width, "Export", "" if fresh else f"measuring…{done}")]
         if budget.problem:
             return lines + paragraph(sentence(budget.problem), width, theme.BAD)

@@ -1,12 +1,12 @@
 """The size and cost of the export, measured again in the background once the edits pause."""
 
-from time import monotonic
+from functools import partial
 
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.song.model import Song
 from tracker.system.errors import TrackerError
 from tracker.ui.system import tasks
-from tracker.ui.system.jobs import Job
+from tracker.ui.system.jobs import Job, LatestJob
 
 PAUSE = 0.7  # seconds
 
@@ -17,26 +17,16 @@ class Budget:
         self.bytes_fresh = self.cost_fresh = False
         self.problem: str | None = None  # why the song cannot be exported
         self._song: Song | None = None
-        self._job: Job | None = None
-        self._due: float | None = None
+        self.job = LatestJob()
 
     def poll(self, song: Song) -> None:
         if song is not self._song:
-            self.cancel()
-            self._song, self._due = song, monotonic() + PAUSE
-            self.bytes_fresh = self.cost_fresh = False
-        elif self._due is not None and monotonic() >= self._due:
-            self._job, self._due = Job(tasks.measure, song, idle=True), None
-        elif self._job:
-            try:
-                self._job.poll(self._take)
-            except TrackerError as error:
-                self.problem = str(error)
-
-    @property
-    def fraction(self) -> float | None:
-        """How far the Z80 run has come."""
-        return self._job.fraction if self._job else None
+            self._song, self.bytes_fresh, self.cost_fresh = song, False, False
+            self.job.start(partial(Job, tasks.measure, song, idle=True), PAUSE)
+        try:
+            self.job.poll(self._take)
+        except TrackerError as error:
+            self.problem = str(error)
 
     def over(self, song: Song) -> int:
         """The bytes by which the last known size passes the song's budget."""
@@ -54,7 +44,8 @@ class Budget:
         unit = " T-states at most " if wordy else " T "
         if measures and measures.ceiling:
             return f"{measures.ceiling:,}", unit
-        return "…", unit + (f"({self.fraction:.0%}{' measured' * wordy}) " if self.fraction else "")
+        done = self.job.fraction
+        return "…", unit + (f"({done:.0%}{' measured' * wordy}) " if done else "")
 
     @property
     def cost_line(self) -> str:
@@ -66,11 +57,6 @@ class Budget:
         if stage := self.measures.stage:
             line += f"\nWith {stage[0]}: {stage[1]:.1%} of the CPU, at most {stage[2]:.1%}"
         return line
-
-    def cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
 
     def _take(self, measures: tasks.Measures) -> None:
         self.problem, self.bytes_fresh, self.cost_fresh = None, True, measures.ceiling is not None

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tracker.audio.client import AudioClient
 from tracker.engine.advice import loop_drift
 from tracker.engine.mixer import ChannelId
+from tracker.song.annotations import losses
 from tracker.song.edits import patterns
 from tracker.song.edits.clips import Copied
 from tracker.song.edits.lanes import Cell, EffectLane, Lane, TrackLane
@@ -23,6 +24,7 @@ from tracker.song.model import Instrument, Song, Tune
 from tracker.song.sequences import SEQUENCE_KEYS
 from tracker.song.unroll import row_in_pass
 from tracker.system.errors import TrackerError
+from tracker.system.text import counted
 from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.piano import LAYOUTS, Layout
 from tracker.ui.state.budget import Budget
@@ -34,7 +36,7 @@ from tracker.ui.state.roll_marks import RollMarks
 from tracker.ui.state.source_state import SourceState
 from tracker.ui.state.transport import Transport
 from tracker.ui.state.zoom import RollLines, Zoom
-from tracker.ui.styled_text import counted, sentence
+from tracker.ui.styled_text import sentence
 from tracker.ui.system.emulator import Emulator
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.recovery import Autosave
@@ -138,7 +140,7 @@ class Editor:
     def open(self, document: Document) -> None:
         self.transport.stop()
         self.transport.mute(frozenset())
-        self.budget.cancel()
+        self.budget.job.cancel()
         self.document, self.cursor, self.budget = document, Cursor(), Budget()
         self.editing = not document.is_demo  # or jamming, when the piano only sounds
         self.repeat_export: Callable[[], None] | None = None
@@ -149,8 +151,8 @@ class Editor:
     def close(self) -> None:
         """Unless the user chose to quit, unsaved work stays behind to be recovered."""
         self.autosave.close(self.document if self.document.dirty and not self.quitting else None)
-        self.budget.cancel()
-        self.left_out.cancel()
+        self.budget.job.cancel()
+        self.left_out.job.cancel()
         self.source.cancel()
         self.cancel_work()
         self.transport.audio.close(wait=2)
@@ -172,6 +174,11 @@ class Editor:
     @property
     def layout(self) -> Layout:
         return LAYOUTS[self.settings.layout]
+
+    @property
+    def lowest_note(self) -> int:
+        """Of the piano."""
+        return 12 * (self.octave + 1)
 
     @property
     def tracks(self) -> list[TrackLane]:
@@ -320,6 +327,11 @@ class Editor:
             self.transport.cursor_moved = True
         self.sync()
 
+    def jump_to(self, row: int) -> None:
+        """Go there, and leave no selection behind."""
+        self.spot.marked = None
+        self.go_to_row(row)
+
     def say(self, text: str, tone: Tone = Tone.INFO, seconds: float = 0) -> None:
         self.message = Message(sentence(text), tone, monotonic() + seconds)
 
@@ -327,6 +339,11 @@ class Editor:
         """For a warning that no key caused: it goes under the message that is showing."""
         earlier = f"{self.message.text}\n" if self.message else ""
         self.say(earlier + sentence(text), Tone.WARNING, seconds)
+
+    def say_losses(self, before: Song) -> None:
+        """Name the comments and names that an edit took away, ahead of any other message."""
+        if lost := losses(before, self.song):
+            self.say(f"{lost}. {self.message.text}" if self.message else lost, Tone.WARNING)
 
     def ask(self, question: Question) -> None:
         self.question = question

@@ -1,13 +1,13 @@
 """The notes that the tune's mixing never plays, found in the background once the edits pause."""
 
 from contextlib import suppress
-from time import monotonic
+from functools import partial
 
 from tracker.engine.mixer import FURTHER_VOICES
 from tracker.song.model import Song, Tune
 from tracker.system.errors import TrackerError
 from tracker.system.progress import Progress
-from tracker.ui.system.jobs import Job
+from tracker.ui.system.jobs import Job, LatestJob
 
 PAUSE = 0.4  # seconds
 
@@ -19,27 +19,18 @@ class LeftOut:
         self.rows: dict[int, frozenset[int]] = {}  # of each track's first pass
         self._song: Song | None = None
         self._tune: Tune | None = None
-        self._job: Job | None = None
-        self._due: float | None = None
+        self.job = LatestJob()
 
     def poll(self, song: Song, tune: Tune) -> None:
         if song is not self._song or tune is not self._tune:
-            self.cancel()
+            self.job.cancel()
             if tune != self._tune:
                 self.rows = {}
             self._song, self._tune = song, tune
-            needed = any(tune.tracks[track].orders for track in FURTHER_VOICES)
-            self._due = monotonic() + PAUSE if needed else None
-        elif self._due is not None and monotonic() >= self._due:
-            self._job, self._due = Job(_find, song, tune, idle=True), None
-        elif self._job:
-            with suppress(TrackerError):  # the budget reports a song that cannot be played
-                self._job.poll(self._use)
-
-    def cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
+            if any(tune.tracks[track].orders for track in FURTHER_VOICES):
+                self.job.start(partial(Job, _find, song, tune, idle=True), PAUSE)
+        with suppress(TrackerError):  # the budget reports a song that cannot be played
+            self.job.poll(self._use)
 
     def _use(self, rows: dict[int, frozenset[int]]) -> None:
         self.rows = rows

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 from tracker.importers.score import Note
 from tracker.song.edits.lanes import TrackLane
 from tracker.song.model import Instrument
+from tracker.system.text import counted
 from tracker.ui.state.source_state import SourceState
 from tracker.ui.state.track_marks import DRUM, TrackMark, TrackMarks, track_marks
-from tracker.ui.styled_text import counted
 from tracker.ui.system.source_file import SourcePart
 
 OWN_NOTES = -1  # in place of a part's number, where a track follows none

@@ -16,7 +16,7 @@ from tracker.song.model import SourceLink, SourceSpan
 from tracker.song.source_places import choose, may_read
 from tracker.song.timeline import span_at
 from tracker.system.errors import TrackerError
-from tracker.ui.system.jobs import Job
+from tracker.ui.system.jobs import Job, LatestJob
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_doubts, read_source
 
 _REMEMBERED_FILES = 8
@@ -41,8 +41,7 @@ class SourceState:
         self.problem = ""  # why the file could not be read
         self.choice = 0  # among the file's parts
         self._doubts: tuple[object, list[DoubtfulRows]] = (None, [])
-        self._doubt_job: Job | None = None
-        self._job: Job | None = None
+        self.reading, self._doubt_job = LatestJob(), LatestJob()
         self._version: _Version = None  # of the file, when it was last looked at
         # A SID takes seconds to read.
         self._files: dict[SourceLink | None, tuple[_Version, SourceFile]] = {}
@@ -64,10 +63,6 @@ class SourceState:
         return bool(self.file and self.link and self.link.checksum not in ("", self.file.checksum))
 
     @property
-    def fraction(self) -> float | None:
-        return self._job.fraction if self._job else None
-
-    @property
     def needs_consent(self) -> bool:
         """Someone else's song must not read a file, or log in to a server, of its own choice."""
         path = self.link.path if self.link else None
@@ -83,7 +78,7 @@ class SourceState:
 
     def look_for_doubts(self) -> None:
         if self.file and self.file.doubts is None and not self._doubt_job:
-            self._doubt_job = Job(read_doubts, _file_key(self.link))
+            self._doubt_job.start(partial(Job, read_doubts, _file_key(self.link)))
 
     def follow(self, link: SourceLink | None, song_file: Path | None = None) -> None:
         moved, self._song_file = song_file != self._song_file, song_file
@@ -95,13 +90,11 @@ class SourceState:
 
     def poll(self) -> None:
         try:
-            if self._job:
-                self._job.poll(self._use_file)
+            self.reading.poll(self._use_file)
         except TrackerError as error:
             self.problem = str(error)
         try:
-            if self._doubt_job:
-                self._doubt_job.poll(self._use_doubts)
+            self._doubt_job.poll(self._use_doubts)
         except TrackerError:  # a source that cannot be arranged is still shown
             self._use_doubts([])
 
@@ -119,9 +112,8 @@ class SourceState:
             self._open()
 
     def cancel(self) -> None:
-        for job in filter(None, (self._job, self._doubt_job)):
-            job.cancel()
-        self._job = self._doubt_job = None
+        self.reading.cancel()
+        self._doubt_job.cancel()
 
     def notes_on(self, row: int) -> RowNotes:
         if row not in self._rows:
@@ -173,7 +165,7 @@ class SourceState:
         if file and version == self._version:
             self.file = file
         else:
-            self._job = Job(read_source, key)
+            self.reading.start(partial(Job, read_source, key))
 
     def _use_file(self, file: SourceFile) -> None:
         assert self.link

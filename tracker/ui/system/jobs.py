@@ -4,16 +4,12 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Thread
+from time import monotonic
 from typing import IO, Any, NamedTuple
 
 from tracker.audio.messages import receive, send
 from tracker.system.errors import TrackerError
 from tracker.system.launcher import launch
-
-
-class Progress(NamedTuple):
-    done: int
-    total: int
 
 
 class Result(NamedTuple):
@@ -59,8 +55,8 @@ class Job:
                 assert child.stdin and child.stdout
                 Thread(target=self._feed, args=[child.stdin, request], daemon=True).start()
                 for message in receive(child.stdout):
-                    if isinstance(message, Progress):
-                        self.fraction = message.done / max(message.total, 1)
+                    if isinstance(message, float):
+                        self.fraction = message
                     elif isinstance(message, Result | Failure):
                         self._answers.append(message)
                 self._over.set()
@@ -74,3 +70,35 @@ class Job:
         with suppress(OSError), pipe:
             send(pipe, request)
             self._over.wait()
+
+
+class LatestJob:
+    """Work that is done again whenever its input changes. Only the latest answers count."""
+
+    def __init__(self) -> None:
+        self._make: Callable[[], Job] | None = None
+        self._job: Job | None = None
+        self._due = 0.0
+
+    def __bool__(self) -> bool:
+        return self._make is not None
+
+    @property
+    def fraction(self) -> float | None:
+        return self._job.fraction if self._job else None
+
+    def start(self, make: Callable[[], Job], pause: float = 0) -> None:
+        """The job is made by the first poll after `pause` seconds, so typing starts none."""
+        self.cancel()
+        self._make, self._due = make, monotonic() + pause
+
+    def poll(self, on_result: Callable[[Any], None]) -> None:
+        if self._make and not self._job and monotonic() >= self._due:
+            self._job = self._make()
+        if self._job:
+            self._job.poll(on_result)
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._make = self._job = None

@@ -20,7 +20,7 @@ from tracker.system.errors import TrackerError, located
 from tracker.system.files import is_same_file, read_limited, write_atomically
 from tracker.system.outputs import SONG_ENDING
 from tracker.ui.state.document import Document
-from tracker.ui.system import folders, locks
+from tracker.ui.system import folders, process_locks
 
 INTERVAL = 1.0  # seconds: the most work that a kill can take
 _HEADER = "# Autosave of "
@@ -119,7 +119,7 @@ class Autosave:
                 path, stem, checksum = json.loads(
                     lines.readline(65536).removeprefix(_HEADER.encode())
                 )
-                if file != self._file and not locks.is_held(_lock_of(file)):
+                if file != self._file and not process_locks.is_held(_lock_of(file)):
                     time = file.stat().st_mtime
                     found.append(SavedWork(file, path and Path(path), stem, checksum, time))
         return sorted(found, key=lambda work: -work.time)
@@ -127,7 +127,7 @@ class Autosave:
     def _write(self, header: str, song: Song) -> None:
         folders.make(self.folder)
         with suppress(OSError):  # the write below says what is wrong
-            self._lock = self._lock or locks.hold(_lock_of(self._file))
+            self._lock = self._lock or process_locks.hold(_lock_of(self._file))
         _store(self._file, header, song)
 
     def _remove(self) -> None:

@@ -12,7 +12,7 @@ from time import monotonic
 
 from tracker.audio.messages import send
 from tracker.system.errors import TrackerError
-from tracker.ui.system.jobs import Failure, Progress, Result
+from tracker.ui.system.jobs import Failure, Result
 
 _PROGRESS_INTERVAL = 0.1
 
@@ -34,7 +34,7 @@ def _work() -> None:
         nonlocal due
         if monotonic() >= due:
             due = monotonic() + _PROGRESS_INTERVAL
-            send(pipe, Progress(done, total))
+            send(pipe, float(done / max(total, 1)))
 
     try:
         answer = task(*arguments, progress=progress)

@@ -32,7 +32,7 @@ def test_a_fault_in_a_job_is_a_message():
         finish(Job(tasks.restructure, new_song(), 5))
 
 
-@pytest.mark.parametrize(("name", "words"), [("bad", "format = 1"), ("new", "needs a terminal")])
+@pytest.mark.parametrize(("name", "words"), [("bad", "format = 3"), ("new", "needs a terminal")])
 def test_the_editor_refuses_to_start_with_a_reason(tmp_path, monkeypatch, name, words):
     monkeypatch.setattr("gc.disable", lambda: None)
     monkeypatch.setenv("TEXTUAL_FPS", "60")

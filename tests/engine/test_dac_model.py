@@ -11,7 +11,7 @@ from tests.export.dac_stage_rig import chord, random_frames, settled
 from tracker.engine.machine import FRAME_TSTATES
 from tracker.engine.mixing.dac import waves
 from tracker.engine.mixing.dac.bounds import CYCLE_TSTATES
-from tracker.engine.mixing.dac.edges import EdgeMixer, next_random
+from tracker.engine.mixing.dac.edges import EdgeMixer, random_bytes
 from tracker.engine.mixing.dac.settling import level_table
 from tracker.engine.mixing.dac.voices import (
     SILENCE,
@@ -79,9 +79,7 @@ def test_split_edges_are_given_up_before_octaves_and_the_lead_last():
 
 
 def test_each_noise_costs_no_more_than_it_says():
-    state, randoms = (0, 0), []
-    while (state := next_random(*state)) != (0, 0):
-        randoms.append(state[0])
+    randoms = list(random_bytes())
     assert len(randoms) > 60_000
     for cost, mask, least_gap in waves.NOISES:
         times = np.cumsum((np.array(randoms * 2) & mask) + least_gap + 1)

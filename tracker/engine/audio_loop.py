@@ -5,6 +5,7 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.engine.chip import Integers
 from tracker.engine.sequencer import Sequencer
 from tracker.engine.timing import loop_rows, row_frames
 from tracker.song.model import Song
@@ -23,7 +24,8 @@ def loop_frames(song: Song, number: int) -> range | None:
         song.order_rows(track)[-1 if track.loop is None else track.loop] for track in tune.tracks
     )
     # A note or a speed may carry over the loop point, from the intro or from the loop's end.
-    first, second = Sequencer(song, number), Sequencer(song, number)
+    first = Sequencer(song, number)
+    second = first.clone()
     for row in range(start, start + rows + 1):
         if _state_on(first, row) == _state_on(second, row + rows):
             break
@@ -34,8 +36,8 @@ def loop_frames(song: Song, number: int) -> range | None:
 
 
 def _state_on(sequencer: Sequencer, row: int) -> object:
-    sequencer.seek(row)
-    sequencer.frame()
+    while sequencer.row < row:
+        sequencer.volumes()
     return sequencer.speed, [
         it.level and (it.level, it.number, it.note) for it in sequencer.channels
     ]
@@ -51,10 +53,14 @@ class Join:
     def apply(self, samples: NDArray[np.int16], first: int) -> None:
         """To each block in turn. `first` is the number of its first sample."""
         count = len(self._lead_in)
-        places = np.arange(first + count, first + count + len(samples)) - self._loop.start
-        before = (places >= 0) & (places < count)
-        self._lead_in[places[before]] = samples[before]
-        places -= len(self._loop)
-        last = (places >= 0) & (places < count)
-        share = (places[last] + 1) / count
-        samples[last] = np.rint(samples[last] * (1 - share) + self._lead_in[places[last]] * share)
+        places, steps = _common(first, len(samples), self._loop.start - count, count)
+        self._lead_in[steps] = samples[places]
+        places, steps = _common(first, len(samples), self._loop.stop - count, count)
+        share = (steps + 1) / count
+        samples[places] = np.rint(samples[places] * (1 - share) + self._lead_in[steps] * share)
+
+
+def _common(first: int, length: int, other: int, other_length: int) -> tuple[Integers, Integers]:
+    """The samples that two stretches share, as places in each."""
+    shared = np.arange(max(first, other), min(first + length, other + other_length))
+    return shared - first, shared - other

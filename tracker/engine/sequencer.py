@@ -206,12 +206,10 @@ class Sequencer:
     def volumes(self) -> list[int]:
         """In the place of `frame`, and quicker: the volume of each track that the mode plays."""
         own, levels = self._mode.tracks, self._levels()
-        return [
-            level
-            if track in own and not (channel.fill.softening and channel.fill.track in own)
-            else 0
-            for track, channel, level in zip(TRACKS, self.channels, levels, strict=True)
-        ]
+        for track, channel in enumerate(self.channels):
+            if track not in own or (channel.fill.softening and channel.fill.track in own):
+                levels[track] = 0
+        return levels
 
     def frame(self) -> Frame:
         levels = self._levels()

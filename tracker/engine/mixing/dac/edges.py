@@ -1,6 +1,7 @@
 """The samples that player/dac_edges.asm mixes, exactly."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,19 +14,26 @@ from tracker.engine.mixing.mode import write_rows
 _SHORT_FRAME = (BLOCK_SIZE, BLOCK_SIZE, BLOCK_SIZE)
 _LONG_FRAME = (BLOCK_SIZE, BLOCK_SIZE + 1, BLOCK_SIZE)  # a lap counts from a silent first block
 _EIGHTHS = 8
-# The part of an edge that goes into its first sample, by level and eighth. The last column is for
-# whole edges.
+# The part of an edge that goes into its first sample, by change of level and eighth. The last
+# column is for whole edges.
 _FIRST_PARTS = np.array(
     [
-        [(level * sixteenths + 8) >> 4 for sixteenths in (*range(15, 0, -2), 16)]
-        for level in range(TOP_LEVEL + 1)
-    ]
+        np.sign(change) * (abs(change) * sixteenths + 8 >> 4)
+        for change in range(-TOP_LEVEL, TOP_LEVEL + 1)
+        for sixteenths in (*range(15, 0, -2), 16)
+    ],
+    float,
 )
 
 
-def next_random(stirred: int, count: int) -> tuple[int, int]:
-    """The noise's generator, whose first byte is the random one. It repeats after 61,184."""
-    return ((stirred >> 3 | stirred << 5) + count) & 255, count + 1 & 255
+def random_bytes() -> Iterator[int]:
+    """The noise's generator, until it repeats after 61,184."""
+    stirred = count = 0
+    while True:
+        stirred, count = ((stirred >> 3 | stirred << 5) + count) & 255, count + 1 & 255
+        yield stirred
+        if not (stirred or count):
+            return
 
 
 class _Voice:
@@ -42,7 +50,7 @@ class EdgeMixer:
 
     def __init__(self) -> None:
         self._voices = [_Voice() for _ in range(VOICES)]
-        self._random = (0, 0)
+        self._random = itertools.cycle(random_bytes())
         self._blocks = 0
         self._level = 0
         self._spill = 0  # the second part of edges that were split at the very end
@@ -129,23 +137,22 @@ class EdgeMixer:
         while time < end:
             if is_high:
                 falls.append(time)
-                random = next_random(*random)
-                time += least_gap + (random[0] & mask)
+                time += least_gap + (next(random) & mask)
             else:
                 rises.append(time)
                 time += width
             is_high = not is_high
-        voice.wait, voice.is_high, self._random = time - end << 8, is_high, random
+        voice.wait, voice.is_high = time - end << 8, is_high
 
     def _changes(self, length: int) -> Integers:
         first, cycle, count, change, split = np.array(self._runs).reshape(-1, 5).T
-        nth = np.arange(count.sum()) - np.repeat(np.cumsum(count) - count, count)
-        times = np.repeat(first, count) + nth * np.repeat(cycle, count)
-        change = np.repeat(change, count)
-        eighth = np.where(np.repeat(split, count), times >> 5 & 7, _EIGHTHS)
-        part = np.sign(change) * _FIRST_PARTS[np.abs(change), eighth]
-        changes = np.bincount(times >> 8, part, length + 1)
-        changes += np.bincount((times >> 8) + 1, change - part, length + 1)
+        starts = first - (np.cumsum(count) - count) * cycle  # as if each run began with the first
+        times = starts.repeat(count) + np.arange(count.sum()) * cycle.repeat(count)
+        rows = (change + TOP_LEVEL) * (_EIGHTHS + 1) + np.where(split, 0, _EIGHTHS)
+        parts = _FIRST_PARTS[rows.repeat(count) + (times >> 5 & (7 * split).repeat(count))]
+        times >>= 8
+        changes = np.bincount(times, parts, length + 1)
+        changes[1:] += np.bincount(times, change.repeat(count) - parts, length + 1)[:-1]
         for row, samples in enumerate(self._noise):
             if samples:
                 changes += np.bincount(samples, None, length + 1) * (row >> 1) * (-1) ** row

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, Generic, NamedTuple, TypeVar
 
 NOTE_OFF = -1
@@ -78,7 +79,7 @@ class Sequence(Generic[StepT]):
     steps: tuple[StepT, ...] = ()
     loop: int | None = None
 
-    @property
+    @cached_property
     def restart(self) -> int:
         """The step that follows the last."""
         return len(self.steps) - 1 if self.loop is None else self.loop
@@ -237,10 +238,8 @@ class Song:
 
     def order_rows(self, track: Track) -> list[int]:
         """The row on which each order starts, then the track's length."""
-        starts = [0]
-        for order in track.orders:
-            starts.append(starts[-1] + len(self.pattern_named[order.pattern].rows))
-        return starts
+        patterns = self.pattern_named
+        return [0, *accumulate([len(patterns[order.pattern].rows) for order in track.orders])]
 
     def tune_rows(self, tune: Tune) -> int:
         """The rows of one pass, which lasts as long as the longest track."""

@@ -73,7 +73,8 @@ class Roll:
     def line(self, rows: range, on: str, with_source: bool = True) -> Line:
         source = self._marks.source(rows) if with_source else frozenset()
         played, is_left_out = self._marks.played(rows), self._editor.is_left_out
-        dimmed = frozenset(it for it in played if len(rows) == 1 and is_left_out(it.track, rows[0]))
+        on_one_row = played if len(rows) == 1 else ()
+        dimmed = frozenset(it for it in on_one_row if is_left_out(it.track, rows[0]))
         return _line(played, dimmed, source, self._scale, on)
 
 

@@ -90,23 +90,16 @@ TvcOwnNote:
 TvcDacEffect:
         PUSH DE
         PUSH BC
-        CALL TvcEffectRow
-        LD HL,TvcSound+TvcTickField
-        CALL TvcTick
+        INCLUDE effect_tick.asm
         LD L,C
         POP BC
         POP DE
+        RET Z
     IF EffectVolumeControl
         LD A,(TvcEffectMaster)
         CP 15
         RET Z
     ENDIF
-        LD A,(TvcSound+TvcStatus)
-        LD H,A
-        LD A,(TvcHeard)
-        AND H
-        AND 2
-        RET Z
         LD C,L
     IF Pulses
         LD HL,TvcSound+TvcPulse+1

@@ -47,16 +47,10 @@ TvcTracksKnown:
         PUSH BC
         PUSH DE
         PUSH BC
-        CALL TvcEffectRow
-        LD HL,TvcSound+TvcTickField
-        CALL TvcTick
-        POP AF
+        INCLUDE effect_tick.asm
+        POP HL
+        LD B,H
         POP DE
-        LD B,A
-        LD A,(TvcHeard)
-        LD HL,TvcSound+TvcStatus
-        AND (HL)
-        AND 2
         CALL NZ,TvcEffectVoice
         POP HL
         LD C,L

@@ -1,5 +1,7 @@
 """Drums and further voices in the modes that have no voice for them."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.export.driver_rig import Rig
@@ -88,6 +90,7 @@ def test_dac_has_every_track_once_with_its_pulse():
 @pytest.mark.parametrize("seed", range(40))
 def test_fills_never_change_what_lead_and_bass_play(seed):
     full = with_further_tracks(random_song(seed, FEATURES), seed)
+    full = replace(full, tunes=(replace(full.tunes[0], mix=Mix.SMART),))  # so nothing is given up
     filled, plain = (Sequencer(full, 0, Mix.DAC) for _ in range(2))
     plain.reduction = plain.reduction._replace(played=plain.tracks)
     for frame in range(min(tune_frames(full, full.tunes[0], 4), 1500)):

@@ -19,7 +19,7 @@ from tracker.export.z80.listing import Listing
 from tracker.export.z80.proof_machine import ProofMachine
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE
 
-SWITCHES = dict.fromkeys(("Duo", "DataApart", "VolumeControl"), False)
+SWITCHES = dict.fromkeys(("Duo", "DataApart", "VolumeControl", "JingleControl"), False)
 SWITCHES |= {"Fractions": True, "Pulses": True}
 # A frame is a count of waits, then wave, volume, fraction and note for each voice.
 CLOCK_TSTATES, WAIT_TSTATES, TRACKS_TSTATES = 172, 26, 475  # with no wait; of each wait
@@ -148,7 +148,7 @@ def settled(frames, rows=(7500,), tracks=TRACKS_TSTATES):
     volumes = [tuple(sound.volume for sound in sounds) for sounds in frames]
     voices = max(sum(map(bool, each)) for each in volumes)
     work = bounds.Work((bounds.RowWork(rows, tracks + max(map(voices_tstates, frames))),), voices)
-    return settle(volumes, lambda _: work)
+    return settle(volumes, work)
 
 
 def chord(*notes, wave=0):

@@ -27,8 +27,21 @@ from tracker.export.formats import export_song
 from tracker.export.z80.proof import prove
 from tracker.export.z80.proof_machine import ProofMachine
 from tracker.song.demos import demo_paths
+from tracker.song.edits.parts import with_tracks
 from tracker.song.file import load, save
-from tracker.song.model import Command, CommandKind, Mix, Order, Pattern, Row, Song, Track, Tune
+from tracker.song.model import (
+    NOTE_OFF,
+    Command,
+    CommandKind,
+    Effect,
+    Mix,
+    Order,
+    Pattern,
+    Row,
+    Song,
+    Track,
+    Tune,
+)
 from tracker.song.presets import instrument
 from tracker.system.errors import TrackerError
 
@@ -57,8 +70,6 @@ def test_the_samples_are_the_models_at_any_address_between_a_games_calls(seed):
     rig = DacRig(built, rng=rng)
     game = RandomGame(song, built, rig, rng, Mix.DAC)
     game.start(0)
-    if game.sequencer.settled().can_pause:
-        return
     for _ in range(5):
         assert rig.play(255, 8).tolist() == expected_levels(game.sequencer, 8)
         if game.sequencer.ended:
@@ -71,8 +82,7 @@ def test_no_frame_takes_longer_than_was_worked_out_from_the_notes(seed):
     rng, song = random.Random(seed), any_song(seed)
     sequencer = Sequencer(song)
     settled, played = sequencer.settled(), sequencer.reduction.played
-    kept = [it.only_commands() if n in settled.left_out else it for n, it in enumerate(played)]
-    work = tune_work(song, song.tunes[0], kept)
+    work = tune_work(song, song.tunes[0], played)
     lowering = bounds.lowering_tstates(settled.levels[-1] - 15 // max(work.voices, 1))
     z80 = ProofMachine(build(song, controls=ALL_CONTROLS), quickest_core(), frames=9)
     z80.call("TvcStart", 0)
@@ -118,21 +128,57 @@ def test_the_highest_and_loudest_notes_play_lower_and_say_so(tmp_path):
     assert "lead: more grit on 100% of its frames" in facts["notes"][0]
 
 
-def test_a_track_is_left_out_only_for_rows_that_take_too_long():
-    rows = [Row(40 + 7 * row % 24, 0, row % 16) for row in range(50)]
-    assert Sequencer(on_every_track(rows, speed=3)).settled().left_out == ()
+def test_dense_rows_give_up_the_least_that_makes_time():
+    rows = [Row(40 + 7 * row % 24, 0, row % 16) for row in range(48)]
+    assert Sequencer(on_every_track(rows, speed=4)).reduction.losses == ()
     song = on_every_track(rows, speed=1)
-    settled, built = Sequencer(song).settled(), build(song)
-    assert ChannelId.VOICE4 in settled.left_out and not settled.can_pause
-    assert "TvcVoice4" not in built.symbols
-    assert any("voice4: left out" in warning for warning in song_losses(song).warnings)
+    assert all(track.has_notes for track in Sequencer(song).reduction.played)
+    assert any("voice4: rows of one frame" in it for it in song_losses(song).warnings)
+
+
+def test_a_retrigger_that_ends_with_its_row_is_all_that_goes():
+    song = on_every_track([Row(72, 0, command=Command(CommandKind.RETRIGGER, 0x23))], speed=6)
+    lead = Sequencer(song).reduction.played[ChannelId.LEAD]
+    assert [gap for gap, _ in lead.steps[0].later] == [3]
+
+
+def hardest_song(seed):
+    """Short rows that are full of commands, on tracks that may drift, with a costly effect."""
+    rng = random.Random(seed)
+    kinds = [CommandKind[it] for it in ("RETRIGGER", "DELAY", "CUT", "UP", "CUE", "SPEED")]
+    kinds = rng.sample(kinds, rng.randint(1, len(kinds)))
+
+    def row():
+        kind = rng.choice(kinds)
+        value = rng.choice((0xF1, 0x23) if kind is CommandKind.RETRIGGER else (1, 2, 3))
+        note = rng.choice((rng.randint(31, 108), 108, None, NOTE_OFF))
+        return Row(note, None, rng.randrange(8, 16), Command(kind, value))
+
+    sound = instrument("Busy", "| 15 14", "| 0 7", "| 3 -3", pulse="| 2 98")
+    lengths = rng.choice(([8] * 5, [3, 5, 7, 11, 13]))
+    patterns = tuple(
+        Pattern(str(n), tuple(row() for _ in range(it))) for n, it in enumerate(lengths)
+    )
+    tracks = (Track((Order(it.name),) * 2, rng.choice((0, 1, 1, None))) for it in patterns)
+    tune = with_tracks(Tune("Hard", speed=rng.choice((1, 1, 1.5, 3, 6)), mix=Mix.DAC), tracks)
+    effect = Effect("Zap", (Row(108, 0, 14, Command(CommandKind.DOWN, 1)),) * 8, speed=1)
+    return Song("", "", (sound,), patterns, (tune,), (effect,) * rng.randrange(2))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_block_is_late_however_dense_the_rows(seed):
+    song = hardest_song(seed)
+    sequencer, built = Sequencer(song), build(song)
+    work = tune_work(song, song.tunes[0], sequencer.reduction.played)
+    assert bounds.is_in_time(work, bounds.lowering_tstates(1))
+    assert DacRig(built).play(0, 16).tolist() == expected_levels(sequencer, 16)
     prove(song, built)
 
 
-def test_retriggers_that_no_frame_could_hold_still_export_with_a_warning():
-    song = on_every_track([Row(50, 0, command=Command(CommandKind.RETRIGGER, 0x71))], speed=3)
-    assert "can pause" in song_losses(song).warnings[0]
-    prove(song, build(song))
+def test_overdue_retriggers_do_not_pile_up_on_one_voice():
+    song = on_every_track([Row(50, 0, command=Command(CommandKind.RETRIGGER, 0xF1))], speed=2)
+    song = replace(song, tunes=(replace(song.tunes[0], mix=Mix.SMART),))
+    assert prove(song, build(song)).worst < 20_000
 
 
 def test_the_silent_tune_plays_an_effect_while_paused():

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tracker.engine.clock import row_starts
-from tracker.engine.flatten import EMPTY_STEP, FlatTrack, Step, flatten_rows
+from tracker.engine.flatten import EMPTY_STEP, FlatTrack, flatten_rows, merged_steps
 from tracker.engine.ornaments import with_ornaments
 from tracker.engine.tails import release_end
 from tracker.song.model import Effect, Song, Tune
@@ -33,21 +33,6 @@ def effect_frames(song: Song, effect: Effect) -> EffectFrames:
         for delay, part in ((0, step._replace(speed=None, later=())), *step.later):
             frame = min(frame + delay, stop)  # what is overdue plays as the next row starts
             if frame < length:
-                steps[frame] = _together(steps[frame], part)
+                steps[frame] = merged_steps(steps[frame], part)
     loop = None if effect.loop is None else starts[effect.loop]
     return EffectFrames(FlatTrack(tuple(steps), loop), starts)
-
-
-def _together(first: Step, second: Step) -> Step:
-    """One step for two that fall on the same frame."""
-    if first is EMPTY_STEP:
-        return second
-    if second.off or second.attack is not None:
-        cut = second.cut or (second.off and (first.off or first.attack is not None))
-        first = first._replace(note=None, attack=None, variant=None, off=second.off, cut=cut)
-    changes = {
-        name: value
-        for name in ("note", "attack", "variant", "volume", "slide", "cue")
-        if (value := getattr(second, name)) is not None
-    }
-    return first._replace(**changes)

@@ -83,6 +83,18 @@ EMPTY_STEP = Step()
 CUT_STEP = Step(off=True, cut=True)
 
 
+def merged_steps(first: Step, second: Step) -> Step:
+    """One step for two that fall on the same frame. The first has nothing later."""
+    if first == EMPTY_STEP:
+        return second
+    if second.off or second.attack is not None:
+        cut = second.cut or (second.off and (first.off or first.attack is not None))
+        first = first._replace(note=None, attack=None, variant=None, cut_in=None)
+        first = first._replace(off=second.off, cut=cut, tied=second.tied)
+    fields = zip(first, second, EMPTY_STEP, strict=True)
+    return Step._make(old if new == unset else new for old, new, unset in fields)
+
+
 @dataclass(frozen=True)
 class FlatTrack:
     steps: tuple[Step, ...]

@@ -37,17 +37,23 @@ def with_ornaments(song: Song, tune: Tune, tracks: Iterable[FlatTrack]) -> tuple
 
 
 @lru_cache(maxsize=2)
-def stand_ins(song: Song) -> Mapping[Instrument, Instrument]:
-    """For the rarest variants of a song that has more than the driver can number, the nearest."""
+def song_sounds(song: Song) -> tuple[Instrument, ...]:
+    """Its instruments, and then their variants, the commonest first."""
     blocks = [*(it.rows for it in song.patterns), *(it.rows for it in song.effects)]
     if not any(row.command and row.command.kind in ORNAMENTS for rows in blocks for row in rows):
-        return {}
+        return song.instruments
     parts = [(tune, [flatten_track(song, it) for it in tune.tracks]) for tune in song.tunes]
     parts += [(Tune("", speed=it.speed), [flatten_rows(song, it.rows)]) for it in song.effects]
     tracks = (it for tune, flat in parts for it in _ornamented(song, tune, tuple(flat), {}))
     steps = (part for it in tracks for step in it.steps for _, part in ((0, step), *step.later))
     uses = Counter(step.variant for step in steps if step.variant)
-    ranked = [*song.instruments, *(variant for variant, _ in uses.most_common())]
+    return (*song.instruments, *(variant for variant, _ in uses.most_common()))
+
+
+@lru_cache(maxsize=2)
+def stand_ins(song: Song) -> Mapping[Instrument, Instrument]:
+    """For the rarest variants of a song that has more than the driver can number, the nearest."""
+    ranked = song_sounds(song)
     kept = [it for it in ranked[:MAX_SOUNDS] if not it.is_drum]
     return {rare: max(kept, key=lambda it: _likeness(it, rare)) for rare in ranked[MAX_SOUNDS:]}
 

@@ -18,7 +18,9 @@ def song_losses(song: Song) -> Losses:
     warnings, notes = list[str](), list[str]()
     for number, tune in enumerate(song.tunes):
         if stage := MODES[tune.mix].stage:
-            for text, serious in stage.losses(Sequencer(song, number), tune_frames(song, tune)):
+            sequencer = Sequencer(song, number)
+            in_frames = stage.losses(sequencer, tune_frames(song, tune))
+            for text, serious in (*sequencer.reduction.losses, *in_frames):
                 if serious:
                     warnings.append(f"tune {tune.name!r} in {tune.mix} mixing: {text}")
                 else:

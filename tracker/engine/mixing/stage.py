@@ -82,6 +82,11 @@ class Loss(NamedTuple):
     serious: bool  # whether notes are changed or missing
 
 
+class Simplified(NamedTuple):
+    tracks: tuple[FlatTrack, ...]
+    losses: tuple[Loss, ...] = ()
+
+
 class Load(NamedTuple):
     """What a stage that shares the CPU with a game takes of each frame, all interrupts included."""
 
@@ -124,9 +129,9 @@ class Stage(ABC):
         """The byte that shapes a voice on each frame, in a stage that has more than squares."""
         return Steps()
 
-    def left_out(self, song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> tuple[int, ...]:
-        """The tracks for which this tune's rows leave no time."""
-        return ()
+    def simplify(self, song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> Simplified:
+        """The tracks without what the stage has no time for."""
+        return Simplified(tuple(tracks))
 
     def settle(
         self, song: Song, tune: Tune, tracks: Sequence[FlatTrack], volumes: Iterable[Sequence[int]]

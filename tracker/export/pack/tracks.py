@@ -35,13 +35,11 @@ class TuneTracks(NamedTuple):
 
 
 def tune_tracks(song: Song, tune: Tune) -> TuneTracks:
-    written, played, _ = reduce_tune(song, tune)
-    own, stage = MODES[tune.mix].tracks, MODES[tune.mix].stage
+    written, played, *_ = reduce_tune(song, tune)
+    own = MODES[tune.mix].tracks
     heard = [it in MAIN_VOICES or (it in own and played[it].has_notes) for it in TRACKS]
     # A fill needs its mark only where its own track plays too. Elsewhere a volume does as well.
-    marked = any(heard[it] for it in FURTHER_VOICES)
-    for track in stage.left_out(song, tune, played) if stage else ():
-        heard[track] = False
+    marked = any(it in own and written[it].has_notes for it in FURTHER_VOICES)
     tracks = [it if heard[n] else it.only_commands() for n, it in enumerate(played)]
     if not marked:
         tracks = [it.with_steps(_softened) for it in tracks]

@@ -4,19 +4,26 @@ docs/internals/dac.md describes the stage, and which module models which part of
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from tracker.engine.channel import Channel
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.mixer import TRACKS, ChannelId
-from tracker.engine.mixing.dac import settling, voices, waves, work
-from tracker.engine.mixing.dac.bounds import Work
+from tracker.engine.mixing.dac import settling, simplifying, voices, waves, work
 from tracker.engine.mixing.dac.losses import describe_losses
 from tracker.engine.mixing.dac.voices import Settings, Sound, frame_waves
 from tracker.engine.mixing.mode import SILENT, Channels, Frame, MixingMode, Voice
-from tracker.engine.mixing.stage import TUNE_ARGUMENT, Z80, Entry, Loss, Settled, Stage, Table
+from tracker.engine.mixing.stage import (
+    TUNE_ARGUMENT,
+    Z80,
+    Entry,
+    Loss,
+    Settled,
+    Simplified,
+    Stage,
+    Table,
+)
 from tracker.song.model import Mix, Song, Tune
 
 if TYPE_CHECKING:
@@ -97,13 +104,13 @@ class DacStage(Stage):
     )
     waves = staticmethod(waves.instrument_waves)
 
-    def left_out(self, song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> tuple[int, ...]:
-        return settling.left_out(_work_without(song, tune, tracks))
+    def simplify(self, song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> Simplified:
+        return simplifying.simplify(song, tune, tuple(tracks))
 
     def settle(
         self, song: Song, tune: Tune, tracks: Sequence[FlatTrack], volumes: Iterable[Sequence[int]]
     ) -> Settings:
-        return settling.settle(map(tuple, volumes), _work_without(song, tune, tracks))
+        return settling.settle(map(tuple, volumes), work.tune_work(song, tune, tracks))
 
     def losses(self, sequencer: "Sequencer", frames: int) -> list[Loss]:
         return describe_losses(islice(_sounds(sequencer), frames), _settings_of(sequencer.settled))
@@ -113,15 +120,6 @@ class DacStage(Stage):
 
         sounds = islice(_sounds(sequencer), frames)
         return prove_stage(z80, tune, sounds, _settings_of(sequencer.settled))
-
-
-def _work_without(song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> settling.WorkWithout:
-    @cache
-    def without(left_out: tuple[int, ...]) -> Work:
-        kept = [it.only_commands() if n in left_out else it for n, it in enumerate(tracks)]
-        return work.tune_work(song, tune, kept)
-
-    return without
 
 
 def _with_wave(voice: Voice, channel: Channel) -> Voice:

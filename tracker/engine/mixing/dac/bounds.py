@@ -41,10 +41,6 @@ class Work(NamedTuple):
     rows: tuple[RowWork, ...]
     voices: int  # that can sound
 
-    def usual(self) -> "Work":
-        """With no effect, and no event that outlasts its row."""
-        return Work(tuple(RowWork(row.clock, row.tracks) for row in self.rows), self.voices)
-
 
 def block_tstates(spare: int) -> int:
     return _BLOCK_TSTATES + CYCLE_TSTATES * (spare + VOICES * (TIME_SHARE + VOICE_TIME))

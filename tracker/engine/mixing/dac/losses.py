@@ -11,16 +11,10 @@ from tracker.engine.mixing.stage import Loss
 from tracker.engine.timing import clock_text
 from tracker.song.model import TRACK_NAMES
 
-_PAUSES = (
-    "the sound can pause for 16 ms where an effect, or a retrigger or delay that outlasts its row,"
-    " takes more time than there is"
-)
-
 
 class _Kind(StrEnum):
     """The most audible first."""
 
-    LEFT_OUT = "left out, since the rows are too short for so many tracks"
     LOWER = "an octave or more lower"
     THINNER = "thinner noise"
     QUIETER = "quieter"
@@ -40,15 +34,13 @@ def describe_losses(frames: Iterable[tuple[Sound, ...]], settings: Settings) -> 
     def share(voice: int, kind: _Kind) -> str:
         return f"{kind} on {ceil(100 * counts[voice, kind] / sounding[voice])}%"
 
-    found = [Loss(_PAUSES, serious=True)] * settings.can_pause
+    found = []
     for voice, name in enumerate(TRACK_NAMES):
-        if counts[voice, _Kind.LEFT_OUT]:
-            found.append(Loss(f"{name}: {_Kind.LEFT_OUT}", serious=True))
         if counts[voice, _Kind.LOWER]:
             when = clock_text(first[voice, _Kind.LOWER] // FRAME_HZ)
             text = f"{name}: {share(voice, _Kind.LOWER)} of its frames, first at {when}"
             found.append(Loss(f"{text}, since high notes take too much time", serious=True))
-        if slight := [share(voice, it) for it in list(_Kind)[2:] if counts[voice, it]]:
+        if slight := [share(voice, it) for it in list(_Kind)[1:] if counts[voice, it]]:
             found.append(Loss(f"{name}: {', '.join(slight)} of its frames", serious=False))
     return found
 
@@ -58,8 +50,6 @@ def _frame_losses(sounds: tuple[Sound, ...], settings: Settings) -> Iterator[tup
     masked = Method.NOISE in [wave.method for wave in waves]
     for voice, (sound, wave) in enumerate(zip(sounds, waves, strict=True)):
         if not wave.level:
-            if sound.volume:
-                yield voice, _Kind.LEFT_OUT
             continue
         if wave.drops:
             yield voice, _Kind.THINNER if wave.method is Method.NOISE else _Kind.LOWER

@@ -58,7 +58,7 @@ def _blocks(z80: Z80, tune: int, settings: Settings) -> Iterator[bytes]:
     for number in count(1):
         if stop != symbols["TvcRingAt"]:
             return
-        if ahead < settings.block_time and not settings.can_pause:
+        if ahead < settings.block_time:
             raise Mismatch("a block is late")
         stop, tstates = z80.run()
         size = BLOCK_SIZE + (number % LAP == 0)

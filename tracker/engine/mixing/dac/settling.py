@@ -1,11 +1,9 @@
-"""What is settled for a `dac` tune beforehand: its gain, its time, and the tracks that fit."""
+"""What is settled for a `dac` tune beforehand: its gain and its time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from itertools import chain
+from collections.abc import Iterable
 from math import ceil
 
-from tracker.engine.mixer import ChannelId
 from tracker.engine.mixing.dac.bounds import (
     Work,
     block_tstates,
@@ -17,9 +15,6 @@ from tracker.engine.mixing.dac.bounds import (
 from tracker.engine.mixing.dac.voices import TOP_LEVEL, Settings
 from tracker.song.limits import MAX_VOLUME
 
-WorkWithout = Callable[[tuple[int, ...]], Work]  # the sequencer's time without some tracks
-
-_LEAVING_OUT = ((), (ChannelId.VOICE4,), (ChannelId.VOICE4, ChannelId.VOICE3))
 _MOST_LOWERING = 3  # levels; more would be heard as pumping
 _LOUD_SHARE = 0.1  # of the frames that sound, which may have to lose more than one level
 
@@ -34,33 +29,20 @@ def level_table(top: float) -> tuple[int, ...]:
 UNSETTLED = Settings(20, level_table(7), 0)  # for the editor, until a tune's own are known
 
 
-def left_out(work: WorkWithout) -> tuple[int, ...]:
-    """The fewest tracks without which the rows leave enough time, or at least the usual ones do."""
-    lowering = lowering_tstates(1)  # of the lowest gain
-    always = (it for it in _LEAVING_OUT if is_in_time(work(it), lowering))
-    usually = (it for it in _LEAVING_OUT if is_in_time(work(it).usual(), lowering))
-    return next(chain(always, usually), _LEAVING_OUT[-1])
-
-
-def settle(volumes: Iterable[tuple[int, ...]], work: WorkWithout) -> Settings:
+def settle(volumes: Iterable[tuple[int, ...]], work: Work) -> Settings:
     """`volumes` are those of the five voices, on each frame of a pass."""
-    missing = left_out(work)
     chords: Counter[tuple[int, ...]] = Counter()
     for frame, count in Counter(volumes).items():
-        chord = tuple([it for voice, it in enumerate(frame) if it and voice not in missing])
-        chords[chord] += count
+        chords[tuple(filter(None, frame))] += count
     del chords[()]
-    kept = work(missing)
     # Lowering takes time too, so a tune that is short of it gets less gain.
     for most in range(_MOST_LOWERING, -1, -1):
-        levels = _loudest_levels(chords, kept.voices, most)
-        lowering = lowering_tstates(levels[-1] - TOP_LEVEL // max(kept.voices, 1))
-        if is_in_time(kept, lowering):
+        levels = _loudest_levels(chords, work.voices, most)
+        lowering = lowering_tstates(levels[-1] - TOP_LEVEL // max(work.voices, 1))
+        if is_in_time(work, lowering):
             break
-    safe = spare_time(kept, lowering)
-    spare = spare_time(kept.usual(), lowering) or 0 if safe is None else safe
-    block_time = samples_during(block_tstates(spare))
-    return Settings(spare, levels, block_time, missing, can_pause=safe is None)
+    spare = spare_time(work, lowering) or 0  # only a tune of another mode can have none
+    return Settings(spare, levels, samples_during(block_tstates(spare)))
 
 
 def _loudest_levels(chords: Counter[tuple[int, ...]], voices: int, most: int) -> tuple[int, ...]:

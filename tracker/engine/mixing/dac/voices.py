@@ -45,8 +45,6 @@ class Settings(NamedTuple):
     spare_time: int  # of a block, with five voices sounding and their shares set aside
     levels: tuple[int, ...]  # of each volume from 1 up; at least 1, and never falling
     block_time: int  # the samples that go out while the slowest block is mixed
-    left_out: tuple[int, ...] = ()  # voices whose tracks the export has empty
-    can_pause: bool = False  # whether rows can take too long even with no spare time
 
     def __bytes__(self) -> bytes:
         return bytes((self.spare_time, *self.levels, self.block_time))
@@ -108,12 +106,6 @@ def _lengths(down: int, flat: int, wave: int) -> tuple[int, int, int]:
     return (longer, cycle - longer, 0) if wave & waves.WIDE else (cycle - longer, longer, 0)
 
 
-def without(sounds: tuple[Sound, ...], voices: tuple[int, ...]) -> tuple[Sound, ...]:
-    if not voices:
-        return sounds
-    return tuple(SILENCE if voice in voices else sound for voice, sound in enumerate(sounds))
-
-
 def fitted_levels(volumes: tuple[int, ...], levels: tuple[int, ...]) -> list[int]:
     """Each voice's level. An excess is taken from the loudest, and from the later of equals."""
     fitted = [levels[volume - 1] if volume else 0 for volume in volumes]
@@ -130,7 +122,7 @@ def fitted_levels(volumes: tuple[int, ...], levels: tuple[int, ...]) -> list[int
 @lru_cache(maxsize=4096)
 def frame_waves(sounds: tuple[Sound, ...], settings: Settings) -> tuple[Wave, ...]:
     """For VOICES sounds. Octaves are dropped only if no edge is split and time is still short."""
-    sounds, spare = without(sounds, settings.left_out), settings.spare_time
+    spare = settings.spare_time
     played: list[Wave] = []
     splittable: list[tuple[int, int]] = []
     levels = fitted_levels(tuple([sound.volume for sound in sounds]), settings.levels)

@@ -17,7 +17,7 @@ from tracker.engine.mixer import MAIN_VOICES
 from tracker.engine.mixing.dac import waves
 from tracker.engine.mixing.dac.bounds import RowWork, Work, voice_tstates
 from tracker.engine.reach import note_range
-from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, MAX_TRACK_ROWS, MAX_VOLUME
+from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, MAX_SPEED, MAX_TRACK_ROWS, MAX_VOLUME
 from tracker.song.model import FixedNote, Instrument, Song, Tune
 from tracker.song.notes import clamp_note
 
@@ -35,9 +35,10 @@ _PLAY = 590
 _CODES = {"note": 110, "volume": 125, "fill": 140, "cut_in": 155, "slide": 270, "cue": 260}
 _CODES |= {"speed": 380, "tail": 380, "later": 270}
 _LONGEST_EVENT = 32  # rows, after which comes a wait
-_UNPACKING_FRAMES = 2
+UNPACKING_FRAMES = 2
 _LONGEST_ROW = 8  # frames; more idle ones make no difference
 _MOST_LAPS = 8  # of the longest loop, to wait for the others to end with it
+_NO_STREAM = FlatTrack(())
 
 # TvcDacTracks.
 _TRACK = 680  # with a volume sequence and a master volume
@@ -59,18 +60,44 @@ class _TrackRow(NamedTuple):
 
 def tune_work(song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> Work:
     voices = sum(it.has_notes or (not n and bool(song.effects)) for n, it in enumerate(tracks))
-    longest = max(len(it.steps) for it in tracks)
-    laps = [len(it.steps) - it.loop for it in tracks if it.loop is not None]
-    together = lcm(*laps) <= min(_MOST_LAPS * max(laps, default=1), MAX_TRACK_ROWS)
-    count = longest + 2 * (lcm(*laps) if together else max(laps)) + 1
+    tracks = [
+        it if n in MAIN_VOICES or _has_events(it) else _NO_STREAM for n, it in enumerate(tracks)
+    ]
+    count, together = _rows_to_follow(tracks)
     columns = [list(_track_rows(song, track, count)) for track in tracks]
     rows, frames = list(zip(*columns, strict=True)), list(_row_frames(tune, tracks, count))
-    if not together:  # then any rows can meet
-        rows = [tuple(map(_dearest, columns))] * _LONGEST_EVENT
-        frames = [min(frames)] * _LONGEST_EVENT
+    if not together:  # then any rows can meet, but a track with no stream only waits
+        count = _LONGEST_EVENT + 1
+        dearest = (
+            [_dearest(column)] * count if track.steps else _track_rows(song, track, count)
+            for track, column in zip(tracks, columns, strict=True)
+        )
+        rows, frames = list(zip(*dearest, strict=True)), [min(frames)] * count
     effect = _effect(song)
     shapes = zip(pairwise(rows), frames, strict=False)
     return Work(tuple(_row_work(*pair, length, effect) for pair, length in shapes), voices)
+
+
+def _has_events(track: FlatTrack) -> bool:
+    return any(step != EMPTY_STEP for step in track.steps)
+
+
+def shortest_rows(tune: Tune, tracks: Sequence[FlatTrack]) -> list[list[int]]:
+    """For each step of each track, the fewest frames that its row has on any lap."""
+    found = [[MAX_SPEED] * len(track.steps) for track in tracks]
+    for row, frames in enumerate(_row_frames(tune, tracks, _rows_to_follow(tracks)[0])):
+        for track, own in zip(tracks, found, strict=True):
+            if (position := track.position(row)) is not None:
+                own[position] = min(own[position], frames)
+    return found
+
+
+def _rows_to_follow(tracks: Sequence[FlatTrack]) -> tuple[int, bool]:
+    """Also whether the loops have met again by then."""
+    laps = [len(it.steps) - it.loop for it in tracks if it.loop is not None]
+    together = lcm(*laps) <= min(_MOST_LAPS * max(laps, default=1), MAX_TRACK_ROWS)
+    longest = max(len(it.steps) for it in tracks)
+    return longest + 2 * (lcm(*laps) if together else max(laps)) + 1, together
 
 
 def _dearest(rows: Sequence[_TrackRow]) -> _TrackRow:
@@ -88,7 +115,7 @@ def _row_frames(tune: Tune, tracks: Sequence[FlatTrack], count: int) -> Iterator
         tail = 0
         for step in (track.step_at(row) for track in reversed(changing)):
             speed, tail = step.speed or speed, step.tail or tail
-        yield min(tail or max(shortest(speed), 1), _LONGEST_ROW)
+        yield tail or max(shortest(speed), 1)
 
 
 @lru_cache(maxsize=4096)
@@ -99,11 +126,13 @@ def _row_work(
     effect: tuple[int, int],
 ) -> RowWork:
     """As player/rows.asm shares the work out."""
+    latest = max(max(it.delays, default=0) for it in row)
+    frames = min(frames, max(_LONGEST_ROW, latest + 1 + UNPACKING_FRAMES))
     clock = [_CLOCK] * frames
     clock[0] += _ROW + _PLAY * min(sum(bool(it.unpack) for it in row) + 1, len(row))
     lead, bass, *further = (it.unpack for it in after)
     whole = _COUNTING + _unpacking([lead, bass, *further])
-    if frames < _UNPACKING_FRAMES:
+    if frames < UNPACKING_FRAMES:
         clock[0] += whole
     else:
         # The bass is unpacked early unless the song has two further tracks.
@@ -112,7 +141,7 @@ def _row_work(
     for frame in range(1, frames):
         clock[frame] += _delayed(row, frame - 1, frame)
     overdue = 0  # an event that is still to come keeps the next row from being unpacked ahead
-    if any(it.delays and it.delays[-1] > frames - _UNPACKING_FRAMES for it in row):
+    if any(it.delays and it.delays[-1] > frames - UNPACKING_FRAMES for it in row):
         overdue = _delayed(row, frames - 1, None) + whole
     tracks = sum(it.sequences + it.voice for it in row)
     return RowWork(tuple(clock), tracks, overdue, effect[0] + max(effect[1] - row[0].voice, 0))

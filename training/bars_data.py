@@ -15,10 +15,10 @@ from tracker.importers.score import Drum, Score
 from tracker.importers.timing.bar_features import (
     PITCHED,
     STEPS_A_BEAT,
-    NoteTable,
+    NoteColumns,
     bar_features,
     in_steps,
-    note_table,
+    note_columns,
 )
 from tracker.system.errors import TrackerError
 
@@ -30,7 +30,7 @@ KICK, SNARE, HI_HAT, TOM, CRASH = range(len(Drum))
 
 
 class Piece(NamedTuple):
-    notes: NoteTable  # in steps
+    notes: NoteColumns  # in steps
     downbeats: Floats
     beat_seconds: float
 
@@ -66,7 +66,7 @@ def pieces(folder: Path) -> Iterator[Piece]:
         else:
             beats, bars = np.array(score.beats), np.array(score.bars)
         steps = np.arange(len(beats)) * float(STEPS_A_BEAT)
-        notes = note_table(score.parts)
+        notes = note_columns(score.parts)
         notes = subset(notes, (notes.start > beats[0] - 0.05) & (notes.start < beats[-1]))
         notes = in_steps(notes, beats, steps)
         if labelled or keeps_to_its_clock(score):
@@ -76,13 +76,13 @@ def pieces(folder: Path) -> Iterator[Piece]:
 
 def keeps_to_its_clock(score: Score) -> bool:
     """Whether more notes start on the file's beats than between, so that its bars can be true."""
-    starts = np.interp(note_table(score.parts).start, score.beats, range(len(score.beats)))
+    starts = np.interp(note_columns(score.parts).start, score.beats, range(len(score.beats)))
     twelfths = np.bincount(np.rint(starts * 12).astype(int) % 12, minlength=12)
     return bool(twelfths.argmax() == 0 and twelfths[0] > 0.15 * twelfths.sum())
 
 
-def subset(notes: NoteTable, wanted: np.ndarray) -> NoteTable:
-    return NoteTable._make(column[wanted] for column in notes) if wanted.any() else notes
+def subset(notes: NoteColumns, wanted: np.ndarray) -> NoteColumns:
+    return NoteColumns._make(column[wanted] for column in notes) if wanted.any() else notes
 
 
 def example(piece: Piece, random: np.random.Generator) -> Example:
@@ -135,7 +135,7 @@ def with_other_metres(piece: Piece, random: np.random.Generator) -> Piece:
     return piece._replace(notes=in_steps(notes, before, after), downbeats=moved)
 
 
-def rearranged(piece: Piece, random: np.random.Generator) -> NoteTable:
+def rearranged(piece: Piece, random: np.random.Generator) -> NoteColumns:
     notes = piece.notes
     parts = np.unique(notes.part)
     if random.random() < 0.25:
@@ -150,7 +150,7 @@ def rearranged(piece: Piece, random: np.random.Generator) -> NoteTable:
     return notes._replace(pitch=notes.pitch + random.integers(-6, 7))
 
 
-def with_drums(notes: NoteTable, downbeats: Floats, random: np.random.Generator) -> NoteTable:
+def with_drums(notes: NoteColumns, downbeats: Floats, random: np.random.Generator) -> NoteColumns:
     """A plain pop beat, with a fill and a cymbal now and then."""
     kicks = {0, *random.choice((3, 4, 6, 7, 8, 8, 8, 10, 10, 11, 12, 14), random.integers(1, 4))}
     snares = (4, 12) if random.random() < 0.85 else (8,)
@@ -165,12 +165,12 @@ def with_drums(notes: NoteTable, downbeats: Floats, random: np.random.Generator)
     at, drums = np.array(hits).T
     same = np.ones(len(at), np.int64)
     loudness = random.uniform(0.6, 1, len(at))
-    added = NoteTable(at, at + 1, at + 1, same, loudness, drums.astype(np.int64), 10 * same)
-    both = NoteTable._make(map(np.concatenate, zip(notes, added, strict=True)))
+    added = NoteColumns(at, at + 1, at + 1, same, loudness, drums.astype(np.int64), 10 * same)
+    both = NoteColumns._make(map(np.concatenate, zip(notes, added, strict=True)))
     return subset(both, (both.start >= notes.start.min()) & (both.start <= notes.start.max()))
 
 
-def performed(notes: NoteTable, random: np.random.Generator) -> NoteTable:
+def performed(notes: NoteColumns, random: np.random.Generator) -> NoteColumns:
     if random.random() < 0.4:
         notes = notes._replace(loudness=np.ones(len(notes.start)))
     if random.random() < 0.4:  # no sustain pedal

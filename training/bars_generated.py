@@ -5,7 +5,7 @@ Real songs are nearly all in 4/4, so these also show the model every other metre
 
 import numpy as np
 
-from tracker.importers.timing.bar_features import PITCHED, NoteTable
+from tracker.importers.timing.bar_features import PITCHED, NoteColumns
 from training.bars_data import Piece
 
 MAJOR = np.array([0, 2, 4, 5, 7, 9, 11])
@@ -58,7 +58,7 @@ def generated_piece(random: np.random.Generator) -> Piece:
     start += 16
     end = start + length * random.choice((1, 1, 0.95, 0.9, 0.5))
     count = len(start)
-    notes = NoteTable(
+    notes = NoteColumns(
         start, end, end, pitch, np.ones(count), np.full(count, PITCHED), part.astype(int)
     )
     return Piece(notes, lines[:-1] + 16.0, random.uniform(0.36, 0.7))

@@ -20,7 +20,7 @@ from tracker.ui.commands import output
 from tracker.ui.commands.table import MENUS, press
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.document import Document
-from tracker.ui.state.questions import Form, Menu
+from tracker.ui.state.questions import Form, Picker
 
 LEAVING_THE_SONG = {"find_structure", "choose_layout", "choose_midi_input", "palette", "show_help"}
 COMMANDS = [
@@ -45,7 +45,7 @@ def act(editor, chance):
             chance.choice(here).run(editor)
     question, editor.question = editor.question, None
     with editor.user_action():
-        if isinstance(question, Menu) and question.choices:
+        if isinstance(question, Picker) and question.choices:
             chance.choice(question.choices).choose()
         elif isinstance(question, Form):
             for entry in question.entries:

@@ -8,7 +8,7 @@ from tests.ui.quick_jobs import use_quick_jobs
 from tracker import save_song
 from tracker.song.edits.lanes import resized
 from tracker.song.presets import new_song
-from tracker.ui.state.editor import Tone
+from tracker.ui.state.editor import Severity
 
 
 @pytest.fixture(autouse=True)
@@ -37,11 +37,11 @@ async def test_a_file_that_is_not_ours_is_kept_with_a_warning(tmp_path):
         await user.type("=z ctrl+e")
         await fill_in(user, File="game.asm")
         (kept,) = (it for it in tmp_path.glob("game*") if it.read_bytes() == b"; the only copy")
-        assert user.editor.message.tone is Tone.WARNING
+        assert user.editor.message.severity is Severity.WARNING
         await user.sees(kept.name)
         await user.type("=x ctrl+w")
         await user.finishes_work()
-        assert user.editor.message.tone is Tone.INFO
+        assert user.editor.message.severity is Severity.INFO
         assert len(list(tmp_path.glob("game*"))) == 2
 
 

@@ -14,7 +14,7 @@ async def test_sections_are_named_visited_moved_cut_and_made_a_jingle():
         await user.type(":start_section '=Verse again' enter ctrl+g =ver enter")
         assert user.editor.spot.row == 4
         await user.type(":next_section :next_section")
-        await user.sees("Section Intro: bars 1 to 2", "▏Verse again")
+        await user.sees("Section Intro: bars 1-2", "▏Verse again")
         await user.type(":go_to_section down enter :rename_section =Boss enter :loop_section")
         assert user.editor.transport.looped == range(4, 8)
         await user.type(":section_earlier")

@@ -23,8 +23,8 @@ from tracker.ui.panels.status import Status
 from tracker.ui.panels.top_lines import Header, MenuBar, Tabs
 from tracker.ui.panels.views import make_view
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import ClipboardText, Editor, Tone
-from tracker.ui.state.questions import FileQuestion, Form, Menu, OpenMenu, Question
+from tracker.ui.state.editor import ClipboardText, Editor, Severity
+from tracker.ui.state.questions import FileQuestion, Form, OpenMenu, Picker, Question
 from tracker.ui.system import clipboard
 from tracker.ui.system.terminal import key_name, recognise_alt_letters, tolerate_legacy_bytes
 
@@ -39,7 +39,7 @@ def _dialog_for(editor: Editor, question: Question) -> Dialog:
     match question:
         case Form():
             return FormDialog(editor, question)
-        case Menu():
+        case Picker():
             return ChoiceDialog(editor, question)
         case OpenMenu():
             return MenuBarDialog(editor, question)
@@ -162,7 +162,7 @@ class EditorApp(App[None], inherit_bindings=False):
         elif clipping.name:
             doubt = "some terminals ignore that; if nothing pastes, export a file instead"
             self.editor.say(
-                f"Asked the terminal to copy {clipping.name}, but {doubt}", Tone.WARNING
+                f"Asked the terminal to copy {clipping.name}, but {doubt}", Severity.WARNING
             )
 
     async def _show_view(self, view: Focus) -> None:

@@ -13,7 +13,7 @@ from tracker.importers.arrays import Bools, Floats, Ints, Singles
 from tracker.importers.score import Drum, Part
 
 STEPS_A_BEAT = 4
-PITCHED = -1  # in NoteTable.drum
+PITCHED = -1  # in NoteColumns.drum
 
 _DRUM_NUMBERS = {drum: number for number, drum in enumerate(Drum)}
 _LONGEST_NOTE = 32  # steps; a longer one says no more
@@ -24,7 +24,7 @@ _ENTRY_REST = 24  # steps of rest after which a part enters anew
 _NO_BASS = 128
 
 
-class NoteTable(NamedTuple):
+class NoteColumns(NamedTuple):
     """A score's notes as columns, by start. Times are in seconds or in steps."""
 
     start: Floats
@@ -36,7 +36,7 @@ class NoteTable(NamedTuple):
     part: Ints
 
 
-def note_table(parts: Sequence[Part]) -> NoteTable:
+def note_columns(parts: Sequence[Part]) -> NoteColumns:
     rows = sorted(
         (
             note.start,
@@ -52,17 +52,17 @@ def note_table(parts: Sequence[Part]) -> NoteTable:
     )
     start, end, release, pitch, loudness, drum, part = np.array(rows, float).T
     whole = np.array([pitch, drum, part], np.int64)
-    return NoteTable(start, end, release, whole[0], loudness, whole[1], whole[2])
+    return NoteColumns(start, end, release, whole[0], loudness, whole[1], whole[2])
 
 
-def in_steps(notes: NoteTable, times: Floats, steps: Floats) -> NoteTable:
+def in_steps(notes: NoteColumns, times: Floats, steps: Floats) -> NoteColumns:
     start, end, release = (np.interp(column, times, steps) for column in notes[:3])
     return notes._replace(start=start, end=end, release=release)
 
 
-def bar_features(notes: NoteTable, steps: int, beat_seconds: float) -> Singles:
+def bar_features(notes: NoteColumns, steps: int, beat_seconds: float) -> Singles:
     """A row for each of `steps` steps, within which all the notes must start."""
-    pitched = NoteTable._make(column[notes.drum == PITCHED] for column in notes)
+    pitched = NoteColumns._make(column[notes.drum == PITCHED] for column in notes)
     columns = [
         *_attacks(pitched, steps),
         *_bass(pitched, steps),
@@ -74,15 +74,15 @@ def bar_features(notes: NoteTable, steps: int, beat_seconds: float) -> Singles:
     return np.array(columns, np.float32).T
 
 
-def _at(notes: NoteTable) -> Ints:
+def _at(notes: NoteColumns) -> Ints:
     return np.rint(notes.start).astype(np.int64)
 
 
-def _until(notes: NoteTable, steps: int) -> Ints:
+def _until(notes: NoteColumns, steps: int) -> Ints:
     return np.clip(np.rint(notes.end), _at(notes) + 1, steps).astype(np.int64)
 
 
-def _highest(notes: NoteTable, steps: int, values: Floats | Ints) -> Floats:
+def _highest(notes: NoteColumns, steps: int, values: Floats | Ints) -> Floats:
     """The greatest value among the notes that start on each step, or 0."""
     result = np.zeros(steps)
     np.maximum.at(result, _at(notes), values)
@@ -93,7 +93,7 @@ def _length(starts: Floats, ends: Floats) -> Floats:
     return np.asarray(np.log2(1 + np.clip(ends - starts, 0, _LONGEST_NOTE)) / 3)
 
 
-def _attacks(notes: NoteTable, steps: int) -> list[Floats]:
+def _attacks(notes: NoteColumns, steps: int) -> list[Floats]:
     at = _at(notes)
     count = np.bincount(at, minlength=steps)
     order = np.lexsort((at, notes.part))
@@ -125,7 +125,7 @@ def _held(values: Floats, given: Bools) -> Floats:
     return values[np.maximum.accumulate(np.where(given, np.arange(len(values)), 0))]
 
 
-def _bass(notes: NoteTable, steps: int) -> list[Floats]:
+def _bass(notes: NoteColumns, steps: int) -> list[Floats]:
     at = _at(notes)
     lowest = _NO_BASS - _highest(notes, steps, _NO_BASS - notes.pitch)
     struck = lowest < _NO_BASS
@@ -143,7 +143,7 @@ def _bass(notes: NoteTable, steps: int) -> list[Floats]:
     return [*columns, 1.0 * is_bass, 1.0 * (moves != 0), 1.0 * (moves == 5)]
 
 
-def _harmony(notes: NoteTable, steps: int) -> list[Floats]:
+def _harmony(notes: NoteColumns, steps: int) -> list[Floats]:
     at, classes = _at(notes), notes.pitch % 12
     weights = np.interp(notes.pitch, (40, 80), (2.0, 0.7))  # low notes define the chord
     changes, struck = np.zeros((2, steps + 1, 12))
@@ -170,6 +170,6 @@ def _harmony(notes: NoteTable, steps: int) -> list[Floats]:
     ]
 
 
-def _drums(notes: NoteTable, steps: int) -> list[Floats]:
+def _drums(notes: NoteColumns, steps: int) -> list[Floats]:
     hits = [_highest(notes, steps, (notes.drum == n) * notes.loudness) for n in range(len(Drum))]
     return [drum / max(drum.max(), 0.01) for drum in hits]

@@ -12,7 +12,7 @@ from tracker.importers.timing.bar_features import (
     STEPS_A_BEAT,
     bar_features,
     in_steps,
-    note_table,
+    note_columns,
 )
 from tracker.importers.timing.bar_model import StepScores, score_steps
 from tracker.importers.timing.bar_search import LONGEST_BAR, SHORTEST_BAR, BarPath, best_bars
@@ -60,7 +60,7 @@ class ModelOutput(NamedTuple):
 
 
 def run_bar_model(beat_map: BeatMap, score: Score) -> ModelOutput:
-    notes = note_table(score.parts)
+    notes = note_columns(score.parts)
     first, last = beat_map.beat_at(notes.start[[0, -1]])
     origin = float(np.floor(first)) - _MARGIN / STEPS_A_BEAT
     notes = in_steps(notes, beat_map.times, (beat_map.beats - origin) * STEPS_A_BEAT)

@@ -85,6 +85,12 @@ class EffectLane:
 Lane = TrackLane | EffectLane
 
 
+def block_rows(lane: Lane, row: int) -> range:
+    """The rows of the pattern or effect that plays on this row; empty past the lane's end."""
+    cell = lane.cell(row)
+    return range(row - cell.offset, row - cell.offset + len(cell.block.rows)) if cell else range(0)
+
+
 def transposed(row: Row, semitones: int, is_drum: Callable[[Row], bool] = lambda _: False) -> Row:
     """A drum sounds the same on every note, so its note just stops at the ends of the range."""
     if row.note is None or row.note == NOTE_OFF:

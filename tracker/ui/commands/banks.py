@@ -18,7 +18,7 @@ from tracker.ui.commands.instruments import choose_preset
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, clamp
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.state.questions import Choice, Entry, Form, Picker, prompt
 
 BANKS = Group("In the view's list", Focus.BANKS)
 LISTS = Group("In the view's list", Focus.LISTS)
@@ -216,4 +216,4 @@ def remove(editor: Editor) -> None:
             for other, each in enumerate(editor.song.instruments)
             if other != number
         ]
-        editor.ask(Menu(f"Remove {name} and give its notes to", choices))
+        editor.ask(Picker(f"Remove {name} and give its notes to", choices))

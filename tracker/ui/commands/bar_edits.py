@@ -17,7 +17,7 @@ from tracker.ui.commands.motion import bar_entry, bar_start
 from tracker.ui.commands.orders import selected_rows
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import ALL_TRACKS, Focus
-from tracker.ui.state.editor import Editor, Tone
+from tracker.ui.state.editor import Editor, Severity
 from tracker.ui.state.questions import Entry, prompt
 
 BARS = Group("Bars", Focus.TRACKS)
@@ -39,7 +39,7 @@ def chosen_bars(editor: Editor) -> range:
 
 def bars_name(editor: Editor, rows: range) -> str:
     first, last = (bar_at(editor.tune, row).number for row in (rows[0], rows[-1]))
-    return f"bar {first}" if first == last else f"bars {first} to {last}"
+    return f"bar {first}" if first == last else f"bars {first}-{last}"
 
 
 def _go_to(editor: Editor, rows: range) -> None:
@@ -247,6 +247,8 @@ def shrink_rows(editor: Editor) -> None:
     problems = [f"no room was left for {counted(lost, 'note')}"] * bool(lost)
     problems += [f"{counted(changed, 'row')} lost a detail or moved up"] * bool(changed)
     if problems:
-        editor.say(f"{', and '.join(problems)}; {editor.keymap.label('undo')} undoes", Tone.WARNING)
+        editor.say(
+            f"{', and '.join(problems)}; {editor.keymap.label('undo')} undoes", Severity.WARNING
+        )
     else:
         editor.say("Every note kept a row")

@@ -13,7 +13,7 @@ from tracker.system.text import counted
 from tracker.ui.commands.tracks import lengthen_after_overrun, remember_overrun
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import Editor, Tone
+from tracker.ui.state.editor import Editor, Severity
 
 BLOCKS = Group("Clipboard", Focus.ROWS)
 CHANGES = Group("Change the selection", Focus.ROWS)
@@ -72,7 +72,7 @@ def _put(editor: Editor, song: Song, clip: Clip, copied_lane: int, mix: bool = F
     editor.go_to_row(stop)
     remember_overrun(editor, stop)
     if (left_over := stop - editor.lane_rows) > 0:
-        editor.say(f"{counted(left_over, 'row')} did not fit before the end", Tone.WARNING)
+        editor.say(f"{counted(left_over, 'row')} did not fit before the end", Severity.WARNING)
 
 
 def paste_text(editor: Editor, text: str) -> None:

@@ -15,7 +15,7 @@ from tracker.ui.commands.files import folder
 from tracker.ui.commands.instruments import end_preview, preview_from
 from tracker.ui.state.cursor import Spot
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, FileQuestion, Menu
+from tracker.ui.state.questions import Choice, FileQuestion, Picker
 
 _COPY_PART: dict[Bank, Callable[[Song, Song, int], Song]] = {
     INSTRUMENTS: borrowing.take_instrument,
@@ -58,4 +58,4 @@ def _offer_parts(editor: Editor, donor: Song) -> None:
         if len(parts) > 1:
             everything.append(Choice(f"All {bank.word}s", partial(taking, range(len(parts)))))
     title = f"Take from {donor.title}"
-    editor.ask(Menu(title, everything + choices, closed=partial(end_preview, editor)))
+    editor.ask(Picker(title, everything + choices, closed=partial(end_preview, editor)))

@@ -19,7 +19,7 @@ from tracker.ui.keymap import Group
 from tracker.ui.piano import is_black, white_key
 from tracker.ui.state.cursor import COMMAND_LETTER, STOPS, Focus, clamp, first_stop
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Entry, Menu, prompt
+from tracker.ui.state.questions import Choice, Entry, Picker, prompt
 
 ENTRY = Group("Entering notes", Focus.ROWS)
 PIANO = Group("Piano")
@@ -208,7 +208,7 @@ def choose_instrument(editor: Editor) -> None:
         Choice(f"{number:02X} {each.name}", partial(choose, number), preview=partial(hear, number))
         for number, each in enumerate(editor.song.instruments)
     ]
-    editor.ask(Menu("Instrument", choices, start=editor.cursor.instrument))
+    editor.ask(Picker("Instrument", choices, start=editor.cursor.instrument))
 
 
 @ENTRY.command("", "Note off (1 on the piano)", words="release rest ===")

@@ -9,8 +9,8 @@ from tracker.system.errors import TrackerError
 from tracker.system.outputs import SONG_ENDING
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import with_song_suffix
-from tracker.ui.state.editor import Editor, Tone
-from tracker.ui.state.questions import Choice, FileQuestion, Menu
+from tracker.ui.state.editor import Editor, Severity
+from tracker.ui.state.questions import Choice, FileQuestion, Picker
 from tracker.ui.system import folders, recent
 
 SAVING = Group("Save")
@@ -40,7 +40,7 @@ def unless_unsaved(editor: Editor, then: Then) -> None:
         Choice("Discard", partial(_discard, editor, then)),
         CANCEL,
     ]
-    editor.ask(Menu("Unsaved work", choices, f"{editor.document.name} has unsaved changes."))
+    editor.ask(Picker("Unsaved work", choices, f"{editor.document.name} has unsaved changes."))
 
 
 def _discard(editor: Editor, then: Then) -> None:
@@ -48,7 +48,7 @@ def _discard(editor: Editor, then: Then) -> None:
         editor.autosave.keep_discarded(editor.document)
     except (TrackerError, OSError) as error:
         choices = [CANCEL, Choice("Yes, discard it for good", then)]
-        editor.ask(Menu("Discard?", choices, f"No copy could be kept to recover: {error}"))
+        editor.ask(Picker("Discard?", choices, f"No copy could be kept to recover: {error}"))
     else:
         editor.say(f"To get it back: {editor.keymap.label('recover')}")
         then()
@@ -56,7 +56,7 @@ def _discard(editor: Editor, then: Then) -> None:
 
 def unless_exists(editor: Editor, path: Path, then: Then) -> None:
     if path.is_file():
-        editor.ask(Menu("Replace?", [CANCEL, Choice("Replace", then)], f"{path} exists already."))
+        editor.ask(Picker("Replace?", [CANCEL, Choice("Replace", then)], f"{path} exists already."))
     else:
         then()
 
@@ -65,7 +65,8 @@ def _write(editor: Editor, path: Path, then: Then) -> None:
     warnings = editor.document.save(path)
     recent.add(path)
     editor.say(
-        "; ".join([f"Saved {path.name}", *warnings]), Tone.WARNING if warnings else Tone.INFO
+        "; ".join([f"Saved {path.name}", *warnings]),
+        Severity.WARNING if warnings else Severity.INFO,
     )
     then()
 
@@ -82,13 +83,13 @@ def _save(editor: Editor, then: Then) -> None:
         ]
         text = f"Another program has changed {path.name} since it was opened or saved here."
         text += " Overwriting keeps a backup of that work."
-        editor.ask(Menu("Changed on disk", choices, text))
+        editor.ask(Picker("Changed on disk", choices, text))
     else:
         try:
             _write(editor, path, _nothing)
         except TrackerError as error:
             choices = [Choice("Save under another name", partial(_save_as, editor, then)), CANCEL]
-            editor.ask(Menu("Not saved", choices, f"{error}\nThe song is still open."))
+            editor.ask(Picker("Not saved", choices, f"{error}\nThe song is still open."))
         else:
             then()
 
@@ -117,6 +118,6 @@ def quit_editor(editor: Editor) -> None:
     then = partial(unless_unsaved, editor, leave)
     if editor.work:
         choices = [CANCEL, Choice("Quit anyway", then)]
-        editor.ask(Menu("Still busy", choices, f"{editor.work.label} has not finished."))
+        editor.ask(Picker("Still busy", choices, f"{editor.work.label} has not finished."))
     else:
         then()

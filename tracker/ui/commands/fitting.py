@@ -25,14 +25,14 @@ from tracker.ui.system.jobs import Job
 FITTING = Group("Size")
 
 
-class _Choices(NamedTuple):
+class _Values(NamedTuple):
     max_bytes: int
     tune: int | None  # the one that may change
     keep: frozenset[Aspect]
     with_locks: Tune  # the current one
 
 
-class FitForm(LiveForm[_Choices]):
+class FitForm(LiveForm[_Values]):
     def __init__(self, editor: Editor) -> None:
         self.tune, song = editor.cursor.tune, editor.song
         self._bytes = Entry("Bytes", str(song.budget or ""), "Driver and data; kept as the budget")
@@ -50,20 +50,20 @@ class FitForm(LiveForm[_Choices]):
         entries = [self._bytes, *[self._tunes] * (len(song.tunes) > 1), self._locks]
         super().__init__(editor, "Fit the song", [*entries, *self._switches.values()])
 
-    def choices(self) -> _Choices:
+    def values(self) -> _Values:
         tune, typed = self.editor.tune, self._locks.value
         if typed != locked_bars_text(tune):
             tune = with_locked_bars(tune, self.editor.rows, typed)
-        return _Choices(
+        return _Values(
             self._bytes.whole(1, MAX_BUDGET),
             None if self._tunes.value == "all" else self.tune,
             frozenset(aspect for aspect, it in self._switches.items() if it.value == "keep"),
             tune,
         )
 
-    def start(self, choices: _Choices) -> Job:
-        song = with_tune(self.editor.song, self.tune, choices.with_locks)
-        return Job(tasks.fit, song, choices.max_bytes, choices.tune, choices.keep)
+    def start(self, values: _Values) -> Job:
+        song = with_tune(self.editor.song, self.tune, values.with_locks)
+        return Job(tasks.fit, song, values.max_bytes, values.tune, values.keep)
 
     def activity(self) -> str:
         return "Fitting"
@@ -74,7 +74,7 @@ class FitForm(LiveForm[_Choices]):
         return [f"The song takes {measures.total:,} bytes now."] if measures else []
 
     def accept(self, result: tasks.Proposal) -> None:
-        editor, limit = self.editor, self.choices().max_bytes
+        editor, limit = self.editor, self.values().max_bytes
         editor.apply("fit", replace(result.song, budget=limit))
         editor.say(f"The song fits in {limit:,} bytes; {editor.keymap.label('undo')} undoes this")
 

@@ -8,8 +8,8 @@ from tracker.ui.commands.tracks import remember_overrun
 from tracker.ui.keymap import EditorCommand, Group, Keymap
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.state.cursor import VIEWS, Cursor, Focus
-from tracker.ui.state.editor import Editor, Tone
-from tracker.ui.state.questions import Choice, Help, Menu, OpenMenu
+from tracker.ui.state.editor import Editor, Severity
+from tracker.ui.state.questions import Choice, Help, OpenMenu, Picker
 from tracker.ui.system.settings import remember
 
 HELP = Group("Help")
@@ -98,7 +98,7 @@ def check_song(editor: Editor) -> None:
         return
     more = [f"…and {len(found) - _MOST_WARNINGS} more"] * (len(found) > _MOST_WARNINGS)
     text = "\n".join([*(f"• {each}" for each in found[:_MOST_WARNINGS]), *more])
-    editor.ask(Menu("Warnings", [Choice("OK", lambda: None)], text))
+    editor.ask(Picker("Warnings", [Choice("OK", lambda: None)], text))
 
 
 @SETTINGS.command("", "Choose the keyboard layout", words="qwertz azerty")
@@ -109,7 +109,9 @@ def choose_layout(editor: Editor) -> None:
         editor.say(f"The piano is now {LAYOUTS[code].name}")
 
     choices = [Choice(each.name, partial(choose, code), code) for code, each in LAYOUTS.items()]
-    editor.ask(Menu("Keyboard layout", choices, start=list(LAYOUTS).index(editor.settings.layout)))
+    editor.ask(
+        Picker("Keyboard layout", choices, start=list(LAYOUTS).index(editor.settings.layout))
+    )
 
 
 @SETTINGS.command("", "Choose a MIDI keyboard")
@@ -124,9 +126,9 @@ def choose_midi_input(editor: Editor) -> None:
 
     choices = [Choice(name, partial(choose, name)) for name in input_names()]
     if not choices and not editor.settings.midi_input:
-        editor.say("No MIDI keyboard is connected", Tone.WARNING)
+        editor.say("No MIDI keyboard is connected", Severity.WARNING)
     else:
-        editor.ask(Menu("MIDI keyboard", [*choices, Choice("None", partial(choose, ""))]))
+        editor.ask(Picker("MIDI keyboard", [*choices, Choice("None", partial(choose, ""))]))
 
 
 def connect_midi(editor: Editor, name: str) -> None:

@@ -20,7 +20,7 @@ from tracker.ui.commands.motion import pattern_rows
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Entry, Form, Menu
+from tracker.ui.state.questions import Choice, Entry, Form, Picker
 
 GENERATORS = Group("Generate")
 ECHO = Group("Change the selection")
@@ -113,7 +113,7 @@ def make_chord(editor: Editor) -> None:
         for name, steps in {**presets.CHORDS, "No chord": ""}.items()
     ]
     title = f"Arpeggio of {editor.instrument.name}"
-    editor.ask(Menu(title, choices, closed=partial(end_preview, editor)))
+    editor.ask(Picker(title, choices, closed=partial(end_preview, editor)))
 
 
 @ECHO.command("", "Echo the selection or the pattern", Focus.PATTERNS, "delay")

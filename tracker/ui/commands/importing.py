@@ -16,7 +16,7 @@ from tracker.ui.commands.option_form import OptionEntries
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import Document
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, FileQuestion, Menu
+from tracker.ui.state.questions import Choice, FileQuestion, Picker
 from tracker.ui.system import tasks
 from tracker.ui.system.jobs import Job
 from tracker.ui.system.source_file import ReadScore, SourceFile, import_source
@@ -28,11 +28,11 @@ SOURCE_ENDINGS = (
     *(".mod", ".xm", ".s3m", ".it", ".med", ".mtm", ".stm", ".669", ".okt", ".dbm"),
     *(".vgm", ".vgz", ".ym", ".ay", ".zip", ".gz"),
 )
-_Choices = dict[str, object]
+_Values = dict[str, object]
 _MAIN_OPTIONS = ("lead", "bass", "mix", "start", "end", "subtune")  # they come first in the form
 
 
-class ImportForm(LiveForm[_Choices]):
+class ImportForm(LiveForm[_Values]):
     def __init__(self, editor: Editor, path: Path) -> None:
         self._path = path
         self._unused = tuple(vars(ReadOptions()))  # until the job has found out the format
@@ -45,13 +45,13 @@ class ImportForm(LiveForm[_Choices]):
         self._score: ReadScore | None = None
         super().__init__(editor, f"Import {path.name}", list(self._entries.values()))
 
-    def choices(self) -> _Choices:
+    def values(self) -> _Values:
         return self._entries.given()
 
-    def start(self, choices: _Choices) -> Job:
-        if (reading := split_options(choices)[0]) != self._reading:
+    def start(self, values: _Values) -> Job:
+        if (reading := split_options(values)[0]) != self._reading:
             self._score, self._reading = None, reading
-        return Job(import_source, self._path, self._score, choices)
+        return Job(import_source, self._path, self._score, values)
 
     def take(self, answer: object) -> None:
         if isinstance(answer, ReadScore):
@@ -84,7 +84,7 @@ class ImportForm(LiveForm[_Choices]):
             CANCEL,
         ]
         editor.ask(
-            Menu(
+            Picker(
                 self.form.title,
                 choices,
                 f"It can replace {document.name} in the editor, or join it.",

@@ -15,7 +15,7 @@ from tracker.system.errors import TrackerError
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Entry, Menu, prompt
+from tracker.ui.state.questions import Choice, Entry, Picker, prompt
 
 STEPS = Group("Instrument sequences", Focus.STEPS)
 
@@ -105,7 +105,7 @@ def choose_preset(editor: Editor) -> None:
         for preset in members
     ]
     choices.append(Choice("Blank", partial(add, Instrument("Instrument"))))
-    editor.ask(Menu("New instrument", choices, closed=partial(end_preview, editor)))
+    editor.ask(Picker("New instrument", choices, closed=partial(end_preview, editor)))
 
 
 def preview_from(editor: Editor, donor: Song, number: int, is_effect: bool = False) -> None:

@@ -13,15 +13,15 @@ from tracker.ui.system.jobs import Job, LatestJob
 from tracker.ui.system.tasks import Proposal
 
 _PAUSE = 0.4  # seconds without typing before the work starts again
-ChoicesT = TypeVar("ChoicesT")
+ValuesT = TypeVar("ValuesT")
 
 
-class LiveForm(ABC, Generic[ChoicesT]):
+class LiveForm(ABC, Generic[ValuesT]):
     tune = 0  # of the result, to be heard
 
     def __init__(self, editor: Editor, title: str, entries: Sequence[Entry]) -> None:
         self.editor = editor
-        self._choices: ChoicesT | None = None
+        self._values: ValuesT | None = None
         self._job = LatestJob()
         self._result: Proposal | None = None
         self._problem = ""
@@ -32,11 +32,11 @@ class LiveForm(ABC, Generic[ChoicesT]):
         )
 
     @abstractmethod
-    def choices(self) -> ChoicesT:
+    def values(self) -> ValuesT:
         """What the form says now. A TrackerError is shown in place of the result."""
 
     @abstractmethod
-    def start(self, choices: ChoicesT) -> Job:
+    def start(self, values: ValuesT) -> Job:
         """A job whose last answer is a Proposal."""
 
     @abstractmethod
@@ -67,16 +67,16 @@ class LiveForm(ABC, Generic[ChoicesT]):
         return "\n".join([self._problem or f"{self.activity()}…{done}", "", *self.fixed_lines()])
 
     def _work(self) -> None:
-        choices = None
+        values = None
         try:
-            choices = self.choices()
+            values = self.values()
         finally:
-            if choices != self._choices:
+            if values != self._values:
                 self._job.cancel()
-                if choices is not None:
-                    pause = _PAUSE * (self._choices is not None)
-                    self._job.start(partial(self.start, choices), pause)
-                self._choices, self._result, self._problem = choices, None, ""
+                if values is not None:
+                    pause = _PAUSE * (self._values is not None)
+                    self._job.start(partial(self.start, values), pause)
+                self._values, self._result, self._problem = values, None, ""
         self._job.poll(self.take)
 
     def _listen(self) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tracker.engine.mixer import ChannelId
 from tracker.song.bars import bar_at, bar_lines
 from tracker.song.edits.fields import Field
+from tracker.song.edits.lanes import block_rows
 from tracker.song.edits.selections import Selection
 from tracker.song.model import TRACK_NAMES
 from tracker.song.sections import section_rows
@@ -114,10 +115,7 @@ def _fields(editor: Editor, by: int) -> None:
 
 
 def pattern_rows(editor: Editor, row: int) -> range:
-    cell = editor.lanes[editor.spot.lane].cell(row)
-    if cell is None:
-        return range(row, row + 1)
-    return range(row - cell.offset, row - cell.offset + len(cell.block.rows))
+    return block_rows(editor.lanes[editor.spot.lane], row) or range(row, row + 1)
 
 
 def _home(editor: Editor) -> None:

@@ -16,7 +16,7 @@ from tracker.ui.key_names import key_label
 from tracker.ui.keymap import Group
 from tracker.ui.state.document import Document
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, FileQuestion, Menu
+from tracker.ui.state.questions import Choice, FileQuestion, Picker
 from tracker.ui.system import recent
 from tracker.ui.system.recovery import SavedWork
 
@@ -33,13 +33,13 @@ def show_start_screen(editor: Editor) -> None:
         Choice(it.title, partial(it.run, editor), key_label(keymap.key(it.name))) for it in commands
     ]
     choices += _recent_songs(editor)[:_RECENT_AT_START] + _demos(editor)
-    start = Menu("Welcome to TVC Tracker", choices, passes_keys=True)
+    start = Picker("Welcome to TVC Tracker", choices, passes_keys=True)
 
     def unless_recovered() -> None:
         if editor.document is empty and not (editor.question or editor.quitting):
             editor.ask(start)
 
-    if isinstance(editor.question, Menu):
+    if isinstance(editor.question, Picker):
         editor.question.closed = unless_recovered
     unless_recovered()
 
@@ -71,12 +71,12 @@ def open_file(editor: Editor) -> None:
 def open_recent(editor: Editor) -> None:
     if not (choices := _recent_songs(editor)):
         raise TrackerError("no song has been opened or saved yet")
-    unless_unsaved(editor, partial(editor.ask, Menu("Recent songs", choices)))
+    unless_unsaved(editor, partial(editor.ask, Picker("Recent songs", choices)))
 
 
 @OPENING.command("", "Open a demo song", words="example")
 def open_demo(editor: Editor) -> None:
-    unless_unsaved(editor, partial(editor.ask, Menu("Demo songs", _demos(editor))))
+    unless_unsaved(editor, partial(editor.ask, Picker("Demo songs", _demos(editor))))
 
 
 def _recent_songs(editor: Editor) -> list[Choice]:
@@ -114,14 +114,14 @@ def after_opening(editor: Editor, any_song: bool = False) -> None:
 
 def _ask_to_recover(editor: Editor, work: SavedWork) -> None:
     delete = Choice("Yes, delete it", work.delete)
-    confirm = Menu("Delete?", [CANCEL, delete], "The autosaved work will be gone for good.")
+    confirm = Picker("Delete?", [CANCEL, delete], "The autosaved work will be gone for good.")
     choices = [
         Choice("Recover it", partial(unless_unsaved, editor, partial(_recover, editor, work))),
         Choice("Delete it", partial(editor.ask, confirm)),
         Choice("Keep it for later", lambda: None),
     ]
     text = f"Unsaved work on {work.path or work.stem} was {_when(work)}."
-    editor.ask(Menu("Recover?", choices, text))
+    editor.ask(Picker("Recover?", choices, text))
 
 
 def _when(work: SavedWork) -> str:
@@ -157,4 +157,4 @@ def recover(editor: Editor) -> None:
     ]
     if not choices:
         raise TrackerError("there is no autosaved work to recover")
-    editor.ask(Menu("Autosaved work", choices))
+    editor.ask(Picker("Autosaved work", choices))

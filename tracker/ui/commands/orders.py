@@ -17,8 +17,8 @@ from tracker.system.errors import TrackerError
 from tracker.system.text import counted
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, clamp, lane_columns
-from tracker.ui.state.editor import Editor, Tone
-from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.state.editor import Editor, Severity
+from tracker.ui.state.questions import Choice, Entry, Form, Picker, prompt
 from tracker.ui.system import tasks
 
 PATTERNS = Group("Add", Focus.TRACKS)
@@ -113,7 +113,7 @@ def _choose_pattern(editor: Editor, title: str, choose: Callable[[str], None]) -
         )
         for each in editor.song.patterns
     ]
-    editor.ask(Menu(title, choices))
+    editor.ask(Picker(title, choices))
 
 
 def _used(times: int) -> str:
@@ -168,7 +168,7 @@ def resize_pattern(editor: Editor) -> None:
         editor.apply("resize pattern", patterns.resize(editor.song, pattern.name, rows))
         if notes := sum(map(is_note, pattern.rows[rows:])):
             undo = editor.keymap.label("undo")
-            editor.say(f"Cut off {counted(notes, 'note')}; {undo} undoes", Tone.WARNING)
+            editor.say(f"Cut off {counted(notes, 'note')}; {undo} undoes", Severity.WARNING)
 
     entry = Entry("Rows", str(len(pattern.rows)), f"1 to {MAX_PATTERN_ROWS}")
     editor.ask(prompt(f"Resize {pattern.name}", entry, accept))

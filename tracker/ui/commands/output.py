@@ -23,7 +23,7 @@ from tracker.system.outputs import SONG_ENDING
 from tracker.ui.commands.files import folder
 from tracker.ui.commands.option_form import OptionEntries
 from tracker.ui.keymap import Group
-from tracker.ui.state.editor import Editor, Tone
+from tracker.ui.state.editor import Editor, Severity
 from tracker.ui.state.questions import Entry, Form, expanded, prompt
 from tracker.ui.styled_text import sentence
 from tracker.ui.system import emulator, tasks
@@ -110,7 +110,7 @@ def _start(
 def _report(editor: Editor, written: tasks.Written) -> None:
     """A warning may say that a file was kept under a backup name, so it stays until it is read."""
     text = "\n".join([written.summary, *map(sentence, written.warnings)])
-    editor.say(text, Tone.WARNING if written.warnings else Tone.INFO)
+    editor.say(text, Severity.WARNING if written.warnings else Severity.INFO)
 
 
 @OUTPUT.command(

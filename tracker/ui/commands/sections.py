@@ -14,7 +14,7 @@ from tracker.ui.commands.motion import bar_entry, bar_start
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import ALL_TRACKS, Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Entry, Form, Menu, prompt
+from tracker.ui.state.questions import Choice, Entry, Form, Picker, prompt
 
 SECTIONS = Group("Sections", Focus.TRACKS)
 JINGLE = Group("New", Focus.TRACKS)
@@ -47,7 +47,7 @@ def go_to_section(editor: Editor) -> None:
         for each in _sections(editor)
     ]
     here = max(section_index(editor.tune.sections, editor.spot.row), 0)
-    editor.ask(Menu("Sections", choices, start=here))
+    editor.ask(Picker("Sections", choices, start=here))
 
 
 def _step(editor: Editor, by: int) -> None:

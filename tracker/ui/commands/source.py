@@ -14,12 +14,13 @@ from tracker.song.model import TRACK_NAMES, Song, SourceLink
 from tracker.song.sources import link_path
 from tracker.song.timeline import spans_from
 from tracker.system.errors import TrackerError
+from tracker.ui.commands.bar_edits import bars_name
 from tracker.ui.commands.files import CANCEL, folder
 from tracker.ui.commands.importing import ask_for_source
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus, lane_columns
-from tracker.ui.state.editor import Editor, Tone
-from tracker.ui.state.questions import Choice, Menu
+from tracker.ui.state.editor import Editor, Severity
+from tracker.ui.state.questions import Choice, Picker
 from tracker.ui.state.source_state import SourceState
 from tracker.ui.system.source_file import SourceFile, SourcePart, read_source
 
@@ -37,9 +38,8 @@ def chosen_rows(editor: Editor) -> range:
 
 def bars_text(editor: Editor, rows: range) -> str:
     first, last = bar_at(editor.tune, rows.start), bar_at(editor.tune, rows[-1])
-    text = f"bar {first.number}" if first == last else f"bars {first.number}-{last.number}"
     whole = first.start == rows.start and rows.stop in (last.stop, editor.rows)
-    return text if whole else f"part of {text}"
+    return "part of " * (not whole) + bars_name(editor, rows)
 
 
 def why_no_source(editor: Editor) -> str:
@@ -120,7 +120,7 @@ def take_part(editor: Editor) -> None:
     ]
     start = next((at for at, (part, _) in enumerate(offered) if part == source.choice), 0)
     title, stop = f"Take into {place}", editor.transport.stop
-    editor.ask(Menu(title, choices, start=start, closed=stop, previews_start=True))
+    editor.ask(Picker(title, choices, start=start, closed=stop, previews_start=True))
 
 
 def _with_part(
@@ -154,7 +154,7 @@ def locate_source(editor: Editor) -> None:
         name = Path(link.path).name
         if old and old.checksum not in ("", link.checksum):
             editor.say(
-                f"{name} is not the file that was imported, so it may not line up", Tone.WARNING
+                f"{name} is not the file that was imported, so it may not line up", Severity.WARNING
             )
         else:
             editor.say(f"The tune's source is {name}")
@@ -169,7 +169,7 @@ def locate_source(editor: Editor) -> None:
             Choice("Another file", partial(browse, folder(editor))),
             CANCEL,
         ]
-        editor.ask(Menu("Source", choices, f"The song names {old.path}, outside its folder."))
+        editor.ask(Picker("Source", choices, f"The song names {old.path}, outside its folder."))
     else:
         browse(Path(old.path).parent if old else folder(editor))
 

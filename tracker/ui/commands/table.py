@@ -33,7 +33,7 @@ from tracker.ui.key_names import CURSOR_KEYS, key_label, unmodified
 from tracker.ui.keymap import Keymap, Prefix
 from tracker.ui.piano import LAYOUTS
 from tracker.ui.state.editor import DemoEditError, Editor
-from tracker.ui.state.questions import Choice, Menu
+from tracker.ui.state.questions import Choice, Picker
 from tracker.ui.system.settings import Settings
 
 MENUS = {
@@ -99,7 +99,7 @@ def key_action(editor: Editor) -> Iterator[None]:
             yield
         except DemoEditError:
             choices = [Choice("Keep listening", lambda: None), Choice("Edit a copy", unlock)]
-            editor.ask(Menu("Edit the demo?", choices, f"{document.name} is a demo."))
+            editor.ask(Picker("Edit the demo?", choices, f"{document.name} is a demo."))
         finally:
             editor.demo_locked = False
 

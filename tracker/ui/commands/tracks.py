@@ -11,7 +11,7 @@ from tracker.system.text import counted
 from tracker.ui.keymap import Group
 from tracker.ui.state.cursor import Focus
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Menu
+from tracker.ui.state.questions import Choice, Picker
 
 TRACKS = Group("Tracks", Focus.TRACKS)
 
@@ -27,7 +27,7 @@ def add_track(editor: Editor) -> None:
     if not empty:
         raise TrackerError("the tune has every track already")
     empty.sort(key=lambda track: track != ChannelId.DRUMS)
-    editor.ask(Menu("Add a track", [Choice(TRACK_NAMES[it], partial(add, it)) for it in empty]))
+    editor.ask(Picker("Add a track", [Choice(TRACK_NAMES[it], partial(add, it)) for it in empty]))
 
 
 @TRACKS.command("", "Remove this track", words="hide delete")

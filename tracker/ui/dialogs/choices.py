@@ -11,7 +11,7 @@ from tracker.ui.dialogs.dialog import Dialog
 from tracker.ui.dialogs.line_edit import LineEdit
 from tracker.ui.state.cursor import clamp
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Menu
+from tracker.ui.state.questions import Choice, Picker
 from tracker.ui.styled_text import Line, clip, fit, paragraph, window
 from tracker.ui.theme import PANEL, ink
 
@@ -22,14 +22,14 @@ _FIRST_PREVIEW = 0.1  # seconds after opening, so that a slow one does not delay
 class ChoiceDialog(Dialog):
     no_match = "Nothing matches"
 
-    def __init__(self, editor: Editor, menu: Menu, typed: str = "") -> None:
-        super().__init__(editor, menu.title)
-        self.menu = menu
-        self.box = None if menu.text else LineEdit(typed, "Type to search")
-        self.shown: Sequence[Choice] = menu.choices
-        self.highlighted: int | None = menu.start
+    def __init__(self, editor: Editor, picker: Picker, typed: str = "") -> None:
+        super().__init__(editor, picker.title)
+        self.picker = picker
+        self.box = None if picker.text else LineEdit(typed, "Type to search")
+        self.shown: Sequence[Choice] = picker.choices
+        self.highlighted: int | None = picker.start
         self.searched = typed
-        self._preview_due = monotonic() + _FIRST_PREVIEW if menu.previews_start else None
+        self._preview_due = monotonic() + _FIRST_PREVIEW if picker.previews_start else None
         self._on_line: dict[int, int] = {}  # the choice that each line of the body shows
 
     @property
@@ -40,7 +40,7 @@ class ChoiceDialog(Dialog):
         return [("up down", "move"), ("enter", "OK")]
 
     def search(self, typed: str) -> Sequence[Choice]:
-        return matching(self.menu.choices, typed) if typed else self.menu.choices
+        return matching(self.picker.choices, typed) if typed else self.picker.choices
 
     def show_matches(self) -> None:
         self.shown, self.highlighted = self.search(self.searched), 0
@@ -53,7 +53,7 @@ class ChoiceDialog(Dialog):
         elif key == "enter":
             self.choose()
         elif self.box:
-            if self.searched or not (self.menu.passes_keys and self.run_command_of(key)):
+            if self.searched or not (self.picker.passes_keys and self.run_command_of(key)):
                 self.box.press(key)
         # No bare letter answers a question: it may be a note that was meant for the song.
         elif answers := [it for it in self.shown if key == f"alt+{it.label[0].lower()}"]:
@@ -77,18 +77,18 @@ class ChoiceDialog(Dialog):
             self._preview()
 
     def closed(self) -> None:
-        if self.menu.closed:
-            self.menu.closed()
+        if self.picker.closed:
+            self.picker.closed()
 
     def list_height(self, room: int) -> int:
         """It stays the same while the list is searched."""
-        return clamp(len(_with_headings(self.menu.choices)), 1, room)
+        return clamp(len(_with_headings(self.picker.choices)), 1, room)
 
     def body(self, width: int, height: int) -> list[Line]:
         if self.box:
             lines = [[Segment(" ", ink(on=PANEL)), *self.box.draw(width - 2)]]
         else:
-            text = paragraph(self.menu.text, width, on=PANEL)
+            text = paragraph(self.picker.text, width, on=PANEL)
             lines = [[], *text[: max(height - len(self.shown) - 2, 1)], []]
         count = self.list_height(height - len(lines))
         rows = _with_headings(self.shown) if not self.searched else [*range(len(self.shown))]

@@ -10,7 +10,7 @@ from tracker.song import demos
 from tracker.ui.dialogs.choices import ChoiceDialog
 from tracker.ui.dialogs.line_edit import LineEdit
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, FileQuestion, Menu, expanded
+from tracker.ui.state.questions import Choice, FileQuestion, Picker, expanded
 
 _FOLDER = "folder"
 
@@ -19,7 +19,7 @@ class FileDialog(ChoiceDialog):
     """When a file is to be written nothing is highlighted, so that Enter takes the typed name."""
 
     def __init__(self, editor: Editor, question: FileQuestion) -> None:
-        super().__init__(editor, Menu(question.title, []), question.name)
+        super().__init__(editor, Picker(question.title, []), question.name)
         self._question = question
         self._enter(question.folder)
         if question.name:

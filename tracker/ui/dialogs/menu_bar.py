@@ -9,14 +9,14 @@ from tracker.ui.key_names import key_label
 from tracker.ui.keymap import EditorCommand
 from tracker.ui.panels.top_lines import menu_columns
 from tracker.ui.state.editor import Editor
-from tracker.ui.state.questions import Choice, Menu, OpenMenu
+from tracker.ui.state.questions import Choice, OpenMenu, Picker
 
 
 class MenuBarDialog(ChoiceDialog):
     width = 60
 
     def __init__(self, editor: Editor, question: OpenMenu) -> None:
-        super().__init__(editor, Menu("", [], passes_keys=True))
+        super().__init__(editor, Picker("", [], passes_keys=True))
         self._question, self._columns = question, menu_columns(editor.keymap)
         self._open(question.name)
 
@@ -34,7 +34,7 @@ class MenuBarDialog(ChoiceDialog):
         """The commands of this view come first, and cursor keys last."""
         self.title = "All menus" if typed else self._question.name
         if not typed:
-            return self.menu.choices
+            return self.picker.choices
         keymap, focus = self.editor.keymap, self.editor.cursor.focus
         commands = [(each, name) for name in keymap.menus for each in keymap.menu(name)]
         commands.sort(key=lambda pair: (pair[0].is_motion, focus not in pair[0].where))
@@ -63,7 +63,7 @@ class MenuBarDialog(ChoiceDialog):
         assert self.box
         self._question.name, self.searched = name, ""
         self.box.set_text("")
-        self.menu.choices = [self._choice(each) for each in self.editor.keymap.menu(name)]
+        self.picker.choices = [self._choice(each) for each in self.editor.keymap.menu(name)]
         self.show_matches()
 
     def _choice(self, command: EditorCommand, menu: str = "") -> Choice:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rich.segment import Segment
 
+from tracker.song.edits.lanes import block_rows
 from tracker.ui import theme
 from tracker.ui.commands.source import bars_text, chosen_rows
 from tracker.ui.state.cursor import overlap
@@ -53,10 +54,9 @@ def cost_summary(editor: Editor, width: int) -> list[Line]:
     if (budget.problem and not budget.bytes_fresh) or not bars or budget.measures is None:
         words = sentence(budget.problem or "measuring…")
         return [[Segment(f" {clip(words, width - 1)}", ink(theme.MUTED))]]
-    rows = chosen_rows(editor)
     spot = editor.cursor.music
-    if not spot.marked and (cell := editor.tracks[spot.lane].cell(spot.row)):
-        rows = range(spot.row - cell.offset, spot.row - cell.offset + len(cell.block.rows))
+    pattern = block_rows(editor.tracks[spot.lane], spot.row)
+    rows = pattern if pattern and not spot.marked else chosen_rows(editor)
     here = sum(sum(bar.tracks) * _share(bar, rows) for bar in bars)
     later = sum(sum(bar.tracks) * _share(bar, range(rows.stop, editor.rows)) for bar in bars)
     whole = sum(sum(bar.tracks) for bar in bars)

@@ -14,11 +14,11 @@ from tracker.ui.key_names import key_label
 from tracker.ui.keymap import Keymap
 from tracker.ui.panels.buttons import Button, ButtonBar, Sides, joined
 from tracker.ui.state.cursor import Focus
-from tracker.ui.state.editor import Tone
+from tracker.ui.state.editor import Severity
 from tracker.ui.styled_text import Line, clip, paragraph, width_of
 from tracker.ui.theme import ink
 
-_TONES = {Tone.INFO: theme.GOOD, Tone.WARNING: theme.WARNING, Tone.ERROR: theme.BAD}
+_COLOURS = {Severity.INFO: theme.GOOD, Severity.WARNING: theme.WARNING, Severity.ERROR: theme.BAD}
 _MOST_MESSAGE_LINES = 4
 _MOST_DRUM_KEYS = 5
 
@@ -34,7 +34,7 @@ class Hints(ButtonBar):
     def draw(self, width: int, height: int) -> list[Line]:
         editor = self.editor
         if editor.message:
-            return self._notice(width, editor.message.text, _TONES[editor.message.tone])
+            return self._notice(width, editor.message.text, _COLOURS[editor.message.severity])
         if work := editor.work:
             filled = round(20 * (work.job.fraction or 0))
             progress = [

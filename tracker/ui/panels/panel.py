@@ -17,6 +17,7 @@ from tracker.ui import theme
 from tracker.ui.state.editor import Editor
 from tracker.ui.styled_text import Line
 
+ROOMY = 110  # cells, from which the top and bottom lines use whole words
 TALL = 36  # lines, from which the terminal has room for more panels
 _BACKGROUND = Color.parse(theme.BACKGROUND)
 _MONOCHROME = Monochrome()

@@ -7,6 +7,7 @@ from tracker.engine.timing import bpm, clock_text
 from tracker.song.signatures import Signature, signature_at
 from tracker.ui import theme
 from tracker.ui.panels.buttons import Button, ButtonBar
+from tracker.ui.panels.panel import ROOMY
 from tracker.ui.state.cursor import Focus
 from tracker.ui.styled_text import Line, clip
 from tracker.ui.theme import PANEL, block, ink
@@ -18,7 +19,7 @@ class Status(ButtonBar):
     live = True
 
     def draw(self, width: int, height: int) -> list[Line]:
-        editor, roomy = self.editor, width >= 110
+        editor, roomy = self.editor, width >= ROOMY
         cursor, tune = editor.cursor, editor.tune
         writing = editor.editing and cursor.focus in Focus.ROWS
         mode = Segment(

@@ -8,7 +8,7 @@ from tracker.ui import theme
 from tracker.ui.commands.general import view_command
 from tracker.ui.keymap import Keymap
 from tracker.ui.panels.buttons import Button, ButtonBar, joined
-from tracker.ui.panels.panel import Panel
+from tracker.ui.panels.panel import ROOMY, Panel
 from tracker.ui.panels.scope import scope_lines
 from tracker.ui.state.cursor import VIEWS, Focus
 from tracker.ui.state.questions import OpenMenu
@@ -46,7 +46,7 @@ class Header(ButtonBar):
     live = True
 
     def draw(self, width: int, height: int) -> list[Line]:
-        document, budget = self.editor.document, self._budget(wordy=width >= 110)
+        document, budget = self.editor.document, self._budget(wordy=width >= ROOMY)
         logo = Segment(" TVC Tracker ", block(theme.ACCENT))
         if self.editor.autosave.failing:
             logo = Segment(" NO AUTOSAVE ", block(theme.BAD))
@@ -94,15 +94,15 @@ class Tabs(ButtonBar):
     def _tabs(self) -> list[Button]:
         tabs, focus = [], self.editor.cursor.focus
         for view, name in VIEWS.items():
-            shown = self.editor.tune.source or focus is view or self.size.width >= 110
+            shown = self.editor.tune.source or focus is view or self.size.width >= ROOMY
             if view is Focus.SOURCE and not shown:
                 continue
             keys = self.editor.keymap.commands[view_command(view)].keys
             key = f" {self.editor.keymap.label(view_command(view))}" if keys else ""
             active = focus in view
-            key = key if len(key) <= 4 or self.size.width >= 110 else ""
+            key = key if len(key) <= 4 or self.size.width >= ROOMY else ""
             on = theme.RAISED if active else theme.BACKGROUND
-            if self.size.width < 110 and (self.editor.tune.source or focus is Focus.SOURCE):
+            if self.size.width < ROOMY and (self.editor.tune.source or focus is Focus.SOURCE):
                 crowded = self._silent and focus is not Focus.SOURCE
                 name = _SHORT_NAMES.get(
                     view, name[:3] if crowded and view in Focus.TRACKS ^ Focus.SOURCE else name
@@ -113,7 +113,7 @@ class Tabs(ButtonBar):
 
     def draw(self, width: int, height: int) -> list[Line]:
         transport, tabs = self.editor.transport, self._tabs()
-        lamps, wide = [], width >= 110
+        lamps, wide = [], width >= ROOMY
         shown = self.editor.shown_tracks
         letters = 6 if width >= 96 + 10 * len(shown) else 1
         labels = {track: track_label(track, letters) for track in shown}

@@ -55,7 +55,7 @@ class DemoEditError(Exception):
     """A key would have made the first edit of a demo."""
 
 
-class Tone(Enum):
+class Severity(Enum):
     INFO = auto()
     WARNING = auto()
     ERROR = auto()
@@ -63,7 +63,7 @@ class Tone(Enum):
 
 class Message(NamedTuple):
     text: str
-    tone: Tone
+    severity: Severity
     keep_until: float  # before this time a key does not clear it
 
 
@@ -297,7 +297,7 @@ class Editor:
         if loops != before and not shown and loop_drift(self.song, self.tune):
             offer = f"see {self.keymap.label('pad_loops')}"
             lengths = " and ".join(map(str, dict.fromkeys(loops)))
-            self.say(f"Loops of {lengths} rows drift apart; {offer}", Tone.WARNING)
+            self.say(f"Loops of {lengths} rows drift apart; {offer}", Severity.WARNING)
 
     def _loop_rows(self) -> list[int]:
         return [it.length - it.loop_row for it in self.tracks if it.loop_row is not None]
@@ -332,18 +332,18 @@ class Editor:
         self.spot.marked = None
         self.go_to_row(row)
 
-    def say(self, text: str, tone: Tone = Tone.INFO, seconds: float = 0) -> None:
-        self.message = Message(sentence(text), tone, monotonic() + seconds)
+    def say(self, text: str, severity: Severity = Severity.INFO, seconds: float = 0) -> None:
+        self.message = Message(sentence(text), severity, monotonic() + seconds)
 
     def add_warning(self, text: str, seconds: float = 0) -> None:
         """For a warning that no key caused: it goes under the message that is showing."""
         earlier = f"{self.message.text}\n" if self.message else ""
-        self.say(earlier + sentence(text), Tone.WARNING, seconds)
+        self.say(earlier + sentence(text), Severity.WARNING, seconds)
 
     def say_losses(self, before: Song) -> None:
         """Name the comments and names that an edit took away, ahead of any other message."""
         if lost := losses(before, self.song):
-            self.say(f"{lost}. {self.message.text}" if self.message else lost, Tone.WARNING)
+            self.say(f"{lost}. {self.message.text}" if self.message else lost, Severity.WARNING)
 
     def ask(self, question: Question) -> None:
         self.question = question
@@ -360,7 +360,7 @@ class Editor:
         try:
             yield
         except (TrackerError, OSError) as error:
-            self.say(str(error), Tone.ERROR)
+            self.say(str(error), Severity.ERROR)
         self.sync()
 
     def start_work(
@@ -386,7 +386,7 @@ class Editor:
         message = self.message
         if (
             message
-            and message.tone is Tone.INFO
+            and message.severity is Severity.INFO
             and monotonic() > message.keep_until + _INFO_SECONDS
         ):
             self.message = None
@@ -402,7 +402,7 @@ class Editor:
             if self.work and take_results:
                 self.work.job.poll(self.work.then)
         except (TrackerError, OSError) as error:
-            self.say(str(error), Tone.ERROR, seconds=2)
+            self.say(str(error), Severity.ERROR, seconds=2)
         if self.work and self.work.job.finished:
             self.work = None
 
@@ -430,7 +430,7 @@ class Editor:
         if self.budget.bytes_fresh and not self.message:
             over = self.budget.over(self.song)
             if over and not self._was_over_budget:
-                self.say(f"{over:,} bytes over budget. {self.budget_advice}", Tone.WARNING)
+                self.say(f"{over:,} bytes over budget. {self.budget_advice}", Severity.WARNING)
             self._was_over_budget = bool(over)
 
     def _poll_recording(self) -> None:

@@ -67,7 +67,7 @@ class Choice(NamedTuple):
 
 
 @dataclass
-class Menu:
+class Picker:
     """With a `text` it is a question, with a few answers; else a list that typing searches."""
 
     title: str
@@ -107,4 +107,4 @@ class Help:
     """The keys of the current view."""
 
 
-Question = Form | Menu | OpenMenu | FileQuestion | Help
+Question = Form | Picker | OpenMenu | FileQuestion | Help

@@ -5,7 +5,7 @@ from enum import Enum
 
 from tracker.audio.client import AudioClient
 from tracker.audio.messages import HearSource, Metronome, Status
-from tracker.song.edits.lanes import TrackLane
+from tracker.song.edits.lanes import TrackLane, block_rows
 from tracker.song.model import Song
 
 
@@ -141,9 +141,7 @@ class Transport:
         self.playing, self.cursor_moved, self.status = True, False, Status()
         self.looped, self._looped_track = rows, None
 
-    def _pattern_rows(self, track: int, row: int) -> range | None:
+    def _pattern_rows(self, track: int, row: int) -> range:
         tune = self._song.tunes[self._tune]
-        if cell := TrackLane(self._song, tune.tracks[track]).cell(row):
-            start = row - cell.offset
-            return range(start, min(start + len(cell.block.rows), self._song.tune_rows(tune)))
-        return None
+        rows = block_rows(TrackLane(self._song, tune.tracks[track]), row)
+        return range(rows.start, min(rows.stop, self._song.tune_rows(tune)))

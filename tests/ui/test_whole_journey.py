@@ -6,6 +6,7 @@ from pathlib import Path
 from tests.importers.sid_files import sid2midi_text
 from tests.ui.driving import editing
 from tracker import export_song, load_song
+from tracker.export.build import build
 
 
 async def test_import_change_a_note_save_and_export(tmp_path):
@@ -23,6 +24,7 @@ async def test_import_change_a_note_save_and_export(tmp_path):
         await user.type("ctrl+e enter")
         await user.finishes_work()
         assert "Wrote" in user.message
+        assert f"The music takes {build(saved).sizes.total:,} bytes" in user.message
     [program] = tmp_path.glob("*.cas")
     export_song(saved, "expected.cas", verify=False)
     assert program.read_bytes() == (tmp_path / "expected.cas").read_bytes()

@@ -24,7 +24,7 @@ def notes(user):
 async def test_bars_are_deleted_inserted_duplicated_and_moved_on_both_tracks():
     async with opened() as user:
         await user.click("Bars")
-        await user.sees("Delete the bars", "End the tune at the cursor")
+        await user.sees("Delete the bars", "Go to a section")
         await user.type("down down enter")
         await user.sees("Deleted bar 1. The tune has 5 bars (0:01) and loops to bar 2")
         await user.type(":duplicate_bars :append_bars")
@@ -104,7 +104,7 @@ async def test_bar_numbers_and_motion_follow_a_pickup_and_a_change_of_metre():
         await user.sees("0.4 ↻  0", "1.1 ┃  4")
         await user.type("f10 tab up up up up up right up right right ctrl+s")
     tune = load(Path("song.tvcsong")).tunes[0]
-    assert (tune.pickup, tune.metre, tune.swing, tune.swing_rows) == (4, ((20, 12),), 52, 2)
+    assert (tune.pickup, tune.metre, tune.swing, tune.swing_rows) == (4, ((20, 12, 4),), 52, 2)
 
 
 async def test_new_commands_are_typed_and_explained():

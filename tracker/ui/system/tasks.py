@@ -98,6 +98,8 @@ def export(song: Song, path: Path, options: ExportOptions, progress: Progress) -
     result = export_song(song, path, options, progress)
     files = ", ".join(f"{file.name} ({size:,} bytes)" for file, size in result.files.items())
     summary = f"Wrote {files}"
+    if result.built and result.free is not None:  # the file is larger than a budget by its player
+        summary += f". The music takes {result.built.sizes.total:,} bytes"
     if result.removed:
         summary += f". Removed {', '.join(file.name for file in result.removed)}"
     if basic := result.basic:

@@ -67,7 +67,7 @@ def test_takes_change_no_other_place_and_are_undone_with_the_rest(seed):
                 editor.transport.record(0, None)
                 for row in chance.choices(range(editor.rows + 1), k=3):
                     editor.transport.audio.report(playing=True, nearest_row=row)
-                    recording.write(editor, chance.randrange(20, 120))
+                    recording.write(editor, chance.randrange(20, 120), editor.cursor.instrument)
         else:
             act(editor, chance)
     with suppress(TrackerError):

@@ -18,7 +18,7 @@ from pathlib import Path
 from tests.check_install import CHECKOUT, LEFTOVERS, run, wheel
 
 PYTHON = "3.12"
-TESTS = ["tests/cli", "tests/ui", "tests/test_*.py"]
+TESTS = ["tests/cli", "tests/ui", "tests/test_*.py", "tests/importers/test_mod.py"]
 # These read the checkout.
 NOT_FOR_THE_WHEEL = [f"tests/test_{name}.py" for name in ("architecture", "docs", "packaging")]
 # pip reads environment markers as on Linux, so click's need of colorama is named here.

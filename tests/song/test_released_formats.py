@@ -13,17 +13,18 @@ from tracker.song.writer import dumps
 RELEASED = Path(__file__).parent / "released"
 FRAMES = 120
 EFFECT_AT_FRAME = {70: 0, 72: 1, 100: 1}
-every_format = pytest.mark.parametrize("version", (1, 2))
+every_format = pytest.mark.parametrize("version", (1, 2, 3))
 
 
-def trace(song):
-    """Lines of tune, frame, cue, and the first two voices' pitch and volume."""
+def trace(song, version):
+    """Lines of tune, frame, cue, and each voice's pitch and volume."""
+    most = 2 if version < 3 else None  # dac had two voices then
     for tune in range(len(song.tunes)):
         sequencer = Sequencer(song, tune)
         for frame in range(FRAMES):
             if frame in EFFECT_AT_FRAME:
                 sequencer.fire(song.effects[EFFECT_AT_FRAME[frame]])
-            voices = "".join(f",{it.pitch},{it.volume}" for it in sequencer.frame()[:2])
+            voices = "".join(f",{it.pitch},{it.volume}" for it in sequencer.frame()[:most])
             yield f"{tune},{frame},{sequencer.cue}{voices}"
 
 
@@ -31,8 +32,8 @@ def trace(song):
 def test_it_plays_as_it_did_and_still_does_after_a_save(version):
     song = load(RELEASED / f"format-{version}.tvcsong")
     recorded = (RELEASED / f"format-{version}.trace").read_text().splitlines()
-    assert list(trace(song)) == recorded
-    assert list(trace(loads(dumps(song)))) == recorded
+    assert list(trace(song, version)) == recorded
+    assert list(trace(loads(dumps(song)), version)) == recorded
 
 
 @every_format

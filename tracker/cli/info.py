@@ -36,6 +36,7 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
     from tracker.export.z80.assembler import MEMORY_SIZE
     from tracker.export.z80.ceiling import find_ceiling
     from tracker.export.z80.proof import prove
+    from tracker.song.notes import spelling_warnings
 
     song = arguments.open_song(song_path, mix=mix)
     with located(song_path), progress_bar("Running the export on a Z80") as progress:
@@ -56,6 +57,7 @@ def info(song_path: Path, as_json: bool, no_verify: bool, mix: str | None) -> No
         found.append(f"the song is {too_large}")
     if as_json:
         facts = song_facts(song, sizes, built, cost, ceiling)
+        found += spelling_warnings(song.file_text)  # opening the song has printed these
         click.echo(json.dumps(facts | {"notes": losses.notes, "warnings": found}, indent=2))
     else:
         _describe(song)

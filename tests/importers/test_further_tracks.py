@@ -7,7 +7,7 @@ import pytest
 from tests.importers.played import played
 from tests.importers.scores import arranged, line, melody, on_calls, pitches, score
 from tracker.importers import note_counts
-from tracker.importers.score import Drum
+from tracker.importers.score import Drum, Traits
 from tracker.song.model import Mix, Track
 from tracker.song.presets import instrument
 
@@ -41,6 +41,12 @@ def test_the_further_voices_are_the_notes_that_define_the_chord():
     song, _, third, fourth, _ = band(chords(0, 4, 7))
     assert sorted(map(steps_from_root, (third, fourth)), key=min) == [{4}, {7}]
     assert not any(sound.arpeggio.steps for sound in song.instruments)
+
+
+def test_a_chips_third_voice_gets_the_rows_that_it_needs():
+    quick = line([n / 8 for n in range(256)], melody(256, seed=2, low=62), 1 / 8)
+    source = score(TUNE, BASS, quick, traits=Traits(own_sounds=True))
+    assert len(played(arranged(source, lead=1, bass=2)[0], 2)) == len(quick)
 
 
 def test_the_middle_of_a_chord_is_found_between_two_doublings():

@@ -61,7 +61,8 @@ def test_the_pulse_width_follows_the_second_harmonic():
 
 
 def test_a_chord_has_the_pitch_of_its_root():
-    assert notes(tone([57, 62, 66]))[0].pitch == 62
+    note = notes(tone([57, 62, 66]))[0]
+    assert (note.pitch, note.sound.arpeggio.steps) == (62, (0, 0, 4, 4, 7, 7))
 
 
 @pytest.mark.parametrize(

@@ -165,7 +165,7 @@ def _tracks(
         in_range.append((role.side, transposed(track, shift, not role.named, lift)))
     own = score.traits.own_sounds
     # Changes of instrument add a tenth to the data, which a long tune in a game cannot spare.
-    long = sum(len(track) for _, track in in_range) > _LONG_TUNE
+    long = sum(len(part.notes) for part in score.parts) > _LONG_TUNE
     *pitched, drums = choose_instruments(in_range, not own, not (long and reduced))
     pitched = [with_contour_commands(track, grid, own) for track in balanced(*pitched)]
     return [*without_rare_features(pitched), drums]

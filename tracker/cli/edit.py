@@ -34,6 +34,7 @@ def edit(
       tvctracker edit demo:first-light --layout hu
     """
     gc.disable()  # until the first paint, which comes sooner for it
+    gc.set_threshold(700)  # a collection of more new objects than this would hold up a key
     os.environ.setdefault("TEXTUAL_FPS", "200")  # a cap, and so how long a key waits for its paint
 
     from tracker.ui import launch

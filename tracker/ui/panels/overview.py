@@ -81,7 +81,8 @@ class Ribbon(Panel):
         editor, pairs, button = self.editor, self._pairs(), self._button()
         rows, width = max(editor.rows, 1), max(width - len(button), 1)
         shape = [(lane.track, lane.starts) for lane in editor.tracks]
-        wanted = (shape, pairs, list(editor.song.pattern_named), width, editor.redraw_key)
+        costs = editor.costs_shown and editor.redraw_key
+        wanted = (shape, pairs, list(editor.song.pattern_named), width, costs)
         if wanted != self._drawn_for:
             self._drawn_for, self._lines = wanted, [self._line(it, rows, width) for it in pairs]
         lines = [line.copy() for line in self._lines]

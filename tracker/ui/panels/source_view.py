@@ -106,13 +106,13 @@ class SourceRoll(Grid):
         bar, doubts = bar_at(self.editor.tune, rows.start), self.editor.source.doubts
         parts = self.editor.marks.followed(range(bar.start, max(bar.stop, rows.stop)))
         doubted = {doubt.track for doubt in doubts if overlap(doubt.rows, rows)}
-        line = []
+        line, cells = [], self._strip_cells
         for track in tracks:
             part, on = parts[track], theme.BACKGROUND
             text = "" if part is None else "·" if part == OWN_NOTES else str(part)
             if part not in (None, OWN_NOTES):
                 on = theme.shade(theme.pattern_colour(part), 0.45)
-            text = (text * (top or rows.start == bar.start)).rjust(self._strip_cells - 1)
+            text = (text * (top or rows.start == bar.start)).rjust(cells - 1)
             mark = Segment(DOUBT, block(theme.WARNING)) if track in doubted else Segment(" ", ink())
             line += [Segment(text, ink(on=on)), mark]
         return line

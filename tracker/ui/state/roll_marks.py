@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import IntEnum
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from tracker.importers.score import Note
@@ -29,6 +30,9 @@ class SourceMark(NamedTuple):
     chosen: bool  # it is in the chosen part
     status: NoteStatus
     pitch: int
+
+
+_source_mark = cache(SourceMark)  # the whole tune has thousands, and few that differ
 
 
 class PlayedMark(NamedTuple):
@@ -125,7 +129,7 @@ class RollMarks:
         def find() -> frozenset[SourceMark]:
             kinds = self._cached("kinds", rows, one_of_each_kind).items()
             return frozenset(
-                SourceMark(number in part.numbers, status, pitch)
+                _source_mark(number in part.numbers, status, pitch)
                 for (_, status, pitch), number in kinds
             )
 

@@ -5,7 +5,7 @@
 ; so costs time only at its edges, and the sequencer runs uncut between two blocks.
 ;
 ; The stage modifies its own code, and so must be in RAM. A label that ends in At is an
-; instruction whose operand is modified.
+; instruction that is modified.
 
 TvcDacKeyRows: EQU 10
 TvcDacVector: EQU $0038
@@ -14,6 +14,7 @@ TvcDacCursor: EQU 10            ; the 6845's register; its cursor is the frame i
 TvcDacCursorOn: EQU $03         ; as the system sets it
 TvcDacCursorOff: EQU $23
 TvcOpcodeRet: EQU $C9
+TvcOpcodeRetZ: EQU $C8
 
 ; Plays until the tune ends or a key goes down.
 ; In: A = tune, or 255 to carry on. Changes AF, BC, DE, HL and IX.
@@ -39,6 +40,10 @@ TvcDacFlagKnown:
         LD A,B
         INC B
         CALL NZ,TvcStartStage
+  IF JingleControl
+        LD A,TvcOpcodeRet       ; TvcClock has no time here to end a jingle
+        LD (TvcJingleEndAt),A
+  ENDIF
         EXX
         PUSH BC
         PUSH HL
@@ -135,11 +140,24 @@ TvcDacKeyRow:
         CALL Z,TvcClock
         CALL TvcMixBlock        ; the last of the frame before
         POP BC
+  IF JingleControl
+        LD A,(TvcJinglePlaying)
+        CPL
+        LD HL,TvcEnded
+        AND (HL)
+  ELSE
         LD A,(TvcEnded)
+  ENDIF
         OR B
         JR NZ,TvcDacDone
         CALL TvcSetVoices
         CALL TvcMixBlock
+  IF JingleControl
+        LD HL,TvcJinglePlaying  ; it ends in a frame of silent tracks, which leaves the time
+        LD A,(TvcEnded)
+        AND (HL)
+        CALL NZ,TvcEndJingle
+  ENDIF
         CALL TvcMixBlock
         JR TvcDacFrame
 
@@ -148,6 +166,10 @@ TvcDacDone:
         JR NZ,TvcDacDone
         DI
         LD (TvcRunning),A
+  IF JingleControl
+        LD A,TvcOpcodeRetZ
+        LD (TvcJingleEndAt),A
+  ENDIF
   IF VolumeControl
         CALL TvcNotFading
   ENDIF

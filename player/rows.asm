@@ -70,14 +70,26 @@ TvcCheckCredit:
         LD HL,TvcJinglePlaying
         LD A,(TvcEnded)
         AND (HL)
+TvcJingleEndAt:
         RET Z
+      IF Dac
+        CALL TvcEndJingle
+        JR TvcMusicClock        ; this frame is already the interrupted tune's
+
+; Brings the interrupted tune back. In: HL = TvcJinglePlaying. Changes F, BC, DE and HL.
+TvcEndJingle:
+      ENDIF
         INC (HL)
         LD DE,TvcInterrupted
         INC HL
         EX DE,HL
         LD BC,TvcRunning-TvcLeadPlaces
         LDIR
+      IF Dac
+        RET
+      ELSE
         JR TvcMusicClock        ; this frame is already the interrupted tune's
+      ENDIF
     ELSE
       IF PauseControl
         XOR A

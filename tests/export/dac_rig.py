@@ -89,7 +89,10 @@ def model_levels(frames, settings):
 def expected_levels(sequencer, count):
     """Of the sequencer's next frames, or until its tune ends."""
     waves = []
-    while len(waves) < count and (frame := sequencer.frame()) and not sequencer.ended:
+    while len(waves) < count:
+        in_jingle, frame = sequencer.in_jingle, sequencer.frame()
+        if sequencer.ended and not in_jingle:
+            break
         waves.append(frame_waves(frame.sounds, frame.settled()))
     return EdgeMixer().levels(waves).tolist()
 

@@ -64,7 +64,8 @@ def on_every_track(rows, speed):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_samples_are_the_models_at_any_address_between_a_games_calls(seed):
     rng, song = random.Random(seed), any_song(seed)
-    controls = ALL_CONTROLS - {Control.JINGLE, Control.CHANGE, Control.TEMPO}
+    song = replace(song, tunes=tuple(replace(it, mix=Mix.DAC) for it in song.tunes))
+    controls = ALL_CONTROLS - {Control.TEMPO}
     placement = Placement(rng.randrange(0x1000, 0x4000), ram=rng.randrange(0xE000, 0xF000))
     built = build(song, placement, rng.choice([controls, ()]))
     rig = DacRig(built, rng=rng)
@@ -173,6 +174,24 @@ def test_no_block_is_late_however_dense_the_rows(seed):
     assert bounds.is_in_time(work, bounds.lowering_tstates(1))
     assert DacRig(built).play(0, 16).tolist() == expected_levels(sequencer, 16)
     prove(song, built)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_block_is_late_as_a_jingle_ends(seed):
+    song, rng = hardest_song(seed), random.Random(seed)
+    short = (Track(track.orders[:1]) for track in song.tunes[0].tracks)
+    scream = Effect("Scream", (Row(108, 0, 14, Command(CommandKind.UP, 1)),) * 2, speed=1, loop=0)
+    jingle = replace(with_tracks(song.tunes[0], short), name="Jingle", speed=1)
+    song = replace(song, tunes=(song.tunes[0], jingle), effects=(scream,))
+    rig, sequencer = DacRig(build(song, controls=ALL_CONTROLS)), Sequencer(song)
+    before = rng.randint(1, 6)
+    assert rig.play(0, before).tolist() == expected_levels(sequencer, before)
+    rig.call("TvcJingle", 1)
+    rig.call("TvcEffect", 0)
+    sequencer.jingle(1)
+    sequencer.fire(scream)
+    assert rig.play(255, 44).tolist() == expected_levels(sequencer, 44)
+    assert not sequencer.in_jingle
 
 
 def test_overdue_retriggers_do_not_pile_up_on_one_voice():

@@ -197,7 +197,7 @@ class Sequencer:
         levels = [0] * len(TRACKS)
         if not self.paused:
             self._run_clock()
-            if self._interrupted and self.ended:
+            if self._interrupted and self.ended and not self._rests_after_jingle:
                 self._resume(self._interrupted.clone())
                 self._run_clock()
             levels = [channel.tick() for channel in self.channels]
@@ -216,11 +216,19 @@ class Sequencer:
         if self.muted:
             for track, channel in enumerate(self.channels):
                 levels[track] *= (channel.fill.track or track) not in self.muted
-        if self._effect is None:
-            return self._mode.pick(self, levels, False, False)
-        attack = self._tick_effect(self._effect)
-        overlaid = self._effect is not None and self.effects_heard and self.effect_fader.volume > 0
-        return self._mode.pick(self, levels, overlaid, attack)
+        overlaid = attack = False
+        if self._effect is not None:
+            attack = self._tick_effect(self._effect)
+            heard = self.effects_heard and self.effect_fader.volume > 0
+            overlaid = self._effect is not None and heard
+        frame = self._mode.pick(self, levels, overlaid, attack)
+        if self._interrupted and not self.paused and self._rests_after_jingle and self.ended:
+            self._resume(self._interrupted.clone())
+        return frame
+
+    @property
+    def _rests_after_jingle(self) -> bool:
+        return self._mode.stage is not None and self._mode.stage.rests_after_jingle
 
     def _resume(self, music: "Sequencer") -> None:
         self._interrupted = None

@@ -114,6 +114,7 @@ class Stage(ABC):
     nested_stack = 0  # bytes that its interrupts can add to the depth which the proof sees
     needs_dividers = False  # rather than a table of port values
     handlers_end: str | None = None  # the label up to which the driver must stay paged in
+    rests_after_jingle = False  # for a frame, in which it brings the interrupted tune back
     longest_chain: int | None = None  # of replays for one event, if its time limits them
 
     @property

@@ -76,6 +76,7 @@ class DacStage(Stage):
         (TUNE_ARGUMENT,),
     )
     nested_stack = 2  # the sample interrupt's return address
+    rests_after_jingle = True
     longest_chain = work.LONGEST_CHAIN
     constants = (
         ("TvcSampleDivider", waves.SAMPLE_DIVIDER),

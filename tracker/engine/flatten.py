@@ -134,7 +134,7 @@ class FlatTrack:
         return [part for step in steps for _, part in ((0, step), *step.later)]
 
     def step_at(self, row: int) -> Step:
-        position = self.position(row)
+        position = row if row < len(self.steps) else self.position(row)  # it is asked often
         if position is not None:
             return self.steps[position]
         return CUT_STEP if row == len(self.steps) else EMPTY_STEP

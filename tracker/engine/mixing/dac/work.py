@@ -64,7 +64,7 @@ def tune_work(song: Song, tune: Tune, tracks: Sequence[FlatTrack]) -> Work:
         it if n in MAIN_VOICES or _has_events(it) else _NO_STREAM for n, it in enumerate(tracks)
     ]
     count, together = _rows_to_follow(tracks)
-    columns = [list(_track_rows(song, track, count)) for track in tracks]
+    columns = [_column(song.instruments, track, count) for track in tracks]
     rows, frames = list(zip(*columns, strict=True)), list(_row_frames(tune, tracks, count))
     if not together:  # then any rows can meet, but a track with no stream only waits
         count = _LONGEST_EVENT + 1
@@ -157,6 +157,11 @@ def _delayed(row: tuple[_TrackRow, ...], after: int, until: int | None) -> int:
     due = [(it, sum(after < at <= (until or at) for at in it.delays)) for it in row if it.delays]
     turns = max((count + (until is None) or 1 for _, count in due), default=0)
     return _DELAYS * turns + sum((it.unpack + _PLAY) * count for it, count in due)
+
+
+@lru_cache(maxsize=16)  # an edit or a simplification leaves most tracks as they were
+def _column(instruments: tuple[Instrument, ...], track: FlatTrack, count: int) -> list[_TrackRow]:
+    return list(_track_rows(Song(instruments=instruments), track, count))
 
 
 def _track_rows(song: Song, track: FlatTrack, count: int) -> Iterator[_TrackRow]:

@@ -142,6 +142,16 @@ def slow_sextuplets():
     return [(0, tempo(50)), *run(1, melody(48), 2), *run(2, broken, 1 / 6), *low]
 
 
+def sextuplets_under_a_free_melody():
+    hand, events, beat = random.Random(1), [(0, tempo(52))], 0
+    roots = [hand.choice([48, 50, 53, 55, 57]) for _ in range(36)]
+    while beat < 72:
+        length = hand.choice([0.5, 1, 2, 2, 3])
+        events += note(1, beat, length, hand.choice([72, 74, 76, 77, 79]))
+        beat += length
+    return events + run(2, [root + up for root in roots for up in (0, 7, 12, 16, 12, 7) * 2], 1 / 6)
+
+
 def shuffle():
     keys = [72, 74, 76, 79, 77, 76, 74, 71] * 8
     notes = (note(1, n // 2 + n % 2 * 2 / 3, 0.27, key) for n, key in enumerate(keys))
@@ -154,8 +164,8 @@ def fermata(bpm):
 
 @pytest.mark.parametrize(
     "events",
-    [shuffle(), slow_sextuplets(), fermata(12), fermata(4)],
-    ids=["shuffle", "sextuplets", "5 s fermata", "15 s fermata"],
+    [shuffle(), slow_sextuplets(), sextuplets_under_a_free_melody(), fermata(12), fermata(4)],
+    ids=["shuffle", "sextuplets", "syncopation", "5 s fermata", "15 s fermata"],
 )
 def test_a_right_four_four_stays(events):
     tune = arranged(midi_file([signature(0, 4)], events))[0].tunes[0]

@@ -154,6 +154,10 @@ def _keep_file_bars(
             return True
         least_gain += _LEAST_GAIN_A_BAR * (len(own) - shared)
         opening = round(output.onsets[0])
+        # Rounded to sixteenths, triplets and sextuplets look like accents between the beats.
+        off_beat = np.mean((path.lines - own[0]) % STEPS_A_BEAT > 0) > 0.5
+        if beat_map.units and beat_map.usual_division % 3 == 0 and opening in own and off_beat:
+            return True
         if opening in own or opening not in path.lines:
             halfway = np.isin(own + stated[0] // 2, path.lines) & ~np.isin(own, path.lines)
             least_gain += _HALF_BAR_GAIN[bool(beat_map.units)] * halfway.sum()

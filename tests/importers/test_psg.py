@@ -318,6 +318,7 @@ def test_an_archive_of_one_tune_is_that_tune(read):
     score = read(files.zip_file({"set/Cave.vgz": gzip.compress(tune)} | others))
     assert (score.title, pitches(score)) == ("Cave", MELODY)
     assert read(gzip.compress(tune) + b"\x1a\x1a") == read(tune)
+    assert read(files.zip_file({"set\\Cave.VGM": tune})).title == "Cave"
 
 
 _YM, _VGM = ym_file(line()), vgm_file(sn_commands(), SN)
@@ -342,7 +343,7 @@ BAD = {
     r"2 tunes \('a.ym', 'b.vgm'\)": files.zip_file({"a.ym": _YM, "b.vgm": _VGM}),
     "holds no tune": files.zip_file({"a.txt": "words", "b.txt": "words"}),
     "cannot be unpacked: the gzip data is cut off": gzip.compress(_VGM)[:-20],
-    "cannot be unpacked: File is not a zip": files.zip_file({"a.ym": _YM})[:-30],
+    "cannot be unpacked: the ZIP is damaged or cut off": files.zip_file({"a.ym": _YM})[:-30],
     "it cannot be unpacked": files.zip_file({"Q.ym": _YM}).replace(b"Q.ym", b"\0.ym"),
     "LHA data is damaged": files.lha_file(_YM)[:-30],
     "limit of 32,000,000 bytes": files.lha_file(_YM, size=1 << 30),

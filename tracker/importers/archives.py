@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from io import BytesIO
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 
 from tracker.system.errors import TrackerError
 
@@ -19,8 +19,8 @@ _GZIP, _GZIP_FRAMING = b"\x1f\x8b\x08", 16 + zlib.MAX_WBITS
 _LHA = re.compile(rb"..-l[hz][0-9a-z]-.{13}[\0-\3]", re.DOTALL)
 # What the libraries raise for a damaged or encrypted file, or for a method that they lack.
 _DAMAGE = (
-    *(OSError, EOFError, ValueError, IndexError, RuntimeError, OverflowError, struct.error),
-    *(zlib.error, zipfile.BadZipFile),
+    *(OSError, EOFError, ValueError, IndexError, RuntimeError, OverflowError),
+    *(struct.error, zlib.error),
 )
 
 
@@ -59,6 +59,8 @@ class _Unpacker:
         try:
             for inner, content in opener(self, data):
                 yield from self.files(inner or name, content, depth - 1)
+        except zipfile.BadZipFile as error:
+            raise TrackerError("it cannot be unpacked: the ZIP is damaged or cut off") from error
         except _DAMAGE as error:
             raise TrackerError(f"it cannot be unpacked: {error}") from error
 
@@ -76,7 +78,7 @@ class _Unpacker:
     def zip(self, data: bytes) -> _Files:
         archive = zipfile.ZipFile(BytesIO(data))
         for member in archive.infolist():
-            path = PurePosixPath(member.filename)
+            path = PureWindowsPath(member.filename)  # PowerShell writes backslashes
             if member.is_dir() or path.name.startswith("._"):  # macOS adds one for each file
                 continue
             self._count(member.file_size)

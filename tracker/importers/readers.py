@@ -86,7 +86,8 @@ def open_source(path: Path) -> Source:
         inner_name, data = unpacked(data, lambda content: _reader(content) is not None)
         if not (reader := _reader(data)):
             raise TrackerError(_refusal(data))
-    return Source(PurePosixPath(inner_name or path.name.removesuffix(".gz")).stem, data, reader)
+    name = inner_name or (path.stem if path.suffix.lower() == ".gz" else path.name)
+    return Source(PurePosixPath(name).stem, data, reader)
 
 
 def read_score(

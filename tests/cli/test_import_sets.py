@@ -95,6 +95,9 @@ def test_sid_files_and_modules_have_sets_too(data):
     assert "The parts of subtune 1" in call("--list").stdout
     song = tracker.import_song("game", subtunes=[1, 2])
     assert [notes[0] for notes in melodies(song)] == [60, 67]
+    Path("other").write_bytes(sid_files.psid_file([sid_files.line([72, 74])]))
+    both = tracker.import_song("other", subtunes=[1], into=song)
+    assert both.tunes[2].name.endswith("(subtune 1)")
 
 
 def test_a_set_shares_instruments_when_the_song_is_full(monkeypatch):

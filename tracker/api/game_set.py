@@ -35,7 +35,7 @@ def import_set(
     reading, choices = split_options(options)
     if reading.subtune:
         raise TrackerError(f"give {option('subtune')} or {option('subtunes')}, not both")
-    title, arranged, warnings = _arranged(path, subtunes, reading, choices, progress)
+    title, arranged, warnings = _arranged(path, subtunes, reading, choices, progress, bool(into))
     songs, merged = _sharing_instruments([each.song for each in arranged.values()], into)
     if merged:
         warnings.append(
@@ -78,6 +78,7 @@ def _arranged(
     reading: ReadOptions,
     choices: ImportOptions,
     progress: Progress | None,
+    among_others: bool,
 ) -> tuple[str, dict[int, Arrangement], list[str]]:
     """The set's title, each subtune as a song of one named tune, and which were left out."""
     source, arranged, left_out = open_source(path), {}, []
@@ -102,7 +103,9 @@ def _arranged(
                 left_out.append(str(error))
                 continue
             title = source.name if any(names) else score.title
-            name = plain_text(names[number - 1] or f"Subtune {number}")
+            # A name that is taken would be given the next number, which is another subtune's.
+            numbered = f"{title} (subtune {number})" if among_others else f"Subtune {number}"
+            name = plain_text(names[number - 1] or numbered)
             arranged[number] = arrangement._replace(
                 song=change_tune(arrangement.song, 0, name=name)
             )

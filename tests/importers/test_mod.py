@@ -9,6 +9,7 @@ from tests.importers.mod_files import (
     MELODY,
     column,
     it_file,
+    kick,
     mod_file,
     s3m_file,
     square,
@@ -18,7 +19,7 @@ from tests.importers.mod_files import (
 )
 from tracker.importers.formats.mod import mod_playback
 from tracker.importers.formats.mod import mod_reader as mod
-from tracker.importers.options import ReadOptions
+from tracker.importers.options import ImportOptions, ReadOptions
 from tracker.importers.pipeline import arrange_score
 from tracker.system.errors import TrackerError
 
@@ -233,6 +234,7 @@ def test_a_soundtracker_module_has_no_tag():
         (b"PP20" + bytes(40), "crunched"),
         (mod_file(NOTE)[:1_500], "damaged or cut off"),
         (mod_file(NOTE)[:-32], "samples are all empty or cut off"),
+        (mod_file({(0, 1): "C-2 2"}, samples=[square()] * 2)[:-32], "cut off before the samples"),
         (mod_file(NOTE, orders=[]), "order list is empty"),
         (mod_file({(0, 1): "... . F00"}), "F00 stops the song on its first row"),
     ],
@@ -241,3 +243,19 @@ def test_a_soundtracker_module_has_no_tag():
 def test_refusals_name_the_cause(data, message):
     with pytest.raises(TrackerError, match=message):
         read(data)
+
+
+@pytest.mark.parametrize(
+    ("whole", "lost"),
+    [(mod_file(NOTE, samples=[square()] * 2), 32), (xm_file([0]), 8)],
+    ids=["MOD", "XM"],
+)
+def test_a_module_that_ends_among_its_samples_draws_a_warning(whole, lost):
+    assert read(whole).warnings == ()
+    assert "cut off" in read(whole[:-lost]).warnings[0]
+
+
+def test_the_report_names_the_samples_that_each_track_has_from_a_channel():
+    data = mod_file(column(1, ["C-2 1", "C-2 2", "E-2 1", "C-2 2"] * 4), samples=[square(), kick()])
+    shares = arrange_score(read(data), ImportOptions()).report.shares
+    assert (shares["lead"][0].name, shares["drums"][0].name) == ("sample 1", "Kick")

@@ -14,7 +14,7 @@ from tracker.importers.arrange.placing import Track
 from tracker.importers.arrange.roles import DRUMS, Role
 from tracker.importers.options import ImportOptions
 from tracker.importers.report import Kept, Report, Share, plain_text
-from tracker.importers.score import Note, Score
+from tracker.importers.score import Note, Score, sample_names
 from tracker.importers.timing.row_grid import AUDIBLE_ERROR
 from tracker.song.model import Song, Tune
 from tracker.system.errors import option
@@ -25,9 +25,9 @@ SLIGHTLY_OFF_TIME = "in time by 30 to 50 ms"
 REPEAT = "after the end of the loop"
 NO_ROW = "too close to another note for this grid"
 IN_CHORD = "in chords, which keep one note or become an arpeggio"
-NO_ROOM_FOR_DRUM = "drums under another drum, between rows or too soft"
+NO_ROOM_FOR_DRUM = "of the drums, under another, between rows or too soft"
 NO_ROOM = "of other voices, which double a track or find none free"
-NO_FILL = "drums and other voices, since filling is off"
+NO_FILL = "of the drums and other voices, since filling is off"
 FITTED = "to fit the bytes"
 
 _NOTICEABLE_ERROR = 0.03  # seconds
@@ -52,6 +52,10 @@ def kept_notes(tracks: Sequence[Track]) -> tuple[Kept, ...]:
 def shares(score: Score, track: Track) -> tuple[Share, ...]:
     names = {part.number: plain_text(part.name) for part in score.parts}
     counts = Counter(note.part for note in track)
+    for part in score.parts:
+        # A channel that is named for its samples may give each track different ones.
+        if part.number in counts and part.name == sample_names(part.notes):
+            names[part.number] = sample_names(it.original for it in track if it.part == part.number)
     return tuple(Share(part, names[part], notes) for part, notes in counts.most_common())
 
 

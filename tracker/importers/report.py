@@ -18,6 +18,7 @@ from tracker.system.text import counted, strip_control_chars
 
 _MOST_PARTS_NAMED = 4
 _SECTIONS_WIDTH = 60
+_TEXT_WIDTH = 70  # beside the labels, in 80 columns
 _FURTHER = 2  # the first track after lead and bass
 
 
@@ -90,9 +91,10 @@ class Report:
                 f"{format_speed(self.speed)} ({bpm(self.speed, self.beat):.1f} BPM){changes}",
             ),
             *(
-                (name.capitalize(), _shares(shares) or "none")
+                ("" if index else name.capitalize(), line)
                 for track, (name, shares) in enumerate(self.shares.items())
                 if shares or track < _FURTHER
+                for index, line in enumerate(_shares(shares))
             ),
             *self._mixing(),
             ("Loop", f"{loop}, {self.loop_reason}"),
@@ -163,14 +165,16 @@ def _pitch_text(pitch: int) -> str:
     return note_name(pitch) if pitch >= 12 else "below C-0"
 
 
-def _shares(shares: tuple[Share, ...]) -> str:
+def _shares(shares: tuple[Share, ...]) -> list[str]:
+    """On one line if they fit, or else a line each."""
     texts = [
         f"part {part}{f' {name!r}' if name else ''}, {counted(notes, 'note')}"
         for part, name, notes in shares[:_MOST_PARTS_NAMED]
     ]
     if others := shares[_MOST_PARTS_NAMED:]:
         texts.append(counted(len(others), "other part"))
-    return "; ".join(texts)
+    line = "; ".join(texts) or "none"
+    return [line] if len(line) <= _TEXT_WIDTH else texts
 
 
 def _reasons(label: str, counts: Mapping[str, int]) -> list[tuple[str, str]]:

@@ -1,5 +1,7 @@
 """Timed notes: what every reader gives, and all that the pipeline knows of the source."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
@@ -119,6 +121,12 @@ class Score:
     def without_loop_search(self) -> "Score":
         """Its notes are not to be searched for a loop."""
         return replace(self, traits=replace(self.traits, may_repeat=False))
+
+
+def sample_names(notes: Iterable[Note]) -> str:
+    """The commonest sounds of a module's notes. They name a channel, which has no name."""
+    sounds = Counter(note.drum or f"sample {note.timbre}" for note in notes)
+    return ", ".join(name for name, _ in sounds.most_common(3))
 
 
 def check_limits(notes: int = 0, seconds: float = 0, advice: str = "") -> None:

@@ -37,6 +37,7 @@ class RawSample(NamedTuple):
     width: int  # bytes a value
     channels: int
     loop: range
+    missing: bool = False  # it has a length, but the file ends before it
 
 
 class Tick(NamedTuple):
@@ -176,7 +177,7 @@ def _sample(sample: _Sample) -> RawSample:
     width, channels = (2 if sample.flg & flag else 1 for flag in (_16_BIT, _STEREO))
     data = ctypes.string_at(sample.data, sample.len * width * channels) if sample.data else b""
     loop = range(sample.lps, sample.lpe) if sample.flg & _LOOPED else range(0)
-    return RawSample(sample.name, data, width, channels, loop)
+    return RawSample(sample.name, data, width, channels, loop, sample.len > 0 and not data)
 
 
 def _play(

@@ -10,6 +10,7 @@ import numpy as np
 
 from tracker.importers.chiplog.pitch_curve import Tone, tones_of_timbre
 from tracker.importers.contour import Contour, by_frame
+from tracker.importers.formats.mod.cut_off import is_cut_off
 from tracker.importers.formats.mod.gates import Gate, split_at_attacks
 from tracker.importers.formats.mod.metre import metre
 from tracker.importers.formats.mod.mod_playback import Playback, count_subtunes, is_playable, play
@@ -17,7 +18,7 @@ from tracker.importers.formats.mod.sample_roles import SampleRole, assign_roles
 from tracker.importers.formats.mod.waveform import Sample
 from tracker.importers.header_names import header_names
 from tracker.importers.options import ReadOptions
-from tracker.importers.score import Note, Part, Score, Traits, check_limits
+from tracker.importers.score import Note, Part, Score, Traits, check_limits, sample_names
 from tracker.importers.subtunes import Subtunes
 from tracker.system.errors import TrackerError
 from tracker.system.progress import Progress
@@ -65,13 +66,17 @@ def read(data: bytes, options: ReadOptions, progress: Progress | None = None) ->
             uses[gate.sample].append(gate)
     if not uses and not any(len(sample.wave) for sample in samples):
         raise TrackerError("the module's samples are all empty or cut off, so it is silent")
+    if is_cut_off(data, recording):
+        if not uses:
+            raise TrackerError("the file is cut off before the samples that it plays")
+        warnings.append("the file is cut off; the notes of its lost samples are left out")
     roles = assign_roles(samples, recording.instruments, uses)
     duration = min(float(playback.times[-1]), options.seconds or inf)
     times = np.minimum(playback.times, duration).tolist()
     tones = _tones(uses, roles, playback)
     numbers = count()
     parts = tuple(
-        Part(number, _part_name(notes), notes, shared=True)
+        Part(number, sample_names(notes), notes, shared=True)
         for number, gates in channels.items()
         if (
             notes := tuple(
@@ -156,8 +161,3 @@ def _notes(
             contour=Contour(bends, levels, role.pulse, tone.cycle),
             number=next(numbers),
         )
-
-
-def _part_name(notes: Sequence[Note]) -> str:
-    sounds = Counter(note.drum or f"sample {note.timbre}" for note in notes)
-    return ", ".join(name for name, _ in sounds.most_common(3))

@@ -1,6 +1,5 @@
 """The slow half of playback: flattening a tune and finding its state on any row."""
 
-from dataclasses import replace
 from typing import cast
 
 from tracker.engine.flatten import EMPTY_STEP, FlatTrack
@@ -22,13 +21,7 @@ class LiveSequencer(Sequencer):
 
     def follow(self, song: Song, tune: int | None) -> None:
         """Take an edited song's instruments and settings, but keep the flattened tracks."""
-        music = self.music
-        reduction, settled = music.reduction, music.settled
-        if tune is None:
-            music.update(song, None)
-        else:
-            music.update(replace(song, tunes=(_settings(song.tunes[tune]),)), 0)
-        music.reduction, music.settled = reduction, settled
+        self.music._use_settings(song, tune)
 
     @property
     def music(self) -> "LiveSequencer":

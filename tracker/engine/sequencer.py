@@ -72,15 +72,18 @@ class Sequencer:
 
     def update(self, song: Song, tune: int | None, mix: Mix | None = None) -> None:
         """Carry on from the same place with an edited song."""
+        self._use_settings(song, tune, mix)
+        self.reduction = reduce_tune(song, self._tune)
+        self.settled: Settled = cache(partial(settle, song, tune, self._mode.stage, self.mix))
+
+    def _use_settings(self, song: Song, tune: int | None, mix: Mix | None = None) -> None:
         before = self._tune
         self.song = song
         self._tune = _NO_TUNE if tune is None else song.tunes[tune]
         self.mix = mix or self._tune.mix
-        self.reduction = reduce_tune(song, self._tune)
         if self._tune.speed != before.speed:
             self._clock.speed = self._tune.speed
         self._mode = MODES[self.mix]
-        self.settled: Settled = cache(partial(settle, song, tune, self._mode.stage, self.mix))
         self.mixer.slot, self.mixer.strict = self._tune.slot, self._mode.strict
         for channel in (*self.channels, self.effect_channel):
             channel.use(song.instruments)

@@ -4,6 +4,7 @@ docs/internals/dac.md describes the stage, and which module models which part of
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from tracker.engine.chip import Integers
     from tracker.engine.sequencer import Sequencer
 
+_sound = lru_cache(maxsize=4096)(Sound)  # finding one is quicker than making it
+
 
 class DacFrame(Frame):
     """A voice for each track. An effect takes the lead's place."""
@@ -39,7 +42,7 @@ class DacFrame(Frame):
 
     @property
     def sounds(self) -> tuple[Sound, ...]:
-        return tuple([Sound(pitch, volume, wave) for _, pitch, volume, wave in self])
+        return tuple([_sound(pitch, volume, wave) for _, pitch, volume, wave in self])
 
 
 def _settings_of(settled: Settled) -> Settings:

@@ -55,7 +55,7 @@ def test_a_broken_chord_between_the_tunes_notes_is_not_taken(seed):
 def test_a_tune_is_found_under_a_higher_ostinato_and_kept_out_of_the_bass(seed):
     sung = tune(low=60, seed=seed)
     above = figure([12, 7], 0.5, 3, loudness=0.6)
-    _, _, lead, bass = arranged(score(sung + above + figure([0], 2, -1)), fill=False)
+    _, _, lead, bass = arranged(score(sung + above + figure([0], 2, -1)), fill=False, mix="dac")
     assert f1(lead, sung) > 0.85
     assert pitches(bass) == [root - 12 for root in ROOTS * 4]
 

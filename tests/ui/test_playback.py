@@ -57,6 +57,7 @@ async def test_mute_and_solo():
 
 async def test_the_scope_shows_the_wave_and_who_has_the_voice():
     async with editing(size=(160, 50)) as user:
+        await user.type("f4")  # the Patterns view gives the large scope's room to the orders
         wave = ((12000,) * 8 + (-12000,) * 8) * 8
         user.audio.report(sounding=(ChannelId.BASS,), scope=wave)
         await user.sees("⡇")

@@ -65,7 +65,7 @@ def test_without_sound_it_says_what_to_do(tmp_path, capfd, card, advice):
     ("arguments", "status", "message"),
     [
         (["--row", "28"], 1, "has 0 to 27"),
-        (["--seconds", "inf"], 1, "--loop plays without end"),
+        (["--seconds", "99999"], 1, "--loop plays without end"),
         (["--loop", "--passes", "2"], 2, "only one of"),
     ],
 )

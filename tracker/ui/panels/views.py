@@ -24,8 +24,10 @@ _NARROWEST_ORDER_LIST = 16
 
 def make_view(editor: Editor, view: Focus) -> Widget:
     def side(*lists: banks.Bank, piano: bool = True, where: str = "left") -> Widget:
-        panels: list[Widget] = [OrderLists(editor)] if view is Focus.PATTERNS else []
-        panels += [*(BankList(editor, bank) for bank in lists), Scope(editor)]
+        panels: list[Widget] = [BankList(editor, bank) for bank in lists]
+        panels = (
+            [OrderLists(editor), *panels] if view is Focus.PATTERNS else [*panels, Scope(editor)]
+        )
         return Down(*panels, *[PianoMap(editor)] * piano, classes=f"side {where}")
 
     if view is Focus.PATTERNS:

@@ -14,7 +14,6 @@ from tracker.importers.formats.mod import mod_reader
 from tracker.importers.options import ImportOptions, ReadOptions
 from tracker.importers.pipeline import arrange_score
 from tracker.importers.score import Traits
-from tracker.song.model import Mix
 from tracker.song.presets import Vibrato, vibrato_of
 
 FRAMES = np.arange(50)
@@ -108,16 +107,6 @@ def test_a_release_that_many_notes_have_is_an_instrument():
     song = with_contours(released, {"level": np.ones(50)}, {"level": np.ones(50)})
     _, volumes = heard(song, 100)
     assert (volumes[40], volumes[97], commands(song)) == (15, 15, []) and volumes[48] <= 4
-
-
-@pytest.mark.parametrize(("mix", "instruments"), [("smart", 1), ("dac", 2)])
-def test_a_long_tune_for_a_game_has_one_envelope_a_timbre(monkeypatch, mix, instruments):
-    monkeypatch.setattr("tracker.importers.pipeline._LONG_TUNE", 15)
-    notes = []
-    for second, level in enumerate([np.ones(50), np.linspace(1, 0, 50)] * 8):
-        notes += line([second], [72], length=1, contour=STEADY._replace(level=level))
-    source = score(notes, traits=Traits(own_sounds=True))
-    assert len(arrange_score(source, ImportOptions(mix=Mix(mix))).song.instruments) == instruments
 
 
 def test_a_long_note_is_not_cut_short_by_the_envelope_of_many_short_ones():

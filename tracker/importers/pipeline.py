@@ -48,7 +48,6 @@ from tracker.song.validation import validate
 from tracker.system.progress import Progress
 
 _STAGES = 5
-_LONG_TUNE = 6_000  # notes
 _FURTHER_WEIGHT = 0.2  # of a further voice in the choice of the grid
 _SHORTEST_FIRST_BAR = 0.1  # seconds
 
@@ -164,9 +163,7 @@ def _tracks(
         lift = is_bass and not options.bass_octave and reduced
         in_range.append((role.side, transposed(track, shift, not role.named, lift)))
     own = score.traits.own_sounds
-    # Changes of instrument add a tenth to the data, which a long tune in a game cannot spare.
-    long = sum(len(part.notes) for part in score.parts) > _LONG_TUNE
-    *pitched, drums = choose_instruments(in_range, not own, not (long and reduced))
+    *pitched, drums = choose_instruments(in_range, not own)
     pitched = [with_contour_commands(track, grid, own) for track in balanced(*pitched)]
     return [*without_rare_features(pitched), drums]
 

@@ -36,11 +36,8 @@ class _Scoop(NamedTuple):
     frames: int
 
 
-def with_contour_instruments(track: Track, own_envelopes: bool, several: bool = True) -> Track:
-    """Each note with the instrument that plays its contour, as far as one can.
-
-    `several` lets a timbre have more than one envelope.
-    """
+def with_contour_instruments(track: Track, own_envelopes: bool) -> Track:
+    """Each note with the instrument that plays its contour, as far as one can."""
     timbres: defaultdict[tuple[int, int, str], list[_Phrase]] = defaultdict(list)
     for phrase in _phrases(track):
         first = phrase[0]
@@ -48,9 +45,7 @@ def with_contour_instruments(track: Track, own_envelopes: bool, several: bool = 
     sounds = {
         note.row: sound
         for phrases in timbres.values()
-        for phrase, sound in zip(
-            phrases, _instruments(phrases, own_envelopes, several), strict=True
-        )
+        for phrase, sound in zip(phrases, _instruments(phrases, own_envelopes), strict=True)
         for note in phrase
     }
     return tuple(note._replace(sound=sounds.get(note.row, note.sound)) for note in track)
@@ -68,14 +63,14 @@ def _phrases(track: Track) -> list[_Phrase]:
     return phrases
 
 
-def _instruments(phrases: list[_Phrase], own_envelopes: bool, several: bool) -> list[Instrument]:
+def _instruments(phrases: list[_Phrase], own_envelopes: bool) -> list[Instrument]:
     """One for each phrase of a timbre."""
     sound = phrases[0][0].sound
     contours = [phrase[0].original.contour for phrase in phrases]
     levels = [contour.level for contour in contours]
     pulses = [contour.pulse for contour in contours if len(contour.pulse)]
     measured = own_envelopes and all(map(len, levels))
-    volumes = volume_sequences(levels, several) if measured else [sound.volume] * len(phrases)
+    volumes = volume_sequences(levels) if measured else [sound.volume] * len(phrases)
     if pulses:
         sound = replace(sound, pulse=pulse_sequence(pulses))
     pitches = sorted(phrase[0].pitch for phrase in phrases)

@@ -27,14 +27,12 @@ _SILENCED = 3  # times the error, where the note is not heard at all
 _FEWEST_NOTES = 48  # a timbre with fewer counts as having so many
 
 
-def volume_sequences(curves: Sequence[Floats], several: bool) -> list[model.Sequence[int]]:
-    """One for each curve: the timbre's usual one or, if `several`, one that its release needs."""
+def volume_sequences(curves: Sequence[Floats]) -> list[model.Sequence[int]]:
+    """One for each curve: the timbre's usual one, or one that its release needs."""
     # It errs on the loud side, since a `V` command can only take away.
     usual = _common(curves, _LONGEST_ENVELOPE, 0.6)
     if len(usual) > 3 * _CUT and usual[-1] < usual[-_CUT] / 2:
         usual = usual[:-_CUT]  # the longest notes end there, but a longer one must not
-    if not several:
-        return [_volume(usual)] * len(curves)
     keys = [curve[:_LONGEST_ENVELOPE].tobytes() for curve in curves]
     counts = Counter(keys)
     shapes, uses = [np.frombuffer(key) for key in counts], np.array(list(counts.values()))

@@ -47,9 +47,7 @@ _SQUARE = 50
 _SAME = 0.15
 
 
-def choose_instruments(
-    tracks: Iterable[tuple[Side, Track]], presets: bool, several_envelopes: bool = True
-) -> list[Track]:
+def choose_instruments(tracks: Iterable[tuple[Side, Track]], presets: bool) -> list[Track]:
     """Each note with its final sound. `presets` is whether the reader had only those to offer."""
     suited = [
         (_with_bass_presets(track) if presets else track)
@@ -57,7 +55,7 @@ def choose_instruments(
         else _with_arpeggios(_with_quick_attacks(track) if presets else track, side is Side.TOP)
         for side, track in tracks
     ]
-    suited = [with_contour_instruments(track, not presets, several_envelopes) for track in suited]
+    suited = [with_contour_instruments(track, not presets) for track in suited]
     notes = iter(_with_common_sounds(tuple(chain(*suited))))
     return [tuple(islice(notes, len(track))) for track in suited]
 

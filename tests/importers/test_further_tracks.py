@@ -132,6 +132,13 @@ def test_a_rumbling_bass_goes_up_an_octave_where_it_can_have_no_pulse(options, s
     assert pitches(bass) == [pitch + shift for pitch in walk]
 
 
+@pytest.mark.parametrize(("low", "lead", "shift"), [(40, 72, 12), (45, 72, 0), (40, 50, 0)])
+def test_a_bass_under_100_hz_goes_up_unless_it_would_reach_the_lead(low, lead, shift):
+    tune, walk = [lead, lead + 2, lead + 1, lead - 1] * 16, [low, low + 2] * 32
+    bass = arranged(score(line(BEATS, tune, 0.5), line(BEATS, walk, 0.5)), lead=1)[3]
+    assert pitches(bass) == [pitch + shift for pitch in walk]
+
+
 def test_a_part_stays_on_its_voice_when_a_better_one_enters():
     figure = line(BEATS, [60, 65] * 32, 0.5)
     counter = line([beat + 0.25 for beat in BEATS[32:]], melody(32, 5, low=62), 0.5)

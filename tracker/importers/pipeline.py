@@ -13,7 +13,7 @@ from tracker.engine.mixer import TRACKS
 from tracker.engine.mixing import MODES
 from tracker.engine.timing import check_duration, row_frames
 from tracker.importers import note_counts
-from tracker.importers.arrange.balance import balanced
+from tracker.importers.arrange.balance import balanced, bass_lifted_below
 from tracker.importers.arrange.contour_commands import with_contour_commands, write_commands
 from tracker.importers.arrange.drums import place_drums
 from tracker.importers.arrange.instrument_choice import (
@@ -155,13 +155,14 @@ def _tracks(
 ) -> list[Track]:
     in_range = []
     reduced = MODES[options.mix].tracks != TRACKS
+    lowest = bass_lifted_below([each.note.pitch + options.transpose for each in roles[0].notes])
     for role in roles:
         track = (place_drums if role.name == DRUMS else place)(role.notes, grid, rows)
         is_bass = role.side is Side.BOTTOM
         shift = options.transpose + 12 * options.bass_octave * is_bass
         # In dac a pulse carries a low bass, but the other modes have only squares.
         lift = is_bass and not options.bass_octave and reduced
-        in_range.append((role.side, transposed(track, shift, not role.named, lift)))
+        in_range.append((role.side, transposed(track, shift, not role.named, lowest if lift else 0)))
     own = score.traits.own_sounds
     *pitched, drums = choose_instruments(in_range, not own)
     pitched = [with_contour_commands(track, grid, own) for track in balanced(*pitched)]

@@ -11,7 +11,9 @@ from tracker.song.limits import MAX_VOLUME
 
 _VOLUMES = ((0.85, 15), (0.6, 12), (0.4, 10), (0.0, 8))  # by a part's loudness against the lead's
 _SOFTEST_BASS, _SOFTEST = 12, 6  # the bass shares the one voice with the lead, and must be heard
-_WEAK_BELOW = 44  # about 100 Hz, under which a small loudspeaker gives only the overtones
+# About 100 Hz. Under it a small loudspeaker gives only the overtones, and a turn of two frames
+# holds fewer than four cycles, which are too few to give a pitch.
+_WEAK_BELOW = 44
 _RICH_PULSE = model.Sequence((25,))  # a square lacks the octave above
 
 
@@ -20,6 +22,11 @@ def balanced(lead: Track, bass: Track, *further: Track) -> list[Track]:
     full = _usual_loudness(lead or bass)
     softened = [_softened(track, full, _SOFTEST) for track in further]
     return _with_rich_bass([lead, _softened(bass, full, _SOFTEST_BASS), *softened], bass)
+
+
+def bass_lifted_below(lead: Sequence[int]) -> float:
+    """The note under which a square bass goes up an octave. It must stay under these pitches."""
+    return min(_WEAK_BELOW, median(lead) - 12) if lead else _WEAK_BELOW
 
 
 def _usual_loudness(notes: Sequence[Placed]) -> float:

@@ -11,20 +11,20 @@ from tracker.importers.timing.row_grid import Grid
 from tracker.song.limits import HIGHEST_NOTE, LOWEST_NOTE, MAX_VOLUME
 from tracker.song.model import EMPTY_ROW, NOTE_OFF, Command, CommandKind, Instrument, Row
 
-_MIDDLE_C, _BASS_BELOW, _RUMBLE_BELOW = 60, 48, 36
+_MIDDLE_C, _BASS_BELOW = 60, 48
 _OFF = Row(NOTE_OFF)
 _UNHEARD_FRAMES = 2  # by which an envelope may outlast its note
 _OFTEN, _FEWEST_TOO_LOW = 0.15, 12  # a share of a part's notes, and a count
 
 
-def transposed(track: Track, semitones: int, whole_parts: bool, lift: bool = False) -> Track:
+def transposed(track: Track, semitones: int, whole_parts: bool, lift_below: float = 0) -> Track:
     """The track, moved by octaves where that is needed to keep within the TVC's range.
 
     With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
-    With `lift` too, so does one that is mostly too low for a small loudspeaker.
+    So does one that is mostly under the note `lift_below`.
     """
     pitched = [note for note in track if not note.original.drum]
-    raised = _low_timbres(pitched, semitones, lift) if whole_parts else set()
+    raised = _low_timbres(pitched, semitones, lift_below) if whole_parts else set()
     notes = []
     for note in track:
         if note.original.drum:
@@ -112,7 +112,7 @@ def _in_range(pitch: int) -> int:
     return HIGHEST_NOTE - (HIGHEST_NOTE - pitch) % 12 if pitch > HIGHEST_NOTE else pitch
 
 
-def _low_timbres(notes: list[Placed], semitones: int, lift: bool) -> set[tuple[int, int]]:
+def _low_timbres(notes: list[Placed], semitones: int, lift_below: float) -> set[tuple[int, int]]:
     """The bass instruments of each part that is often too low; its others stay where they are."""
     pitches: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for note in notes:
@@ -130,7 +130,7 @@ def _low_timbres(notes: list[Placed], semitones: int, lift: bool) -> set[tuple[i
         part
         for part, played in by_part.items()
         if sum(it < LOWEST_NOTE for it in played) >= max(_OFTEN * len(played), _FEWEST_TOO_LOW)
-        or (lift and len(played) >= _FEWEST_TOO_LOW and median(played) < _RUMBLE_BELOW)
+        or (len(played) >= _FEWEST_TOO_LOW and median(played) < lift_below)
     }
     return {(part, timbre) for part, timbre in low if part in raised}
 

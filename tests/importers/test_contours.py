@@ -55,6 +55,13 @@ def test_a_vibrato_keeps_its_depth_rate_and_delay(wanted):
     assert not commands(song)
 
 
+@pytest.mark.parametrize("swing", [[0, -3, -6, -3, 0, 3, 6, 3], [0, 2, 4, 6, 8, 6, 4, 2]])
+def test_a_vibrato_may_set_out_downwards_or_keep_to_one_side(swing):
+    wanted = np.concatenate((np.zeros(6), np.resize(swing, 44))) / 16
+    pitches, _ = heard(with_contours({"pitch": wanted}), 48)
+    assert np.abs(pitches - 72 - wanted[:48]).mean() < 0.1
+
+
 @pytest.mark.parametrize("semitones", [-12, -3, 5])
 def test_a_slide_is_followed_and_stops(semitones):
     wanted = np.interp(FRAMES, (12, 37), (0, semitones))

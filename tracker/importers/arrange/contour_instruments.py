@@ -9,10 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.engine.machine import FRAME_HZ
-from tracker.importers.arrange.contour_sequences import SOFTEST, pulse_sequence, volume_sequences
+from tracker.importers.arrange.contour_sequences import (
+    SOFTEST,
+    pulse_sequence,
+    vibrato_sequence,
+    volume_sequences,
+)
 from tracker.importers.arrange.pitch_moves import pitch_moves
 from tracker.importers.arrange.placing import Placed, Track
-from tracker.song import model, presets
+from tracker.song import model
 from tracker.song.limits import FINE_STEPS, HIGHEST_NOTE, LOWEST_NOTE, MAX_FINE_PITCH
 from tracker.song.model import Instrument
 from tracker.song.presets import Vibrato
@@ -75,14 +80,22 @@ def _instruments(phrases: list[_Phrase], own_envelopes: bool) -> list[Instrument
         sound = replace(sound, pulse=pulse_sequence(pulses))
     pitches = sorted(phrase[0].pitch for phrase in phrases)
     cycles = [contour.cycle or pitch_moves(contour).cycle for contour in contours]
-    variants = list(zip(volumes, cycles, _scoops(phrases), _vibratos(phrases), strict=True))
+    vibratos = _vibratos(phrases)
+    swings = {
+        vibrato: vibrato_sequence(
+            vibrato,
+            [it.pitch for it, own in zip(contours, vibratos, strict=True) if own == vibrato],
+        )
+        for vibrato in set(filter(None, vibratos))
+    }
+    variants = list(zip(volumes, cycles, _scoops(phrases), vibratos, strict=True))
     made = {}
     for volume, cycle, scoop, vibrato in set(variants):
         variant = replace(sound, volume=volume)
         if any(steps := _in_range(cycle, pitches)):
             variant = replace(variant, arpeggio=model.Sequence(steps, 0))
         elif scoop or vibrato:
-            variant = replace(variant, pitch=_pitch(scoop, vibrato, sound.pitch))
+            variant = replace(variant, pitch=_pitch(scoop, swings[vibrato] if vibrato else sound.pitch))
         name = f"{_kind(variant, median_low(pitches))} {sound.name}" if measured else sound.name
         name += " scoop" * bool(scoop and not cycle) + " vibrato" * bool(vibrato and not cycle)
         made[volume, cycle, scoop, vibrato] = replace(variant, name=name)
@@ -155,10 +168,7 @@ def _scoops(phrases: list[_Phrase]) -> list[_Scoop | None]:
     return [usual if like or sum(alike) > (1 - _FEW) * len(found) else None for like in alike]
 
 
-def _pitch(
-    scoop: _Scoop | None, vibrato: Vibrato | None, preset: model.Sequence[int]
-) -> model.Sequence[int]:
-    rest = presets.vibrato(*vibrato) if vibrato else preset
+def _pitch(scoop: _Scoop | None, rest: model.Sequence[int]) -> model.Sequence[int]:
     if not scoop:
         return rest
     depth, frames = scoop.semitones * FINE_STEPS, scoop.frames

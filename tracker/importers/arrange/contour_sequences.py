@@ -1,13 +1,15 @@
-"""Volume and pulse sequences that stand for the contours of many notes."""
+"""Volume, pulse and vibrato sequences that stand for the contours of many notes."""
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from tracker.importers.arrays import Floats
-from tracker.song import model
-from tracker.song.limits import MAX_VOLUME
+from tracker.song import model, presets
+from tracker.song.limits import FINE_STEPS, MAX_FINE_PITCH, MAX_VOLUME
+from tracker.song.presets import Vibrato
 
 SOFTEST = 4  # of a volume that is held
 _VOLUME_STEPS = np.array((0, 2, 4, 6, 9, 12, 15))  # few volumes make long runs, which pack small
@@ -25,6 +27,8 @@ _MOST_ENVELOPES, _MOST_TRIED = 4, 8
 _CLEARLY_BETTER, _WORTH_ANOTHER = 0.1, 0.03
 _SILENCED = 3  # times the error, where the note is not heard at all
 _FEWEST_NOTES = 48  # a timbre with fewer counts as having so many
+_OFF_PITCH = 8  # sixteenths of a semitone; further off is a slide or a leap
+_BETTER_SWING = 0.85  # times the error of the plain vibrato
 
 
 def volume_sequences(curves: Sequence[Floats]) -> list[model.Sequence[int]]:
@@ -102,6 +106,32 @@ def pulse_sequence(curves: Sequence[Floats]) -> model.Sequence[int]:
         moved = not steps or abs(width - steps[-1]) >= _PULSE_STEP
         steps += [round(width / _PULSE_STEP) * _PULSE_STEP if moved else steps[-1]] * _PULSE_RUN
     return model.Sequence() if set(steps) == {_SQUARE} else _held(steps)
+
+
+def vibrato_sequence(vibrato: Vibrato, curves: Sequence[Floats]) -> model.Sequence[int]:
+    """In step with the curves: a player's vibrato may set out downwards, or keep to one side."""
+    depth, period, delay = vibrato
+    wave = np.array(presets.vibrato(depth, period, 0).steps)
+    compared = sorted(curves, key=len)[:: -(len(curves) // _MOST_NOTES + 1)]
+    table = np.full((len(compared), _LONGEST_SWEEP), np.nan)
+    for row, curve in zip(table, compared, strict=True):
+        row[: len(curve)] = curve[:_LONGEST_SWEEP] * FINE_STEPS
+
+    def error(tried: tuple[int, tuple[int, ...]]) -> float:
+        wait, swing = tried
+        played = np.concatenate((np.zeros(wait), np.resize(swing, _LONGEST_SWEEP - wait)))
+        return float(np.nansum(np.minimum(abs(table - played), _OFF_PITCH)))
+
+    # Each starts from the note itself.
+    swings = [wave, -wave]
+    if 2 * depth <= MAX_FINE_PITCH:
+        above = np.roll(wave, (period + 2) // 4) + depth
+        swings += [above, -above]
+    waits = range(max(delay - period // 2, 0), delay + period // 2 + 1)
+    plain = delay, tuple(wave.tolist())
+    best = min(product(waits, (tuple(it.tolist()) for it in swings)), key=error)
+    wait, swing = best if error(best) < _BETTER_SWING * error(plain) else plain
+    return model.Sequence((0,) * wait + swing, wait)
 
 
 def _common(curves: Sequence[Floats], frames: int, quantile: float) -> Floats:

@@ -127,7 +127,7 @@ def test_channels_that_swap_instruments_swap_roles():
 
     tune, ending = melody(96), [72, 76, 79, 76] * 8
     source = score(swapping(tune, ROOTS * 8), swapping(ROOTS * 24, ending))
-    _, _, lead, bass = arranged(source, fill=False)
+    _, _, lead, bass = arranged(source, fill=False, mix="dac")
     assert (pitches(lead), pitches(bass)) == (tune + ending, ROOTS * 32)
 
 

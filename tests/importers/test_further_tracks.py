@@ -118,7 +118,7 @@ def test_a_soft_part_stays_softer_than_the_lead():
 def test_a_low_square_bass_is_given_a_pulse(pitch, pulse):
     starts = on_calls(n * 0.24 for n in range(64))
     low = line(starts, [pitch, pitch + 2] * 32, sound=instrument("Low", "15 9 6"))
-    song = arranged(score(line(starts), low, beat=None))[0]
+    song = arranged(score(line(starts), low, beat=None), mix="dac")[0]
     assert [it.pulse.steps for it in song.instruments if it.name == "Low"] == [pulse]
 
 

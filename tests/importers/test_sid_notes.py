@@ -228,3 +228,9 @@ def test_a_hard_restart_silences_the_end_of_a_note():
     note = played([60] * 10, 0x00FF, gate=10)
     levels = notes((note + [(note[0][0], PULSE, 0)] * 2) * 2)[0].contour.level
     assert levels[-3:].tolist() == [1, 0, 0]
+
+
+def test_a_triangle_and_a_sawtooth_are_softer_than_a_pulse():
+    waves = (PULSE, TRIANGLE, TRIANGLE << 1, PULSE | TRIANGLE)
+    voice = [frame for wave in waves for frame in line([60], waves=(wave,))]
+    assert [round(note.loudness, 2) for note in notes(voice)] == [1, 0.58, 0.67, 1]

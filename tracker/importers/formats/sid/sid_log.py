@@ -16,6 +16,8 @@ VOLUME, LOW_PASS, FILTER_TYPES = 0x0F, 0x10, 0x70  # in the mode register
 _THIRD_VOICE_OFF = 0x80
 _PULSE_STEPS = 0x1000
 _SAWTOOTH = 0x20  # a pulse of 25% is the nearest to it
+# Both have 0.58 of a square's RMS. These are the levels at which their pulses are as loud.
+_TRIANGLE_LEVEL, _SAWTOOTH_LEVEL = 0.58, 0.67
 
 
 class System(NamedTuple):
@@ -64,11 +66,16 @@ def sid_log(
     quickest = adsr & np.where(gate, 0xFFF, 0xF) == 0
     # The wave is high for the steps from the register's value on.
     high = 1 - pulse.astype(np.float32) % _PULSE_STEPS / _PULSE_STEPS
+    level = np.select(
+        [control & (PULSE | NOISE) > 0, control & _SAWTOOTH > 0, control & WAVEFORMS > 0],
+        [1, _SAWTOOTH_LEVEL, _TRIANGLE_LEVEL],
+        1,
+    )
     return ChipLog(
         tuple(map(_voice_name, range(hz.shape[1]))),
         times,
         hz,
-        level=((control & TEST == 0) & heard).astype(np.float32),
+        level=(level * ((control & TEST == 0) & heard)).astype(np.float32),
         tone=control & WAVEFORMS & ~NOISE > 0,
         noise=control & NOISE > 0,
         pulse=np.where(control & PULSE, high, np.where(control & _SAWTOOTH, 0.25, 0.5)),

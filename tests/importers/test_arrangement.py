@@ -21,6 +21,7 @@ from tracker.song.writer import dumps
 from tracker.system.errors import TrackerError
 
 ROOTS = [36, 43, 41, 43]
+LIFTED = [root + 12 for root in ROOTS]  # a bass under 100 Hz goes up an octave
 
 
 def beats(count, start=0, step=1):
@@ -33,7 +34,7 @@ def bass_line(count, length=None):
 
 def test_the_tune_and_the_bass_are_found_among_chords_and_drums():
     _, _, lead, bass = arranged(tiny_midi(), fill=False)
-    assert (pitches(lead), pitches(bass)) == (TUNE, ROOTS * 2)
+    assert (pitches(lead), pitches(bass)) == (TUNE, LIFTED * 2)
     assert (lead[0].instrument, bass[0].instrument) == ("Flute", "Bass")
 
 
@@ -127,15 +128,15 @@ def test_channels_that_swap_instruments_swap_roles():
 
     tune, ending = melody(96), [72, 76, 79, 76] * 8
     source = score(swapping(tune, ROOTS * 8), swapping(ROOTS * 24, ending))
-    _, _, lead, bass = arranged(source, fill=False, mix="dac")
-    assert (pitches(lead), pitches(bass)) == (tune + ending, ROOTS * 32)
+    _, _, lead, bass = arranged(source, fill=False)
+    assert (pitches(lead), pitches(bass)) == (tune + ending, LIFTED * 32)
 
 
 @pytest.mark.parametrize("options", [{}, {"lead": 1, "bass": 1}])
 def test_one_piano_part_is_split_into_two_hands(options):
     left = run(1, ROOTS * 2, 2) + run(1, [root + 7 for root in ROOTS * 2], 2)
     _, _, lead, bass = arranged(midi_file(run(1, TUNE) + left), fill=False, **options)
-    assert (pitches(lead), pitches(bass)) == (TUNE, ROOTS * 2)
+    assert (pitches(lead), pitches(bass)) == (TUNE, LIFTED * 2)
 
 
 def test_the_pedal_hides_no_falling_tune():

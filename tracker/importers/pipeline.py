@@ -162,7 +162,9 @@ def _tracks(
         shift = options.transpose + 12 * options.bass_octave * is_bass
         # In dac a pulse carries a low bass, but the other modes have only squares.
         lift = is_bass and not options.bass_octave and reduced
-        in_range.append((role.side, transposed(track, shift, not role.named, lowest if lift else 0)))
+        in_range.append(
+            (role.side, transposed(track, shift, not role.named, lowest if lift else 0))
+        )
     own = score.traits.own_sounds
     *pitched, drums = choose_instruments(in_range, not own)
     pitched = [with_contour_commands(track, grid, own) for track in balanced(*pitched)]

@@ -95,7 +95,9 @@ def _instruments(phrases: list[_Phrase], own_envelopes: bool) -> list[Instrument
         if any(steps := _in_range(cycle, pitches)):
             variant = replace(variant, arpeggio=model.Sequence(steps, 0))
         elif scoop or vibrato:
-            variant = replace(variant, pitch=_pitch(scoop, swings[vibrato] if vibrato else sound.pitch))
+            variant = replace(
+                variant, pitch=_pitch(scoop, swings[vibrato] if vibrato else sound.pitch)
+            )
         name = f"{_kind(variant, median_low(pitches))} {sound.name}" if measured else sound.name
         name += " scoop" * bool(scoop and not cycle) + " vibrato" * bool(vibrato and not cycle)
         made[volume, cycle, scoop, vibrato] = replace(variant, name=name)

@@ -21,7 +21,7 @@ def transposed(track: Track, semitones: int, whole_parts: bool, lift_below: floa
     """The track, moved by octaves where that is needed to keep within the TVC's range.
 
     With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
-    So does one that is mostly under the note `lift_below`.
+    With it, so does one that is mostly under the note `lift_below`.
     """
     pitched = [note for note in track if not note.original.drum]
     raised = _low_timbres(pitched, semitones, lift_below) if whole_parts else set()
@@ -130,7 +130,7 @@ def _low_timbres(notes: list[Placed], semitones: int, lift_below: float) -> set[
         part
         for part, played in by_part.items()
         if sum(it < LOWEST_NOTE for it in played) >= max(_OFTEN * len(played), _FEWEST_TOO_LOW)
-        or (len(played) >= _FEWEST_TOO_LOW and median(played) < lift_below)
+        or median(played) < lift_below
     }
     return {(part, timbre) for part, timbre in low if part in raised}
 

@@ -136,7 +136,7 @@ def test_channels_that_swap_instruments_swap_roles():
 def test_one_piano_part_is_split_into_two_hands(options):
     left = run(1, ROOTS * 2, 2) + run(1, [root + 7 for root in ROOTS * 2], 2)
     _, _, lead, bass = arranged(midi_file(run(1, TUNE) + left), fill=False, **options)
-    assert (pitches(lead), pitches(bass)) == (TUNE, LIFTED * 2)
+    assert (pitches(lead), pitches(bass)) == (TUNE, (ROOTS if "bass" in options else LIFTED) * 2)
 
 
 def test_the_pedal_hides_no_falling_tune():

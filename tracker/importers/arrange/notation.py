@@ -21,7 +21,7 @@ def transposed(track: Track, semitones: int, whole_parts: bool, lift_below: floa
     """The track, moved by octaves where that is needed to keep within the TVC's range.
 
     With `whole_parts`, a part that is often too low goes up an octave whole, and keeps its shape.
-    With it, so does one that is mostly under the note `lift_below`.
+    With it too, one goes up that is mostly under the note `lift_below`.
     """
     pitched = [note for note in track if not note.original.drum]
     raised = _low_timbres(pitched, semitones, lift_below) if whole_parts else set()

@@ -1,9 +1,10 @@
 from dataclasses import replace
 
+import mido
 import pytest
 
 from tests.sourced_songs import ANSWER, sourced_song, track_notes
-from tracker import load_song, save_song
+from tracker import import_song, load_song, save_song
 from tracker.engine.flatten import flatten_track
 from tracker.importers.arrange.lines import Selection
 from tracker.importers.link import checksum
@@ -115,3 +116,18 @@ def test_a_checkout_with_other_line_ends_is_the_same_source(tmp_path):
     for name, data in (("unix", b"a\nb\n"), ("dos", b"a\r\nb\r\n"), ("other", b"a\nc\n")):
         (tmp_path / name).write_bytes(data)
     assert checksum(tmp_path / "unix") == checksum(tmp_path / "dos") != checksum(tmp_path / "other")
+
+
+def test_a_bass_that_the_import_raised_is_taken_in_the_songs_octave(tmp_path):
+    file = mido.MidiFile()
+    for channel, notes in enumerate(([72, 76, 79, 77] * 8, [33, 36, 38, 36] * 8)):
+        track = file.add_track()
+        for note in notes:
+            track.append(mido.Message("note_on", channel=channel, note=note))
+            track.append(mido.Message("note_off", channel=channel, note=note, time=480))
+    file.save(tmp_path / "low.mid")
+    song, score = import_song(tmp_path / "low.mid"), read_score(tmp_path / "low.mid")
+    rows = range(song.tune_rows(song.tunes[0]) // 2)
+    assert set(track_notes(song, 1, rows).values()) == {45, 48, 50}
+    taken = take_passage(song, Passage(0, 1, rows), score, score.parts[1], Selection.WHOLE)
+    assert track_notes(taken, 1, rows) == track_notes(song, 1, rows)

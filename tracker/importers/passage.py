@@ -1,9 +1,11 @@
 """Taking some bars of one part of the source into a track of the song that came from it."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tracker.engine.mixer import ChannelId
 from tracker.importers.arrange.lines import LineNote, Selection
 from tracker.importers.arrange.part_rows import part_rows, selected_notes
 from tracker.importers.score import Part, Score
@@ -35,8 +37,9 @@ def take_passage(
     link = song.tunes[passage.tune].source
     line = selected_notes(part, selection, passage.track) if line is None else line
     swung = song.tunes[passage.tune].swing != STRAIGHT
-    for rows, times in _runs(link.spans if link else (), passage.rows):
-        track, shift = passage.track, passage.transpose
+    spans = link.spans if link else ()
+    track, shift = passage.track, passage.transpose + 12 * _is_raised(song, passage, spans, line)
+    for rows, times in _runs(spans, passage.rows):
         taken = part_rows(
             score, part.number, selection, times, track, shift, line, song.instruments, swung
         )
@@ -50,6 +53,26 @@ def take_passage(
         ]
         song = _written(song, passage._replace(rows=rows), new, line)
     return song
+
+
+def _is_raised(
+    song: Song, passage: Passage, spans: Sequence[SourceSpan], line: Sequence[LineNote]
+) -> bool:
+    """Whether the bass mostly plays this line an octave up, as an import does with a low one."""
+    if passage.track != ChannelId.BASS:
+        return False
+    lane = TrackLane(song, song.tunes[passage.tune].bass)
+    intervals: Counter[int] = Counter()
+    for span in spans:
+        for row in range(span.row, min(span.row + span.rows, lane.length)):
+            if (cell := lane.cell(row)) and (played := cell.sounding.note) is not None:
+                first, stop = (
+                    bisect_left(line, span.time_at(row + half), key=lambda each: each.note.start)
+                    for half in (-0.5, 0.5)
+                )
+                intervals.update(played - each.note.pitch for each in line[first:stop])
+    up = intervals[passage.transpose + 12]
+    return up > max(intervals[passage.transpose], len(line) / 4)
 
 
 def _runs(spans: Sequence[SourceSpan], rows: range) -> Iterator[tuple[range, list[float]]]:

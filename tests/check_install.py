@@ -89,9 +89,10 @@ def use(program, folder):
     assert tvctracker("trace", "song.tvcsong") != imported
 
     tvctracker("play", "song.tvcsong")
-    tvctracker("render", "song.tvcsong", "-o", "song.wav")
+    tvctracker("render", "song.tvcsong", "-o", "song.wav", "--passes", "1")
     with wave.open(str(folder / "song.wav")) as rendered:
-        samples = rendered.readframes(rendered.getnframes())
+        # The last samples are blended into the loop's start.
+        samples = rendered.readframes(rendered.getnframes() - rendered.getframerate() // 100)
     assert any(samples) and samples in (folder / "out.raw").read_bytes()
 
     for ending in ("ogg", "mp3", "flac"):

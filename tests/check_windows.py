@@ -18,7 +18,15 @@ from pathlib import Path
 from tests.check_install import CHECKOUT, LEFTOVERS, run, wheel
 
 PYTHON = "3.12"
-TESTS = ["tests/cli", "tests/ui", "tests/test_*.py", "tests/importers/test_mod.py"]
+# The editor's other tests touch nothing that differs between systems.
+EDITOR_TESTS = "files jobs keys nothing_is_lost system terminals_and_mouse tutorial whole_journey"
+TESTS = [
+    "tests/audio/test_background.py",
+    "tests/cli",
+    "tests/importers/test_mod.py",
+    "tests/test_*.py",
+    *(f"tests/ui/test_{name}.py" for name in EDITOR_TESTS.split()),
+]
 # These read the checkout.
 NOT_FOR_THE_WHEEL = [f"tests/test_{name}.py" for name in ("architecture", "docs", "packaging")]
 # pip reads environment markers as on Linux, so click's need of colorama is named here.

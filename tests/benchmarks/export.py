@@ -19,7 +19,6 @@ from tracker.engine.controls import Control
 from tracker.engine.flatten import FlatTrack
 from tracker.engine.mixer import ChannelId
 from tracker.engine.sequencer import Sequencer
-from tracker.engine.tails import flatten_tune
 from tracker.engine.timing import tune_frames
 from tracker.export.build import build
 from tracker.export.pack.codes import MAX_REACH, Kind
@@ -55,7 +54,7 @@ def fixed_patterns(plan, rows):
     blocks = [
         track.steps[start : start + rows]
         for tune in plan.song.tunes
-        for track in flatten_tune(plan.song, tune)
+        for track in tune_tracks(plan.song, tune).played
         for start in range(0, len(track.steps), rows)
     ]
     streams = (writer.stream(FlatTrack(block)).tokens for block in set(blocks))

@@ -77,9 +77,10 @@ def run_import(source, output):
 def describe(song, truth):
     tune = song.tunes[0]
     shares = []
-    for name, track, notes in zip(("lead", "bass"), tune.tracks, truth, strict=True):
+    for name, track, notes in zip(("lead", "bass"), (tune.lead, tune.bass), truth, strict=True):
         flat = flatten_track(song, track)
-        right = sum(flat.step_at(row).note == pitch for row, pitch in notes.items())
+        # A low bass is raised by an octave.
+        right = sum(flat.step_at(row).note in (pitch, pitch + 12) for row, pitch in notes.items())
         shares.append(f"{name} {right}/{len(notes)} ({right / len(notes):.1%})")
     error = tune_frames(song, tune) / FRAME_HZ / SECONDS - 1
     return (

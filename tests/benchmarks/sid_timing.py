@@ -19,7 +19,7 @@ import numpy as np
 import soundfile
 
 from tracker.importers.formats.sid import sid_file
-from tracker.importers.formats.sid.sid_log import GATE, NTSC, PAL
+from tracker.importers.formats.sid.sid_log import NTSC, PAL
 from tracker.importers.formats.sid.sid_player import SidPlayer
 from tracker.importers.readers import read_score
 from tracker.system.errors import TrackerError
@@ -28,7 +28,6 @@ SECONDS, RATE, HOP, WINDOW = 60, 16_000, 16, 256
 EARLIEST_START, LATEST_START = 20, 500  # milliseconds before and after ours
 DRIFTS = np.linspace(-0.01, 0.01, 201)
 HELD_SECONDS = 0.1
-PLAIN_TONES = (0x10 | GATE, 0x20 | GATE, 0x40 | GATE)
 # Without a KERNAL, sidplayfp 2.4 never returns from a handler that leaves through one.
 STAND_IN = {
     0xEA31: "EA" * 0x4D + "2C 0D DC 68 A8 68 AA 68 40",
@@ -92,7 +91,7 @@ def timing(sound, recording):
 
 def pitch_errors(sound, recording, heard_at):
     """In cents."""
-    tones = np.where(np.isin(recording.control, PLAIN_TONES), recording.hz, 0)
+    tones = np.where(recording.gate & recording.tone & ~recording.noise, recording.hz, 0)
     for voice in tones.T:
         start = 0
         for hz, calls in groupby(voice):
